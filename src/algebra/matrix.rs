@@ -1,0 +1,105 @@
+//! The public square matrix of integers.
+
+use num_bigint::BigInt;
+
+use crate::runtime::error::{Error, Result};
+use crate::runtime::limits;
+
+/// A square matrix, of integers unless it is the result of a power.
+///
+/// ```
+/// let matrix = grab7::Matrix::new([[1, 1], [1, 0]])?;
+/// assert_eq!(matrix.to_string(), "1 1\n1 0");
+/// # Ok::<(), grab7::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Matrix<T = BigInt> {
+    size: usize,
+    entries: Vec<T>,
+}
+
+impl Matrix {
+    /// The matrix with these rows: from 1 to 2,000 of them, each as long as there are rows.
+    /// Linear time.
+    ///
+    /// ```
+    /// assert!(grab7::Matrix::new([[1, 2], [3, 4]]).is_ok());
+    /// assert!(grab7::Matrix::new([vec![1, 2], vec![3]]).is_err());
+    /// ```
+    pub fn new(
+        rows: impl IntoIterator<Item = impl IntoIterator<Item = impl Into<BigInt>>>,
+    ) -> Result<Self> {
+        let (mut entries, mut lengths) = (Vec::new(), Vec::new());
+        for row in rows {
+            limits::admit_rows(lengths.len() + 1)?;
+            let before = entries.len();
+            entries.extend(row.into_iter().take(limits::MAX_ROWS + 1).map(Into::into));
+            lengths.push(entries.len() - before);
+        }
+        let size = lengths.len();
+        if size == 0 {
+            return Err(Error::bad_input(
+                "the matrix is empty; give at least one row",
+            ));
+        }
+        if let Some(row) = lengths.iter().position(|&length| length != size) {
+            return Err(Error::bad_input(format!(
+                "row {} has length {}, and a square matrix of {size} rows needs {size}",
+                row + 1,
+                lengths[row]
+            )));
+        }
+        Ok(Self { size, entries })
+    }
+}
+
+impl<T> Matrix<T> {
+    /// The number of rows. Constant time.
+    ///
+    /// ```
+    /// assert_eq!(grab7::Matrix::new([[1, 1], [1, 0]])?.size(), 2);
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// The rows, from the top. Constant time.
+    ///
+    /// ```
+    /// let matrix = grab7::Matrix::new([[1, 2], [3, 4]])?;
+    /// assert_eq!(matrix.rows().last(), Some(&[3.into(), 4.into()][..]));
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = &[T]> {
+        self.entries.chunks(self.size)
+    }
+
+    /// `entries` holds `size` rows of `size`, one after the other, and `size` is not 0.
+    pub(crate) fn from_entries(size: usize, entries: Vec<T>) -> Self {
+        debug_assert!(size > 0 && entries.len() == size * size);
+        Self { size, entries }
+    }
+
+    pub(crate) fn entries(&self) -> &[T] {
+        &self.entries
+    }
+
+    pub(crate) fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Matrix<U> {
+        Matrix::from_entries(self.size, self.entries.iter().map(convert).collect())
+    }
+}
+
+impl<T: std::fmt::Display> std::fmt::Display for Matrix<T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        for (i, entry) in self.entries.iter().enumerate() {
+            match i {
+                0 => {}
+                _ if i % self.size == 0 => f.write_str("\n")?,
+                _ => f.write_str(" ")?,
+            }
+            entry.fmt(f)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,3 @@
+//! The `grab7` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Subtraction games and Stone Game IX.

@@ -1,0 +1,17 @@
+//! Counts games and linear recurrences exactly, at any size.
+
+mod algebra;
+mod game;
+mod ntt;
+pub mod parse;
+mod ring;
+mod runtime;
+mod sequence;
+
+pub use num_bigint;
+
+pub use algebra::matrix::Matrix;
+pub use ring::Decimal;
+pub use runtime::budget::{Budget, Progress};
+pub use runtime::error::{Error, ErrorKind, Result};
+pub use sequence::{Method, Modular, ModularTerms, Recurrence, Terms};

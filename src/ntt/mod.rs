@@ -1,0 +1,5 @@
+//! The one convolution kernel.
+
+mod form;
+
+pub(crate) use form::{Form, Term};

@@ -1,0 +1,1 @@
+//! Reads numbers, lists, matrices and equations as people write them.

@@ -1,0 +1,94 @@
+//! The ring trait, and the rings that answers are computed in.
+
+mod binary;
+mod decimal;
+pub(crate) mod plain;
+mod wide;
+mod word;
+
+use std::fmt::Debug;
+
+use num_bigint::{BigInt, BigUint};
+
+pub(crate) use crate::ntt::{Form, Term};
+use crate::runtime::error::Result;
+pub(crate) use binary::Integers;
+pub use decimal::Decimal;
+pub(crate) use wide::WideResidues;
+pub(crate) use word::WordResidues;
+
+/// A commutative ring, as a value: a ring of residues carries its modulus.
+///
+/// The first methods define the ring. The bulk methods at the end have plain defaults, and a ring
+/// overrides them to reach the kernel; they fail only when the work is cancelled.
+pub(crate) trait Ring: Clone + Send + Sync {
+    type Element: Clone + Debug + PartialEq + Send + Sync;
+
+    fn zero(&self) -> Self::Element;
+    /// The image of an integer.
+    fn embed(&self, value: &BigInt) -> Self::Element;
+    fn is_zero(&self, a: &Self::Element) -> bool;
+    fn add_assign(&self, a: &mut Self::Element, b: &Self::Element);
+    fn sub_assign(&self, a: &mut Self::Element, b: &Self::Element);
+    fn mul(&self, a: &Self::Element, b: &Self::Element) -> Self::Element;
+
+    fn one(&self) -> Self::Element {
+        self.small(1)
+    }
+
+    fn small(&self, value: i64) -> Self::Element {
+        self.embed(&value.into())
+    }
+
+    fn embed_all(&self, values: &[BigInt]) -> Vec<Self::Element> {
+        values.iter().map(|value| self.embed(value)).collect()
+    }
+
+    fn neg(&self, a: &Self::Element) -> Self::Element {
+        let mut negative = self.zero();
+        self.sub_assign(&mut negative, a);
+        negative
+    }
+
+    /// `sum += a · b`.
+    fn add_product(&self, sum: &mut Self::Element, a: &Self::Element, b: &Self::Element) {
+        self.add_assign(sum, &self.mul(a, b));
+    }
+
+    /// The sum of the products of the pairs.
+    fn dot<'a>(
+        &self,
+        pairs: impl Iterator<Item = (&'a Self::Element, &'a Self::Element)>,
+    ) -> Self::Element
+    where
+        Self::Element: 'a,
+    {
+        let mut sum = self.zero();
+        pairs.for_each(|(a, b)| self.add_product(&mut sum, a, b));
+        sum
+    }
+
+    /// The value of each form at the operands.
+    fn forms(&self, operands: &[&Self::Element], forms: &[Form]) -> Result<Vec<Self::Element>> {
+        Ok(plain::forms(self, operands, forms))
+    }
+
+    /// The value of each form at polynomials, whose coefficients rise from the constant term.
+    /// A result is as long as its longest term, leading zeros included.
+    fn polynomial_forms(
+        &self,
+        operands: &[&[Self::Element]],
+        forms: &[Form],
+    ) -> Result<Vec<Vec<Self::Element>>> {
+        plain::polynomial_forms(self, operands, forms)
+    }
+}
+
+/// The integers modulo some m ≥ 1.
+pub(crate) trait Residues: Ring {
+    fn modulus(&self) -> BigUint;
+    /// The representative in `0..m`.
+    fn lift(&self, a: &Self::Element) -> BigUint;
+    /// The inverse of a unit.
+    fn inverse(&self, a: &Self::Element) -> Option<Self::Element>;
+}

@@ -1,0 +1,259 @@
+//! What a computation may spend, and the refusal of work that would spend more.
+
+use std::cell::RefCell;
+use std::fmt;
+use std::ops::{Add, ControlFlow};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::error::{Error, ErrorKind, Result};
+use super::{machine, words};
+
+/// Work below this many bytes is admitted unseen: asking the machine would cost more than the work.
+const NEGLIGIBLE_BYTES: f64 = (2 << 20) as f64;
+
+pub(super) type Callback = Arc<dyn Fn(Progress) -> ControlFlow<()> + Send + Sync>;
+
+/// The threads, memory and time that calls may use, and who hears of their progress.
+///
+/// A budget governs every call of this crate that is made inside [`Budget::run`]. Outside, calls
+/// use all cores, the memory that is free, and refuse work of more than an hour. Each setter
+/// takes constant time.
+///
+/// ```
+/// use grab7::{Budget, ErrorKind};
+///
+/// let small = Budget::new().max_memory(50 << 20);
+/// let refused = small.run(|| grab7::count(1_000_000_000)).unwrap_err();
+/// assert_eq!(refused.kind(), ErrorKind::MemoryLimit);
+/// ```
+#[derive(Clone)]
+pub struct Budget {
+    pub(super) threads: usize,
+    max_memory: Option<u64>,
+    max_time: Option<Duration>,
+    pub(super) callback: Option<Callback>,
+}
+
+/// How far a long call has come. See [`Budget::on_progress`].
+///
+/// ```
+/// use std::ops::ControlFlow;
+///
+/// let watched = grab7::Budget::new().on_progress(|progress| {
+///     assert!((0.0..=1.0).contains(&progress.fraction));
+///     ControlFlow::Continue(())
+/// });
+/// assert!(watched.run(|| grab7::count(1_000_000)).is_ok());
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The estimated share of the current computation that is done, from 0 to 1. It stays at 0 in
+    /// a search of unknown length.
+    pub fraction: f64,
+}
+
+thread_local! {
+    static CURRENT: RefCell<Budget> = const { RefCell::new(Budget::new()) };
+}
+
+impl Budget {
+    /// The default budget: all cores, the free memory, and an hour for each answer.
+    ///
+    /// ```
+    /// assert_eq!(grab7::Budget::new().run(|| grab7::count(10))?.to_string(), "1");
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub const fn new() -> Self {
+        Self {
+            threads: 0,
+            max_memory: None,
+            max_time: Some(Duration::from_secs(3600)),
+            callback: None,
+        }
+    }
+
+    /// Uses at most `count` threads, the caller's included; 0 means one for each core.
+    ///
+    /// ```
+    /// let alone = grab7::Budget::new().threads(1);
+    /// assert_eq!(alone.run(|| grab7::count(1_000_000))?, grab7::count(1_000_000)?);
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    #[must_use]
+    pub fn threads(mut self, count: usize) -> Self {
+        self.threads = count;
+        self
+    }
+
+    /// Refuses work that would take the process's working set past `bytes`. What the machine,
+    /// the cgroup and the ulimit leave is a bound in any case.
+    ///
+    /// ```
+    /// let small = grab7::Budget::new().max_memory(1 << 20);
+    /// assert!(small.run(|| grab7::count(100)).is_ok());
+    /// assert!(small.run(|| grab7::count(100_000_000)).is_err());
+    /// ```
+    #[must_use]
+    pub fn max_memory(mut self, bytes: u64) -> Self {
+        self.max_memory = Some(bytes);
+        self
+    }
+
+    /// Refuses an answer whose rough estimate is longer than `span`; `None` refuses none. This is
+    /// no timer: work that was admitted runs to its end.
+    ///
+    /// ```
+    /// let hasty = grab7::Budget::new().max_time(Some(std::time::Duration::from_millis(1)));
+    /// let refused = hasty.run(|| grab7::count(100_000_000)).unwrap_err();
+    /// assert_eq!(refused.kind(), grab7::ErrorKind::TimeLimit);
+    /// ```
+    #[must_use]
+    pub fn max_time(mut self, span: Option<Duration>) -> Self {
+        self.max_time = span;
+        self
+    }
+
+    /// Calls `callback` on the calling thread as long work advances. If it breaks, the work ends
+    /// with [`ErrorKind::Cancelled`].
+    ///
+    /// ```
+    /// let impatient = grab7::Budget::new().on_progress(|_| std::ops::ControlFlow::Break(()));
+    /// let stopped = impatient.run(|| grab7::count(100_000_000)).unwrap_err();
+    /// assert_eq!(stopped.kind(), grab7::ErrorKind::Cancelled);
+    /// ```
+    #[must_use]
+    pub fn on_progress(
+        mut self,
+        callback: impl Fn(Progress) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Self {
+        self.callback = Some(Arc::new(callback));
+        self
+    }
+
+    /// Runs `work` on this thread under this budget, and then restores the one before.
+    ///
+    /// ```
+    /// let count = grab7::Budget::new().threads(2).run(|| grab7::count(12))?;
+    /// assert_eq!(count.to_string(), "4");
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn run<T>(&self, work: impl FnOnce() -> T) -> T {
+        struct Restore(Budget);
+        impl Drop for Restore {
+            fn drop(&mut self) {
+                CURRENT.set(std::mem::take(&mut self.0));
+            }
+        }
+        let _restore = Restore(CURRENT.replace(self.clone()));
+        work()
+    }
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Budget {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Budget")
+            .field("threads", &self.threads)
+            .field("max_memory", &self.max_memory)
+            .field("max_time", &self.max_time)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Reads the budget that governs this thread.
+pub(super) fn current<T>(read: impl FnOnce(&Budget) -> T) -> T {
+    CURRENT.with_borrow(read)
+}
+
+/// An estimate of work not yet begun. Floats, because a refused size may be astronomical.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Cost {
+    /// The peak of memory beyond what is held already.
+    pub bytes: f64,
+    /// The time on one core of about 3 GHz.
+    pub seconds: f64,
+}
+
+impl Add for Cost {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            bytes: self.bytes + other.bytes,
+            seconds: self.seconds + other.seconds,
+        }
+    }
+}
+
+impl Cost {
+    /// Refuses this work if it is past the budget. `what` is the subject of the refusal's
+    /// sentence, such as "an answer of 2.1e17 digits".
+    pub fn admit(self, what: impl Fn() -> String) -> Result<()> {
+        let (max_memory, max_time) = current(|budget| (budget.max_memory, budget.max_time));
+        if let Some(bound) = self.memory_bound(max_memory) {
+            let message = format!(
+                "{} needs {} of memory, and {bound}",
+                what(),
+                about(words::bytes(self.bytes))
+            );
+            return Err(Error::new(ErrorKind::MemoryLimit, message));
+        }
+        match max_time.map(|span| span.as_secs_f64()) {
+            Some(limit) if self.seconds > limit || self.seconds.is_nan() => {
+                let (span, limit) = (about(words::seconds(self.seconds)), words::seconds(limit));
+                let message = format!(
+                    "{} would take {span}, and the time limit is {limit}",
+                    what()
+                );
+                Err(Error::new(ErrorKind::TimeLimit, message))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether [`Cost::admit`] would find the memory.
+    pub fn fits(self) -> bool {
+        self.memory_bound(current(|budget| budget.max_memory))
+            .is_none()
+    }
+
+    /// The bound on memory that this work would pass, in words.
+    fn memory_bound(self, max_memory: Option<u64>) -> Option<String> {
+        let negligible = self.bytes < NEGLIGIBLE_BYTES;
+        if let Some(limit) = max_memory.map(|bytes| bytes as f64) {
+            let held = if negligible {
+                0.0
+            } else {
+                machine::resident_memory() as f64
+            };
+            if self.bytes > limit {
+                return Some(format!("the memory limit is {}", words::bytes(limit)));
+            }
+            if self.bytes + held > limit {
+                let (limit, held) = (words::bytes(limit), words::bytes(held));
+                return Some(format!("the memory limit is {limit}, with {held} in use"));
+            }
+        }
+        if negligible {
+            return None;
+        }
+        let (free, bound) = machine::free_memory();
+        let fits = self.bytes <= free as f64;
+        (!fits).then(|| format!("{bound} leaves {}", words::bytes(free as f64)))
+    }
+}
+
+fn about(quantity: String) -> String {
+    if quantity.starts_with("more") {
+        quantity
+    } else {
+        format!("about {quantity}")
+    }
+}

@@ -1,0 +1,9 @@
+//! What every layer needs: the error type, budgets, progress, threads and allocation.
+
+pub(crate) mod budget;
+pub(crate) mod error;
+pub(crate) mod limits;
+mod machine;
+pub(crate) mod progress;
+pub(crate) mod threads;
+pub(crate) mod words;

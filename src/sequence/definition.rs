@@ -1,0 +1,81 @@
+//! A sequence as polynomials: the form that every source is brought to.
+//!
+//! Here and below, a *position* counts from the sequence's first term, which has position 0; an
+//! *index* is the user's, the position plus the offset.
+
+use num_bigint::BigInt;
+
+use crate::algebra::poly::{self, Poly};
+use crate::ring::{Integers, Ring};
+use crate::runtime::error::Result;
+
+/// A recurrence with its start, as given.
+#[derive(Clone, Debug)]
+pub(crate) struct Definition {
+    /// 1 − c₁x − c₂x² − …, for the signature c.
+    pub denominator: Vec<BigInt>,
+    pub start: Start,
+}
+
+/// What fixes the first terms.
+#[derive(Clone, Debug)]
+pub(crate) enum Start {
+    /// The terms themselves, at least as many as the denominator's degree.
+    Terms(Vec<BigInt>),
+    /// The numerator of the generating function, which may be far smaller than the terms.
+    Numerator(Vec<BigInt>),
+}
+
+/// A generating function by position. Both polynomials are trimmed, except that the denominator
+/// keeps its constant term, which is 1.
+#[derive(Clone, Debug)]
+pub(crate) struct Fraction<R: Ring = Integers> {
+    pub numerator: Poly<R>,
+    pub denominator: Poly<R>,
+}
+
+impl Definition {
+    /// The generating function, with each input mapped into `ring` first.
+    pub fn fraction<R: Ring>(&self, ring: &R) -> Result<Fraction<R>> {
+        let denominator = ring.embed_all(&self.denominator);
+        let numerator = match &self.start {
+            Start::Numerator(numerator) => ring.embed_all(numerator),
+            Start::Terms(terms) => {
+                poly::mul_low(ring, &ring.embed_all(terms), &denominator, terms.len())?
+            }
+        };
+        Ok(Fraction::new(ring, numerator, denominator))
+    }
+}
+
+impl<R: Ring> Fraction<R> {
+    /// The denominator's constant term must be 1.
+    pub fn new(ring: &R, numerator: Poly<R>, denominator: Poly<R>) -> Self {
+        let mut denominator = poly::trimmed(ring, denominator);
+        // Modulo 1, even the constant term is zero.
+        denominator.resize(denominator.len().max(1), ring.one());
+        Self {
+            numerator: poly::trimmed(ring, numerator),
+            denominator,
+        }
+    }
+
+    /// The order of the recurrence that gives every term: a late start counts.
+    pub fn order(&self) -> usize {
+        self.numerator.len().max(self.denominator.len() - 1)
+    }
+
+    /// The first `count` terms.
+    pub fn terms(&self, ring: &R, count: usize) -> Result<Poly<R>> {
+        let inverse = poly::inverse_series(ring, &self.denominator, count)?;
+        poly::mul_low(ring, &self.numerator, &inverse, count)
+    }
+
+    /// The monic characteristic polynomial of degree [`Fraction::order`].
+    pub fn characteristic(&self, ring: &R) -> Poly<R> {
+        let mut padded = self.denominator.clone();
+        padded.resize(self.order() + 1, ring.zero());
+        padded.reverse();
+        padded
+    }
+}

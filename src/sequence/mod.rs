@@ -1,0 +1,14 @@
+//! Linear recurrences, and the questions that can be asked of them.
+
+pub(crate) mod definition;
+mod exact;
+mod modular;
+pub(crate) mod oracle;
+mod recurrence;
+mod shortest;
+pub(crate) mod source;
+pub(crate) mod system;
+
+pub use exact::Terms;
+pub use modular::{Modular, ModularTerms};
+pub use recurrence::{Method, Recurrence};

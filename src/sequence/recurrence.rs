@@ -1,0 +1,218 @@
+//! The one type that every sequence becomes, and the ways to make one.
+
+use std::sync::{Arc, OnceLock};
+
+use num_bigint::BigInt;
+use num_traits::One;
+
+use super::definition::{Definition, Fraction, Start};
+use super::source::Source;
+use super::system::System;
+use crate::algebra::matrix::Matrix;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::limits;
+
+/// A sequence of integers that obeys a linear recurrence with constant coefficients.
+///
+/// It remembers how it was given, works out its shortest recurrence on first need, and is cheap
+/// to clone.
+///
+/// ```
+/// let fibonacci = grab7::Recurrence::new([1, 1], [0, 1])?;
+/// assert_eq!(fibonacci.term(90)?.to_string(), "2880067194370816120");
+/// assert_eq!(fibonacci.term(-4)?.to_string(), "-3");
+/// # Ok::<(), grab7::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Recurrence {
+    offset: BigInt,
+    pub(super) method: Method,
+    pub(super) shared: Arc<Shared>,
+}
+
+/// What clones have in common.
+#[derive(Debug)]
+pub(super) struct Shared {
+    source: Box<dyn Source>,
+    pub shortest: OnceLock<Fraction>,
+}
+
+/// The route to a term. All routes give the same answer.
+///
+/// ```
+/// use grab7::{Game, Method, Player};
+///
+/// let wins = Game::default().wins(Player::B)?;
+/// for method in [Method::Auto, Method::Matrix, Method::ClosedForm, Method::Dp] {
+///     assert_eq!(wins.clone().with_method(method).term(20)?.to_string(), "189");
+/// }
+/// # Ok::<(), grab7::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Method {
+    /// The fastest route: xⁿ modulo the sequence's polynomial, or steps if n is small.
+    #[default]
+    Auto,
+    /// A power of the transfer matrix, or of the companion matrix if there is none.
+    Matrix,
+    /// (F(n+1) ∓ e)/2, for the two-player game with steps 1 and 2 only.
+    ClosedForm,
+    /// The linear oracle: one step for each index, on plain num-bigint arithmetic.
+    Dp,
+}
+
+impl Recurrence {
+    /// a(n) = c₁·a(n−1) + c₂·a(n−2) + … for the `signature` c, starting at a(0) with `init`.
+    ///
+    /// With more initial terms than the order, all stand and the recurrence takes over after the
+    /// last. The order is at most 1,000,000. Linear time.
+    ///
+    /// ```
+    /// let late = grab7::Recurrence::new([2], [5, 1])?;
+    /// assert_eq!(late.term(0)?.to_string(), "5");
+    /// assert_eq!(late.term(4)?.to_string(), "8");
+    /// assert!(grab7::Recurrence::new([1, 1], [0]).is_err());
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn new(
+        signature: impl IntoIterator<Item = impl Into<BigInt>>,
+        init: impl IntoIterator<Item = impl Into<BigInt>>,
+    ) -> Result<Self> {
+        let lags = signature.into_iter().map(|c| -c.into());
+        let denominator: Vec<BigInt> = std::iter::once(BigInt::one()).chain(lags).collect();
+        let (order, init) = (denominator.len() - 1, integers(init));
+        limits::admit_order(order.max(init.len()))?;
+        if init.len() < order {
+            return Err(Error::bad_input(format!(
+                "a recurrence of order {order} needs {order} initial terms or more, and has {}",
+                init.len()
+            )));
+        }
+        let start = Start::Terms(init);
+        Ok(Self::from_source(Arc::new(Definition {
+            denominator,
+            start,
+        })))
+    }
+
+    /// The coefficients of the series `numerator`/`denominator`, both from the constant term up.
+    ///
+    /// The series must have integer coefficients. Linear time if the denominator starts with 1,
+    /// else that of a polynomial gcd.
+    ///
+    /// ```
+    /// let fibonacci = grab7::Recurrence::from_gf([0, 1], [1, -1, -1])?;
+    /// assert_eq!(fibonacci.term(10)?.to_string(), "55");
+    /// assert!(grab7::Recurrence::from_gf([1], [2, -1]).is_err());
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn from_gf(
+        numerator: impl IntoIterator<Item = impl Into<BigInt>>,
+        denominator: impl IntoIterator<Item = impl Into<BigInt>>,
+    ) -> Result<Self> {
+        let (numerator, denominator) = (integers(numerator), integers(denominator));
+        if denominator
+            .first()
+            .is_none_or(|constant| !constant.is_one())
+        {
+            return Err(Error::bad_input("the denominator must start with 1"));
+        }
+        let start = Start::Numerator(numerator);
+        Ok(Self::from_source(Arc::new(Definition {
+            denominator,
+            start,
+        })))
+    }
+
+    /// a(n) = `left`·Tⁿ·`right` for the `matrix` T. Linear time: the recurrence is found on first
+    /// need, from products of T with a vector, so that zero entries cost nothing.
+    ///
+    /// ```
+    /// let matrix = grab7::Matrix::new([[1, 1], [1, 0]])?;
+    /// let corner = grab7::Recurrence::from_matrix(matrix, [1, 0], [0, 1])?;
+    /// assert_eq!(corner.term(10)?.to_string(), "55");
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn from_matrix(
+        matrix: Matrix,
+        left: impl IntoIterator<Item = impl Into<BigInt>>,
+        right: impl IntoIterator<Item = impl Into<BigInt>>,
+    ) -> Result<Self> {
+        let (left, right, size) = (integers(left), integers(right), matrix.size());
+        for (name, length) in [("left", left.len()), ("right", right.len())] {
+            if length != size {
+                return Err(Error::bad_input(format!(
+                    "the {name} vector has length {length}, and a matrix of {size} rows needs {size}"
+                )));
+            }
+        }
+        Ok(Self::from_source(Arc::new(System {
+            matrix,
+            left,
+            right,
+        })))
+    }
+
+    /// The same terms, with the first one at index `offset`. Constant time.
+    ///
+    /// ```
+    /// let powers = grab7::Recurrence::new([2], [1])?.with_offset(1);
+    /// assert_eq!(powers.term(11)?.to_string(), "1024");
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_offset(mut self, offset: impl Into<BigInt>) -> Self {
+        self.offset = offset.into();
+        self
+    }
+
+    /// The same sequence, with its terms and sums computed by `method`. Constant time.
+    ///
+    /// ```
+    /// let slow = grab7::Recurrence::new([1, 1], [0, 1])?.with_method(grab7::Method::Dp);
+    /// assert_eq!(slow.term(10)?.to_string(), "55");
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_method(mut self, method: Method) -> Self {
+        self.method = method;
+        self
+    }
+
+    /// The index of the first term. Constant time.
+    ///
+    /// ```
+    /// let wins = grab7::Game::default().wins(grab7::Player::B)?;
+    /// assert_eq!(*wins.offset(), 7.into());
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn offset(&self) -> &BigInt {
+        &self.offset
+    }
+
+    pub(crate) fn from_source(source: impl Source + 'static) -> Self {
+        let shared = Shared {
+            source: Box::new(source),
+            shortest: OnceLock::new(),
+        };
+        Self {
+            offset: BigInt::ZERO,
+            method: Method::Auto,
+            shared: Arc::new(shared),
+        }
+    }
+
+    pub(crate) fn source(&self) -> &dyn Source {
+        &*self.shared.source
+    }
+
+    /// The position of `index`, which is negative below the offset. A game has no such index.
+    pub(crate) fn position(&self, index: &BigInt) -> Result<BigInt> {
+        Ok(index - &self.offset)
+    }
+}
+
+fn integers(values: impl IntoIterator<Item = impl Into<BigInt>>) -> Vec<BigInt> {
+    values.into_iter().map(Into::into).collect()
+}

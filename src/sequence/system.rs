@@ -1,0 +1,57 @@
+//! The sequence left·Tⁿ·right of a matrix T.
+
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::Zero;
+
+use super::definition::Definition;
+use super::source::{Scope, Source, Walk};
+use crate::algebra::matrix::Matrix;
+use crate::runtime::error::{Error, Result};
+
+/// A matrix with two vectors of its size.
+#[derive(Clone, Debug)]
+pub(crate) struct System {
+    pub matrix: Matrix,
+    pub left: Vec<BigInt>,
+    pub right: Vec<BigInt>,
+}
+
+impl Source for Arc<System> {
+    fn definition(&self, _scope: Scope<'_>) -> Result<Arc<Definition>> {
+        Err(Error::limit("a matrix has no recurrence yet"))
+    }
+
+    fn system(&self, _scope: Scope<'_>) -> Result<Option<Arc<System>>> {
+        Ok(Some(Arc::clone(self)))
+    }
+
+    fn walk(&self, scope: Scope<'_>) -> Result<Walk> {
+        let modulus = scope.modulus.cloned().map(BigInt::from);
+        let sparse = |row: &[BigInt]| -> Vec<(usize, BigInt)> {
+            let entries = row.iter().enumerate().filter(|(_, entry)| !entry.is_zero());
+            entries
+                .map(|(column, entry)| (column, entry.clone()))
+                .collect()
+        };
+        let rows: Vec<_> = self.matrix.rows().map(sparse).collect();
+        let (left, mut state) = (sparse(&self.left), self.right.clone());
+        Ok(Box::new(std::iter::repeat_with(move || {
+            let apply = |row: &Vec<(usize, BigInt)>| {
+                let sum: BigInt = row
+                    .iter()
+                    .map(|(column, entry)| entry * &state[*column])
+                    .sum();
+                modulus
+                    .as_ref()
+                    .map(|modulus| sum.mod_floor(modulus))
+                    .unwrap_or(sum)
+            };
+            let term = apply(&left);
+            state = rows.iter().map(apply).collect();
+            term
+        })))
+    }
+}
