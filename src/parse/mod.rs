@@ -1,1 +1,19 @@
 //! Reads numbers, lists, matrices and equations as people write them.
+//!
+//! An [`Input`] is text from a string, a reader or a file, and its methods say what the text
+//! should hold. Text that could mean two things is refused, with a mark under the place.
+//!
+//! ```
+//! use grab7::parse::Input;
+//!
+//! let index = Input::from("10^18").number()?;
+//! let rule = "F(n) = F(n-1) + F(n-2) for n >= 2, with F(0) = 0 and F(1) = 1.";
+//! # let _ = (index, rule);
+//! # Ok::<(), grab7::Error>(())
+//! ```
+
+mod input;
+mod span;
+
+pub use input::Input;
+pub use span::Span;
