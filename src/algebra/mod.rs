@@ -3,4 +3,5 @@
 pub(crate) mod matrix;
 pub(crate) mod poly;
 pub(crate) mod power;
+pub(crate) mod primes;
 pub(crate) mod quotient;
