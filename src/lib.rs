@@ -14,4 +14,4 @@ pub use algebra::matrix::Matrix;
 pub use ring::Decimal;
 pub use runtime::budget::{Budget, Progress};
 pub use runtime::error::{Error, ErrorKind, Result};
-pub use sequence::{Method, Modular, ModularTerms, Recurrence, Terms};
+pub use sequence::{Digits, Method, Modular, ModularTerms, Recurrence, Terms};

@@ -1,6 +1,7 @@
 //! Linear recurrences, and the questions that can be asked of them.
 
 pub(crate) mod definition;
+mod digits;
 mod exact;
 mod modular;
 pub(crate) mod oracle;
@@ -9,6 +10,7 @@ mod shortest;
 pub(crate) mod source;
 pub(crate) mod system;
 
+pub use digits::Digits;
 pub use exact::Terms;
 pub use modular::{Modular, ModularTerms};
 pub use recurrence::{Method, Recurrence};
