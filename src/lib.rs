@@ -11,6 +11,7 @@ mod sequence;
 pub use num_bigint;
 
 pub use algebra::matrix::Matrix;
+pub use game::{Game, Player, Winner, count};
 pub use ring::Decimal;
 pub use runtime::budget::{Budget, Progress};
 pub use runtime::error::{Error, ErrorKind, Result};

@@ -209,6 +209,9 @@ impl Recurrence {
 
     /// The position of `index`, which is negative below the offset. A game has no such index.
     pub(crate) fn position(&self, index: &BigInt) -> Result<BigInt> {
+        if *index < self.offset {
+            self.source().admit_below_offset(index, &self.offset)?;
+        }
         Ok(index - &self.offset)
     }
 }

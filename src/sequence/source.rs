@@ -35,6 +35,11 @@ pub(crate) trait Source: Debug + Send + Sync {
     fn walk(&self, scope: Scope<'_>) -> Result<Walk> {
         Ok(super::oracle::walk(self.definition(scope)?, scope.modulus))
     }
+
+    /// Refuses an `index` below the `offset` if the source gives it no meaning.
+    fn admit_below_offset(&self, _index: &BigInt, _offset: &BigInt) -> Result<()> {
+        Ok(())
+    }
 }
 
 impl Source for Arc<Definition> {
