@@ -1,3 +1,18 @@
-//! The `grab7` command.
+//! The `grab7` command: arguments in, one call of the library, an answer out.
 
-fn main() {}
+mod command_line;
+mod commands;
+mod failure;
+mod flags;
+mod input;
+mod output;
+mod stderr;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    match command_line::run(std::env::args_os().skip(1).collect()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => failure.report(),
+    }
+}

@@ -1,0 +1,35 @@
+//! `grab7 completions`.
+
+use std::io::Write;
+
+use clap::Args;
+use clap_complete::Shell;
+
+use super::Run;
+use crate::command_line;
+use crate::failure::Result;
+use crate::output::Output;
+
+/// Print a script that completes commands and flags in a shell
+#[derive(Args)]
+pub struct Completions {
+    /// The shell that will load the script
+    #[arg(ignore_case = true)]
+    shell: Shell,
+}
+
+impl Run for Completions {
+    const EXAMPLES: &str = "
+        grab7 completions bash > grab7.bash
+        grab7 completions zsh > _grab7
+        grab7 completions fish > grab7.fish
+        grab7 completions powershell > grab7.ps1";
+    const COMPUTES: bool = false;
+
+    fn run(self, out: &mut Output) -> Result<()> {
+        // The generator panics if a write fails, and a write to memory does not.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut command_line::tree(), "grab7", &mut script);
+        Ok(out.write_all(&script)?)
+    }
+}

@@ -1,0 +1,36 @@
+//! `grab7 count`, which is also what `grab7` means with no command word.
+
+use clap::Args;
+
+use super::Run;
+use crate::failure::Result;
+use crate::flags::{AnswerFlags, GameFlags};
+use crate::input::{self, Argument};
+use crate::output::Output;
+
+/// Count the games that a player wins when A starts by saying M
+#[derive(Args, Default)]
+pub struct Count {
+    /// The start M, or a range a..b [default: read from stdin]
+    #[arg(value_name = "INDEX")]
+    indices: Vec<Argument>,
+
+    #[command(flatten)]
+    game: GameFlags,
+
+    #[command(flatten)]
+    answer: AnswerFlags,
+}
+
+impl Run for Count {
+    const EXAMPLES: &str = "
+        grab7 count 100
+        grab7 count 7..20 --winner A
+        grab7 count 1e18 --mod 1e9+7
+        grab7 count 50 --target 0 --steps 1,3,4 --players 3 --winner C";
+
+    fn run(self, out: &mut Output) -> Result<()> {
+        let answers = self.answer.answers(self.game.wins()?)?;
+        input::for_each_index(&self.indices, out, |span, out| answers.print(span, out))
+    }
+}

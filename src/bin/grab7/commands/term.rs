@@ -1,0 +1,41 @@
+//! `grab7 term`.
+
+use clap::Args;
+
+use super::Run;
+use crate::failure::{Failure, Result};
+use crate::flags::{AnswerFlags, SequenceFlags};
+use crate::input::{self, Argument};
+use crate::output::Output;
+
+/// Compute terms and sums of any linear recurrence
+#[derive(Args)]
+pub struct Term {
+    /// A number, or a range a..b [default: read from stdin]
+    #[arg(value_name = "INDEX")]
+    indices: Vec<Argument>,
+
+    #[command(flatten)]
+    sequence: SequenceFlags,
+
+    #[command(flatten)]
+    answer: AnswerFlags,
+}
+
+impl Run for Term {
+    const EXAMPLES: &str = r#"
+        grab7 term 100 --signature 1,1 --init 0,1
+        grab7 term 0..10 --rec "u(n) = 2u(n-1) + 3n^2; u(0) = 1"
+        grab7 term 1..1e18 --gf "x/(1-x-x^2)" --sum --mod 1e9+7
+        grab7 term 50 --matrix "1,1;1,0" --entry 1,2"#;
+
+    fn run(self, out: &mut Output) -> Result<()> {
+        let sequence = self.sequence.recurrence()?.ok_or_else(|| {
+            Failure::bad_input(
+                "term needs a sequence: --signature with --init, --rec, --gf or --matrix",
+            )
+        })?;
+        let answers = self.answer.answers(sequence)?;
+        input::for_each_index(&self.indices, out, |span, out| answers.print(span, out))
+    }
+}

@@ -1,0 +1,111 @@
+//! Why a run ended early, as a message and an exit code.
+
+use std::fmt::Display;
+use std::io;
+use std::process::ExitCode;
+
+use grab7::ErrorKind;
+
+use crate::stderr;
+
+pub type Result<T, E = Failure> = std::result::Result<T, E>;
+
+/// The end of a run that gave no answer, or not all of them.
+#[derive(Debug)]
+pub enum Failure {
+    /// The reader has closed the pipe, so nobody waits for the rest.
+    ReaderLeft,
+    /// The command line does not fit the definitions.
+    Usage(clap::Error),
+    /// Anything else, classed as the library classes its errors.
+    Error {
+        kind: ErrorKind,
+        message: String,
+        hint: Option<String>,
+    },
+}
+
+impl Failure {
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self::Error {
+            kind,
+            message: message.into(),
+            hint: None,
+        }
+    }
+
+    pub fn bad_input(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::BadInput, message)
+    }
+
+    /// Names the flag, file or line that the message is about.
+    pub fn at(mut self, place: impl Display) -> Self {
+        if let Self::Error { message, .. } = &mut self {
+            *message = format!("{place}: {message}");
+        }
+        self
+    }
+
+    /// Adds a way out, if the failure is of one of these kinds. The library's messages name no
+    /// flags, so this is where they come in.
+    pub fn hint(mut self, kinds: &[ErrorKind], way_out: impl Display) -> Self {
+        if let Self::Error { kind, hint, .. } = &mut self
+            && kinds.contains(kind)
+        {
+            *hint = Some(match hint.take() {
+                Some(first) => format!("{first}; {way_out}"),
+                None => way_out.to_string(),
+            });
+        }
+        self
+    }
+
+    /// Tells the user, and gives the exit code.
+    pub fn report(self) -> ExitCode {
+        match self {
+            Self::ReaderLeft => ExitCode::SUCCESS,
+            Self::Usage(error) => {
+                // A stderr that cannot be written leaves nowhere to say so.
+                let _ = error.print();
+                ExitCode::from(exit_code(ErrorKind::BadInput))
+            }
+            Self::Error {
+                kind,
+                message,
+                hint,
+            } => {
+                stderr::line(format_args!("error: {message}"));
+                if let Some(hint) = hint {
+                    stderr::line(format_args!("hint: {hint}"));
+                }
+                ExitCode::from(exit_code(kind))
+            }
+        }
+    }
+}
+
+/// The kinds that a smaller question, or a larger budget, would avoid.
+pub const OVER_BUDGET: &[ErrorKind] = &[ErrorKind::MemoryLimit, ErrorKind::TimeLimit];
+
+fn exit_code(kind: ErrorKind) -> u8 {
+    match kind {
+        ErrorKind::BadInput => 2,
+        ErrorKind::MemoryLimit | ErrorKind::TimeLimit | ErrorKind::Limit => 3,
+        _ => 1,
+    }
+}
+
+impl From<grab7::Error> for Failure {
+    fn from(error: grab7::Error) -> Self {
+        Self::new(error.kind(), error.to_string())
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::ReaderLeft,
+            _ => Self::new(ErrorKind::Io, error.to_string()),
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! The flags of every computing command, and the run that they frame.
+
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use clap::Args;
+use grab7::{Budget, ErrorKind};
+
+use super::units;
+use crate::failure::Result;
+use crate::input::Argument;
+use crate::output::Output;
+use crate::stderr;
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Output and resources")]
+pub struct Common {
+    /// Print each answer as one line of JSON, with every number a string
+    #[arg(long)]
+    json: bool,
+
+    /// Write to FILE, which is replaced only if the whole run succeeds
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Use at most N threads [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<Argument>,
+
+    /// Refuse work that needs more memory, such as 500M or 2G [default: what is free]
+    #[arg(long, value_name = "SIZE")]
+    max_memory: Option<String>,
+
+    /// Refuse an answer estimated to take longer, such as 90s or 2h; 0 for none [default: 1h]
+    #[arg(long, value_name = "SPAN")]
+    max_time: Option<String>,
+
+    /// Say on stderr how long the run took
+    #[arg(long)]
+    time: bool,
+
+    /// Show no progress and no notes; errors still go to stderr
+    #[arg(short, long)]
+    quiet: bool,
+}
+
+impl Common {
+    /// Runs `command` under the budget, and delivers what it writes.
+    pub fn run(&self, command: impl FnOnce(&mut Output) -> Result<()>) -> Result<()> {
+        let began = Instant::now();
+        if self.quiet {
+            stderr::silence();
+        }
+        let budget = self.budget()?;
+        let mut out = Output::open(self.output.as_deref(), self.json)?;
+        if let Err(mut failure) = budget.run(|| command(&mut out)) {
+            // The answers before the failure stand, except in a file, which stays as it was.
+            out.flush()?;
+            if self.max_memory.is_some() {
+                failure = failure.hint(&[ErrorKind::MemoryLimit], "raise --max-memory");
+            }
+            return Err(failure.hint(&[ErrorKind::TimeLimit], "--max-time 0 lifts the time limit"));
+        }
+        out.finish()?;
+        if self.time {
+            stderr::line(format_args!("time: {:.6} s", began.elapsed().as_secs_f64()));
+        }
+        Ok(())
+    }
+
+    fn budget(&self) -> Result<Budget> {
+        let mut budget = Budget::new();
+        if let Some(threads) = &self.threads {
+            budget = budget.threads(threads.count("--threads", 0)?);
+        }
+        if let Some(size) = &self.max_memory {
+            budget = budget.max_memory(units::size(size).map_err(|e| e.at("--max-memory"))?);
+        }
+        if let Some(span) = &self.max_time {
+            let span = units::span(span).map_err(|e| e.at("--max-time"))?;
+            budget = budget.max_time((!span.is_zero()).then_some(span));
+        }
+        if stderr::watch() {
+            budget = budget.on_progress(|progress| {
+                stderr::progress(progress.fraction);
+                ControlFlow::Continue(())
+            });
+        }
+        Ok(budget)
+    }
+}

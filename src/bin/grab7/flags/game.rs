@@ -1,0 +1,87 @@
+//! GAME: the rules, and whose wins are counted.
+
+use clap::Args;
+use grab7::parse::Input;
+use grab7::{Game, Player, Recurrence, Winner};
+
+use crate::failure::{Failure, Result};
+use crate::input::Argument;
+
+const HEADING: &str = "Game";
+
+/// The rules of a game for two.
+#[derive(Args, Default)]
+pub struct RuleFlags {
+    /// Whoever says T wins [default: 7]
+    #[arg(long, value_name = "T", help_heading = HEADING)]
+    target: Option<Argument>,
+
+    /// The amounts by which a move may lower the number [default: 1,2]
+    #[arg(long, value_name = "LIST", help_heading = HEADING)]
+    steps: Option<Argument>,
+}
+
+/// The rules, the players and the winner.
+#[derive(Args, Default)]
+pub struct GameFlags {
+    #[command(flatten)]
+    rules: RuleFlags,
+
+    /// How many take turns, from 2 to 26 [default: 2]
+    #[arg(long, value_name = "P", help_heading = HEADING)]
+    players: Option<Argument>,
+
+    /// Whose wins count: a letter, or `any` [default: B]
+    #[arg(long, value_name = "WHO", help_heading = HEADING, value_parser = winner)]
+    winner: Option<Winner>,
+}
+
+impl RuleFlags {
+    pub fn game(&self) -> Result<Game> {
+        let target = match &self.target {
+            Some(target) => target.number("--target")?,
+            None => 7.into(),
+        };
+        let steps = match &self.steps {
+            Some(steps) => steps.read("--steps", Input::list)?,
+            None => vec![1.into(), 2.into()],
+        };
+        Game::new(target, steps).map_err(|error| Failure::from(error).at("--steps"))
+    }
+}
+
+impl GameFlags {
+    /// The names of these flags, for clap's rules about them.
+    pub(super) const IDS: [&str; 4] = ["target", "steps", "players", "winner"];
+
+    /// Call this or [`GameFlags::wins`], and once: `--steps @-` uses up stdin.
+    pub fn game(&self) -> Result<Game> {
+        let game = self.rules.game()?;
+        let Some(players) = &self.players else {
+            return Ok(game);
+        };
+        game.with_players(players.count("--players", 2)?)
+            .map_err(|error| Failure::from(error).at("--players"))
+    }
+
+    pub fn winner(&self) -> Winner {
+        self.winner.unwrap_or(Player::B.into())
+    }
+
+    /// The winner's counts, indexed by M.
+    pub fn wins(&self) -> Result<Recurrence> {
+        Ok(self.game()?.wins(self.winner())?)
+    }
+}
+
+fn winner(text: &str) -> Result<Winner, &'static str> {
+    let text = text.trim().to_ascii_uppercase();
+    if text == "ANY" {
+        return Ok(Winner::Any);
+    }
+    let player = text.parse::<char>().ok().map(Player::try_from);
+    match player {
+        Some(Ok(player)) => Ok(player.into()),
+        _ => Err("give a player's letter, from A to Z, or `any`"),
+    }
+}

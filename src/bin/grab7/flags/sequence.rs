@@ -1,0 +1,178 @@
+//! SEQUENCE: the four ways to spell a linear recurrence.
+
+use clap::{ArgGroup, Args};
+use grab7::num_bigint::BigInt;
+use grab7::parse::Input;
+use grab7::{Matrix, Recurrence};
+use num_traits::ToPrimitive;
+
+use super::GameFlags;
+use crate::failure::{Failure, Result};
+use crate::input::Argument;
+
+const HEADING: &str = "Sequence (one of --signature, --rec, --gf, --matrix)";
+
+/// A sequence in any of its spellings.
+//
+// Clap waives `requires` when the required flag conflicts with one that is given, so each
+// dependent flag also lists the spellings that it does not go with.
+#[derive(Args)]
+#[command(group = ArgGroup::new("sequence").args(["signature", "rec", "gf", "matrix"]))]
+pub struct SequenceFlags {
+    /// The c of a(n) = c1*a(n-1) + c2*a(n-2) + ...
+    #[arg(long, value_name = "LIST", help_heading = HEADING, requires = "init")]
+    signature: Option<Argument>,
+
+    /// The first terms, at least as many as the signature has
+    #[arg(long, value_name = "LIST", help_heading = HEADING)]
+    #[arg(requires = "signature", conflicts_with_all = ["rec", "gf", "matrix"])]
+    init: Option<Argument>,
+
+    /// The index at which --init or --gf starts [default: 0]
+    #[arg(long, value_name = "K", help_heading = HEADING)]
+    #[arg(requires = "sequence", conflicts_with_all = ["rec", "matrix"])]
+    offset: Option<Argument>,
+
+    /// Equations and initial values, such as "u(n) = 2u(n-1) + 3n^2; u(0) = 1"
+    #[arg(long, value_name = "EQUATIONS", help_heading = HEADING)]
+    rec: Option<Argument>,
+
+    /// Which sequence of --rec is meant [default: the first]
+    #[arg(long, value_name = "NAME", help_heading = HEADING)]
+    #[arg(requires = "rec", conflicts_with_all = ["signature", "gf", "matrix"])]
+    of: Option<String>,
+
+    /// A generating function of x, such as "x/(1-x-x^2)"
+    #[arg(long, value_name = "EXPR", help_heading = HEADING)]
+    gf: Option<Argument>,
+
+    /// The T of a(n) = left * T^n * right, such as "1,1;1,0"
+    #[arg(long, value_name = "MATRIX", help_heading = HEADING)]
+    matrix: Option<Argument>,
+
+    /// Follow the entry in row I and column J of T^n, counted from 1
+    #[arg(long, value_name = "I,J", help_heading = HEADING, requires = "matrix")]
+    #[arg(conflicts_with_all = ["signature", "rec", "gf", "left", "right"])]
+    entry: Option<Argument>,
+
+    /// The row vector before T^n [default: all ones]
+    #[arg(long, value_name = "LIST", help_heading = HEADING)]
+    #[arg(requires = "matrix", conflicts_with_all = ["signature", "rec", "gf"])]
+    left: Option<Argument>,
+
+    /// The column vector after T^n [default: all ones]
+    #[arg(long, value_name = "LIST", help_heading = HEADING)]
+    #[arg(requires = "matrix", conflicts_with_all = ["signature", "rec", "gf"])]
+    right: Option<Argument>,
+}
+
+/// A game or a sequence; Grab 7 if neither is given.
+#[derive(Args)]
+#[command(group = ArgGroup::new("game").args(GameFlags::IDS).multiple(true).conflicts_with("SequenceFlags"))]
+pub struct GameOrSequenceFlags {
+    #[command(flatten)]
+    game: GameFlags,
+
+    #[command(flatten)]
+    sequence: SequenceFlags,
+}
+
+/// What the flags describe.
+pub struct Subject {
+    pub sequence: Recurrence,
+    pub spelling: Spelling,
+}
+
+/// What a sequence was made from, where there is more to show than its recurrence.
+pub enum Spelling {
+    Game(grab7::Game),
+    Matrix(Matrix),
+    Other,
+}
+
+impl SequenceFlags {
+    /// The sequence, if one is given.
+    pub fn recurrence(&self) -> Result<Option<Recurrence>> {
+        let offset = self.offset.as_ref().map(|offset| offset.number("--offset"));
+        let offset = offset.transpose()?;
+        Ok(Some(
+            if let (Some(signature), Some(init)) = (&self.signature, &self.init) {
+                let signature = signature.read("--signature", Input::list)?;
+                let sequence = Recurrence::new(signature, init.read("--init", Input::list)?)?;
+                sequence.with_offset(offset.unwrap_or_default())
+            } else if let Some(equations) = &self.rec {
+                equations.read("--rec", |input| input.equations(self.of.as_deref()))?
+            } else if let Some(function) = &self.gf {
+                function.read("--gf", |input| input.generating_function(offset))?
+            } else if let Some(matrix) = self.matrix()? {
+                self.walks(matrix)?
+            } else {
+                return Ok(None);
+            },
+        ))
+    }
+
+    fn matrix(&self) -> Result<Option<Matrix>> {
+        let read = |matrix: &Argument| matrix.read("--matrix", Input::matrix);
+        self.matrix.as_ref().map(read).transpose()
+    }
+
+    /// left·Tⁿ·right.
+    fn walks(&self, matrix: Matrix) -> Result<Recurrence> {
+        let size = matrix.size();
+        let vector = |argument: &Option<Argument>, name| match argument {
+            Some(list) => list.read(name, Input::list),
+            None => Ok(vec![1.into(); size]),
+        };
+        let [left, right] = match &self.entry {
+            Some(entry) => unit_vectors(&entry.read("--entry", Input::list)?, size)?,
+            None => [
+                vector(&self.left, "--left")?,
+                vector(&self.right, "--right")?,
+            ],
+        };
+        Ok(Recurrence::from_matrix(matrix, left, right)?)
+    }
+}
+
+impl GameOrSequenceFlags {
+    pub fn recurrence(&self) -> Result<Recurrence> {
+        self.sequence
+            .recurrence()?
+            .map_or_else(|| self.game.wins(), Ok)
+    }
+
+    /// The sequence with the game or matrix behind it.
+    pub fn subject(&self) -> Result<Subject> {
+        let (sequence, spelling) = if let Some(matrix) = self.sequence.matrix()? {
+            (
+                self.sequence.walks(matrix.clone())?,
+                Spelling::Matrix(matrix),
+            )
+        } else if let Some(sequence) = self.sequence.recurrence()? {
+            (sequence, Spelling::Other)
+        } else {
+            let game = self.game.game()?;
+            (game.wins(self.game.winner())?, Spelling::Game(game))
+        };
+        Ok(Subject { sequence, spelling })
+    }
+}
+
+/// The vectors that pick one entry of a matrix.
+fn unit_vectors(entry: &[BigInt], size: usize) -> Result<[Vec<BigInt>; 2]> {
+    let unit = |place: &BigInt| {
+        let place = place
+            .to_usize()
+            .filter(|place| (1..=size).contains(place))?;
+        Some((1..=size).map(|i| BigInt::from(i == place)).collect())
+    };
+    if let [row, column] = entry
+        && let (Some(left), Some(right)) = (unit(row), unit(column))
+    {
+        return Ok([left, right]);
+    }
+    Err(Failure::bad_input(format!(
+        "--entry takes a row and a column, each from 1 to {size}, such as 1,{size}"
+    )))
+}
