@@ -58,8 +58,19 @@ pub fn run(mut words: Vec<OsString>) -> Result<()> {
     let entry = named.unwrap_or(DEFAULT);
     let definition = entry.definition().no_binary_name(true);
     let definition = definition.bin_name(format!("grab7 {}", entry.name));
-    let words = Sorted::new(words, &definition).into_words();
-    match definition.try_get_matches_from(words) {
+    let sorted = Sorted::new(words, &definition);
+    // Clap would read `-offset` as `-o ffset`, and write a file of that name.
+    for flag in sorted
+        .flags
+        .iter()
+        .filter_map(|flag| flag.to_str()?.split('=').next())
+    {
+        if flag.len() > 2 && find(&definition, &format!("-{flag}").into()).is_some() {
+            let message = format!("`{flag}` lacks a hyphen; did you mean `-{flag}`?");
+            return Err(Failure::bad_input(message));
+        }
+    }
+    match definition.try_get_matches_from(sorted.into_words()) {
         Ok(mut matches) => (entry.run)(&mut matches),
         Err(error) => stop(error),
     }
@@ -106,7 +117,7 @@ fn take_command(words: &mut Vec<OsString>) -> Result<Option<&'static Entry>> {
 
 /// The command of which `word` is a misspelling or the start. Any other word is a bad number.
 fn nearest_command(word: &str) -> Option<&'static str> {
-    if word.len() < 3 || word == "help" || !word.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+    if word.len() < 4 || word == "help" || !word.bytes().all(|byte| byte.is_ascii_alphabetic()) {
         return None;
     }
     let word = word.to_ascii_lowercase();
@@ -116,7 +127,7 @@ fn nearest_command(word: &str) -> Option<&'static str> {
         false => strsim::damerau_levenshtein(&word, name),
     };
     let nearest = names.min_by_key(|name| slips(name))?;
-    (slips(nearest) <= word.len().div_ceil(4).min(2)).then_some(nearest)
+    (slips(nearest) <= (word.len() / 3).min(2)).then_some(nearest)
 }
 
 /// The words as flags, each joined to its value, and the values that belong to no flag.

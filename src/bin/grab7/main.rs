@@ -1,5 +1,6 @@
 //! The `grab7` command: arguments in, one call of the library, an answer out.
 
+mod answers;
 mod command_line;
 mod commands;
 mod failure;

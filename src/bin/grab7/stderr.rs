@@ -26,6 +26,8 @@ struct Work {
     stage_began: Instant,
     last_drawn: Instant,
     done: f64,
+    /// The share of a long output that is written. It outranks that of the answer in hand.
+    written: Option<f64>,
 }
 
 static STATE: Mutex<State> = Mutex::new(State {
@@ -82,6 +84,16 @@ pub fn progress(done: f64) {
     write(&format!("\r{text:0$}", state.drawn));
 }
 
+/// Shows that this share of a long output is written, or with `None` that it has ended.
+pub fn written(share: Option<f64>) {
+    if let Some(work) = &mut state().work {
+        work.written = share;
+    }
+    if let Some(share) = share {
+        progress(share);
+    }
+}
+
 /// Blanks the bar with spaces, which every terminal understands.
 pub fn erase_bar() {
     let columns = std::mem::take(&mut state().drawn);
@@ -102,13 +114,16 @@ impl Work {
             stage_began: now,
             last_drawn: now,
             done: 0.0,
+            written: None,
         }
     }
 
     /// The bar, if it is time to draw it.
     fn advance(&mut self, done: f64) -> Option<String> {
         let now = Instant::now();
-        if done < self.done {
+        let done = self.written.unwrap_or(done).min(1.0);
+        // An estimate may slip back a little; a new stage starts far below the last one's end.
+        if done < self.done / 2.0 {
             self.stage_began = now;
         }
         self.done = done;

@@ -3,6 +3,7 @@
 
 mod completions;
 mod count;
+mod man;
 mod term;
 
 use clap::{ArgMatches, Args, Command, FromArgMatches};
@@ -16,6 +17,7 @@ pub const COMMANDS: &[Entry] = &[
     Entry::new::<count::Count>("count"),
     Entry::new::<term::Term>("term"),
     Entry::new::<completions::Completions>("completions"),
+    Entry::new::<man::ManualPage>("man"),
 ];
 
 /// A command's arguments. Their doc comment is its description in `--help`.

@@ -1,23 +1,32 @@
 //! ANSWER: which form of a term or sum is printed, and by which route it is found.
 
-use std::io::Write;
-
 use clap::{Args, ValueEnum};
-use grab7::parse::Span;
-use grab7::{Method, Modular, Recurrence};
+use grab7::{Method, Recurrence};
 
-use crate::failure::{Failure, OVER_BUDGET, Result};
+use crate::answers::{Answers, Form, Part};
+use crate::failure::{Failure, Result};
 use crate::input::Argument;
-use crate::output::{Counter, Number, Output};
 
 const HEADING: &str = "Answer";
 
 /// The form of an answer, and the route to it.
 #[derive(Args, Default)]
 pub struct AnswerFlags {
-    /// Print the residue modulo M, for any M of 1 or more
-    #[arg(long = "mod", value_name = "M", help_heading = HEADING, group = "form")]
+    /// Print the residue modulo m, for any m of 1 or more
+    #[arg(long = "mod", value_name = "m", help_heading = HEADING, group = "form")]
     modulus: Option<Argument>,
+
+    /// Print the number of digits, proven
+    #[arg(long, help_heading = HEADING, group = "form")]
+    digits: bool,
+
+    /// Print the first K digits, proven and not rounded
+    #[arg(long, value_name = "K", help_heading = HEADING, group = "form")]
+    first: Option<Argument>,
+
+    /// Print the last K digits
+    #[arg(long, value_name = "K", help_heading = HEADING, group = "form")]
+    last: Option<Argument>,
 
     /// Print one sum for a range, in place of its terms
     #[arg(long, help_heading = HEADING)]
@@ -37,19 +46,8 @@ enum Route {
     Dp,
 }
 
-/// A sequence, ready to answer one INDEX after another in the form that the flags ask for.
-pub struct Answers {
-    sequence: Recurrence,
-    form: Form,
-    sum: bool,
-}
-
-enum Form {
-    Exact,
-    Residue(Modular),
-}
-
 impl AnswerFlags {
+    /// `sequence`, ready to answer as these flags ask.
     pub fn answers(&self, sequence: Recurrence) -> Result<Answers> {
         let sequence = sequence.with_method(match self.method {
             Route::Auto => Method::Auto,
@@ -57,84 +55,25 @@ impl AnswerFlags {
             Route::ClosedForm => Method::ClosedForm,
             Route::Dp => Method::Dp,
         });
-        let form = match &self.modulus {
-            Some(modulus) => Form::Residue(sequence.modulo(modulus.number("--mod")?)?),
-            None => Form::Exact,
-        };
         Ok(Answers {
+            form: self.form(&sequence)?,
             sequence,
-            form,
             sum: self.sum,
         })
     }
-}
 
-impl Answers {
-    /// Prints the answer for a number, or those for a range.
-    pub fn print(&self, span: &Span, out: &mut Output) -> Result<()> {
-        if self.sum && !span.is_range() {
-            return Err(Failure::bad_input("--sum needs a range, such as 7..100"));
-        }
-        match &self.form {
-            Form::Exact => self.exact(span, out).map_err(|failure| {
-                failure.hint(
-                    OVER_BUDGET,
-                    "ask for a part of it, with --mod M, --digits, --first K or --last K",
-                )
-            }),
-            Form::Residue(modular) => self.residue(modular, span, out),
-        }
-    }
-
-    fn exact(&self, span: &Span, out: &mut Output) -> Result<()> {
-        if self.sum {
-            single(span, self.sequence.sum(span.to_range())?, out)
-        } else if span.is_range() {
-            stream(span, self.sequence.terms(span.to_range())?, out)
+    fn form(&self, sequence: &Recurrence) -> Result<Form> {
+        Ok(if let Some(modulus) = &self.modulus {
+            let modular = sequence.modulo(modulus.number("--mod")?);
+            Form::Residue(modular.map_err(|error| Failure::from(error).at("--mod"))?)
+        } else if let Some(count) = &self.first {
+            Form::Part(Part::First(count.count("--first", 1)?))
+        } else if let Some(count) = &self.last {
+            Form::Part(Part::Last(count.count("--last", 1)?))
+        } else if self.digits {
+            Form::Part(Part::Length)
         } else {
-            single(span, self.sequence.term(span.first().clone())?, out)
-        }
+            Form::Exact
+        })
     }
-
-    fn residue(&self, modular: &Modular, span: &Span, out: &mut Output) -> Result<()> {
-        if self.sum {
-            single(span, modular.sum(span.to_range())?, out)
-        } else if span.is_range() {
-            stream(span, modular.terms(span.to_range())?, out)
-        } else {
-            single(span, modular.term(span.first().clone())?, out)
-        }
-    }
-}
-
-fn single(index: impl Number, value: impl Number, out: &mut Output) -> Result<()> {
-    if out.is_json() {
-        out.object()
-            .number("index", index)?
-            .number("value", value)?
-            .end()?;
-    } else {
-        out.number(value)?;
-        out.end_line()?;
-    }
-    Ok(())
-}
-
-/// The lines of a b-file.
-fn stream(
-    span: &Span,
-    values: impl Iterator<Item = grab7::Result<impl Number>>,
-    out: &mut Output,
-) -> Result<()> {
-    let mut index = Counter::new(span.first());
-    for value in values {
-        let value = value?;
-        if !out.is_json() {
-            out.number(&index)?;
-            out.write_all(b" ")?;
-        }
-        single(&index, value, out)?;
-        index.step();
-    }
-    Ok(())
 }

@@ -1,11 +1,10 @@
 //! What stdout or the path after `-o` turns out to be, and the unbuffered writes to it.
 
 use std::fs::{self, File};
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use super::draft::Draft;
-use crate::stderr;
 
 /// As many symbolic links as Linux follows in one path.
 const MAX_LINKS: usize = 40;
@@ -16,6 +15,7 @@ pub struct Destination {
     sink: Sink,
     name: String,
     is_terminal: bool,
+    is_stored: bool,
     written: u64,
 }
 
@@ -30,22 +30,26 @@ enum Sink {
 
 impl Destination {
     pub fn open(path: Option<&Path>) -> io::Result<Self> {
-        let (sink, name) = match path.filter(|path| !is_stdout(path)) {
+        // Past `ulimit -f` a write should fail with its cause, not end the process in silence.
+        #[cfg(unix)]
+        super::survive(signal_hook::consts::SIGXFSZ)?;
+        let (mut sink, name) = match path.filter(|path| !is_stdout(path)) {
             None => (stdout(), "stdout".into()),
             Some(path) => {
                 let name = path.display().to_string();
                 (open(path).map_err(|error| named(error, &name))?, name)
             }
         };
-        let is_terminal = match &sink {
-            Sink::Stdout(stdout) => stdout.is_terminal(),
-            Sink::Stream(file) => file.is_terminal(),
-            Sink::Draft(_) => false,
+        let (is_terminal, is_stored) = match &mut sink {
+            Sink::Stdout(stdout) => (stdout.is_terminal(), false),
+            Sink::Stream(file) => (file.is_terminal(), file.stream_position().is_ok()),
+            Sink::Draft(_) => (false, true),
         };
         Ok(Self {
             sink,
             name,
             is_terminal,
+            is_stored,
             written: 0,
         })
     }
@@ -54,14 +58,16 @@ impl Destination {
         self.is_terminal
     }
 
+    /// True of a pipe too, which may lead to a pager.
+    pub fn may_reach_screen(&self) -> bool {
+        self.is_terminal || !self.is_stored
+    }
+
     pub fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
         let before = self.written;
         self.written += bytes.len() as u64;
         if before <= LONG_OUTPUT && self.written > LONG_OUTPUT {
             self.prepare_for_long_output();
-        }
-        if self.is_terminal {
-            stderr::restart_bar();
         }
         match &mut self.sink {
             Sink::Stdout(stdout) => stdout.write_all(bytes).and_then(|()| stdout.flush()),

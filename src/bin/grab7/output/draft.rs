@@ -6,10 +6,11 @@
 use std::fs::{File, Metadata};
 use std::io::{self, Seek};
 use std::path::{self, Path, PathBuf};
-use std::sync::Arc;
 
 use signal_hook::consts::TERM_SIGNALS;
 use tempfile::{Builder, TempPath};
+
+use super::survive;
 
 pub struct Draft {
     file: File,
@@ -38,11 +39,11 @@ impl Draft {
     /// Puts the draft in the target's place, with the owner and permissions of what was there.
     pub fn publish(&mut self) -> io::Result<()> {
         // For a moment the draft has a name of its own. A signal would leave that behind, and
-        // could save no work any more, so from here to the exit signals only set a flag.
+        // could save no work any more, so from here to the exit signals pass unheeded.
         #[cfg(unix)]
-        signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::default())?;
+        survive(signal_hook::consts::SIGHUP)?;
         for &signal in TERM_SIGNALS {
-            signal_hook::flag::register(signal, Arc::default())?;
+            survive(signal)?;
         }
         let named = self.link().or_else(|_| self.copy())?;
         named.persist(&self.target).map_err(|failed| failed.error)

@@ -2,14 +2,18 @@
 
 mod destination;
 mod draft;
+mod gauge;
 mod json;
 mod number;
 
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use destination::Destination;
+use gauge::{Gauge, Mark};
 pub use json::Object;
 pub use number::{Counter, Number};
 
@@ -31,6 +35,9 @@ pub struct Output {
     batch_began: Instant,
     destination: Destination,
     json: bool,
+    /// The lines that were ended, and the bytes that have left the buffer.
+    sent: Mark,
+    gauge: Option<Gauge>,
 }
 
 impl Output {
@@ -42,6 +49,8 @@ impl Output {
             batch_began: Instant::now(),
             destination: Destination::open(path)?,
             json,
+            sent: Mark::default(),
+            gauge: None,
         })
     }
 
@@ -79,10 +88,32 @@ impl Output {
     #[inline]
     pub fn end_line(&mut self) -> io::Result<()> {
         self.buffer.push(b'\n');
+        self.sent.lines += 1;
         if self.buffer.len() < self.batch {
             return Ok(());
         }
         self.flush()
+    }
+
+    /// Prints a note on stderr, after the answers so far.
+    pub fn note(&mut self, text: impl Display) -> io::Result<()> {
+        self.flush()?;
+        stderr::note(text);
+        Ok(())
+    }
+
+    /// Lets the progress bar follow the next `count` calls of [`Output::end_line`].
+    pub fn expect_lines(&mut self, count: u64) {
+        let (start, seen) = (self.sent, self.sent);
+        self.gauge = Some(Gauge::Lines { start, count, seen });
+    }
+
+    /// Lets the progress bar follow one long number, unless it is a part of more.
+    fn expect_bytes(&mut self, count: u64) {
+        let start = self.sent;
+        if count > FULL_BATCH as u64 && !self.gauge.as_ref().is_some_and(|g| g.is_open(start)) {
+            self.gauge = Some(Gauge::Bytes { start, count });
+        }
     }
 
     /// Sends the rest, and puts `-o FILE` in its place. Without this call the old file stands.
@@ -96,10 +127,26 @@ impl Output {
     fn overflow(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.flush()?;
         if bytes.len() >= FULL_BATCH / 2 {
-            return self.destination.write_all(bytes);
+            return self.send(bytes);
         }
         self.buffer.extend_from_slice(bytes);
         Ok(())
+    }
+
+    fn send(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.sent.bytes += bytes.len() as u64;
+        self.gauge.take_if(|gauge| !gauge.is_open(self.sent));
+        if self.destination.may_reach_screen() {
+            // Output shows its own progress, and a bar would tear it.
+            stderr::restart_bar();
+        } else if let Some(gauge) = &mut self.gauge {
+            if let Some(share) = gauge.share(self.sent) {
+                stderr::written(Some(share));
+            }
+        } else {
+            stderr::written(None);
+        }
+        self.destination.write_all(bytes)
     }
 }
 
@@ -126,8 +173,10 @@ impl Write for Output {
             true => 0,
             false => (2 * self.buffer.len()).max(self.batch).min(FULL_BATCH),
         };
-        let written = self.destination.write_all(&self.buffer);
-        self.buffer.clear();
+        let mut buffer = std::mem::take(&mut self.buffer);
+        let written = self.send(&buffer);
+        buffer.clear();
+        self.buffer = buffer;
         self.batch_began = Instant::now();
         written
     }
@@ -137,4 +186,10 @@ impl Drop for Output {
     fn drop(&mut self) {
         stderr::erase_bar();
     }
+}
+
+/// Keeps `signal` from ending the process.
+fn survive(signal: std::ffi::c_int) -> io::Result<()> {
+    static UNREAD: AtomicBool = AtomicBool::new(false);
+    signal_hook::flag::register(signal, &UNREAD).map(drop)
 }

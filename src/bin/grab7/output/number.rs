@@ -33,8 +33,16 @@ impl<T: Number + ?Sized> Number for &T {
     }
 }
 
+/// Digits that are text already, such as the last ones of a value, with their leading zeros.
+impl Number for String {
+    fn print(&self, out: &mut Output) -> io::Result<()> {
+        out.write_all(self.as_bytes())
+    }
+}
+
 impl Number for Decimal {
     fn print(&self, out: &mut Output) -> io::Result<()> {
+        out.expect_bytes(self.digit_count());
         self.write_to(out)
     }
 }

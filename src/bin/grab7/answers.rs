@@ -1,0 +1,137 @@
+//! Prints terms and sums of a sequence, for `count` and `term` alike.
+
+use std::io::Write;
+use std::iter::successors;
+
+use grab7::num_bigint::BigInt;
+use grab7::parse::Span;
+use grab7::{Decimal, Digits, Modular, Recurrence};
+use num_traits::ToPrimitive;
+
+use crate::failure::{Failure, OVER_BUDGET, Result};
+use crate::output::{Counter, Number, Output};
+
+const SMALLER_FORMS: &str = "--mod m, --digits, --first K and --last K need no room for the value";
+
+/// A sequence, ready to answer one INDEX after another.
+pub struct Answers {
+    pub sequence: Recurrence,
+    pub form: Form,
+    /// Whether a range stands for its sum.
+    pub sum: bool,
+}
+
+/// What is printed of a value.
+pub enum Form {
+    Exact,
+    Residue(Modular),
+    Part(Part),
+}
+
+/// What can be told of the digits without all of them.
+#[derive(Clone, Copy)]
+pub enum Part {
+    Length,
+    First(usize),
+    Last(usize),
+}
+
+impl Answers {
+    /// Prints the answer for a number, or those for a range.
+    pub fn print(&self, span: &Span, out: &mut Output) -> Result<()> {
+        if self.sum && !span.is_range() {
+            return Err(Failure::bad_input("--sum needs a range, such as 7..100"));
+        }
+        match &self.form {
+            Form::Exact => self
+                .exact(span, out)
+                .map_err(|failure| failure.hint(OVER_BUDGET, SMALLER_FORMS)),
+            Form::Residue(modular) => self.residue(modular, span, out),
+            Form::Part(part) => self.part(*part, span, out),
+        }
+    }
+
+    fn exact(&self, span: &Span, out: &mut Output) -> Result<()> {
+        if self.sum {
+            single(span, self.sequence.sum(span.to_range())?, out)
+        } else if span.is_range() {
+            stream(span, self.sequence.terms(span.to_range())?, out)
+        } else {
+            single(span, self.sequence.term(span.first().clone())?, out)
+        }
+    }
+
+    fn residue(&self, modular: &Modular, span: &Span, out: &mut Output) -> Result<()> {
+        if self.sum {
+            single(span, modular.sum(span.to_range())?, out)
+        } else if span.is_range() {
+            stream(span, modular.terms(span.to_range())?, out)
+        } else {
+            single(span, modular.term(span.first().clone())?, out)
+        }
+    }
+
+    fn part(&self, part: Part, span: &Span, out: &mut Output) -> Result<()> {
+        let of_term = |index| part.of(&self.sequence.digits_of_term(index)?);
+        if self.sum {
+            single(
+                span,
+                part.of(&self.sequence.digits_of_sum(span.to_range())?)?,
+                out,
+            )
+        } else if span.is_range() {
+            let indices = successors(Some(span.first().clone()), |index| {
+                (index < span.last()).then(|| index + 1)
+            });
+            stream(span, indices.map(of_term), out)
+        } else {
+            single(span, of_term(span.first().clone())?, out)
+        }
+    }
+}
+
+impl Part {
+    fn of(self, digits: &Digits) -> grab7::Result<String> {
+        match self {
+            Self::Length => Ok(Decimal::from(&BigInt::from(digits.count()?)).to_string()),
+            Self::First(count) => digits.first(count),
+            Self::Last(count) => digits.last(count),
+        }
+    }
+}
+
+#[inline]
+fn single(index: impl Number, value: impl Number, out: &mut Output) -> Result<()> {
+    if out.is_json() {
+        let object = out.object().number("index", index)?;
+        object.number("value", value)?.end()?;
+    } else {
+        out.number(value)?;
+        out.end_line()?;
+    }
+    Ok(())
+}
+
+/// The lines of a b-file.
+fn stream(
+    span: &Span,
+    values: impl Iterator<Item = grab7::Result<impl Number>>,
+    out: &mut Output,
+) -> Result<()> {
+    out.expect_lines(
+        (span.last() - span.first() + 1u8)
+            .to_u64()
+            .unwrap_or(u64::MAX),
+    );
+    let mut index = Counter::new(span.first());
+    for value in values {
+        let value = value?;
+        if !out.is_json() {
+            out.number(&index)?;
+            out.write_all(b" ")?;
+        }
+        single(&index, value, out)?;
+        index.step();
+    }
+    Ok(())
+}

@@ -1,0 +1,81 @@
+//! `grab7 man`: one page for all commands, from the definitions that `--help` shows.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+
+use clap::{Args, Command};
+use clap_mangen::Man;
+use clap_mangen::roff::{Roff, roman};
+
+use super::{COMMANDS, Run};
+use crate::command_line;
+use crate::failure::Result;
+use crate::output::Output;
+
+/// Print the manual page, in roff
+#[derive(Args)]
+pub struct ManualPage;
+
+impl Run for ManualPage {
+    const EXAMPLES: &str = "grab7 man > grab7.1";
+    const COMPUTES: bool = false;
+
+    fn run(self, out: &mut Output) -> Result<()> {
+        let tree = command_line::tree();
+        let overview = Man::new(tree.clone());
+        overview.render_title(out)?;
+        overview.render_name_section(out)?;
+        overview.render_synopsis_section(out)?;
+        overview.render_description_section(out)?;
+        closing_text(&tree, out)?;
+
+        let mut described = HashSet::new();
+        for entry in COMMANDS {
+            let command = entry.definition().disable_help_flag(true);
+            let command = command.bin_name(format!("grab7 {}", entry.name));
+            let about = command.get_long_about().or(command.get_about());
+            Roff::new()
+                .control(
+                    "SH",
+                    [format!("GRAB7 {}", entry.name.to_uppercase()).as_str()],
+                )
+                .text([roman(about.map(ToString::to_string).unwrap_or_default())])
+                .to_writer(out)?;
+
+            let mut sections = Vec::new();
+            Man::new(command.clone()).render_synopsis_section(&mut sections)?;
+            // The synopsis names every flag; one that commands share is described at its first.
+            let command = command.mut_args(|flag| {
+                let is_shared = flag.get_help_heading().is_some();
+                let is_repeat = is_shared && !described.insert(flag.get_id().clone());
+                flag.hide(is_repeat)
+            });
+            Man::new(command.clone()).render_options_section(&mut sections)?;
+            let subsections = String::from_utf8_lossy(&sections).replace("\n.SH ", "\n.SS ");
+            out.write_all(subsections.as_bytes())?;
+            closing_text(&command, out)?;
+        }
+        Ok(())
+    }
+}
+
+/// What follows the flags in `--help`: titled blocks, whose lines must stay as they are.
+fn closing_text(command: &Command, out: &mut Output) -> io::Result<()> {
+    let text = command
+        .get_after_help()
+        .map(ToString::to_string)
+        .unwrap_or_default();
+    let mut roff = Roff::new();
+    for (title, lines) in text
+        .split("\n\n")
+        .filter_map(|block| block.split_once(":\n"))
+    {
+        roff.control("SS", [title.to_uppercase().as_str()])
+            .control("nf", []);
+        for line in lines.lines() {
+            roff.text([roman(line.trim())]);
+        }
+        roff.control("fi", []);
+    }
+    roff.to_writer(out)
+}
