@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
-use clap::{Args, Command};
+use clap::{Arg, Args, Command};
 use clap_mangen::Man;
-use clap_mangen::roff::{Roff, roman};
+use clap_mangen::roff::{Roff, bold, roman};
 
 use super::{COMMANDS, Run};
 use crate::command_line;
@@ -25,14 +25,13 @@ impl Run for ManualPage {
         let overview = Man::new(tree.clone());
         overview.render_title(out)?;
         overview.render_name_section(out)?;
-        overview.render_synopsis_section(out)?;
+        synopsis(out)?;
         overview.render_description_section(out)?;
         closing_text(&tree, out)?;
 
         let mut described = HashSet::new();
         for entry in COMMANDS {
             let command = entry.definition().disable_help_flag(true);
-            let command = command.bin_name(format!("grab7 {}", entry.name));
             let about = command.get_long_about().or(command.get_about());
             Roff::new()
                 .control(
@@ -42,14 +41,13 @@ impl Run for ManualPage {
                 .text([roman(about.map(ToString::to_string).unwrap_or_default())])
                 .to_writer(out)?;
 
-            let mut sections = Vec::new();
-            Man::new(command.clone()).render_synopsis_section(&mut sections)?;
             // The synopsis names every flag; one that commands share is described at its first.
             let command = command.mut_args(|flag| {
                 let is_shared = flag.get_help_heading().is_some();
                 let is_repeat = is_shared && !described.insert(flag.get_id().clone());
                 flag.hide(is_repeat)
             });
+            let mut sections = Vec::new();
             Man::new(command.clone()).render_options_section(&mut sections)?;
             let subsections = String::from_utf8_lossy(&sections).replace("\n.SH ", "\n.SS ");
             out.write_all(subsections.as_bytes())?;
@@ -57,6 +55,27 @@ impl Run for ManualPage {
         }
         Ok(())
     }
+}
+
+/// Each command with all that it takes.
+fn synopsis(out: &mut Output) -> io::Result<()> {
+    let mut roff = Roff::new();
+    // No hyphenation and no stretched spaces, here and below: both spoil a flag.
+    roff.control("nh", [])
+        .control("ad", ["l"])
+        .control("SH", ["SYNOPSIS"]);
+    for entry in COMMANDS {
+        let mut command = entry.definition().disable_help_flag(true);
+        command.build();
+        let spell = |flag: &Arg| match flag.is_positional() || flag.is_required_set() {
+            true => format!(" {flag}"),
+            false => format!(" [{flag}]"),
+        };
+        let flags: String = command.get_arguments().map(spell).collect();
+        roff.control("HP", ["4"])
+            .text([bold(format!("grab7 {}", entry.name)), roman(flags)]);
+    }
+    roff.to_writer(out)
 }
 
 /// What follows the flags in `--help`: titled blocks, whose lines must stay as they are.

@@ -10,7 +10,7 @@ use super::GameFlags;
 use crate::failure::{Failure, Result};
 use crate::input::Argument;
 
-const HEADING: &str = "Sequence (one of --signature, --rec, --gf, --matrix)";
+const HEADING: &str = "Sequence, by signature, equations, series or matrix";
 
 /// A sequence in any of its spellings.
 //
