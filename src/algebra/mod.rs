@@ -1,5 +1,6 @@
 //! Polynomials, matrices and powers, over any ring.
 
+pub(crate) mod factor_integer;
 pub(crate) mod matrix;
 pub(crate) mod poly;
 pub(crate) mod power;

@@ -64,6 +64,33 @@ pub(crate) fn word_primes() -> impl Iterator<Item = u64> {
     known.into_iter().chain(rest.filter(|&n| is_word_prime(n)))
 }
 
+/// A square root of the residue `a` modulo a prime `p`, if it has one, by Tonelli and Shanks.
+pub(crate) fn square_root(a: u64, p: u64) -> Option<u64> {
+    if a == 0 || p == 2 {
+        return Some(a);
+    }
+    let ring = WordResidues::new(p);
+    let power = |base: u64, exponent: u64| element_power(&ring, &base, &exponent.into()).ok();
+    if power(a, p / 2)? != 1 {
+        return None;
+    }
+    let twos = (p - 1).trailing_zeros();
+    let odd = (p - 1) >> twos;
+    let non_square = (2..p).find(|&z| power(z, p / 2) != Some(1))?;
+    // root² = a·error throughout. Before each round the error's order divides 2^level, and the
+    // unit's is twice that.
+    let (mut root, mut error) = (power(a, odd.div_ceil(2))?, power(a, odd)?);
+    let mut unit = power(non_square, odd)?;
+    for level in (1..twos).rev() {
+        let square = ring.mul(&unit, &unit);
+        if power(error, 1 << (level - 1))? != 1 {
+            (root, error) = (ring.mul(&root, &unit), ring.mul(&error, &square));
+        }
+        unit = square;
+    }
+    Some(root)
+}
+
 /// For an odd `n` with no factor among the [`WITNESSES`].
 fn passes_baillie_psw(n: &BigUint) -> bool {
     let ring = WideResidues::new(n.clone());
@@ -188,6 +215,15 @@ mod tests {
         let prime = |&e: &u32| is_prime(&((BigUint::from(1u8) << e) - 1u8));
         let exponents: Vec<u32> = (50..130).filter(prime).collect();
         assert_eq!(exponents, [61, 89, 107, 127]);
+    }
+
+    #[test]
+    fn exactly_the_squares_have_roots() {
+        for p in primes_below(300) {
+            let roots = (0..p).filter_map(|a| Some((a, square_root(a, p)?)));
+            let right = roots.inspect(|(a, root)| assert_eq!(root * root % p, *a));
+            assert_eq!(right.count() as u64, p / 2 + 1);
+        }
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 mod binary;
 mod decimal;
+mod montgomery;
 pub(crate) mod plain;
 mod wide;
 mod word;
@@ -14,6 +15,7 @@ pub(crate) use crate::ntt::{Form, Term};
 use crate::runtime::error::Result;
 pub(crate) use binary::Integers;
 pub use decimal::Decimal;
+pub(crate) use montgomery::Montgomery;
 pub(crate) use wide::WideResidues;
 pub(crate) use word::WordResidues;
 

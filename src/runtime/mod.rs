@@ -1,6 +1,7 @@
 //! What every layer needs: the error type, budgets, progress, threads and allocation.
 
 pub(crate) mod budget;
+pub(crate) mod effort;
 pub(crate) mod error;
 pub(crate) mod limits;
 mod machine;

@@ -1,0 +1,175 @@
+//! Residues of a few words, in Montgomery's form, with no allocation.
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+
+use super::{Residues, Ring};
+
+/// The integers modulo an odd m < R = 2^(64·`N`). The element for a is a·R mod m.
+#[derive(Clone, Debug)]
+pub(crate) struct Montgomery<const N: usize> {
+    modulus: [u64; N],
+    /// −1/m modulo 2⁶⁴.
+    inverse: u64,
+}
+
+impl<const N: usize> Montgomery<N> {
+    /// The modulus must be odd, and fit `N` words.
+    pub fn new(modulus: &BigUint) -> Self {
+        let modulus = to_words(modulus);
+        // An odd m is its own inverse to 3 bits, and each of Newton's steps doubles that.
+        let refine = |x: u64, _| x.wrapping_mul(2u64.wrapping_sub(x.wrapping_mul(modulus[0])));
+        let inverse = (0..5).fold(modulus[0], refine).wrapping_neg();
+        Self { modulus, inverse }
+    }
+
+    /// Brings `a` + `carry`·R from below 2m to below m.
+    #[inline(always)]
+    fn settle(&self, a: &mut [u64; N], carry: bool) {
+        let mut reduced = *a;
+        let borrowed = subtract(&mut reduced, &self.modulus);
+        for i in 0..N {
+            a[i] = std::hint::select_unpredictable(borrowed & !carry, a[i], reduced[i]);
+        }
+    }
+}
+
+impl<const N: usize> Ring for Montgomery<N> {
+    type Element = [u64; N];
+
+    fn zero(&self) -> [u64; N] {
+        [0; N]
+    }
+
+    fn embed(&self, value: &BigInt) -> [u64; N] {
+        let residue = (value << (64 * N)).mod_floor(&self.modulus().into());
+        to_words(residue.magnitude())
+    }
+
+    fn is_zero(&self, a: &[u64; N]) -> bool {
+        *a == [0; N]
+    }
+
+    #[inline(always)]
+    fn add_assign(&self, a: &mut [u64; N], b: &[u64; N]) {
+        let carry = add(a, b);
+        self.settle(a, carry);
+    }
+
+    #[inline(always)]
+    fn sub_assign(&self, a: &mut [u64; N], b: &[u64; N]) {
+        let mask = u64::from(subtract(a, b)).wrapping_neg();
+        add(a, &self.modulus.map(|word| word & mask));
+    }
+
+    /// a·b/R, a word of b at a time: each round adds the multiple of m that clears the low word.
+    #[inline(always)]
+    fn mul(&self, a: &[u64; N], b: &[u64; N]) -> [u64; N] {
+        let (mut sum, mut top) = ([0; N], false);
+        for &word in b {
+            let (low, mut carry) = multiply_add(a[0], word, sum[0], 0);
+            let multiple = low.wrapping_mul(self.inverse);
+            let (_, mut spill) = multiply_add(self.modulus[0], multiple, low, 0);
+            for i in 1..N {
+                let partial;
+                (partial, carry) = multiply_add(a[i], word, sum[i], carry);
+                (sum[i - 1], spill) = multiply_add(self.modulus[i], multiple, partial, spill);
+            }
+            let high = u128::from(carry) + u128::from(spill) + u128::from(top);
+            (sum[N - 1], top) = (high as u64, high >> 64 != 0);
+        }
+        self.settle(&mut sum, top);
+        sum
+    }
+}
+
+impl<const N: usize> Residues for Montgomery<N> {
+    fn modulus(&self) -> BigUint {
+        from_words(&self.modulus)
+    }
+
+    fn lift(&self, a: &[u64; N]) -> BigUint {
+        from_words(&self.mul(a, &std::array::from_fn(|i| u64::from(i == 0))))
+    }
+
+    fn inverse(&self, a: &[u64; N]) -> Option<[u64; N]> {
+        Some(self.embed(&self.lift(a).modinv(&self.modulus())?.into()))
+    }
+}
+
+/// The low and high words of a·b + c + d.
+#[inline(always)]
+fn multiply_add(a: u64, b: u64, c: u64, d: u64) -> (u64, u64) {
+    let value = u128::from(a) * u128::from(b) + u128::from(c) + u128::from(d);
+    (value as u64, (value >> 64) as u64)
+}
+
+/// `a += b`, and the carry.
+#[inline(always)]
+fn add<const N: usize>(a: &mut [u64; N], b: &[u64; N]) -> bool {
+    let mut carry = false;
+    for i in 0..N {
+        let (sum, first) = a[i].overflowing_add(b[i]);
+        let (sum, second) = sum.overflowing_add(carry.into());
+        (a[i], carry) = (sum, first | second);
+    }
+    carry
+}
+
+/// `a -= b`, and the borrow.
+#[inline(always)]
+fn subtract<const N: usize>(a: &mut [u64; N], b: &[u64; N]) -> bool {
+    let mut borrow = false;
+    for i in 0..N {
+        let (difference, first) = a[i].overflowing_sub(b[i]);
+        let (difference, second) = difference.overflowing_sub(borrow.into());
+        (a[i], borrow) = (difference, first | second);
+    }
+    borrow
+}
+
+fn to_words<const N: usize>(value: &BigUint) -> [u64; N] {
+    let mut words = value.iter_u64_digits();
+    std::array::from_fn(|_| words.next().unwrap_or(0))
+}
+
+fn from_words(words: &[u64]) -> BigUint {
+    let halves = |&word: &u64| [word as u32, (word >> 32) as u32];
+    BigUint::new(words.iter().flat_map(halves).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn agrees_with_plain_remainders<const N: usize>(rng: &mut fastrand::Rng) {
+        let mut draw = || {
+            let word = |_| [0, u64::MAX, rng.u64(..)][rng.usize(..3)];
+            from_words(&std::array::from_fn::<_, N, _>(word))
+        };
+        for _ in 0..300 {
+            let m = draw() | BigUint::from(1u8);
+            let ring = Montgomery::<N>::new(&m);
+            let (a, b) = (draw() % &m, draw() % &m);
+            let [x, y] = [&a, &b].map(|value| ring.embed(&value.clone().into()));
+            assert_eq!(ring.lift(&ring.mul(&x, &y)), &a * &b % &m);
+            let (mut sum, mut difference) = (x, x);
+            ring.add_assign(&mut sum, &y);
+            ring.sub_assign(&mut difference, &y);
+            assert_eq!(sum, ring.embed(&(&a + &b).into()));
+            assert_eq!(difference, ring.embed(&(&a + &m - &b).into()));
+            if let Some(inverse) = ring.inverse(&x) {
+                assert_eq!(ring.mul(&inverse, &x), ring.one());
+            }
+        }
+    }
+
+    #[test]
+    fn each_width_agrees_with_plain_remainders() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        agrees_with_plain_remainders::<1>(&mut rng);
+        agrees_with_plain_remainders::<2>(&mut rng);
+        agrees_with_plain_remainders::<3>(&mut rng);
+        agrees_with_plain_remainders::<8>(&mut rng);
+    }
+}
