@@ -11,7 +11,9 @@ mod sequence;
 pub use num_bigint;
 
 pub use algebra::matrix::Matrix;
-pub use game::{Game, Player, Winner, count};
+pub use game::{
+    BestPlay, Cycle, Game, Line, LineIter, Lines, Node, Player, Stones, Turn, Winner, count,
+};
 pub use ring::Decimal;
 pub use runtime::budget::{Budget, Progress};
 pub use runtime::error::{Error, ErrorKind, Result};

@@ -1,11 +1,21 @@
 //! Subtraction games and Stone Game IX.
 
+mod graph;
+mod lines;
 mod oracle;
+mod pace;
+mod play;
 mod player;
 mod rules;
+mod size;
+mod stones;
 mod transfer;
 mod wins;
 
+pub use graph::Node;
+pub use lines::{Line, LineIter, Lines};
+pub use play::{BestPlay, Cycle};
 pub use player::{Player, Winner};
 pub use rules::Game;
+pub use stones::{Stones, Turn};
 pub use wins::count;

@@ -82,6 +82,16 @@ pub enum Winner {
     Any,
 }
 
+impl Winner {
+    /// (j, r) such that this winner, among so many `players`, wins the lines of j moves modulo r.
+    pub(super) fn turn_and_round(self, players: usize) -> (usize, usize) {
+        match self {
+            Self::Player(player) => (player.seat(), players),
+            Self::Any => (0, 1),
+        }
+    }
+}
+
 impl From<Player> for Winner {
     fn from(player: Player) -> Self {
         Self::Player(player)

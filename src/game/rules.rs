@@ -2,6 +2,7 @@
 //!
 //! Throughout this folder, the *distance* of a number is how far it lies above the target.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
@@ -190,6 +191,12 @@ pub(super) fn below_target(start: &BigInt, target: &BigInt) -> Error {
 /// The rising `steps` as machine words, up to the first that is too large for one.
 pub(super) fn word_steps(steps: &[BigInt]) -> Vec<usize> {
     steps.iter().map_while(ToPrimitive::to_usize).collect()
+}
+
+/// The rising `steps` as runs of consecutive numbers.
+pub(super) fn runs(steps: &[usize]) -> Vec<Range<usize>> {
+    let runs = steps.chunk_by(|a, b| a + 1 == *b);
+    runs.map(|run| run[0]..run[0] + run.len()).collect()
 }
 
 /// Seeded rules with a few steps of at most `largest`.

@@ -69,10 +69,7 @@ struct Wins {
 
 impl Source for Wins {
     fn definition(&self, scope: Scope<'_>) -> Result<Arc<Definition>> {
-        let (seat, round) = match self.winner {
-            Winner::Player(player) => (player.seat(), self.game.players().len()),
-            Winner::Any => (0, 1),
-        };
+        let (seat, round) = self.winner.turn_and_round(self.game.players().len());
         let moves = Moves::new(self.game.steps_in_sight(scope.horizon), round, scope)?;
         let mut denominator = vec![BigInt::one()];
         poly::sub_assign(&Integers, &mut denominator, &moves.power(round)?);

@@ -1,0 +1,294 @@
+//! The lines of play themselves: all in order, the K-th, or one at random.
+
+mod board;
+mod counts;
+mod ladder;
+mod line;
+mod random;
+mod scatter;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{Signed, ToPrimitive, Zero};
+
+use super::rules::word_steps;
+use super::size::{self, Size};
+use super::{Game, Winner};
+use crate::ring::Decimal;
+use crate::runtime::budget::Cost;
+use crate::runtime::error::{Error, ErrorKind, Result};
+use crate::runtime::{progress, words};
+use board::{Board, Round};
+use counts::Counts;
+use ladder::Ladder;
+use line::Cursor;
+pub use line::{Line, LineIter};
+use scatter::Scatter;
+
+/// A move on a scattered board costs about as much as this many nodes of a ladder.
+const SCATTER_OVERHEAD: f64 = 16.0;
+/// The cursor's node and choice, and the node in the copy that is handed out.
+const BYTES_PER_NUMBER: f64 = 20.0;
+const SECONDS_PER_NUMBER: f64 = 5e-8;
+/// A total that additions would take longer over is left to the game's recurrence.
+const MAX_ADDING_SECONDS: f64 = 0.05;
+
+/// The lines of play that one winner wins from one M, in order: smaller steps first.
+///
+/// Below, n is M − target, P the number of players, and r the number of runs of consecutive steps.
+///
+/// ```
+/// let lines = grab7::Game::default().lines(12, grab7::Player::B)?;
+/// let all: Vec<String> = lines.iter().map(|line| line.to_string()).collect();
+/// assert_eq!(all, ["12 11 10 9 8 7", "12 11 9 7", "12 10 9 7", "12 10 8 7"]);
+/// # Ok::<(), grab7::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Lines {
+    /// `None` if there are no lines.
+    board: Option<Arc<dyn Board>>,
+    players: usize,
+    winner: Winner,
+    round: Round,
+    /// The turn in which a line must end.
+    turn: usize,
+    size: Size,
+}
+
+impl Game {
+    /// The lines of play that `winner` wins after A says `m`.
+    ///
+    /// This finds the dead ends, in a time that depends on the steps and does not grow with a large
+    /// `m`. It refuses an `m` whose longest line would not fit in memory.
+    ///
+    /// ```
+    /// use grab7::{Game, Player};
+    ///
+    /// let huge = 10u64.pow(18);
+    /// assert_eq!(Game::new(7, [2, 4])?.lines(huge, Player::B)?.iter().count(), 0);
+    /// assert_eq!(Game::new(0, [huge / 2, huge])?.lines(huge, Player::B)?.iter().count(), 1);
+    /// assert!(Game::default().lines(huge, Player::B).is_err());
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn lines(&self, m: impl Into<BigInt>, winner: impl Into<Winner>) -> Result<Lines> {
+        Lines::new(self, m.into(), winner.into(), SCATTER_OVERHEAD)
+    }
+}
+
+impl Lines {
+    fn new(game: &Game, m: BigInt, winner: Winner, scatter_overhead: f64) -> Result<Self> {
+        let (turn, round) = game
+            .admit_winner(winner)?
+            .turn_and_round(game.players().len());
+        let distance = game.distance(&m)?.into();
+        let steps = game.steps_within(&distance);
+        let mut lines = Self {
+            board: None,
+            players: game.players().len(),
+            winner,
+            round: Round(round),
+            turn,
+            size: Size::new(steps, &distance),
+        };
+        if let Some(least) = steps.first() {
+            // Modulo this, a line of the right turn covers as much as `turn` least steps do.
+            let modulus = size::gcd([least * round, size::spacing(steps)].into_iter());
+            if !(&distance - least * turn).is_multiple_of(&modulus) {
+                return Ok(lines);
+            }
+        }
+        let Size { line, numbers, .. } = lines.size;
+        let cost = Cost {
+            bytes: line * BYTES_PER_NUMBER,
+            seconds: line * SECONDS_PER_NUMBER,
+        };
+        cost.admit(|| format!("a line of play of {} numbers", words::roughly(line)))?;
+
+        let unit = size::gcd(steps.iter().cloned());
+        let top = (!unit.is_zero())
+            .then(|| (&distance / &unit).to_isize())
+            .flatten();
+        let moves = numbers * steps.len() as f64;
+        let board: Arc<dyn Board> = match top.filter(|&top| top as f64 <= moves * scatter_overhead)
+        {
+            Some(top) => {
+                let units: Vec<BigInt> = steps.iter().map(|step| step / &unit).collect();
+                let (target, top) = (game.target().clone(), top.unsigned_abs());
+                Arc::new(Ladder::new(
+                    target,
+                    unit,
+                    word_steps(&units),
+                    top,
+                    lines.round,
+                )?)
+            }
+            None => Arc::new(Scatter::new(game, m, lines.round, numbers, steps.len())?),
+        };
+        lines.board = (board.endings(board.top()) >> turn & 1 == 1).then_some(board);
+        Ok(lines)
+    }
+
+    /// All the lines, lazily. No dead end is entered: each line takes time linear in its length
+    /// and the steps that it passes over, and the memory is that of one line.
+    ///
+    /// ```
+    /// let lines = grab7::Game::default().lines(10_000, grab7::Player::B)?;
+    /// assert!(lines.iter().nth(1).unwrap().to_string().ends_with("12 11 9 7"));
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn iter(&self) -> LineIter {
+        let longest = self.size.line as usize;
+        let first = |board| Cursor::first(board, self.players, self.round, self.turn, longest);
+        LineIter(self.board.clone().map(first))
+    }
+
+    /// The number of lines, at no more than the cost of a term of [`Game::wins`].
+    ///
+    /// ```
+    /// let lines = grab7::Game::default().lines(100, grab7::Player::B)?;
+    /// assert_eq!(lines.total()?, grab7::count(100)?);
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn total(&self) -> Result<Decimal> {
+        let Some(board) = self.board.as_deref() else {
+            return Ok(Decimal::default());
+        };
+        let mut counts = Counts::new(board, self.round);
+        let cost = counts.plan(board.top() as f64, self.size.bits);
+        if let Some(runs) = board.runs().filter(|_| cost.seconds > MAX_ADDING_SECONDS) {
+            let game = Game::new(0, runs.iter().cloned().flatten())?.with_players(self.players)?;
+            match game.wins(self.winner)?.term(board.top()) {
+                // Additions have no limit on the order, and need less memory.
+                Err(error) if matches!(error.kind(), ErrorKind::Limit | ErrorKind::MemoryLimit) => {
+                }
+                answer => return answer,
+            }
+        }
+        cost.admit(|| "counting the lines".into())?;
+        progress::track(cost.seconds, || {
+            counts.ways(board.top(), self.turn).map(Decimal::from)
+        })
+    }
+
+    /// Line number `k`, counted from 1, for `k` of any size. Past the last there is no answer.
+    ///
+    /// It takes O(n) steps and O(P·r) additions for each number at which the lines are fewer than
+    /// `k`, so at most quadratic time. Memory holds the line, and P counts for each number up to
+    /// the largest step.
+    ///
+    /// ```
+    /// let lines = grab7::Game::default().lines(100, grab7::Player::B)?;
+    /// assert!(lines.kth(9_870_137_109_934_111_583u64)?.to_string().starts_with("100 98 96"));
+    /// assert!(lines.kth(9_870_137_109_934_111_584u64).is_err());
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn kth(&self, k: impl Into<BigInt>) -> Result<Line> {
+        let k = k.into();
+        if !k.is_positive() {
+            return Err(Error::bad_input(format!(
+                "there is no line number {}; lines are counted from 1",
+                words::integer(&k)
+            )));
+        }
+        let share = (k.bits() as f64 / self.size.bits).min(1.0);
+        self.pick(share, |counts, line| {
+            // The first lines differ only near their ends. So the K-th leaves the very first one at
+            // the lowest node from which there are K lines, and nothing above that is counted.
+            loop {
+                let moves = line.nodes.len() - 1;
+                let ways = counts.ways(line.nodes[moves], self.round.after(self.turn, moves))?;
+                if *ways >= k {
+                    return Ok(k);
+                }
+                if moves == 0 {
+                    let (k, total) = (words::integer(&k), words::integer(ways));
+                    return Err(Error::no_answer(format!(
+                        "line number {k} is past the last; the number of lines is {total}"
+                    )));
+                }
+                line.nodes.pop();
+            }
+        })
+    }
+
+    /// A line drawn by a `seed` of any size, which gives the same line in every release.
+    ///
+    /// This is [`Lines::random_with`] on the words of SplitMix64, whose first state is the seed
+    /// if that lies in 0..2⁶⁴, and otherwise a hash of it.
+    ///
+    /// ```
+    /// let lines = grab7::Game::default().lines(20, grab7::Player::B)?;
+    /// assert_eq!(lines.random(1)?.to_string(), "20 19 17 15 14 13 12 10 8 7");
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn random(&self, seed: impl Into<BigInt>) -> Result<Line> {
+        self.random_with(random::split_mix(&seed.into()))
+    }
+
+    /// A line drawn exactly uniformly, if `source` gives uniform words. With no lines there is no
+    /// answer.
+    ///
+    /// The line's rank is drawn by rejection, and the cost is that of [`Lines::kth`] for the last.
+    ///
+    /// ```
+    /// let lines = grab7::Game::default().lines(20, grab7::Player::B)?;
+    /// assert_eq!(lines.random_with(|| 41)?, lines.kth(42)?);
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn random_with(&self, source: impl FnMut() -> u64) -> Result<Line> {
+        self.pick(1.0, |counts, line| {
+            line.nodes.truncate(1);
+            let total = counts.ways(line.nodes[0], self.turn)?;
+            Ok(BigInt::from(random::below(total.magnitude(), source)?) + 1)
+        })
+    }
+
+    /// One line. `choose` cuts the first line short, and gives a rank from 1 among the lines that
+    /// begin so. It is expected to need the counts of this `share` of the nodes.
+    fn pick(
+        &self,
+        share: f64,
+        choose: impl FnOnce(&mut Counts<'_>, &mut Line) -> Result<BigInt>,
+    ) -> Result<Line> {
+        let (Some(board), LineIter(Some(Cursor { mut line, .. }))) =
+            (self.board.as_deref(), self.iter())
+        else {
+            return Err(Error::no_answer(match self.winner {
+                Winner::Player(player) => format!("{player} wins no line of play from this M"),
+                Winner::Any => "no line of play reaches the target from this M".into(),
+            }));
+        };
+        let mut counts = Counts::new(board, self.round);
+        let mut cost = counts.plan(share * board.top() as f64, share * self.size.bits);
+        cost.seconds *= 2.0;
+        cost.admit(|| "finding a line by its rank".into())?;
+        progress::track(cost.seconds, || {
+            let mut rank = choose(&mut counts, &mut line)?;
+            let mut choice = 0;
+            while let Some(next) = board.below(line.nodes[line.nodes.len() - 1], choice) {
+                let ways = counts.ways(next, self.round.after(self.turn, line.nodes.len()))?;
+                if rank <= *ways {
+                    line.nodes.push(next);
+                    choice = 0;
+                } else {
+                    rank -= ways;
+                    choice += 1;
+                }
+            }
+            Ok(line)
+        })
+    }
+}
+
+impl IntoIterator for &Lines {
+    type Item = Line;
+    type IntoIter = LineIter;
+
+    fn into_iter(self) -> LineIter {
+        self.iter()
+    }
+}

@@ -1,0 +1,78 @@
+//! The proof that a table of values repeats.
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+/// How the values of a game repeat: from M = target + preperiod on, with the period.
+///
+/// ```
+/// let cycle = grab7::Game::default().best_play()?.cycle()?.unwrap();
+/// assert_eq!((cycle.preperiod(), cycle.period()), (0, 3));
+/// # Ok::<(), grab7::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Cycle {
+    preperiod: usize,
+    period: usize,
+}
+
+impl Cycle {
+    /// The number of values, from the target up, before the repetition begins. Constant time.
+    ///
+    /// ```
+    /// let cycle = grab7::Game::new(0, [2, 4, 7])?.best_misere_play()?.cycle()?;
+    /// assert_eq!(cycle.map(|cycle| cycle.preperiod()), Some(6));
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn preperiod(self) -> u64 {
+        self.preperiod as u64
+    }
+
+    /// The least length that repeats. Constant time.
+    ///
+    /// ```
+    /// let cycle = grab7::Game::new(0, [1, 3, 4])?.best_play()?.cycle()?;
+    /// assert_eq!(cycle.map(|cycle| cycle.period()), Some(7));
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn period(self) -> u64 {
+        self.period as u64
+    }
+
+    /// The cycle of a sequence in which any `window` values in a row fix the next, if `values`
+    /// holds preperiod + period + `window` of it. Linear time.
+    ///
+    /// A window that comes back brings back all that followed it. So the last window has an earlier
+    /// copy just if it is in the second lap or later, and the nearest is one least period away.
+    pub(super) fn find(values: &[u32], window: usize) -> Option<Self> {
+        let backwards = |i: usize| values[values.len() - 1 - i];
+        // Knuth, Morris and Pratt's search for the last window, from the end. `borders[i]` is the
+        // longest proper prefix that ends at i.
+        let mut borders = vec![0u32];
+        let mut matched = 0;
+        let end = (1..values.len()).find(|&i| {
+            while matched > 0 && backwards(i) != backwards(matched) {
+                matched = borders[matched - 1] as usize;
+            }
+            matched += usize::from(backwards(i) == backwards(matched));
+            if i < window {
+                borders.push(matched as u32);
+            }
+            matched == window
+        })?;
+        let period = end + 1 - window;
+        let last_break = (0..values.len() - period).rfind(|&i| values[i] != values[i + period]);
+        let preperiod = last_break.map_or(0, |i| i + 1);
+        Some(Self { preperiod, period })
+    }
+
+    /// The least distance that has the same value as `distance`, and the same `depth` values below.
+    pub(super) fn fold(self, distance: &BigUint, depth: usize) -> usize {
+        let floor = self.preperiod + depth;
+        match distance.to_usize() {
+            Some(near) if near < floor => near,
+            Some(near) => floor + (near - floor) % self.period,
+            None => floor + ((distance - floor) % self.period).to_usize().unwrap_or(0),
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! The values of the first distances, by the cheaper of two routes.
+//!
+//! A distance's Grundy value is the least value that no move from it leads to. In misère play the
+//! same rule gives the winners, if values are capped at 1 and a distance with no move has value 1.
+
+use std::ops::Range;
+
+use num_bigint::BigInt;
+
+use super::{Stuck, sieve, sliding};
+use crate::game::Game;
+use crate::game::pace::Pace;
+use crate::game::rules::{runs, word_steps};
+use crate::runtime::budget::Cost;
+use crate::runtime::error::Result;
+use crate::runtime::progress;
+
+/// A table that is yet to be computed.
+pub(super) struct Table {
+    steps: Vec<usize>,
+    runs: Vec<Range<usize>>,
+    stuck: Stuck,
+    len: usize,
+}
+
+impl Table {
+    pub fn new(game: &Game, stuck: Stuck, len: usize) -> Self {
+        let steps = word_steps(game.steps_within(&(len - 1).into()));
+        let runs = runs(&steps);
+        Self {
+            steps,
+            runs,
+            stuck,
+            len,
+        }
+    }
+
+    pub fn cost(&self) -> Cost {
+        // The values, the sieve's two sets, and the counts or the patterns of the steps.
+        let bytes = self.len as f64 * 4.25 + self.steps.len() as f64 * 4.0;
+        let (sliding, sieve) = self.seconds();
+        if sliding <= sieve {
+            return Cost {
+                bytes,
+                seconds: sliding,
+            };
+        }
+        let bytes = bytes + sieve::pattern_bytes(&self.steps);
+        Cost {
+            bytes,
+            seconds: sieve,
+        }
+    }
+
+    pub fn values(&self) -> Result<Vec<u32>> {
+        let (sliding, sieve) = self.seconds();
+        let seconds = sliding.min(sieve);
+        let pace = &mut Pace::new(seconds / self.len as f64);
+        progress::track(seconds, || match sliding <= sieve {
+            true => sliding::values(&self.runs, self.stuck, self.len, pace),
+            false => sieve::values(&self.steps, self.stuck, self.len, pace),
+        })
+    }
+
+    /// The time of each route.
+    fn seconds(&self) -> (f64, f64) {
+        let sliding = sliding::seconds(self.runs.len(), self.len);
+        (sliding, sieve::seconds(&self.steps, self.stuck, self.len))
+    }
+}
+
+/// Refuses a list of `count` numbers near `m` if it does not fit.
+pub(super) fn admit_moves(count: usize, m: &BigInt) -> Result<()> {
+    let bytes = count as f64 * (size_of::<BigInt>() as f64 + m.bits() as f64 / 8.0);
+    Cost {
+        bytes,
+        seconds: 0.0,
+    }
+    .admit(|| format!("a list of {count} winning moves"))
+}
+
+/// The oracle of both routes.
+#[cfg(test)]
+pub(super) fn by_definition(steps: &[usize], stuck: Stuck, len: usize) -> Vec<u32> {
+    let mut values: Vec<u32> = Vec::new();
+    for distance in 0..len {
+        let options = steps.iter().map_while(|&step| distance.checked_sub(step));
+        let options: std::collections::BTreeSet<u32> = options.map(|next| values[next]).collect();
+        values.push(match stuck {
+            Stuck::Loses => (0..).find(|value| !options.contains(value)).unwrap(),
+            Stuck::Wins => u32::from(options.is_empty() || options.contains(&0)),
+        });
+    }
+    values
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_routes_follow_the_definition() {
+        let mut rng = fastrand::Rng::with_seed(4);
+        for round in 0..100 {
+            let (lowest, width) = (rng.usize(1..40), rng.usize(1..[10, 700][round % 2]));
+            let density = [0.03, 0.5, 0.97, 1.0][rng.usize(..4)];
+            let steps: Vec<usize> = (lowest..lowest + width)
+                .filter(|_| rng.f64() < density)
+                .collect();
+            let (len, pace) = (rng.usize(1..1300), &mut Pace::new(0.0));
+            for stuck in [Stuck::Loses, Stuck::Wins] {
+                let expected = by_definition(&steps, stuck, len);
+                let slid = sliding::values(&runs(&steps), stuck, len, pace).unwrap();
+                assert_eq!(slid, expected, "{steps:?} {stuck:?}");
+                assert_eq!(
+                    sieve::values(&steps, stuck, len, pace).unwrap(),
+                    expected,
+                    "{steps:?} {stuck:?}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn the_routes_agree_on_large_values() {
+        let steps: Vec<usize> = (1..9000).filter(|step| step % 4999 != 0).collect();
+        let pace = &mut Pace::new(0.0);
+        let slid = sliding::values(&runs(&steps), Stuck::Loses, 30_000, pace).unwrap();
+        assert!(slid.iter().any(|&value| value > 64 * 64));
+        assert_eq!(
+            slid,
+            sieve::values(&steps, Stuck::Loses, 30_000, pace).unwrap()
+        );
+    }
+}

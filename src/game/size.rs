@@ -1,0 +1,99 @@
+//! How large the tree of a game is, estimated before any of it is built.
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{One, ToPrimitive, Zero};
+
+/// Halvings of the interval that holds the growth rate's logarithm.
+const BISECTIONS: usize = 14;
+
+/// Upper bounds for the game from one distance.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Size {
+    /// The numbers in one line of play.
+    pub line: f64,
+    /// The numbers that can be said in any line.
+    pub numbers: f64,
+    /// The bits in a count of lines.
+    pub bits: f64,
+}
+
+impl Size {
+    /// `steps` are those of at most `distance`.
+    pub fn new(steps: &[BigInt], distance: &BigInt) -> Self {
+        let (Some(least), Some(longest)) = (steps.first(), steps.last()) else {
+            return Self {
+                line: 1.0,
+                numbers: 1.0,
+                bits: 1.0,
+            };
+        };
+        let moves = quotient(distance, least).floor();
+        let multiples = quotient(distance, &gcd(steps.iter().cloned())) + 1.0;
+        // A number is fixed by how often each step was taken: (moves + k choose k) ways.
+        let tallies: f64 = (1..=steps.len()).map(|k| 1.0 + moves / k as f64).product();
+        // After j moves, the numbers lie within j spreads of each other.
+        let spread = match spacing(steps) {
+            spacing if spacing.is_zero() => 0.0,
+            spacing => quotient(&(longest - least), &spacing),
+        };
+        let bands = (moves + 1.0) * (1.0 + moves * spread / 2.0);
+        Self {
+            line: moves + 1.0,
+            numbers: multiples.min(tallies).min(bands),
+            bits: 1.0 + bits(steps, distance),
+        }
+    }
+}
+
+/// The greatest common divisor of the differences between steps; 0 for a single step.
+pub(super) fn spacing(steps: &[BigInt]) -> BigInt {
+    gcd(steps.windows(2).map(|pair| &pair[1] - &pair[0]))
+}
+
+pub(super) fn gcd(numbers: impl Iterator<Item = BigInt>) -> BigInt {
+    let mut divisor = BigInt::ZERO;
+    for number in numbers {
+        divisor = gcd_pair(&divisor, &number);
+        if divisor.is_one() {
+            break;
+        }
+    }
+    divisor
+}
+
+/// A division first, because num-bigint's binary algorithm is slow on operands of unequal length.
+pub(super) fn gcd_pair(a: &BigInt, b: &BigInt) -> BigInt {
+    let (mut a, mut b) = (a.clone(), b.clone());
+    while !b.is_zero() {
+        (b, a) = (a.mod_floor(&b), b);
+    }
+    a
+}
+
+/// log₂ ρⁿ for the distance n, where ρ^−step sums to 1. By induction, no count passes ρⁿ.
+fn bits(steps: &[BigInt], distance: &BigInt) -> f64 {
+    let choice = (steps.len() as f64).log2();
+    let fits: Vec<f64> = steps.iter().map(|step| quotient(distance, step)).collect();
+    if steps.len() == 1 {
+        return 0.0;
+    }
+    let (mut low, mut high) = (choice * fits[fits.len() - 1], choice * fits[0]);
+    for _ in 0..BISECTIONS {
+        let middle = low.sqrt() * high.sqrt();
+        let sum: f64 = fits.iter().map(|fit| (-middle / fit).exp2()).sum();
+        *(if sum > 1.0 { &mut low } else { &mut high }) = middle;
+    }
+    high
+}
+
+/// `a`/`b` for positive numbers of any size, with `a` ≥ `b`.
+fn quotient(a: &BigInt, b: &BigInt) -> f64 {
+    let dropped = b.bits().saturating_sub(64);
+    if a.bits() - dropped > u64::from(f64::MAX_EXP.unsigned_abs()) {
+        return f64::INFINITY;
+    }
+    let float = |n: &BigInt| (n >> dropped).to_f64().unwrap_or(f64::INFINITY);
+    // Rounding must not take a whole move away.
+    float(a) / float(b) * (1.0 + 4.0 * f64::EPSILON)
+}

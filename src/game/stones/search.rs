@@ -1,0 +1,114 @@
+//! A memoised search of the game tree, which knows the rules of play and nothing else.
+
+use std::collections::HashMap;
+
+use num_traits::ToPrimitive;
+
+use super::Stones;
+use crate::runtime::budget::Cost;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::{progress, words};
+
+/// A position's share of the memo while that grows, and of the stack.
+const BYTES_PER_POSITION: f64 = 80.0;
+const SECONDS_PER_POSITION: f64 = 3e-7;
+const POSITIONS_PER_CHECKPOINT: usize = 1 << 12;
+
+impl Stones {
+    /// [`Stones::winning_moves`], found by a memoised search that knows nothing of the rule.
+    ///
+    /// Time and memory grow as (c₀ + 1)·(min(c₁, c₂) + 1), for the counts c; a search past the
+    /// budget is refused.
+    ///
+    /// ```
+    /// let stones = grab7::Stones::from_counts([3, 4, 1])?;
+    /// assert_eq!(stones.search()?, [1]);
+    /// assert!(grab7::Stones::from_counts([u64::MAX; 3])?.search().is_err());
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn search(&self) -> Result<Vec<u8>> {
+        let counts = self.counts.each_ref();
+        let [zeros, ones, twos] = counts.map(|count| count.to_f64().unwrap_or(f64::INFINITY));
+        // Two openings, a place in the chain, and a number of zeros taken.
+        let positions = 2.0 * (2.0 * ones.min(twos) + 2.0) * (zeros + 1.0);
+        let what = || format!("a search of {} positions", words::roughly(positions));
+        let cost = Cost {
+            bytes: positions * BYTES_PER_POSITION,
+            seconds: positions * SECONDS_PER_POSITION,
+        };
+        cost.admit(what)?;
+        if positions >= f64::from(u32::MAX) {
+            let limit = u32::MAX;
+            return Err(Error::limit(format!(
+                "{} is past the limit of {limit}",
+                what()
+            )));
+        }
+        // No game takes as many stones as there are positions, so a larger count is as good.
+        Search::default().winning_moves(counts.map(|count| count.to_u32().unwrap_or(u32::MAX)))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Position {
+    left: [u32; 3],
+    /// The sum of the stones taken, modulo 3.
+    sum: u8,
+    a_moves: bool,
+}
+
+impl Position {
+    /// The position after a stone of this `residue`, if there is one and it does not lose at once.
+    fn after(mut self, residue: u8) -> Option<Self> {
+        let left = &mut self.left[usize::from(residue)];
+        *left = left.checked_sub(1)?;
+        self.sum = (self.sum + residue) % 3;
+        self.a_moves = !self.a_moves;
+        (self.sum != 0).then_some(self)
+    }
+}
+
+/// Whether the player to move wins, for each position that was solved.
+#[derive(Default)]
+pub(super) struct Search(HashMap<Position, bool>);
+
+impl Search {
+    pub fn winning_moves(&mut self, left: [u32; 3]) -> Result<Vec<u8>> {
+        let start = Position {
+            left,
+            sum: 0,
+            a_moves: true,
+        };
+        let mut moves = Vec::new();
+        for residue in 0..3 {
+            if let Some(next) = start.after(residue)
+                && !self.mover_wins(next)?
+            {
+                moves.push(residue);
+            }
+        }
+        Ok(moves)
+    }
+
+    /// Depth first, on a stack of its own, because a game can be millions of moves long.
+    fn mover_wins(&mut self, root: Position) -> Result<bool> {
+        let mut stack = vec![root];
+        'open: while let Some(&position) = stack.last() {
+            // If the stones have run out, B has won.
+            let mut wins = position.left == [0; 3] && !position.a_moves;
+            for next in (0..3).filter_map(|residue| position.after(residue)) {
+                let Some(opponent_wins) = self.0.get(&next) else {
+                    stack.push(next);
+                    continue 'open;
+                };
+                wins |= !opponent_wins;
+            }
+            self.0.insert(position, wins);
+            stack.pop();
+            if self.0.len().is_multiple_of(POSITIONS_PER_CHECKPOINT) {
+                progress::checkpoint()?;
+            }
+        }
+        Ok(self.0[&root])
+    }
+}
