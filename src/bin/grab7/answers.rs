@@ -24,7 +24,7 @@ pub struct Answers {
 /// What is printed of a value.
 pub enum Form {
     Exact,
-    Residue(Modular),
+    Residue { modular: Modular, modulus: BigInt },
     Part(Part),
 }
 
@@ -46,8 +46,16 @@ impl Answers {
             Form::Exact => self
                 .exact(span, out)
                 .map_err(|failure| failure.hint(OVER_BUDGET, SMALLER_FORMS)),
-            Form::Residue(modular) => self.residue(modular, span, out),
+            Form::Residue { modular, .. } => self.residue(modular, span, out),
             Form::Part(part) => self.part(*part, span, out),
+        }
+    }
+
+    /// The modulus, if the answers are residues.
+    pub fn modulus(&self) -> Option<&BigInt> {
+        match &self.form {
+            Form::Residue { modulus, .. } => Some(modulus),
+            _ => None,
         }
     }
 

@@ -3,6 +3,8 @@
 mod answers;
 mod command_line;
 mod commands;
+mod drawing;
+mod explain;
 mod failure;
 mod flags;
 mod input;

@@ -3,6 +3,7 @@
 use clap::Args;
 
 use super::Run;
+use crate::explain;
 use crate::failure::Result;
 use crate::flags::{AnswerFlags, GameFlags};
 use crate::input::{self, Argument};
@@ -15,6 +16,11 @@ pub struct Count {
     #[arg(value_name = "INDEX")]
     indices: Vec<Argument>,
 
+    /// Also show the table, the transfer matrix, its squarings and the closed form; for a range,
+    /// those of its last M (on stderr with --json)
+    #[arg(long)]
+    explain: bool,
+
     #[command(flatten)]
     game: GameFlags,
 
@@ -25,12 +31,20 @@ pub struct Count {
 impl Run for Count {
     const EXAMPLES: &str = "
         grab7 count 100
+        grab7 count 12 --explain
         grab7 count 7..20 --winner A
         grab7 count 1e18 --mod 1e9+7
         grab7 count 50 --target 0 --steps 1,3,4 --players 3 --winner C";
 
     fn run(self, out: &mut Output) -> Result<()> {
-        let answers = self.answer.answers(self.game.wins()?)?;
-        input::for_each_index(&self.indices, out, |span, out| answers.print(span, out))
+        let (game, winner) = (self.game.game()?, self.game.winner());
+        let answers = self.answer.answers(game.wins(winner)?)?;
+        input::for_each_index(&self.indices, out, |span, out| {
+            answers.print(span, out)?;
+            if self.explain {
+                explain::count(&game, winner, span.last(), answers.modulus())?.print(out)?;
+            }
+            Ok(())
+        })
     }
 }

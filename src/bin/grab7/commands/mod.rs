@@ -3,7 +3,10 @@
 
 mod completions;
 mod count;
+mod games;
 mod man;
+mod play;
+mod stones;
 mod term;
 
 use clap::{ArgMatches, Args, Command, FromArgMatches};
@@ -16,6 +19,9 @@ use crate::output::Output;
 pub const COMMANDS: &[Entry] = &[
     Entry::new::<count::Count>("count"),
     Entry::new::<term::Term>("term"),
+    Entry::new::<play::Play>("play"),
+    Entry::new::<games::Games>("games"),
+    Entry::new::<stones::Stones>("stones"),
     Entry::new::<completions::Completions>("completions"),
     Entry::new::<man::ManualPage>("man"),
 ];

@@ -64,8 +64,10 @@ impl AnswerFlags {
 
     fn form(&self, sequence: &Recurrence) -> Result<Form> {
         Ok(if let Some(modulus) = &self.modulus {
-            let modular = sequence.modulo(modulus.number("--mod")?);
-            Form::Residue(modular.map_err(|error| Failure::from(error).at("--mod"))?)
+            let modulus = modulus.number("--mod")?;
+            let modular = sequence.modulo(modulus.clone());
+            let modular = modular.map_err(|error| Failure::from(error).at("--mod"))?;
+            Form::Residue { modular, modulus }
         } else if let Some(count) = &self.first {
             Form::Part(Part::First(count.count("--first", 1)?))
         } else if let Some(count) = &self.last {
