@@ -1,6 +1,10 @@
 //! Polynomials, matrices and powers, over any ring.
 
+pub(crate) mod cyclotomic;
 pub(crate) mod factor_integer;
+pub(crate) mod gcd;
+pub(crate) mod growth;
+pub(crate) mod lift;
 pub(crate) mod matrix;
 pub(crate) mod poly;
 pub(crate) mod power;

@@ -111,13 +111,10 @@ impl Recurrence {
         numerator: impl IntoIterator<Item = impl Into<BigInt>>,
         denominator: impl IntoIterator<Item = impl Into<BigInt>>,
     ) -> Result<Self> {
-        let (numerator, denominator) = (integers(numerator), integers(denominator));
-        if denominator
-            .first()
-            .is_none_or(|constant| !constant.is_one())
-        {
-            return Err(Error::bad_input("the denominator must start with 1"));
-        }
+        let Fraction {
+            numerator,
+            denominator,
+        } = Fraction::of_series(integers(numerator), integers(denominator))?;
         let start = Start::Numerator(numerator);
         Ok(Self::from_source(Arc::new(Definition {
             denominator,
