@@ -10,3 +10,4 @@ pub(crate) mod poly;
 pub(crate) mod power;
 pub(crate) mod primes;
 pub(crate) mod quotient;
+pub(crate) mod sparse;

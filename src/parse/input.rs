@@ -1,158 +1,281 @@
 //! The entry points: where text comes from, and what it should hold.
 
-use std::collections::VecDeque;
+use std::fmt;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, Read};
 use std::path::Path;
 
 use num_bigint::BigInt;
 
+use super::cell::Cell;
+use super::index::{self, Indices};
+use super::lines::{self, Lines, MAX_INPUT};
+use super::list::List;
 use super::span::Span;
+use super::values::{self, Values};
+use super::{equations, fault, gf, matrix, terms};
 use crate::algebra::matrix::Matrix;
 use crate::runtime::error::{Error, ErrorKind, Result};
+use crate::runtime::words;
 use crate::sequence::Recurrence;
 
 /// Text to be read: `Input::from(&str)`, [`Input::from_reader`] or [`Input::open`].
 ///
-/// Errors give the line and show it, and do not name the input: the caller knows its name.
+/// One input holds one thing, so call one reading method on it, and stop at the first error.
+/// Errors give the line and show it. They do not name the input, since the caller knows its name.
+/// Time and memory are about linear in the text and its values, and count against the
+/// [`Budget`](crate::Budget).
+///
+/// ```
+/// use grab7::parse::Input;
+///
+/// assert_eq!(Input::from("M = １０⁴").number()?, 10_000.into());
+/// let error = Input::from("1O").number().unwrap_err();
+/// assert!(error.to_string().ends_with("\n  1O\n   ^"));
+/// # Ok::<(), grab7::Error>(())
+/// ```
 pub struct Input<'a> {
-    reader: Box<dyn BufRead + 'a>,
-    line: u64,
-    pending: VecDeque<Span>,
+    lines: Lines<'a>,
+    indices: Indices,
+    list: List,
     notes: Vec<String>,
 }
 
 impl<'a> From<&'a str> for Input<'a> {
     fn from(text: &'a str) -> Self {
-        Self::from_reader(text.as_bytes())
+        Self::new(Lines::from_argument(text))
     }
 }
 
 impl<'a> Input<'a> {
     /// Bytes in UTF-8, UTF-16 or GBK. `reader` needs no buffer, and is asked for more only when
     /// all that it gave is used up, so each line of a terminal is answered as it is typed.
+    ///
+    /// ```
+    /// let utf16 = b"\xff\xfe4\x002\x00\r\x00\n\x00";
+    /// assert_eq!(grab7::parse::Input::from_reader(&utf16[..]).number()?, 42.into());
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
     pub fn from_reader(reader: impl Read + 'a) -> Self {
-        Self {
-            reader: Box::new(BufReader::new(reader)),
-            line: 0,
-            pending: VecDeque::new(),
-            notes: Vec::new(),
-        }
+        Self::new(Lines::from_reader(Box::new(reader)))
     }
 
     /// The file at `path`, of at most 1 GiB. A failure to open it names the path.
+    ///
+    /// ```
+    /// let error = grab7::parse::Input::open("absent.csv").unwrap_err();
+    /// assert_eq!(error.kind(), grab7::ErrorKind::Io);
+    /// assert!(error.to_string().contains("absent.csv"));
+    /// ```
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let failure = |e| {
-            Error::new(
-                ErrorKind::Io,
-                format!("cannot read {}: {e}", path.display()),
-            )
-        };
-        Ok(Self::from_reader(File::open(path).map_err(failure)?))
+        let name = || fault::escape(&path.to_string_lossy());
+        let failure =
+            |e: io::Error| Error::new(ErrorKind::Io, format!("cannot read {}: {e}", name()));
+        let file = File::open(path).map_err(failure)?;
+        let metadata = file.metadata().map_err(failure)?;
+        if metadata.is_dir() {
+            return Err(failure(io::ErrorKind::IsADirectory.into()));
+        }
+        if metadata.len() > MAX_INPUT {
+            let size = words::bytes(metadata.len() as f64);
+            return Err(lines::too_large(&format!("{} has {size}", name())));
+        }
+        Ok(Self::from_reader(file))
     }
 
-    /// All of the text as one integer.
+    fn new(lines: Lines<'a>) -> Self {
+        let (indices, list, notes) = Default::default();
+        Self {
+            lines,
+            indices,
+            list,
+            notes,
+        }
+    }
+
+    /// All of the text as one integer: an exact expression of at most 1,000,000 digits, nested at
+    /// most 200 deep.
+    ///
+    /// ```
+    /// use grab7::parse::Input;
+    ///
+    /// assert_eq!(Input::from("1e9+7").number()?, Input::from("1,000,000,007").number()?);
+    /// assert!(Input::from("1.5").number().is_err());
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
     pub fn number(&mut self) -> Result<BigInt> {
-        value(self.rest()?.trim())
+        Ok(self
+            .lines
+            .rest()?
+            .parse(|text| index::single(text, false))?
+            .first)
     }
 
-    /// All of the text as one number or range.
+    /// All of the text as one number, or one inclusive range `a..b` or `a..=b`.
+    ///
+    /// ```
+    /// let span = grab7::parse::Input::from("-2..2**5").index()?;
+    /// assert_eq!(span.to_range(), (-2).into()..=32.into());
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
     pub fn index(&mut self) -> Result<Span> {
-        span(self.rest()?.trim())
+        self.lines.rest()?.parse(|text| {
+            let span = index::single(text, true)?;
+            self.notes.extend(index::comma_note(text, &span));
+            Ok(span)
+        })
     }
 
     /// The next index of a text with one on each line, or several plain ones; `None` at the end.
+    /// The text may be endless, and a line has at most 64 MiB.
+    ///
+    /// ```
+    /// let mut input = grab7::parse::Input::from("10 ** 2\n7 8\n");
+    /// for expected in ["100", "7", "8"] {
+    ///     assert_eq!(input.next_index()?.unwrap().to_string(), expected);
+    /// }
+    /// assert_eq!(input.next_index()?, None);
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
     pub fn next_index(&mut self) -> Result<Option<Span>> {
-        self.next_entry()
+        self.indices.next(&mut self.lines, &mut self.notes)
     }
 
-    /// The next number or run `a..b` of a list, in constant memory; `None` at the end.
+    /// The next number or run `a..b` of a list, in constant memory; `None` at the end. Some faults,
+    /// such as an open bracket, show only there, so read to the end before you trust the entries.
+    ///
+    /// ```
+    /// let mut input = grab7::parse::Input::from("stones = [5, 1..1e18]");
+    /// assert!(!input.next_entry()?.unwrap().is_range());
+    /// assert!(input.next_entry()?.unwrap().is_range());
+    /// assert_eq!(input.next_entry()?, None);
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    #[inline]
     pub fn next_entry(&mut self) -> Result<Option<Span>> {
-        while self.pending.is_empty() {
-            let mut line = String::new();
-            if self.reader.read_line(&mut line)? == 0 {
-                return Ok(None);
-            }
-            self.line += 1;
-            let located = |e| Error::bad_input(format!("line {}: {e}", self.line));
-            self.pending = words(&line)
-                .map(span)
-                .collect::<Result<_>>()
-                .map_err(located)?;
-        }
-        Ok(self.pending.pop_front())
+        Ok(match self.list.next(&mut self.lines, &mut self.notes)? {
+            None => None,
+            Some(Cell::Ready(span)) => Some(span),
+            Some(Cell::Costly { word, .. }) => Some(values::compute(&word, Some(self.line()))?),
+        })
     }
 
-    /// All of the text as a list, which may be empty, with its runs spelled out.
+    /// All of the text as a list of at most 10,000,000 entries, with its runs spelled out. An
+    /// empty list is `[]`, or an empty string; an empty file is refused.
+    ///
+    /// ```
+    /// use grab7::parse::Input;
+    ///
+    /// assert_eq!(Input::from("(1..3, -2)").list()?, [1, 2, 3, -2].map(Into::into));
+    /// assert!(Input::from("0,1,000").list().is_err());
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
     pub fn list(&mut self) -> Result<Vec<BigInt>> {
-        let mut list = Vec::new();
-        while let Some(span) = self.next_entry()? {
-            let all = std::iter::successors(Some(span.first.clone()), |n| Some(n + 1));
-            list.extend(all.take_while(|n| n <= span.last()));
+        let mut values = Values::default();
+        while let Some(cell) = self.list.next(&mut self.lines, &mut self.notes)? {
+            values.push_cell(cell, || Some(self.lines.number))?;
         }
-        Ok(list)
+        if values.len() == 0 && !self.list.is_bracketed && !self.lines.is_argument {
+            return Err(Error::bad_input(
+                "the input is empty; give numbers, or [] for none",
+            ));
+        }
+        values.finish()
     }
 
-    /// The first terms of a sequence: a list that may end in `...`, or a b-file, which also
-    /// gives the index of its first term.
+    /// The first terms of a sequence: a list that may end in `...`, or a b-file, which also gives
+    /// the index of its first term.
+    ///
+    /// ```
+    /// use grab7::parse::Input;
+    ///
+    /// let squares = [9, 16, 25].map(Into::into).to_vec();
+    /// assert_eq!(Input::from("9, 16, 25, ...").terms()?, (squares.clone(), None));
+    /// assert_eq!(Input::from("3 9\n4 16\n5 25").terms()?, (squares, Some(3.into())));
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
     pub fn terms(&mut self) -> Result<(Vec<BigInt>, Option<BigInt>)> {
-        Ok((self.list()?, None))
+        terms::read(&mut self.lines, &mut self.notes)
     }
 
-    /// All of the text as a square matrix.
+    /// All of the text as a square matrix of at most 2,000 rows.
+    ///
+    /// ```
+    /// use grab7::parse::Input;
+    ///
+    /// for text in ["1,1;1,0", "{{1,1},{1,0}}", ",A,B\nA,1,1\nB,1,0"] {
+    ///     assert_eq!(Input::from(text).matrix()?, grab7::Matrix::new([[1, 1], [1, 0]])?);
+    /// }
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
     pub fn matrix(&mut self) -> Result<Matrix> {
-        let text = self.rest()?;
-        let rows = text.split([';', '\n', ']', '}']);
-        let rows = rows.map(|row| words(row).map(value).collect::<Result<Vec<_>>>());
-        let rows = rows.collect::<Result<Vec<_>>>()?;
-        Matrix::new(rows.into_iter().filter(|row| !row.is_empty()))
+        self.lines
+            .rest()?
+            .parse(|text| matrix::read(text, &mut self.notes))
     }
 
     /// The sequence `name` of a system of equations, or else the first one that it defines.
-    pub fn equations(&mut self, _name: Option<&str>) -> Result<Recurrence> {
-        Err(Error::limit("equations are not read yet"))
+    ///
+    /// The equations are linear with constant integer coefficients. They may add polynomials in n
+    /// times powers cⁿ, as long as that sum is an integer wherever it is used. The offset is the
+    /// sequence's lowest initial index.
+    ///
+    /// ```
+    /// let text = "u(n) = 2u(n-1) + 3n^2; u(0) = 1";
+    /// let sequence = grab7::parse::Input::from(text).equations(None)?;
+    /// assert_eq!(sequence.term(10)?.to_string(), "19018");
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn equations(&mut self, name: Option<&str>) -> Result<Recurrence> {
+        self.lines
+            .rest()?
+            .parse(|text| equations::read(text, name, &mut self.notes))
     }
 
-    /// The coefficients of a rational function of x, from that of x^`offset` on.
-    pub fn generating_function(&mut self, _offset: Option<BigInt>) -> Result<Recurrence> {
-        Err(Error::limit("generating functions are not read yet"))
+    /// The coefficients of a rational function of x, from that of x^`offset` on. They must be
+    /// integers. With no offset the sequence starts at x⁰, and a pole at 0 is refused.
+    ///
+    /// ```
+    /// let mut input = grab7::parse::Input::from("x/((1-x)(1-x))");
+    /// let naturals = input.generating_function(Some(1.into()))?;
+    /// assert_eq!(naturals.term(5)?.to_string(), "5");
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn generating_function(&mut self, offset: Option<BigInt>) -> Result<Recurrence> {
+        self.lines.rest()?.parse(|text| gf::read(text, offset))
     }
 
-    /// The line, from 1, of the index or entry that was returned last.
+    /// The line, from 1, of the index or entry that was returned last. Constant time.
+    ///
+    /// ```
+    /// let mut input = grab7::parse::Input::from("# sizes\n\n10\n");
+    /// input.next_index()?;
+    /// assert_eq!(input.line(), 3);
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
     pub fn line(&self) -> u64 {
-        self.line
+        self.lines.number
     }
 
-    /// What a person should be told of the reading since the last call, a sentence each.
+    /// What a person should be told of the reading since the last call, a sentence each: a header
+    /// that was skipped, or how `100,200` was read. Constant time.
+    ///
+    /// ```
+    /// let mut input = grab7::parse::Input::from("steps\n1\n2");
+    /// assert_eq!(input.list()?.len(), 2);
+    /// assert!(input.take_notes()[0].starts_with("line 1"));
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
     pub fn take_notes(&mut self) -> Vec<String> {
         std::mem::take(&mut self.notes)
     }
+}
 
-    fn rest(&mut self) -> Result<String> {
-        Ok(std::io::read_to_string(&mut self.reader)?)
+impl fmt::Debug for Input<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Input")
+            .field("line", &self.line())
+            .finish_non_exhaustive()
     }
-}
-
-fn words(line: &str) -> impl Iterator<Item = &str> {
-    line.split(|c: char| c.is_whitespace() || ",;[]{}".contains(c))
-        .filter(|w| !w.is_empty())
-}
-
-fn span(text: &str) -> Result<Span> {
-    let Some((first, last)) = text.split_once("..") else {
-        return value(text).map(Span::from);
-    };
-    let (first, last) = (value(first)?, Some(value(last)?));
-    Ok(Span { first, last })
-}
-
-fn value(text: &str) -> Result<BigInt> {
-    let bad = || Error::bad_input(format!("`{text}` is not a number"));
-    if let Some((left, right)) = text.split_once('+') {
-        return Ok(value(left)? + value(right)?);
-    }
-    let (digits, exponent) = text.split_once('e').unwrap_or((text, "0"));
-    let scale = BigInt::from(10).pow(exponent.parse().map_err(|_| bad())?);
-    Ok(digits.parse::<BigInt>().map_err(|_| bad())? * scale)
 }

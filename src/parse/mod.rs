@@ -8,12 +8,31 @@
 //!
 //! let index = Input::from("10^18").number()?;
 //! let rule = "F(n) = F(n-1) + F(n-2) for n >= 2, with F(0) = 0 and F(1) = 1.";
-//! # let _ = (index, rule);
+//! let fibonacci = Input::from(rule).equations(None)?;
+//! assert_eq!(fibonacci.term_mod(index, 1_000_000_007)?.to_string(), "209783453");
 //! # Ok::<(), grab7::Error>(())
 //! ```
 
+mod cell;
+mod decode;
+mod equations;
+mod fault;
+mod gf;
+mod heading;
+mod index;
 mod input;
+mod lines;
+mod list;
+mod literal;
+mod matrix;
+mod number;
+mod rational;
 mod span;
+mod syntax;
+mod table;
+mod terms;
+mod text;
+mod values;
 
 pub use input::Input;
 pub use span::Span;

@@ -2,6 +2,7 @@
 
 pub(crate) mod definition;
 mod digits;
+pub(crate) mod equations;
 mod exact;
 mod modular;
 pub(crate) mod oracle;
@@ -9,6 +10,7 @@ mod recurrence;
 mod shortest;
 pub(crate) mod source;
 pub(crate) mod system;
+mod tail;
 
 pub use digits::Digits;
 pub use exact::Terms;

@@ -1,0 +1,272 @@
+//! The tokens of lists and matrices, and the value of one cell.
+
+use std::ops::Range;
+
+use num_bigint::BigInt;
+
+use super::fault::{At, Fault, Parsed, quote};
+use super::literal::{self, WORD_DIGITS};
+use super::number::Written;
+use super::span::Span;
+use super::syntax;
+
+/// A cell of more bits than this, in fewer characters than digits, is worked out last.
+const COSTLY_BITS: f64 = 4096.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Token {
+    /// A cell of a few digits and nothing else, with their value.
+    Digits(u64),
+    /// Any other cell, without its quotes.
+    Word,
+    /// A comma or a semicolon.
+    Separator(u8),
+    Open(u8),
+    Close(u8),
+}
+
+/// Whether a byte ends a cell.
+const fn is_boundary(byte: u8) -> bool {
+    matches!(
+        byte,
+        b' ' | b'\t' | b'\n' | b',' | b';' | b'[' | b']' | b'{' | b'}'
+    )
+}
+
+/// The next token at or after byte `at`, and its place. It moves `at` past the token.
+#[inline(always)]
+pub(super) fn next_token(text: &str, at: &mut usize) -> Option<(Token, Range<usize>)> {
+    let bytes = text.as_bytes();
+    while matches!(bytes.get(*at)?, b' ' | b'\t' | b'\n') {
+        *at += 1;
+    }
+    let (start, mut end, mut value) = (*at, *at, 0u64);
+    while let Some(digit @ 0..=9) = bytes.get(end).map(|byte| byte.wrapping_sub(b'0')) {
+        value = value.wrapping_mul(10).wrapping_add(digit.into());
+        end += 1;
+    }
+    let token = match bytes[start] {
+        b'0'..=b'9'
+            if end - start <= WORD_DIGITS && bytes.get(end).is_none_or(|&b| is_boundary(b)) =>
+        {
+            *at = end;
+            return Some((Token::Digits(value), start..end));
+        }
+        byte @ (b',' | b';') => Token::Separator(byte),
+        byte @ (b'[' | b'{') => Token::Open(byte),
+        byte @ (b']' | b'}' | b')') => Token::Close(byte),
+        _ => return Some(word(text, at)),
+    };
+    *at += 1;
+    Some((token, start..start + 1))
+}
+
+/// A quoted or bare cell, or else the round bracket that opens a list.
+fn word(text: &str, at: &mut usize) -> (Token, Range<usize>) {
+    let (bytes, start) = (text.as_bytes(), *at);
+    if let mark @ (b'"' | b'\'') = bytes[start] {
+        let length = memchr::memchr2(mark, b'\n', &bytes[start + 1..]);
+        let close = length
+            .map(|length| start + 1 + length)
+            .filter(|&i| bytes[i] == mark);
+        let ends_cell = |i: &usize| {
+            bytes
+                .get(i + 1)
+                .is_none_or(|&b| is_boundary(b) || b == b')')
+        };
+        if let Some(close) = close.filter(ends_cell) {
+            *at = close + 1;
+            return (Token::Word, trim(text, start + 1..close));
+        }
+    }
+    // A round bracket belongs to the cell if the cell also closes it: `(3+4)*2`, but not `(1,`.
+    let (mut end, mut depth, mut first_closed) = (start, 0, false);
+    while let Some(&byte) = bytes.get(end).filter(|&&byte| !is_boundary(byte)) {
+        match byte {
+            b'(' => depth += 1,
+            b')' if depth == 0 => break,
+            b')' => depth -= 1,
+            _ => {}
+        }
+        first_closed |= depth == 0;
+        end += 1;
+    }
+    if bytes[start] == b'(' && (!first_closed || bytes[start + 1] == b')') {
+        *at += 1;
+        return (Token::Open(b'('), start..start + 1);
+    }
+    *at = end;
+    (Token::Word, start..end)
+}
+
+fn trim(text: &str, place: Range<usize>) -> Range<usize> {
+    let rest = text[place.clone()].trim_start_matches([' ', '\t', '\n']);
+    let start = place.end - rest.len();
+    start..start + rest.trim_end_matches([' ', '\t', '\n']).len()
+}
+
+/// `place` without its outer spaces, and without one pair of quotes around all of it.
+pub(super) fn unquote(text: &str, place: Range<usize>) -> Range<usize> {
+    let place = trim(text, place);
+    match text[place.clone()].as_bytes() {
+        [open @ (b'"' | b'\''), inner @ .., close] if open == close && !inner.contains(open) => {
+            trim(text, place.start + 1..place.end - 1)
+        }
+        _ => place,
+    }
+}
+
+/// Whether the word is NumPy's remark after an array, and no cell.
+pub(super) fn is_remark(word: &str) -> bool {
+    word.starts_with("dtype=")
+}
+
+/// Refuses a cell such as the `000` of `10 000`, given that another precedes it on its line.
+#[inline]
+pub(super) fn refuse_group(text: &str, place: Range<usize>) -> Parsed<()> {
+    match text.as_bytes()[place.clone()] {
+        [b'0', b'0'..=b'9', b'0'..=b'9'] | [b'0', b'0'..=b'9', b'0'..=b'9', b'.', ..] => {
+            let message = format!(
+                "{} looks like a thousands group; write each number with no comma or space \
+                 in it, and no leading zero",
+                quote(&text[place.clone()])
+            );
+            Err(Fault::new(place.start, message))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The fault of a cell with nothing in it.
+pub(super) fn empty(at: usize) -> Fault {
+    Fault::new(at, "this entry is empty; write 0 for zero")
+}
+
+/// The brackets that are open.
+#[derive(Default)]
+pub(super) struct Brackets(Vec<u8>);
+
+impl Brackets {
+    pub fn depth(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn open(&mut self, bracket: u8, at: usize) -> Parsed<()> {
+        self.0.push(syntax::partner(bracket));
+        syntax::admit_depth(self.depth()).at(at)
+    }
+
+    pub fn close(&mut self, bracket: u8, at: usize) -> Parsed<()> {
+        let found = char::from(bracket);
+        match self.0.pop().map(char::from) {
+            Some(due) if due == found => Ok(()),
+            Some(due) => Err(Fault::new(
+                at,
+                format!("found `{found}`, and expected `{due}`"),
+            )),
+            None => Err(Fault::new(
+                at,
+                format!("this `{found}` closes no bracket; remove it"),
+            )),
+        }
+    }
+
+    /// Fails if the text ends, at byte `at`, with a bracket open.
+    pub fn finish(&self, at: usize) -> Parsed<()> {
+        self.0.last().map_or(Ok(()), |&due| {
+            let message = format!("the input ends before its closing `{}`", char::from(due));
+            Err(Fault::new(at, message))
+        })
+    }
+}
+
+/// What a cell holds.
+pub(super) enum Cell {
+    Ready(Span),
+    /// A short expression for a large number. Many of them can be refused before any is computed.
+    Costly {
+        word: Box<str>,
+        bits: f64,
+    },
+}
+
+/// Reads the cells of one list or matrix, and refuses those that the others put in doubt.
+#[derive(Default)]
+pub(super) struct Cells {
+    has_any: bool,
+    /// Whether a cell had no point, and whether one was like `10.000`. Together they suggest
+    /// that the point marks thousands.
+    has_pointless: bool,
+    has_thousands: bool,
+    /// Whether a cell was like `(2)`, which to an accountant is −2.
+    has_bracketed: bool,
+}
+
+impl Cells {
+    /// The value of a [`Token::Digits`].
+    #[inline(always)]
+    pub fn digits(&mut self, value: u64, at: usize) -> Parsed<BigInt> {
+        (self.has_any, self.has_pointless) = (true, true);
+        if self.has_thousands | self.has_bracketed {
+            return Err(self.doubt(at));
+        }
+        Ok(value.into())
+    }
+
+    /// The value of a [`Token::Word`].
+    pub fn word(&mut self, text: &str, place: Range<usize>, may_be_run: bool) -> Parsed<Cell> {
+        let (word, at) = (&text[place.clone()], place.start);
+        let is_digits = |word: &str| !word.is_empty() && word.bytes().all(|b| b.is_ascii_digit());
+        let inner = word
+            .strip_prefix('(')
+            .and_then(|word| word.strip_suffix(')'));
+        self.has_bracketed |=
+            inner.is_some_and(|inner| literal::length(inner, true, true) == inner.len());
+        self.has_thousands |= literal::may_be_thousands(word);
+        self.has_pointless |= !word.contains('.');
+        if (self.has_thousands && self.has_pointless) || (self.has_bracketed && self.has_any) {
+            return Err(self.doubt(at));
+        }
+        self.has_any = true;
+        let unsigned = word.strip_prefix('-').unwrap_or(word);
+        if is_digits(unsigned) {
+            let size = literal::integer(unsigned.as_bytes()).at(at)?;
+            let value = if unsigned.len() < word.len() {
+                -size
+            } else {
+                size
+            };
+            return Ok(Cell::Ready(value.into()));
+        }
+        if word.is_empty() {
+            return Err(empty(at));
+        }
+        if word.chars().all(|c| "+-*/^.=".contains(c)) {
+            let message = format!(
+                "{} stands alone; write an entry with no space in it",
+                quote(word)
+            );
+            return Err(Fault::new(at, message));
+        }
+        let written = Written::read(&text[..place.end], at, may_be_run)?;
+        let is_costly = |&bits: &f64| bits > COSTLY_BITS.max(4.0 * word.len() as f64);
+        Ok(match written.bits().filter(is_costly) {
+            Some(bits) => Cell::Costly {
+                word: word.into(),
+                bits,
+            },
+            None => Cell::Ready(written.span()?),
+        })
+    }
+
+    #[cold]
+    fn doubt(&self, at: usize) -> Fault {
+        let message = if self.has_bracketed {
+            "an entry like (2), here or just before, may mean 2 or -2; write it without brackets"
+        } else {
+            "some entries end in .000 and others have no point, so the point may mark thousands; \
+             write them all without one"
+        };
+        Fault::new(at, message)
+    }
+}

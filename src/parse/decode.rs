@@ -1,0 +1,220 @@
+//! Bytes to text: UTF-8, UTF-16 or GBK, with every line end made a line feed.
+
+use std::io::{self, Read};
+
+use encoding_rs::{Encoding, GBK, UTF_16BE, UTF_16LE};
+
+/// The first read is small, because most input is one short line.
+const FIRST_READ: usize = 1 << 10;
+/// Later reads double up to the size of a pipe.
+const LARGEST_READ: usize = 1 << 16;
+
+/// A reader, decoded as it arrives.
+pub(super) struct Decoder<'a> {
+    /// `None` once it has ended.
+    reader: Option<Box<dyn Read + 'a>>,
+    state: State,
+    /// Holds `pending` bytes that are not yet decoded, and room to read into.
+    bytes: Vec<u8>,
+    pending: usize,
+    after_return: bool,
+}
+
+enum State {
+    /// Too little has come to tell UTF-16 from the others.
+    Unknown,
+    /// UTF-8, until a byte shows that it is GBK. The two agree on ASCII.
+    Narrow,
+    Known(encoding_rs::Decoder),
+}
+
+impl<'a> Decoder<'a> {
+    pub fn new(reader: Option<Box<dyn Read + 'a>>) -> Self {
+        Self {
+            reader,
+            state: State::Unknown,
+            bytes: Vec::new(),
+            pending: 0,
+            after_return: false,
+        }
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.reader.is_none()
+    }
+
+    /// Reads once, appends what that completes to `text`, and tells how many bytes came.
+    pub fn read_into(&mut self, text: &mut String) -> io::Result<usize> {
+        let count = self.read()?;
+        let start = text.len();
+        let used = self.decode(text);
+        self.bytes.copy_within(used..self.pending, 0);
+        self.pending -= used;
+        if text.len() > start {
+            let split_pair = self.after_return && text[start..].starts_with('\n');
+            self.after_return = text.ends_with('\r');
+            if split_pair {
+                text.remove(start);
+            }
+            unify_line_ends(text, start);
+        }
+        Ok(count)
+    }
+
+    fn read(&mut self) -> io::Result<usize> {
+        let Some(reader) = &mut self.reader else {
+            return Ok(0);
+        };
+        let size = (2 * self.bytes.len()).clamp(FIRST_READ, LARGEST_READ);
+        self.bytes.resize(size, 0);
+        let count = loop {
+            match reader.read(&mut self.bytes[self.pending..]) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                outcome => break outcome?,
+            }
+        };
+        self.pending += count;
+        if count == 0 {
+            self.reader = None;
+        }
+        Ok(count)
+    }
+
+    /// Decodes what it can of the pending bytes, and tells how many that was.
+    fn decode(&mut self, text: &mut String) -> usize {
+        let (bytes, last) = (&self.bytes[..self.pending], self.reader.is_none());
+        let mut used = 0;
+        if let State::Unknown = self.state {
+            let has_line = bytes.len() >= 2 && bytes.iter().any(|b| b"\r\n".contains(b));
+            if !(last || has_line || bytes.len() >= FIRST_READ) {
+                return 0;
+            }
+            let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
+            self.state = match marked.or_else(|| unmarked_utf16(bytes)) {
+                Some(encoding) => State::Known(encoding.new_decoder_with_bom_removal()),
+                None => State::Narrow,
+            };
+        }
+        if let State::Narrow = self.state {
+            let error = match std::str::from_utf8(bytes) {
+                Ok(all) => {
+                    text.push_str(all);
+                    return bytes.len();
+                }
+                Err(error) => error,
+            };
+            let valid = &bytes[..error.valid_up_to()];
+            if error.error_len().is_none() && !last {
+                text.push_str(&String::from_utf8_lossy(valid));
+                return valid.len();
+            }
+            // Some pairs of GBK are valid UTF-8 by chance, so go back to the last ASCII byte.
+            used = valid.iter().rposition(u8::is_ascii).map_or(0, |i| i + 1);
+            text.push_str(&String::from_utf8_lossy(&valid[..used]));
+            self.state = State::Known(GBK.new_decoder_without_bom_handling());
+        }
+        if let State::Known(decoder) = &mut self.state {
+            // A string of its own, because the decoder touches all spare capacity on each call.
+            let room = decoder.max_utf8_buffer_length(bytes.len());
+            let mut decoded = String::with_capacity(room.unwrap_or(4 * LARGEST_READ));
+            used += decoder
+                .decode_to_string(&bytes[used..], &mut decoded, last)
+                .1;
+            text.push_str(&decoded);
+        }
+        used
+    }
+}
+
+/// The byte order of UTF-16 without a mark, if `bytes` look like it.
+///
+/// ASCII has the high byte 0x00 and full-width forms have 0xFF, and neither byte occurs in UTF-8
+/// or GBK text. A stray NUL among ASCII is not enough: it must be reported as a control byte.
+fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+    let sample = &bytes[..bytes.len().min(FIRST_READ)];
+    let high_bytes = |parity: usize| {
+        let bytes = sample.iter().skip(parity).step_by(2);
+        bytes.filter(|&&b| b == 0 || b == 0xFF).count()
+    };
+    let (even, odd) = (high_bytes(0), high_bytes(1));
+    let enough = if sample.is_ascii() {
+        sample.len() / 3
+    } else {
+        1
+    };
+    let order = if odd > even { UTF_16LE } else { UTF_16BE };
+    (even != odd && even.max(odd) >= enough.max(sample.len().min(4) / 2)).then_some(order)
+}
+
+/// Turns CRLF and CR into LF, from byte `start` on.
+pub(super) fn unify_line_ends(text: &mut String, start: usize) {
+    if memchr::memchr(b'\r', &text.as_bytes()[start..]).is_none() {
+        return;
+    }
+    let tail = text.split_off(start);
+    let mut copied = 0;
+    for at in memchr::memchr_iter(b'\r', tail.as_bytes()) {
+        text.push_str(&tail[copied..at]);
+        copied = at + 1;
+        if !tail[copied..].starts_with('\n') {
+            text.push('\n');
+        }
+    }
+    text.push_str(&tail[copied..]);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Gives a few bytes at a time, as a slow pipe does.
+    struct Trickle<'a>(&'a [u8], usize);
+
+    impl Read for Trickle<'_> {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            let count = self.1.min(buffer.len());
+            self.0.read(&mut buffer[..count])
+        }
+    }
+
+    fn decoded(bytes: &[u8], step: usize) -> String {
+        let mut decoder = Decoder::new(Some(Box::new(Trickle(bytes, step))));
+        let mut text = String::new();
+        while !decoder.has_ended() {
+            decoder.read_into(&mut text).unwrap();
+        }
+        text
+    }
+
+    #[test]
+    fn every_encoding_gives_the_same_text_however_it_is_split() {
+        let long = "12，34\r\n".repeat(500);
+        for text in [
+            "7",
+            "7\n",
+            "１００",
+            "输入：stones = [2,1]\r\n3\r4\r\r\n",
+            &long,
+        ] {
+            let expected = text.replace("\r\n", "\n").replace('\r', "\n");
+            let mut forms = vec![GBK.encode(text).0.into_owned()];
+            for text in [text.to_string(), format!("\u{feff}{text}")] {
+                forms.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
+                forms.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
+                forms.push(text.into_bytes());
+            }
+            for bytes in forms {
+                for step in [1, 2, 3, 7, usize::MAX] {
+                    assert_eq!(decoded(&bytes, step), expected, "{bytes:x?} by {step}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn damage_stays_visible() {
+        assert_eq!(decoded(b"10\n11\0\n", 99), "10\n11\0\n");
+        assert_eq!(decoded(b"10\xff\n", 99), "10\u{fffd}\n");
+        assert_eq!(decoded(b"\xff\xfe1\x000", 99), "1\u{fffd}");
+    }
+}

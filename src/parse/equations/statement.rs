@@ -1,0 +1,186 @@
+//! The sentences of a system: equations, values, and ranges such as `for n >= 2`.
+
+use std::collections::HashSet;
+
+use num_bigint::BigInt;
+
+use crate::parse::fault::{Fault, Parsed};
+use crate::parse::syntax::{self, Dialect, Kind, Node, Parser};
+use crate::parse::{cell, number};
+
+/// Expressions that are all equal: two, or more in a chain.
+pub(super) type Chain<'t> = Vec<Node<'t>>;
+
+/// `variable >= lowest`.
+#[derive(Clone)]
+pub(super) struct Bound<'t> {
+    pub variable: &'t str,
+    pub lowest: BigInt,
+    pub at: usize,
+}
+
+/// What a text states.
+#[derive(Default)]
+pub(super) struct Statements<'t> {
+    /// Those with no variable on their left, such as `f(1) = f(2) = 1`.
+    pub values: Vec<Chain<'t>>,
+    pub equations: Vec<(Chain<'t>, Option<Bound<'t>>)>,
+}
+
+pub(super) fn read(text: &str) -> Parsed<Statements<'_>> {
+    let place = cell::unquote(text, 0..text.len());
+    let (text, variables) = (&text[..place.end], variables(text));
+    let mut parser = Parser::new(text, place.start, Dialect::Equations { variables });
+    let mut statements = Statements::default();
+    // A range belongs to the equation before it in its sentence, or else to the one after it.
+    let (mut waiting, mut sentence_has_equation) = (None, false);
+    skip_links(&mut parser);
+    while !parser.rest().is_empty() {
+        if let Some(bound) = bound(&mut parser)? {
+            if waiting.is_some() {
+                return Err(stray(&bound));
+            }
+            waiting = Some(bound);
+        } else {
+            let chain = chain(&mut parser)?;
+            if is_equation(&chain) {
+                statements.equations.push((chain, waiting.take()));
+                sentence_has_equation = true;
+            } else {
+                statements.values.push(chain);
+            }
+        }
+        let unread = parser.rest().len();
+        let ends_sentence = skip_links(&mut parser);
+        if parser.rest().len() == unread && !ends_sentence && !parser.bound_follows() {
+            return Err(parser.unexpected("an operator, or `;` before the next equation"));
+        }
+        if let Some((_, range @ None)) = statements.equations.last_mut()
+            && (sentence_has_equation || ends_sentence)
+        {
+            *range = waiting.take();
+        }
+        sentence_has_equation &= !ends_sentence;
+    }
+    waiting.map_or(Ok(statements), |bound| Err(stray(&bound)))
+}
+
+/// n, and each name that starts an index and takes none. `k(k+1)` is then known for a product.
+fn variables(text: &str) -> HashSet<&str> {
+    let mut variables = HashSet::from(["n"]);
+    for (at, _) in text.match_indices(['(', '[', '{', '_']) {
+        let rest = text[at + 1..].trim_start_matches(' ');
+        let name = syntax::name(rest);
+        let takes_index = rest[name.len()..]
+            .trim_start_matches(' ')
+            .starts_with(['(', '[', '{', '_']);
+        if name.chars().count() == 1 && !takes_index {
+            variables.insert(name);
+        }
+    }
+    variables
+}
+
+/// Skips punctuation and words such as `with`, and tells whether a sentence has ended.
+fn skip_links(parser: &mut Parser<'_>) -> bool {
+    let mut ends_sentence = false;
+    loop {
+        let rest = parser.rest();
+        let word = syntax::name(rest);
+        if syntax::is_connective(word) {
+            parser.at += word.len();
+        } else if !rest.starts_with("..") && [";", ".", "\n"].iter().any(|end| parser.eat(end)) {
+            ends_sentence = true;
+        } else if !parser.eat(",") && !parser.eat(":") {
+            return ends_sentence || rest.is_empty();
+        }
+    }
+}
+
+/// Reads `n >= 2`, `(for n > 1)` or `2 <= n`, if that comes next.
+fn bound<'t>(parser: &mut Parser<'t>) -> Parsed<Option<Bound<'t>>> {
+    let start = parser.at;
+    let is_bracketed = parser.bound_follows() && parser.eat("(");
+    if is_bracketed {
+        skip_links(parser);
+    }
+    let rest = parser.rest();
+    let sign = rest
+        .find(['<', '>', '=', ',', ';', '\n'])
+        .map(|i| rest.as_bytes()[i]);
+    let at = parser.at;
+    if !matches!(sign, Some(b'<' | b'>')) {
+        parser.at = start;
+        return Ok(None);
+    }
+    let left = parser.sum()?;
+    let Some(relation) = [">=", "<=", ">", "<"]
+        .into_iter()
+        .find(|sign| parser.eat(sign))
+    else {
+        return Err(parser.unexpected("a range such as n >= 2"));
+    };
+    let right = parser.sum()?;
+    let (greater, less) = if relation.starts_with('>') {
+        (left, right)
+    } else {
+        (right, left)
+    };
+    let (Kind::Name(variable), false) = (&greater.kind, parser.rest().starts_with(['<', '>']))
+    else {
+        return Err(only_lower_bounds(at));
+    };
+    let lowest = number::integer(&less)? + u8::from(relation.len() == 1);
+    if is_bracketed && !parser.eat(")") {
+        return Err(parser.unexpected("`)`"));
+    }
+    Ok(Some(Bound {
+        variable,
+        lowest,
+        at,
+    }))
+}
+
+fn chain<'t>(parser: &mut Parser<'t>) -> Parsed<Chain<'t>> {
+    let mut chain = vec![parser.sum()?];
+    while parser.eat("==") || parser.eat(":=") || parser.eat("=") {
+        chain.push(parser.sum()?);
+    }
+    match &chain[..] {
+        [_] => Err(parser.unexpected("`=`, as in a(n) = 2a(n-1); a(0) = 1")),
+        [
+            Node {
+                kind: Kind::Name("n"),
+                at,
+            },
+            ..,
+        ] => Err(only_lower_bounds(*at)),
+        _ => Ok(chain),
+    }
+}
+
+fn only_lower_bounds(at: usize) -> Fault {
+    let message = "only a range with no end, such as n >= 2, can be honoured; \
+                   state early values one by one, as in a(0) = a(1) = 1";
+    Fault::new(at, message)
+}
+
+fn stray(bound: &Bound<'_>) -> Fault {
+    Fault::new(
+        bound.at,
+        "this range has no equation of its own; put one range after each equation",
+    )
+}
+
+/// Whether a chain speaks of all n. `a(0) = a(n)` does not, and is refused as a value.
+fn is_equation(chain: &Chain<'_>) -> bool {
+    let is_value = matches!(&chain[0].kind, Kind::Term(_, index) if !index.has_name());
+    !is_value && chain.iter().any(has_variable_index)
+}
+
+fn has_variable_index(node: &Node<'_>) -> bool {
+    match &node.kind {
+        Kind::Term(_, index) => index.has_name(),
+        _ => node.parts().iter().any(has_variable_index),
+    }
+}

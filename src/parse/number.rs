@@ -1,0 +1,159 @@
+//! The value of an integer expression.
+
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
+use super::fault::{At, Fault, Parsed, quote};
+use super::literal;
+use super::rational::{self, MAX_BITS, Rational};
+use super::span::Span;
+use super::syntax::{Dialect, Kind, Node, Parser};
+use crate::runtime::error::Error;
+use crate::runtime::words;
+
+/// The highest k of `binomial(n, k)`, which is k products.
+const MAX_CHOSEN: u32 = 1000;
+
+/// A number or a range, read and not yet worked out.
+pub(super) struct Written<'t> {
+    first: Node<'t>,
+    last: Option<Node<'t>>,
+}
+
+impl<'t> Written<'t> {
+    /// Reads all of `text` from byte `at` on.
+    pub fn read(text: &'t str, at: usize, may_be_range: bool) -> Parsed<Self> {
+        let mut parser = Parser::new(text, at, Dialect::Number);
+        let (first, mut last) = (parser.sum()?, None);
+        if may_be_range
+            && !parser.rest().starts_with("...")
+            && (parser.eat("..=") || parser.eat(".."))
+        {
+            last = Some(parser.sum()?);
+        }
+        let rest = parser.rest();
+        let message = match rest.as_bytes() {
+            [] => return Ok(Self { first, last }),
+            [b',', ..] => {
+                "a comma in a number must be followed by three digits, as in 10,000; \
+                 give one integer, with no decimal comma"
+            }
+            [b'.', b'.', b'.', ..] => "three dots spell no range; write a..b",
+            [b'.', b'.', ..] => "a range does not belong here; give one number",
+            [b'0'..=b'9', ..] if text[..parser.at].ends_with([' ', '\t']) => {
+                "a second number starts here; give one, with no space in it"
+            }
+            _ => {
+                return Err(parser.unexpected("a digit, one of + - * / ^, or the end of the number"));
+            }
+        };
+        Err(Fault::new(parser.at, message))
+    }
+
+    pub fn span(&self) -> Parsed<Span> {
+        let first = integer(&self.first)?;
+        let last = self.last.as_ref().map(integer).transpose()?;
+        if let Some(last) = last.as_ref().filter(|&last| *last < first) {
+            let (first, last) = (words::integer(&first), words::integer(last));
+            let message =
+                format!("the range runs down from {first} to {last}; put the smaller end first");
+            return Err(Fault::new(self.first.at, message));
+        }
+        Ok(Span { first, last })
+    }
+
+    /// About how many bits a single number has, at a cost that does not depend on them.
+    pub fn bits(&self) -> Option<f64> {
+        let bits = magnitude(&self.first);
+        (self.last.is_none() && bits <= MAX_BITS as f64).then_some(bits)
+    }
+}
+
+/// The integer that a constant expression stands for.
+pub(super) fn integer(node: &Node<'_>) -> Parsed<BigInt> {
+    whole(evaluate(node, &no_names)?, node)
+}
+
+/// `value`, which is that of `node`, as an integer within the limit.
+pub(super) fn whole(value: Rational, node: &Node<'_>) -> Parsed<BigInt> {
+    let subject = || match node.kind {
+        Kind::Literal(literal) => quote(literal),
+        _ => "this value".into(),
+    };
+    let fraction = || {
+        Fault::new(
+            node.at,
+            format!("{} is not an integer, and must be one", subject()),
+        )
+    };
+    let value = value.into_integer().ok_or_else(fraction)?;
+    rational::admit_digits(&value).at(node.at)?;
+    Ok(value)
+}
+
+/// The value of an expression, where `leaf` gives that of each name and term.
+pub(super) fn evaluate<'t>(
+    node: &Node<'t>,
+    leaf: &dyn Fn(&Node<'t>) -> Parsed<Rational>,
+) -> Parsed<Rational> {
+    let value = |node| evaluate(node, leaf);
+    let fold = |parts: &[Node<'t>], step: fn(Rational, &Rational) -> Result<Rational, Error>| {
+        let next = |so_far, part: &Node<'t>| step(so_far, &evaluate(part, leaf)?).at(part.at);
+        parts[1..].iter().try_fold(evaluate(&parts[0], leaf)?, next)
+    };
+    match &node.kind {
+        Kind::Literal(literal) => literal::value(literal).at(node.at),
+        Kind::Name(_) | Kind::Term(..) => leaf(node),
+        Kind::Negative(inner) => Ok(value(inner)?.negative()),
+        Kind::Reciprocal(inner) => value(inner)?.reciprocal().at(node.at),
+        Kind::Sum(parts) => fold(parts, Rational::plus),
+        Kind::Product(parts) => fold(parts, Rational::times),
+        Kind::Power(parts) => {
+            let [base, exponent] = &**parts;
+            let (base, exponent) = (value(base)?, whole(value(exponent)?, exponent)?);
+            base.power(&exponent).at(node.at)
+        }
+        Kind::Binomial(parts) => binomial(&value(&parts[0])?, chosen(&parts[1])?).at(node.at),
+    }
+}
+
+/// The k of `binomial(n, k)`.
+pub(super) fn chosen(node: &Node<'_>) -> Parsed<u32> {
+    let message = || format!("the k of binomial(n, k) must be a number from 0 to {MAX_CHOSEN}");
+    let k = integer(node)?.to_u32().filter(|&k| k <= MAX_CHOSEN);
+    k.ok_or_else(|| Fault::new(node.at, message()))
+}
+
+fn binomial(top: &Rational, k: u32) -> Result<Rational, Error> {
+    let integer = |i: i64| Rational::from(BigInt::from(i));
+    (0..i64::from(k)).try_fold(integer(1), |so_far, i| {
+        so_far
+            .times(&integer(-i).plus(top)?)?
+            .times(&integer(i + 1).reciprocal()?)
+    })
+}
+
+fn no_names(node: &Node<'_>) -> Parsed<Rational> {
+    Err(Fault::new(
+        node.at,
+        "only a constant belongs here; write an integer",
+    ))
+}
+
+/// About log₂ of the absolute value, or more if terms cancel.
+fn magnitude(node: &Node<'_>) -> f64 {
+    match &node.kind {
+        Kind::Literal(literal) => {
+            let (mantissa, exponent) = literal.split_once(['e', 'E']).unwrap_or((literal, "0"));
+            let size = mantissa.parse().ok().filter(|size: &f64| size.is_finite());
+            let digits = size.map_or(mantissa.len() as f64, f64::log10);
+            (digits + exponent.parse().unwrap_or(0.0)) * std::f64::consts::LOG2_10
+        }
+        Kind::Negative(inner) => magnitude(inner),
+        Kind::Reciprocal(inner) => -magnitude(inner),
+        Kind::Sum(parts) => parts.iter().map(magnitude).fold(0.0, f64::max),
+        Kind::Product(parts) => parts.iter().map(magnitude).sum(),
+        Kind::Power(parts) => magnitude(&parts[0]) * magnitude(&parts[1]).exp2(),
+        Kind::Name(_) | Kind::Term(..) | Kind::Binomial(_) => 0.0,
+    }
+}

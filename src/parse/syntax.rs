@@ -1,0 +1,407 @@
+//! The one grammar of expressions, for numbers, generating functions and equations.
+//!
+//! ```text
+//! sum     = product { ("+" | "-") product }
+//! product = signed { ("*" | "/" | nothing) signed }
+//! signed  = { "+" | "-" } atom [ ("^" | "**") signed ]
+//! atom    = literal | name [ index ] | "(" sum ")"
+//! ```
+
+use std::collections::HashSet;
+
+use super::fault::{At, Fault, Parsed, quote};
+use super::literal;
+use super::values::Tally;
+use crate::runtime::error::Error;
+
+/// The deepest nesting of brackets and exponents. It bounds every recursion over a [`Node`].
+const MAX_DEPTH: usize = 200;
+
+/// The words between the parts of a system of equations.
+const CONNECTIVES: [&str; 18] = [
+    "for",
+    "if",
+    "when",
+    "whenever",
+    "all",
+    "with",
+    "and",
+    "where",
+    "given",
+    "starting",
+    "then",
+    "thereafter",
+    "当",
+    "时",
+    "其中",
+    "且",
+    "对于",
+    "和",
+];
+
+/// An expression, and the byte at which it starts.
+#[derive(Debug)]
+pub(super) struct Node<'t> {
+    pub at: usize,
+    pub kind: Kind<'t>,
+}
+
+#[derive(Debug)]
+pub(super) enum Kind<'t> {
+    Literal(&'t str),
+    Name(&'t str),
+    /// A sequence at an index.
+    Term(&'t str, Box<Node<'t>>),
+    Binomial(Box<[Node<'t>; 2]>),
+    Negative(Box<Node<'t>>),
+    Reciprocal(Box<Node<'t>>),
+    Sum(Vec<Node<'t>>),
+    Product(Vec<Node<'t>>),
+    Power(Box<[Node<'t>; 2]>),
+}
+
+impl Node<'_> {
+    pub fn has_name(&self) -> bool {
+        matches!(self.kind, Kind::Name(_)) || self.parts().iter().any(Self::has_name)
+    }
+
+    /// The subexpressions.
+    pub fn parts(&self) -> &[Self] {
+        match &self.kind {
+            Kind::Literal(_) | Kind::Name(_) => &[],
+            Kind::Term(_, inner) | Kind::Negative(inner) | Kind::Reciprocal(inner) => {
+                std::slice::from_ref(inner)
+            }
+            Kind::Binomial(parts) | Kind::Power(parts) => &parts[..],
+            Kind::Sum(parts) | Kind::Product(parts) => parts,
+        }
+    }
+}
+
+/// What an expression may hold.
+pub(super) enum Dialect<'t> {
+    /// Literals only, with thousands commas, and every `*` written.
+    Number,
+    /// Names too, and `*` may be left out.
+    Function,
+    /// Terms of sequences too: every name but these `variables` takes an index. A line end
+    /// outside brackets ends the expression.
+    Equations { variables: HashSet<&'t str> },
+}
+
+/// A place in a text, from which expressions are read.
+pub(super) struct Parser<'t> {
+    text: &'t str,
+    pub at: usize,
+    dialect: Dialect<'t>,
+    depth: usize,
+    tally: Tally,
+}
+
+impl<'t> Parser<'t> {
+    pub fn new(text: &'t str, at: usize, dialect: Dialect<'t>) -> Self {
+        let (depth, tally) = (0, Tally::default());
+        Self {
+            text,
+            at,
+            dialect,
+            depth,
+            tally,
+        }
+    }
+
+    /// The text from the next token on.
+    pub fn rest(&mut self) -> &'t str {
+        let mut rest = self.text[self.at..].trim_start_matches([' ', '\t']);
+        if rest.starts_with('\n') && !matches!(self.dialect, Dialect::Number) {
+            let below = rest.trim_start_matches([' ', '\t', '\n']);
+            let goes_on = self.depth > 0 || below.starts_with(['+', '-', '=']);
+            if goes_on || matches!(self.dialect, Dialect::Function) {
+                rest = below;
+            }
+        }
+        self.at = self.text.len() - rest.len();
+        rest
+    }
+
+    /// Takes `token` if it comes next.
+    pub fn eat(&mut self, token: &str) -> bool {
+        let found = self.rest().starts_with(token);
+        if found {
+            self.at += token.len();
+        }
+        found
+    }
+
+    /// The fault of finding the next token where `wanted` belongs.
+    pub fn unexpected(&mut self, wanted: &str) -> Fault {
+        let rest = self.rest();
+        let length = name(rest).len().max(literal::length(rest, false, false));
+        let found = match rest.chars().next() {
+            None | Some('\n') => "the end".into(),
+            Some('\u{fffd}') => "bytes that are not UTF-8, UTF-16 or GBK".into(),
+            Some(c) if c.is_control() => format!("the control character {}", quote(&c.to_string())),
+            Some(c) => quote(&rest[..length.max(c.len_utf8())]),
+        };
+        Fault::new(self.at, format!("found {found}, and expected {wanted}"))
+    }
+
+    pub fn sum(&mut self) -> Parsed<Node<'t>> {
+        let first = self.product()?;
+        let mut others = Vec::new();
+        // The sign is left for the product to read.
+        while self.rest().starts_with(['+', '-']) {
+            others.push(self.product()?);
+        }
+        Ok(join(first, others, Kind::Sum))
+    }
+
+    fn product(&mut self) -> Parsed<Node<'t>> {
+        let first = self.signed()?;
+        let mut others: Vec<Node<'t>> = Vec::new();
+        loop {
+            let factor = if self.eat("*") {
+                self.signed()?
+            } else if self.eat("/") {
+                wrap(self.signed()?, Kind::Reciprocal)
+            } else if self.factor_follows() {
+                self.refuse_loose_factor(others.last().unwrap_or(&first))?;
+                self.signed()?
+            } else {
+                return Ok(join(first, others, Kind::Product));
+            };
+            others.push(factor);
+        }
+    }
+
+    /// Whether a factor comes next with its `*` left out.
+    fn factor_follows(&mut self) -> bool {
+        if matches!(self.dialect, Dialect::Number) {
+            return false;
+        }
+        let rest = self.rest();
+        match rest.chars().next() {
+            Some('(' | '[' | '{') => !self.bound_follows(),
+            // `(n+1)2^n` is a product, and `x 2` is a slip.
+            Some('0'..='9') => {
+                let after = &rest[literal::length(rest, false, false)..];
+                let before = self.text[..self.at].trim_end();
+                (after.starts_with('^') || after.starts_with("**"))
+                    && !before.ends_with(|c: char| c.is_ascii_digit())
+            }
+            _ => !name(rest).is_empty() && !self.bound_follows(),
+        }
+    }
+
+    /// Whether words such as `for` or a range such as `(n > 1)` come next, which are no factor.
+    pub fn bound_follows(&mut self) -> bool {
+        let rest = self.rest();
+        let rest = rest
+            .strip_prefix('(')
+            .unwrap_or(rest)
+            .trim_start_matches(' ');
+        let word = name(rest);
+        let after = rest[word.len()..].trim_start_matches(' ');
+        is_connective(word) || (!word.is_empty() && after.starts_with(['<', '>']))
+    }
+
+    /// Refuses `1/2n` and `2^2n`, which people read in two ways.
+    fn refuse_loose_factor(&self, previous: &Node<'t>) -> Parsed<()> {
+        let touches_digit = self.text[..self.at].ends_with(|c: char| c.is_ascii_digit());
+        let is_literal = |node: &Node<'_>| matches!(node.kind, Kind::Literal(_));
+        let message = match &previous.kind {
+            Kind::Negative(inner) => return self.refuse_loose_factor(inner),
+            Kind::Reciprocal(_) => {
+                "this factor may be above or below the `/`; write a/(b*c) or a/b*c"
+            }
+            Kind::Power(parts)
+                if touches_digit
+                    && parts
+                        .iter()
+                        .all(|part| is_literal(part) || matches!(part.kind, Kind::Negative(_)))
+                    && name(&self.text[self.at..]) == "n" =>
+            {
+                "this n may be in the exponent or after the power; write 2^(3n) or 2^3*n"
+            }
+            _ => return Ok(()),
+        };
+        Err(Fault::new(self.at, message))
+    }
+
+    fn signed(&mut self) -> Parsed<Node<'t>> {
+        let mut negative = false;
+        loop {
+            // An operand is due, so a line end ends nothing.
+            while self.eat("\n") {}
+            if self.eat("-") {
+                negative = !negative;
+            } else if !self.eat("+") {
+                break;
+            }
+        }
+        let mut node = self.atom()?;
+        if self.eat("^") || self.eat("**") {
+            let (at, exponent) = (node.at, self.nested(Self::signed)?);
+            let kind = Kind::Power(Box::new([node, exponent]));
+            node = Node { at, kind };
+        }
+        Ok(if negative {
+            wrap(node, Kind::Negative)
+        } else {
+            node
+        })
+    }
+
+    fn atom(&mut self) -> Parsed<Node<'t>> {
+        let (rest, at) = (self.rest(), self.at);
+        let is_number = matches!(self.dialect, Dialect::Number);
+        self.tally.add(3 * size_of::<Node<'_>>())?;
+        if rest.starts_with('(') || (!is_number && rest.starts_with(['[', '{'])) {
+            return self.bracketed(Self::sum);
+        }
+        let (length, word) = (literal::length(rest, is_number, is_number), name(rest));
+        let kind = if length > 0 {
+            self.at += length;
+            Kind::Literal(&rest[..length])
+        } else if is_number {
+            return Err(self.unexpected("a number, such as 100, 1e18 or 2^61-1"));
+        } else if word.is_empty() || is_connective(word) {
+            return Err(self.unexpected("a number, a name or a bracket"));
+        } else {
+            self.at += word.len();
+            self.named(word)?
+        };
+        Ok(Node { at, kind })
+    }
+
+    /// What the name just read stands for, with its index.
+    fn named(&mut self, word: &'t str) -> Parsed<Kind<'t>> {
+        match &self.dialect {
+            Dialect::Equations { variables } if !variables.contains(word) => {}
+            _ => return Ok(Kind::Name(word)),
+        }
+        let lowered = self.eat("_");
+        let (rest, at) = (self.rest(), self.at);
+        if rest.starts_with(['(', '[', '{']) {
+            return self.bracketed(|parser| {
+                let index = parser.sum()?;
+                if ["binomial", "Binomial", "C"].contains(&word) && parser.eat(",") {
+                    return Ok(Kind::Binomial(Box::new([index, parser.sum()?])));
+                }
+                Ok(Kind::Term(word, Box::new(index)))
+            });
+        }
+        if !lowered {
+            return Ok(Kind::Name(word));
+        }
+        let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
+        let (length, kind) = match name(rest) {
+            "" if digits == 0 => return Err(self.unexpected("an index, as in a_n, a_0 or a_{n-1}")),
+            "" => (digits, Kind::Literal(&rest[..digits])),
+            variable => (variable.len(), Kind::Name(variable)),
+        };
+        self.at += length;
+        Ok(Kind::Term(word, Box::new(Node { at, kind })))
+    }
+
+    /// Reads the opening bracket that comes next, its `content`, and its partner.
+    fn bracketed<T>(&mut self, content: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        let closing = char::from(partner(self.text.as_bytes()[self.at]));
+        self.nested(|parser| {
+            parser.at += 1;
+            let inner = content(parser)?;
+            if !parser.rest().starts_with(closing) {
+                return Err(parser.unexpected(&format!("an operator or `{closing}`")));
+            }
+            parser.at += 1;
+            Ok(inner)
+        })
+    }
+
+    fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        self.depth += 1;
+        admit_depth(self.depth).at(self.at)?;
+        let parsed = inner(self);
+        self.depth -= 1;
+        parsed
+    }
+}
+
+/// Refuses nesting past [`MAX_DEPTH`].
+pub(super) fn admit_depth(depth: usize) -> Result<(), Error> {
+    if depth > MAX_DEPTH {
+        return Err(Error::limit(format!(
+            "this nests {depth} deep or more, and the limit is {MAX_DEPTH}; use fewer brackets"
+        )));
+    }
+    Ok(())
+}
+
+/// The bracket that closes `opening`.
+pub(super) fn partner(opening: u8) -> u8 {
+    match opening {
+        b'(' => b')',
+        b'[' => b']',
+        _ => b'}',
+    }
+}
+
+pub(super) fn is_connective(word: &str) -> bool {
+    CONNECTIVES
+        .iter()
+        .any(|connective| connective.eq_ignore_ascii_case(word))
+}
+
+/// The name that `text` starts with, which may be empty.
+pub(super) fn name(text: &str) -> &str {
+    if !text.starts_with(char::is_alphabetic) {
+        return "";
+    }
+    // Chinese puts no space around a word, and `n2^n` leaves out a `*`.
+    if let Some(word) = CONNECTIVES
+        .iter()
+        .find(|word| !word.is_ascii() && text.starts_with(**word))
+    {
+        return &text[..word.len()];
+    }
+    let after_digits = text
+        .strip_prefix('n')
+        .map(|t| t.trim_start_matches(|c: char| c.is_ascii_digit()));
+    if after_digits.is_some_and(|rest| rest.starts_with('^')) {
+        return &text[..1];
+    }
+    // An underscore before two letters is part of a name, as in `num_ways`; else an index follows.
+    let is_part = |at: usize, c: char| match c {
+        '_' => text
+            .as_bytes()
+            .get(at + 1..at + 3)
+            .is_some_and(|two| two.iter().all(u8::is_ascii_alphabetic)),
+        _ => c.is_alphanumeric(),
+    };
+    let end = text.char_indices().find(|&(at, c)| !is_part(at, c));
+    &text[..end.map_or(text.len(), |(at, _)| at)]
+}
+
+fn wrap<'t>(inner: Node<'t>, kind: fn(Box<Node<'t>>) -> Kind<'t>) -> Node<'t> {
+    Node {
+        at: inner.at,
+        kind: kind(Box::new(inner)),
+    }
+}
+
+fn join<'t>(
+    first: Node<'t>,
+    mut others: Vec<Node<'t>>,
+    kind: fn(Vec<Node<'t>>) -> Kind<'t>,
+) -> Node<'t> {
+    if others.is_empty() {
+        return first;
+    }
+    let at = first.at;
+    others.insert(0, first);
+    others.shrink_to_fit();
+    Node {
+        at,
+        kind: kind(others),
+    }
+}

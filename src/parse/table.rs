@@ -1,0 +1,261 @@
+//! Where the rows of a matrix are: between brackets, or on lines with titles and labels.
+
+use std::ops::Range;
+
+use super::cell::{self, Brackets, Token};
+use super::fault::{At, Fault, Parsed, quote};
+use super::heading::{self, MAX_TITLES};
+use crate::runtime::limits::{self, MAX_ROWS};
+
+/// What parts the cells of a spreadsheet, whose titles and labels may hold spaces.
+const HARD: [char; 3] = [',', ';', '\t'];
+const ANY: [char; 4] = [',', ';', '\t', ' '];
+
+type Place = Range<usize>;
+
+/// The place of each row's entries.
+pub(super) fn rows(text: &str, notes: &mut Vec<String>) -> Parsed<Vec<Place>> {
+    let filled = |place: &Place| !heading::is_blank(&text[place.clone()]);
+    let all = || {
+        parts(text, 0..text.len(), '\n')
+            .zip(1..)
+            .filter(|(place, _)| filled(place))
+    };
+    let Some(last) = text.rsplit('\n').find(|line| !heading::is_blank(line)) else {
+        return Ok(Vec::new());
+    };
+    let is_spreadsheet = last.trim().contains(HARD) || last.contains([']', '}']);
+    let separators = if is_spreadsheet { &HARD[..] } else { &ANY[..] };
+    let is_title = |(place, _): &(Place, u64)| {
+        let line = &text[place.clone()];
+        heading::is_title(line, &ANY)
+            || (!line.contains(['[', '{']) && heading::is_title(line, separators))
+    };
+    let titles: Vec<_> = all().take(MAX_TITLES).take_while(is_title).collect();
+    let Some((first, number)) = all().nth(titles.len()) else {
+        let place = titles[0].0.clone();
+        return Err(heading::no_data(place.start, &text[place]));
+    };
+    notes.extend(
+        titles
+            .iter()
+            .map(|(place, number)| heading::note(*number, &text[place.clone()])),
+    );
+
+    let mut data = first.start..text.len();
+    let introduction = heading::data_start(&text[first.clone()]);
+    if !text[first.start..][..introduction].trim().is_empty() {
+        data.start += introduction;
+    }
+    let inner = cell::unquote(text, data.clone());
+    if text[..inner.start].trim_end().len() > data.start {
+        data = inner;
+    }
+    if let Some((Token::Open(_), _)) = cell::next_token(text, &mut data.start.clone()) {
+        return bracketed(text, data);
+    }
+    let mut lines = bounded(parts(text, data, '\n').filter(filled), 1)?;
+    let mut titles: Vec<Place> = titles.into_iter().map(|(place, _)| place).collect();
+    if is_numeric_header(text, &lines) {
+        notes.push(heading::note(number, &text[lines[0].clone()]));
+        titles.push(lines.remove(0));
+    }
+    drop_labels(text, &mut lines, &titles)?;
+    let has_commas = |line: &Place| {
+        let mut outside_quotes = text[line.clone()].split('"').step_by(2);
+        outside_quotes.any(|part| part.contains(','))
+    };
+    if lines.len() > 1 && !lines.iter().any(has_commas) {
+        return bounded(lines.into_iter(), 0);
+    }
+    bounded(
+        lines
+            .into_iter()
+            .flat_map(|line| parts(text, line, ';'))
+            .filter(filled),
+        0,
+    )
+}
+
+/// Collects rows, and refuses more than the limit and `extra`.
+fn bounded(mut rows: impl Iterator<Item = Place>, extra: usize) -> Parsed<Vec<Place>> {
+    let kept: Vec<Place> = rows.by_ref().take(MAX_ROWS + extra).collect();
+    limits::admit_rows((kept.len() + rows.count()).saturating_sub(extra))?;
+    Ok(kept)
+}
+
+fn parts(text: &str, place: Place, separator: char) -> impl Iterator<Item = Place> {
+    let mut start = place.start;
+    text[place].split(separator).map(move |part| {
+        let range = start..start + part.len();
+        start = range.end + 1;
+        range
+    })
+}
+
+/// The rows of `[[1,1],[1,0]]`, `[1,1;1,0]`, `[1 1] [1 0]`, or of lines in one pair of brackets.
+fn bracketed(text: &str, data: Place) -> Parsed<Vec<Place>> {
+    let (text, mut at) = (&text[..data.end], data.start);
+    let (mut brackets, mut rows) = (Brackets::default(), Vec::<Place>::new());
+    let (mut row, mut row_depth, mut opened) = (None::<Place>, None, None);
+    while let Some((token, place)) = cell::next_token(text, &mut at) {
+        let is_remark = token == Token::Word && cell::is_remark(&text[place.clone()]);
+        match token {
+            Token::Open(_) if row.is_some() => {
+                let message = "a bracket opens inside a row; write rows as in [[1,1],[1,0]]";
+                return Err(Fault::new(place.start, message));
+            }
+            Token::Open(bracket) => {
+                brackets.open(bracket, place.start)?;
+                opened = Some(at);
+            }
+            Token::Close(_) | Token::Separator(b';') => {
+                // An empty pair of brackets is a row too, and too short.
+                let empty = opened
+                    .take()
+                    .filter(|_| !rows.is_empty())
+                    .map(|start| start..start);
+                rows.extend(row.take().or(empty));
+                limits::admit_rows(rows.len()).at(place.start)?;
+                if let Token::Close(bracket) = token {
+                    brackets.close(bracket, place.start)?;
+                }
+            }
+            Token::Separator(_) => {}
+            _ if is_remark => {}
+            _ => match &mut row {
+                Some(row) => row.end = at,
+                None if *row_depth.get_or_insert(brackets.depth()) == brackets.depth() => {
+                    let opening = text[..place.start].rfind(['[', '{', '(', ';']);
+                    row = Some(opening.map_or(place.start, |i| i + 1)..at);
+                }
+                None => {
+                    let message =
+                        "this is outside the brackets of a row; write rows as in [[1,1],[1,0]]";
+                    return Err(Fault::new(place.start, message));
+                }
+            },
+        }
+    }
+    brackets.finish(text.len())?;
+    rows.extend(row);
+    match &rows[..] {
+        [only] if row_depth == Some(1) => {
+            let lines = parts(text, only.clone(), '\n');
+            bounded(
+                lines.filter(|line| !heading::is_blank(&text[line.clone()])),
+                0,
+            )
+        }
+        _ => Ok(rows),
+    }
+}
+
+/// The first cell of a line without its quotes, and where the cells after it start.
+fn first_cell(text: &str, line: Place) -> (&str, usize) {
+    let rest = text[line.clone()].trim_start_matches(' ');
+    let start = line.end - rest.len();
+    let quoted = rest
+        .strip_prefix('"')
+        .and_then(|inner| inner.find('"'))
+        .map_or(0, |i| i + 2);
+    let separators = if rest.trim_end().contains(HARD) {
+        &HARD[..]
+    } else {
+        &ANY[..]
+    };
+    let length = rest[quoted..]
+        .find(separators)
+        .map_or(rest.len(), |i| quoted + i);
+    (
+        rest[..length].trim_matches([' ', '"']),
+        (start + length + 1).min(line.end),
+    )
+}
+
+/// The labels in a header whose corner is empty, so that `row` below it starts with a label.
+fn column_labels<'t>(text: &'t str, header: &Place, row: &Place) -> Option<Vec<&'t str>> {
+    let (line, below) = (&text[header.clone()], &text[row.clone()]);
+    if let ("", after) = first_cell(text, header.clone())
+        && !first_cell(text, row.clone()).0.is_empty()
+    {
+        let separators = if line.contains(HARD) {
+            &HARD[..]
+        } else {
+            &ANY[..]
+        };
+        let cells = text[after..header.end]
+            .split(separators)
+            .map(|cell| cell.trim_matches([' ', '"']));
+        return Some(
+            cells
+                .filter(|cell| !cell.is_empty())
+                .take(MAX_ROWS + 1)
+                .collect(),
+        );
+    }
+    // A printed table has spaces for its corner.
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let labels: Vec<_> = line.split_whitespace().take(MAX_ROWS + 1).collect();
+    let fits = indent(line) > indent(below) && labels.len() + 1 == below.split_whitespace().count();
+    (fits && !below.contains(HARD)).then_some(labels)
+}
+
+/// Whether the first line holds column labels, though some look like data.
+fn is_numeric_header(text: &str, lines: &[Place]) -> bool {
+    let [header, rows @ ..] = lines else {
+        return false;
+    };
+    let labels = rows
+        .first()
+        .and_then(|row| column_labels(text, header, row));
+    labels.is_some_and(|labels| {
+        // Spaces are weak evidence of a corner, so then the rows must repeat the labels.
+        let row_labels = rows.iter().map(|row| first_cell(text, row.clone()).0);
+        labels.len() == rows.len() && (text[header.clone()].contains(HARD) || row_labels.eq(labels))
+    })
+}
+
+/// Takes the label off each line, if a header has an empty corner or all lines start with a name.
+fn drop_labels(text: &str, lines: &mut [Place], titles: &[Place]) -> Parsed<()> {
+    let Some(first) = lines.first() else {
+        return Ok(());
+    };
+    let mut headers = titles
+        .iter()
+        .filter_map(|title| Some((title.start, column_labels(text, title, first)?)));
+    let labels: Vec<&str> = lines
+        .iter()
+        .map(|line| first_cell(text, line.clone()).0)
+        .collect();
+    let is_name = |label: &&str| {
+        !label.is_empty() && !heading::is_data(label) && !label.contains(char::is_control)
+    };
+    let are_names = labels.iter().all(is_name) && (lines.len() > 1 || !titles.is_empty());
+    if headers.clone().next().is_none() && !are_names {
+        return Ok(());
+    }
+    let sorted = |labels: &[&str]| {
+        let mut labels: Vec<String> = labels.iter().map(|label| label.to_lowercase()).collect();
+        labels.sort_unstable();
+        labels
+    };
+    let is_shuffle = |columns: &[&str]| {
+        sorted(columns) == sorted(&labels)
+            && !columns
+                .iter()
+                .zip(&labels)
+                .all(|(a, b)| a.to_lowercase() == b.to_lowercase())
+    };
+    if let Some((at, _)) = headers.find(|(_, columns)| is_shuffle(columns)) {
+        let message = format!(
+            "the columns have the labels of the rows in another order; put them in the same one, from {}",
+            quote(labels[0])
+        );
+        return Err(Fault::new(at, message));
+    }
+    for line in lines {
+        line.start = first_cell(text, line.clone()).1;
+    }
+    Ok(())
+}

@@ -1,0 +1,86 @@
+//! The first terms of a sequence: a list, or a b-file of the OEIS.
+
+use num_bigint::BigInt;
+
+use super::lines::Lines;
+use super::list::List;
+use super::values::{Tally, Values};
+use crate::runtime::error::{Error, Result};
+use crate::runtime::words;
+
+/// A line with entries.
+struct Row {
+    number: u64,
+    start: usize,
+    length: usize,
+}
+
+/// The terms, and the index of the first if the input is a b-file.
+pub(super) fn read(
+    lines: &mut Lines<'_>,
+    notes: &mut Vec<String>,
+) -> Result<(Vec<BigInt>, Option<BigInt>)> {
+    let (mut list, mut values, mut tally) = (List::default(), Values::default(), Tally::default());
+    list.may_trail_off = true;
+    let mut rows: Vec<Row> = Vec::new();
+    while let Some(cell) = list.next(lines, notes)? {
+        let (number, start) = (lines.number, values.len());
+        values.push_cell(cell, || Some(number))?;
+        let length = values.len() - start;
+        match rows.last_mut() {
+            Some(row) if row.number == number => row.length += length,
+            _ => {
+                tally.add(2 * size_of::<Row>())?;
+                rows.push(Row {
+                    number,
+                    start,
+                    length,
+                });
+            }
+        }
+    }
+    let mut values = values.finish()?;
+    if list.is_bracketed || !is_b_file(&rows, &values, notes)? {
+        return Ok((values, None));
+    }
+    let (offset, mut is_term) = (values[0].clone(), true);
+    values.retain(|_| {
+        is_term = !is_term;
+        is_term
+    });
+    Ok((values, Some(offset)))
+}
+
+/// Whether each row is an index and a term. Rows that mostly are must all be.
+fn is_b_file(rows: &[Row], values: &[BigInt], notes: &mut Vec<String>) -> Result<bool> {
+    let due = |pair: &[Row]| &values[pair[0].start] + 1;
+    let follows =
+        |pair: &[Row]| pair.iter().all(|row| row.length == 2) && values[pair[1].start] == due(pair);
+    let (steps, good) = (
+        rows.len().saturating_sub(1),
+        rows.windows(2).filter(|p| follows(p)).count(),
+    );
+    let Some(broken) = rows.windows(2).find(|pair| !follows(pair)) else {
+        return Ok(steps > 0);
+    };
+    if good >= 2 && 2 * good > steps {
+        let cause = match broken.iter().find(|row| row.length != 2) {
+            Some(row) => format!("line {} does not hold two numbers", row.number),
+            None => format!(
+                "line {} has index {} where {} is due",
+                broken[1].number,
+                words::integer(&values[broken[1].start]),
+                words::integer(&due(broken))
+            ),
+        };
+        return Err(Error::bad_input(format!(
+            "this looks like a b-file, but {cause}; give an index and a term on each line with \
+             no gap, or the terms alone"
+        )));
+    }
+    if rows.iter().all(|row| row.length == 2) {
+        let note = "the first column is not consecutive, so all numbers are read as terms";
+        notes.push(note.into());
+    }
+    Ok(false)
+}

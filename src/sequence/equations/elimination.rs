@@ -1,0 +1,93 @@
+//! The generating function of one sequence of a system, by fraction-free elimination over Z[x].
+//!
+//! Let Uⱼ be the series of sequence j from the time when all have settled, and Lᵢⱼ the polynomial
+//! of the links from i to j. Then (I − L)·U = R, where R holds the links that reach back before
+//! that time. Links of lag 0 form no cycle, so L(0) is nilpotent, and so is each of its principal
+//! parts. Hence every principal minor of I − L starts with 1: no pivot is zero, and Bareiss's
+//! divisions need no fractions.
+
+use num_bigint::BigInt;
+
+use super::Equations;
+use super::steps::Steps;
+use crate::algebra::sparse::Sparse;
+use crate::runtime::budget::Cost;
+use crate::runtime::error::Result;
+use crate::runtime::progress;
+use crate::sequence::definition::{Definition, Start};
+
+/// The time of a step on the smallest polynomials, and of each pair of terms in a division.
+const SECONDS_PER_ENTRY: f64 = 2e-7;
+const SECONDS_PER_PAIR: f64 = 1e-7;
+
+/// The target's recurrence, from the `steps` to the settled time and its `early` terms before it.
+pub(super) fn definition(
+    equations: &Equations,
+    steps: &Steps,
+    early: Vec<BigInt>,
+) -> Result<Definition> {
+    let size = equations.rules.len() as f64;
+    let bytes = size * size * size_of::<Sparse>() as f64;
+    admit(equations, bytes, size.powi(3) / 3.0 * SECONDS_PER_ENTRY)?;
+    let mut rows = augmented(equations, steps)?;
+    let mut previous = Sparse::constant(1);
+    // The target is in the first row and column, which are left when the last ones are gone.
+    while rows.len() > 1 {
+        let last = rows.len() - 1;
+        let mut pivot_row = rows.remove(last);
+        let pivot = pivot_row.remove(last);
+        let pairs = pivot.terms().len() as f64 * previous.terms().len() as f64;
+        admit(
+            equations,
+            0.0,
+            (last * (last + 1)) as f64 * pairs * SECONDS_PER_PAIR,
+        )?;
+        for row in &mut rows {
+            progress::checkpoint()?;
+            let factor = row.remove(last).negative();
+            for (entry, other) in row.iter_mut().zip(&pivot_row) {
+                *entry = entry
+                    .times(&pivot)?
+                    .plus(factor.times(other)?)
+                    .divided(&previous)?;
+            }
+        }
+        previous = pivot;
+    }
+    let (numerator, denominator) = (rows[0].remove(1), &rows[0][0]);
+    let late = numerator.raised(early.len());
+    let early: Sparse = early.into_iter().enumerate().collect();
+    Ok(Definition {
+        start: Start::Numerator(early.times(denominator)?.plus(late).to_dense()?),
+        denominator: denominator.to_dense()?,
+    })
+}
+
+/// The rows of (I − L | R), with the target first.
+fn augmented(equations: &Equations, steps: &Steps) -> Result<Vec<Vec<Sparse>>> {
+    let mut order: Vec<usize> = (0..equations.rules.len()).collect();
+    order.swap(0, equations.target);
+    let depths = equations.depths();
+    let past = |j: usize| -> Sparse {
+        (1..=depths[j])
+            .map(|lag| (depths[j] - lag, steps.back(j, lag).clone()))
+            .collect()
+    };
+    let pasts: Vec<Sparse> = (0..order.len()).map(past).collect();
+    let row = |&i: &usize| {
+        let (mut row, mut right) = (Vec::new(), Sparse::default());
+        for &j in &order {
+            let links = equations.rules[i].polynomial(j);
+            right = right.plus(links.times(&pasts[j])?.lowered(depths[j]));
+            row.push(Sparse::constant(u8::from(i == j)).plus(links.negative()));
+        }
+        row.push(right);
+        Ok(row)
+    };
+    order.iter().map(row).collect()
+}
+
+fn admit(equations: &Equations, bytes: f64, seconds: f64) -> Result<()> {
+    let count = equations.rules.len();
+    Cost { bytes, seconds }.admit(|| format!("solving a system of {count} sequences"))
+}

@@ -1,0 +1,150 @@
+use grab7::Result;
+use grab7::num_bigint::BigInt;
+use grab7::parse::Input;
+
+use super::{assert_bad, joined};
+
+fn list(text: &str) -> Result<String> {
+    Input::from_reader(text.as_bytes()).list().map(joined)
+}
+
+fn terms(text: &str) -> Result<(String, Option<BigInt>)> {
+    let (terms, offset) = Input::from(text).terms()?;
+    Ok((joined(terms), offset))
+}
+
+#[test]
+fn a_list_has_many_spellings() {
+    for text in [
+        "2,1,-3",
+        "2 1 -3",
+        "2;1;-3",
+        "2\t1\n-3\n",
+        "[2, 1, -3]",
+        "(2, 1, -3,)",
+        "{2,1,-3};",
+        "2，1、−3",
+        "stones = [2,1,-3]",
+        "输入：stones = [2,1,-3]",
+        "stones =\n[2,1,-3]",
+        "Example 1:\nInput: stones = [2,1,-3]",
+        "\"2\",\"1\",\"-3\"",
+        "'2,1,-3'",
+        "[[2,1,-3]]",
+        "array([ 2.,  1., -3.], dtype=float32)",
+        "c(2,1,-3)",
+        "value\n2,,\n1,,\n,,\n-3,,",
+        "[\n2, # two\n1,\n-3\n]",
+        "(1+1),1,-(1+2)",
+        "((1+1), 1, -3)",
+        "```\n2 1 -3\n```",
+        "2.000 1.000 -3.000",
+        "2,1;-3",
+        "2, 1, -3.",
+        "2\u{a0}1\u{a0}-3",
+    ] {
+        assert_eq!(list(text).unwrap(), "2 1 -3", "{text:?}");
+    }
+    for (text, read) in [
+        ("[]", ""),
+        ("()", ""),
+        ("(5)", "5"),
+        ("1..3,7..=7,-2..-1", "1 2 3 7 -2 -1"),
+        ("100,200,300", "100 200 300"),
+        ("55,89,144,\n233,377", "55 89 144 233 377"),
+        ("\"1,200\"\n13", "1200 13"),
+        ("1e2000/1e1999,3", "10 3"),
+    ] {
+        assert_eq!(list(text).unwrap(), read, "{text:?}");
+    }
+    assert_eq!(
+        Input::from("1,1e2000,2").list().unwrap()[1],
+        BigInt::from(10).pow(2000)
+    );
+}
+
+#[test]
+fn a_list_that_could_be_misread_is_refused() {
+    for (text, cause) in [
+        ("", "empty"),
+        ("abc", "`abc`"),
+        ("0,1,000", "thousands"),
+        ("10 000", "thousands"),
+        ("1,200\n13", "thousands"),
+        ("5, 1,200, 7", "thousands"),
+        ("1\u{a0}200\n13", "thousands"),
+        ("1.000;13", "thousands"),
+        ("1,5;2,5", "decimals"),
+        ("\"1,5\"\n\"2,5\"", "three digits"),
+        ("1,,2", "empty"),
+        (",1", "empty"),
+        ("1,\"\",2", "empty"),
+        ("1,#DIV/0!,2", "`#`"),
+        ("1,(2),3", "-2"),
+        ("1 - 2", "stands alone"),
+        ("1, 2, ...", "`...`"),
+        ("[1,2", "`]`"),
+        ("[1,2\n\n", "`]`"),
+        ("[1,2)", "`]`"),
+        ("1,2]", "closes no"),
+        ("[1,2] 3", "closing bracket"),
+        ("[1,2],[3,4]", "flat"),
+        ("n = 2\nstones = [1,2]", "line 2"),
+        ("1,2.5", "not an integer"),
+    ] {
+        assert_bad(text, list(text), cause);
+    }
+}
+
+#[test]
+fn a_long_line_reads_the_same_in_pieces() {
+    let mut rng = fastrand::Rng::with_seed(7);
+    for separator in [",", " ", ", ", "，", "\t", "\",\""] {
+        let values: Vec<String> = (0..20_000)
+            .map(|_| (rng.i128(..) >> rng.u8(..128)).to_string())
+            .collect();
+        let quote = if separator.contains('"') { "\"" } else { "" };
+        let comment = " 1, 2".repeat(20_000);
+        let text = format!("a = [{quote}{}{quote}] #{comment}", values.join(separator));
+        assert!(list(&text).unwrap() == values.join(" "), "{separator:?}");
+    }
+}
+
+#[test]
+fn terms_may_trail_off_but_not_skip() {
+    for text in [
+        "0, 1, 1, 2, ...",
+        "0 1 1 2...",
+        "[0,1,1,2,…]",
+        "0,1,1,2,……",
+        "0 1\n1 2 ...",
+    ] {
+        let (read, offset) = terms(text).unwrap();
+        assert_eq!(
+            read,
+            if offset.is_some() { "1 2" } else { "0 1 1 2" },
+            "{text:?}"
+        );
+    }
+    for text in ["1, 2, ..., 9", "1,2,...\n9"] {
+        assert_bad(text, terms(text), "`...`");
+    }
+}
+
+#[test]
+fn a_b_file_brings_its_offset() {
+    for text in ["# A\n-1 5\n0 7\n1 9\n", "n,a(n)\n-1,5\n0,7\n1,9"] {
+        assert_eq!(terms(text).unwrap(), ("5 7 9".into(), Some((-1).into())));
+    }
+    assert_eq!(
+        terms("1 1\n2 3\n5 8").unwrap(),
+        ("1 1 2 3 5 8".into(), None)
+    );
+    assert_eq!(terms("1 2").unwrap(), ("1 2".into(), None));
+    for (text, cause) in [
+        ("1 1\n2 4\n3 9\n5 25", "line 4 has index 5"),
+        ("1 1\n2 4\n3 9\n4", "line 4"),
+    ] {
+        assert_bad(text, terms(text), cause);
+    }
+}

@@ -1,0 +1,102 @@
+use grab7::parse::Input;
+
+use super::assert_bad;
+
+#[test]
+fn a_matrix_has_many_spellings() {
+    for text in [
+        "1,-2;3,4",
+        "1 -2; 3 4;",
+        "'1,-2;3,4'",
+        "1 -2\n3 4\n",
+        "1;-2\r\n3;4",
+        "1\t-2\t\n3\t4\t\n\t\t",
+        "1,-2;\n3,4",
+        "1,-2,\n\n3,4,\n,,\n",
+        "\"1\",\"-2\",\"\"\n\"3\",\"4\",\"\"",
+        "1.0,-2.0\n3.0,4.0",
+        "[[1,-2],[3,4]]",
+        "{{1, −2},\n {3, 4}}",
+        "((1,-2),(3,4))",
+        "[[ 1 -2]\n [ 3  4]]",
+        "[[ 1.\n -2.]\n [ 3.\n 4.]]",
+        "array([[ 1, -2],\n       [ 3,  4]], dtype=int32)",
+        "Matrix([[1, -2], [3, 4]])",
+        "[1, -2; 3, 4]",
+        "%1 = \n[1 -2]\n\n[3  4]\n",
+        "A = [1 -2\n3 4];",
+        "Out[1]= {{1,-2},{3,4}}",
+        "# saved\n1.000e+00 -2.000e+00\n3.000e+00 4.000e+00",
+        "Transition matrix\n1 -2\n3 4",
+        "Table 1 (draft),,\n,,\n1,-2\n3,4",
+        "sep=;\n1;-2\n3;4",
+        "A,B\n1,-2\n3,4",
+        ",A,B\nA,1,-2\nB,3,4",
+        ",0,1\n0,1,-2\n1,3,4",
+        "\t0\t1\n0\t1\t-2\n1\t3\t4",
+        "\"\",\"V1\",\"V2\"\n\"1\",1,-2\n\"2\",3,4",
+        ";7;8\n5;1;-2\n6;3;4",
+        "   0  1\n0  1 -2\n1  3  4",
+        "   A  B\n0  1 -2\n1  3  4",
+        "from,A,B\nNew York,1,-2\n\"Rome, IT\",3,4",
+        "A 1 -2\nB 3 4",
+        "转移矩阵\n，甲，乙\n甲，1，-2\n乙，3，4",
+        " 1 -2\n3 4",
+    ] {
+        let matrix = Input::from(text)
+            .matrix()
+            .unwrap_or_else(|error| panic!("{text:?}: {error}"));
+        assert_eq!(matrix.to_string(), "1 -2\n3 4", "{text:?}");
+    }
+    for text in ["5", "[5]", "[[5]]", "{{5}}", "Mat(5)", ",0\n0,5", "2+3"] {
+        assert_eq!(
+            Input::from(text).matrix().unwrap().to_string(),
+            "5",
+            "{text:?}"
+        );
+    }
+    let grouped = Input::from("\"1,200\";2\n3;4").matrix().unwrap();
+    assert_eq!(grouped.to_string(), "1200 2\n3 4");
+}
+
+#[test]
+fn a_bad_matrix_is_refused_with_its_place() {
+    for (text, cause) in [
+        ("", "empty"),
+        ("[[]]", "empty"),
+        ("matrix", "`matrix`"),
+        ("1,,2\n3,4,5\n6,7,8", "row 1, column 2"),
+        ("1,2\n,4", "row 2, column 1"),
+        ("1\t2\t3\n4\t\t6\n7\t8\t9", "row 2, column 2"),
+        ("[[1,2],[,4]]", "row 2, column 1"),
+        ("1,0\n0.5,0.5", "row 2, column 1"),
+        ("1,NaN\n3,4", "row 1, column 2"),
+        ("x,1,2\n3,4,5\n6,7,8", "row 1, column 1"),
+        ("1,2;3", "row 2 has 1 entry"),
+        ("1,2,3\n4,5,6", "row 1 has 3 entries"),
+        ("[1,1,1,0]", "square"),
+        ("[[1,2],[3,4],[]]", "square"),
+        (",A,B\n0,1,2\n1,3,4\n2,5,6", "square"),
+        (" 1 2\n3 4 5\n6 7 8", "square"),
+        (",B,A\nA,1,2\nB,3,4", "another order"),
+        ("[[1,2],3,4]", "outside"),
+        ("[[1,2],[3,4]", "`]`"),
+        ("1,(2)\n3,4", "-2"),
+        ("1,000\n2,000", "thousands"),
+        ("1.000;2\n3;4", "thousands"),
+        ("[[1 ... 2]\n ...\n [3 ... 4]]", "outside"),
+        ("1..2,3;4,5", "range"),
+    ] {
+        assert_bad(text, Input::from(text).matrix(), cause);
+    }
+}
+
+#[test]
+fn a_skipped_title_is_noted_by_its_line() {
+    let mut input = Input::from("# saved\nMoves\n1,1\n1,0");
+    input.matrix().unwrap();
+    assert_eq!(
+        input.take_notes(),
+        ["line 2 is skipped as a title or header: `Moves`"]
+    );
+}

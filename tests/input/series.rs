@@ -1,0 +1,83 @@
+use grab7::parse::Input;
+use grab7::{Method, Recurrence, Result};
+
+use super::{assert_bad, opening};
+
+fn series(text: &str, offset: Option<i64>) -> Result<Recurrence> {
+    Input::from(text).generating_function(offset.map(Into::into))
+}
+
+#[test]
+fn a_generating_function_has_many_spellings() {
+    for text in [
+        "x/(1-x-x^2)",
+        "-x/(x**2 + x - 1)",
+        "G.f.: x / (1 − x − x²).",
+        "A(x) = x(1-x-x^{2})^-1",
+        "2x/(2-2x-2x^2)",
+        "1/(1/x - 1 - x)",
+        "x(1-x)/((1-x)(1-x-x^2))",
+        "(x/2 + x/2)/(1 - x(1+x))",
+        "(1-x^2)/(1-x-x^2) - 1",
+        "x^(10^18+1)/(x^(10^18)*(1-x-x^2))",
+    ] {
+        assert_eq!(
+            opening(&series(text, None).unwrap()),
+            "0: 0 1 1 2 3 5",
+            "{text:?}"
+        );
+    }
+}
+
+#[test]
+fn the_offset_only_says_where_the_sequence_starts() {
+    for (text, offset, expected) in [
+        ("x/(1-x)^2", 1, "1: 1 2 3 4 5 6"),
+        ("x/(1-x)^2", -2, "-2: 0 0 0 1 2 3"),
+        ("1/(1-x-x^2)", 2, "2: 2 3 5 8 13 21"),
+        ("1/(1-x-x^2)", 3, "3: 3 5 8 13 21 34"),
+        ("1/(1-x)^2", 5000, "5000: 5001 5002 5003 5004 5005 5006"),
+        ("1/(x^2(1-2x))", -2, "-2: 1 2 4 8 16 32"),
+        ("(1+x)^3", 2, "2: 3 1 0 0 0 0"),
+        ("(1+x)^3", 9, "9: 0 0 0 0 0 0"),
+        ("x-x", -9_000_000, "-9000000: 0 0 0 0 0 0"),
+        (
+            "x^1000000000000/(1-3x)",
+            1_000_000_000_000,
+            "1000000000000: 1 3 9 27 81 243",
+        ),
+    ] {
+        let sequence = series(text, Some(offset)).unwrap();
+        assert_eq!(opening(&sequence), expected, "{text:?}");
+        assert_eq!(
+            opening(&sequence.with_method(Method::Dp)),
+            expected,
+            "{text:?}"
+        );
+    }
+    let far = 10i64.pow(18);
+    let late = series("x/(1-x-x^2)", Some(far - 7)).unwrap();
+    assert_eq!(
+        late.term_mod(far, 1_000_000_007).unwrap(),
+        209_783_453u32.into()
+    );
+}
+
+#[test]
+fn what_is_no_integer_series_is_refused() {
+    for (text, cause) in [
+        ("1/(2-x)", "integer"),
+        ("x/2", "integer"),
+        ("1/x", "x^-1"),
+        ("1/(x-x)", "zero"),
+        ("1/(1-x)(1-x^2)", "above or below"),
+        ("sqrt(1-4x)", "`sqrt`"),
+        ("(1-4x)^(1/2)", "not an integer"),
+        ("2^x", "constant"),
+        ("1/(1-y)", "`y`"),
+        ("1/(1-x 2)", "`2`"),
+        ("E.g.f. = 1/(1-x)", "`g`"),
+    ] {
+        assert_bad(text, series(text, None), cause);
+    }
+}
