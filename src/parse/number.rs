@@ -44,7 +44,9 @@ impl<'t> Written<'t> {
                 "a second number starts here; give one, with no space in it"
             }
             _ => {
-                return Err(parser.unexpected("a digit, one of + - * / ^, or the end of the number"));
+                return Err(
+                    parser.unexpected("a digit, one of + - * / ^, or the end of the number")
+                );
             }
         };
         Err(Fault::new(parser.at, message))

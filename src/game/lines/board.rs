@@ -18,11 +18,6 @@ pub(super) trait Board: Debug + Send + Sync {
 
     fn number(&self, node: usize) -> BigInt;
 
-    /// The number, if it fits a word and is quicker to come by so.
-    fn small_number(&self, _node: usize) -> Option<i64> {
-        None
-    }
-
     /// The runs of the steps, counted in nodes, if each step spans the same number everywhere.
     fn runs(&self) -> Option<&[Range<usize>]> {
         None

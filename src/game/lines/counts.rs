@@ -14,6 +14,11 @@ use crate::game::graph::SECONDS_PER_MOVE;
 use crate::game::pace::Pace;
 use crate::runtime::budget::Cost;
 use crate::runtime::error::Result;
+use crate::sequence::Recurrence;
+
+/// A recurrence's term costs about as much as the additions for this many nodes, for each unit of
+/// its order.
+pub(super) const LEAP_RATIO: usize = 2_000;
 
 /// A node's counts, by turn.
 type Row = Vec<BigInt>;
@@ -93,6 +98,28 @@ impl<'a> Counts<'a> {
             bytes: (kept + 2.0) * (2.0 * size_of::<Row>() as f64 + entries * entry_bytes),
             seconds: nodes * seconds_per_row,
         }
+    }
+
+    /// Moves the window up to end at `node`, if that is so far that the game's recurrences are the
+    /// quicker way there. `wins` has one for each turn, indexed by node. Returns the lowest node
+    /// of the window.
+    pub fn leap(
+        &mut self,
+        node: usize,
+        wins: impl FnOnce() -> Result<Vec<Recurrence>>,
+    ) -> Result<usize> {
+        let far = |last: &&Tap| node / LEAP_RATIO / self.round.0 >= last.lag;
+        if let Some(window) = self.taps.last().filter(far).map(|last| last.lag) {
+            let nodes = node + 1 - window..=node;
+            let mut rows = VecDeque::from(vec![Row::new(); window]);
+            for sequence in wins()? {
+                for (row, ways) in rows.iter_mut().zip(sequence.terms(nodes.clone())?) {
+                    row.push(ways?.to_bigint());
+                }
+            }
+            (self.rows, self.lowest) = (rows, *nodes.start());
+        }
+        Ok(self.lowest)
     }
 
     /// The lines from `node` that reach the target in `turn`. The time is that of moving there.

@@ -121,12 +121,13 @@ impl Board for Ladder {
     }
 
     fn number(&self, node: usize) -> BigInt {
-        &self.unit * node + &self.target
-    }
-
-    fn small_number(&self, node: usize) -> Option<i64> {
-        let (target, unit) = self.narrow?;
-        unit.checked_mul(node.try_into().ok()?)?.checked_add(target)
+        let narrow = |(target, unit): (i64, i64)| {
+            unit.checked_mul(node.try_into().ok()?)?.checked_add(target)
+        };
+        match self.narrow.and_then(narrow) {
+            Some(number) => number.into(),
+            None => &self.unit * node + &self.target,
+        }
     }
 
     fn runs(&self) -> Option<&[Range<usize>]> {

@@ -5,9 +5,11 @@ use std::iter::FusedIterator;
 use std::sync::Arc;
 
 use num_bigint::BigInt;
+use num_traits::ToPrimitive;
 
 use super::board::{Board, Round};
 use crate::game::Player;
+use crate::ring::Decimal;
 
 /// One line of play, from A's number down to the target. It displays as its numbers.
 ///
@@ -57,13 +59,13 @@ impl Eq for Line {}
 
 impl fmt::Display for Line {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (i, &node) in self.nodes.iter().enumerate() {
+        for (i, number) in self.numbers().enumerate() {
             if i > 0 {
                 f.write_str(" ")?;
             }
-            match self.board.small_number(node) {
-                Some(number) => number.fmt(f)?,
-                None => crate::Decimal::from(&self.board.number(node)).fmt(f)?,
+            match number.to_i64() {
+                Some(small) => small.fmt(f)?,
+                None => Decimal::from(number).fmt(f)?,
             }
         }
         Ok(())

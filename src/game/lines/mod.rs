@@ -159,9 +159,8 @@ impl Lines {
         };
         let mut counts = Counts::new(board, self.round);
         let cost = counts.plan(board.top() as f64, self.size.bits);
-        if let Some(runs) = board.runs().filter(|_| cost.seconds > MAX_ADDING_SECONDS) {
-            let game = Game::new(0, runs.iter().cloned().flatten())?.with_players(self.players)?;
-            match game.wins(self.winner)?.term(board.top()) {
+        if board.runs().is_some() && cost.seconds > MAX_ADDING_SECONDS {
+            match self.in_nodes(board)?.wins(self.winner)?.term(board.top()) {
                 // Additions have no limit on the order, and need less memory.
                 Err(error) if matches!(error.kind(), ErrorKind::Limit | ErrorKind::MemoryLimit) => {
                 }
@@ -267,6 +266,15 @@ impl Lines {
         cost.seconds *= 2.0;
         cost.admit(|| "finding a line by its rank".into())?;
         progress::track(cost.seconds, || {
+            let lowest = counts.leap((share * board.top() as f64) as usize, || {
+                let game = self.in_nodes(board)?;
+                match self.winner {
+                    Winner::Any => Ok(vec![game.wins(Winner::Any)?]),
+                    Winner::Player(_) => game.players().map(|player| game.wins(player)).collect(),
+                }
+            })?;
+            // The lines that begin with a shorter part of the first one come first all the same.
+            while line.nodes.pop_if(|node| *node < lowest).is_some() {}
             let mut rank = choose(&mut counts, &mut line)?;
             let mut choice = 0;
             while let Some(next) = board.below(line.nodes[line.nodes.len() - 1], choice) {
@@ -281,6 +289,12 @@ impl Lines {
             }
             Ok(line)
         })
+    }
+
+    /// The game whose numbers are the nodes of a ladder.
+    fn in_nodes(&self, ladder: &dyn Board) -> Result<Game> {
+        let steps = ladder.runs().into_iter().flatten().cloned().flatten();
+        Game::new(0, steps)?.with_players(self.players)
     }
 }
 

@@ -99,6 +99,26 @@ fn a_window_that_slides_back_matches_a_whole_table() {
 }
 
 #[test]
+fn a_leap_lands_on_the_counts_that_additions_reach() {
+    for (steps, winner) in [
+        (vec![1, 2], Player::B.into()),
+        (vec![1, 2, 3, 4], Winner::Any),
+    ] {
+        let game = Game::new(0, steps).unwrap();
+        // The orders are 4 and 5, so one M is short of a leap, and one is not.
+        for m in [4 * counts::LEAP_RATIO - 1, 6 * counts::LEAP_RATIO] {
+            let [table, window] =
+                BOTH_BOARDS.map(|overhead| Lines::new(&game, m.into(), winner, overhead).unwrap());
+            let total = window.total().unwrap().to_bigint();
+            for k in [&total >> 700u32, total.clone(), &total + 1u8] {
+                assert_eq!(window.kth(k.clone()).ok(), table.kth(k).ok());
+            }
+            assert_eq!(window.random(3).unwrap(), table.random(3).unwrap());
+        }
+    }
+}
+
+#[test]
 fn a_total_is_the_same_by_additions_and_by_the_recurrence() {
     for m in [1_000, 150_000] {
         let total = Game::new(14, [2, 4])

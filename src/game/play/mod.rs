@@ -17,8 +17,8 @@ use values::Table;
 /// A cycle is sought in the values of this many distances.
 const SEARCH_LENGTH: usize = 1_000_000;
 /// Each table of the search is this many times as long as the one before, so that all before the
-/// last cost half as much as that.
-const SEARCH_GROWTH: usize = 3;
+/// last cost a third as much as that.
+const SEARCH_GROWTH: usize = 4;
 
 /// What becomes of the player who cannot move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +32,7 @@ enum Stuck {
 /// It keeps a table of values, which grows as it is asked about larger M, until the table is proven
 /// to repeat. From then on any M is answered at once. If it does not repeat within 1,000,000
 /// entries, an answer needs M − target entries of 4 bytes, or is refused. An entry takes the time
-/// of a few operations for each run of consecutive steps, or for each 256 numbers up to the largest
+/// of a few operations for each run of consecutive steps, or for each 128 numbers up to the largest
 /// step, whichever is less.
 ///
 /// ```

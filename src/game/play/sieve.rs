@@ -2,54 +2,98 @@
 //!
 //! Among the distances with no smaller value, the least has value v, and strikes out all that can
 //! move to it. The least one left has value v too, and so on. To strike out is to copy the set of
-//! steps into a set of bits, which handles a block of 256 numbers at once.
+//! steps into a set of bits, a vector at a time wherever the steps lie close.
 
 use super::Stuck;
 use crate::game::pace::Pace;
 use crate::runtime::error::Result;
 
-const BLOCK_BYTES: usize = 32;
-const BLOCK_BITS: usize = 8 * BLOCK_BYTES;
+/// Steps this close are cheaper to copy with the gap between them: it is one vector of bits.
+const MAX_GAP: usize = 128;
+/// Fewer close steps than this are set one by one.
+const MIN_STRETCH: usize = 16;
+/// The bits that a search for a gap passes over at once.
+const SCAN_BITS: usize = 512;
 
-/// A part of a set of bits.
-struct Block {
-    /// Its place, in bytes.
-    offset: usize,
-    bits: [u8; BLOCK_BYTES],
+fn clusters(steps: &[usize]) -> impl Iterator<Item = &[usize]> {
+    steps.chunk_by(|a, b| b - a <= MAX_GAP)
 }
 
-/// The steps plus `shift`, as the blocks that are not empty.
-fn pattern(steps: &[usize], shift: usize) -> Vec<Block> {
-    let block = |steps: &[usize]| {
-        let mut bits = [0; BLOCK_BYTES];
-        steps
-            .iter()
-            .for_each(|step| insert(&mut bits, (step + shift) % BLOCK_BITS));
-        let offset = (steps[0] + shift) / BLOCK_BITS * BLOCK_BYTES;
-        Block { offset, bits }
-    };
-    by_block(steps, shift).map(block).collect()
+/// Steps that lie close, as bits from the first one on.
+struct Stretch {
+    first: usize,
+    /// A copy for each place within a byte, so that no bits are shifted while striking out.
+    shifted: [Vec<u8>; 8],
 }
 
-fn by_block(steps: &[usize], shift: usize) -> impl Iterator<Item = &[usize]> {
-    let block = move |step: usize| step.saturating_add(shift) / BLOCK_BITS;
-    steps.chunk_by(move |&a, &b| block(a) == block(b))
+/// The steps, laid out for striking.
+#[derive(Default)]
+struct Pattern {
+    singles: Vec<usize>,
+    stretches: Vec<Stretch>,
+}
+
+impl Pattern {
+    fn new(steps: &[usize]) -> Self {
+        let mut pattern = Self::default();
+        for cluster in clusters(steps) {
+            if cluster.len() < MIN_STRETCH {
+                pattern.singles.extend(cluster);
+                continue;
+            }
+            let (first, last) = (cluster[0], cluster[cluster.len() - 1]);
+            let shifted = std::array::from_fn(|shift| {
+                let mut bits = vec![0; (last - first + shift) / 8 + 1];
+                cluster
+                    .iter()
+                    .for_each(|step| insert(&mut bits, step - first + shift));
+                bits
+            });
+            pattern.stretches.push(Stretch { first, shifted });
+        }
+        pattern
+    }
+
+    /// Adds `distance` plus each step to `set`, as far as that reaches.
+    fn strike(&self, set: &mut [u8], distance: usize) {
+        for higher in self.singles.iter().map(|step| distance + step) {
+            let Some(byte) = set.get_mut(higher / 8) else {
+                break;
+            };
+            *byte |= 1 << (higher % 8);
+        }
+        for stretch in &self.stretches {
+            let start = distance + stretch.first;
+            let Some(rest) = set.get_mut(start / 8..) else {
+                break;
+            };
+            rest.iter_mut()
+                .zip(&stretch.shifted[start % 8])
+                .for_each(|(byte, bits)| *byte |= bits);
+        }
+    }
 }
 
 pub(super) fn pattern_bytes(steps: &[usize]) -> f64 {
-    (2 * 8 * size_of::<Block>()) as f64 * by_block(steps, 0).count() as f64
+    let bytes = |cluster: &[usize]| match cluster.len() {
+        singles @ ..MIN_STRETCH => singles * 2 * size_of::<usize>(),
+        len => size_of::<Stretch>() + cluster[len - 1] - cluster[0],
+    };
+    clusters(steps).map(bytes).sum::<usize>() as f64
 }
 
 pub(super) fn seconds(steps: &[usize], stuck: Stuck, len: usize) -> f64 {
-    let strikes: f64 = by_block(steps, 0)
-        .map(|block| len.saturating_sub(block[0]) as f64)
-        .sum();
+    let strikes = |cluster: &[usize]| {
+        let (first, last) = (cluster[0], cluster[cluster.len() - 1]);
+        let writes = cluster.len().min(MIN_STRETCH + (last - first) / MAX_GAP);
+        writes as f64 * len.saturating_sub(first.midpoint(last)) as f64
+    };
     let passes = if stuck == Stuck::Wins {
         1
     } else {
         steps.len() + 1
     };
-    1e-9 * strikes + len as f64 * (8e-9 + 5e-12 * passes as f64)
+    1e-9 * clusters(steps).map(strikes).sum::<f64>() + len as f64 * (1e-8 + 5e-12 * passes as f64)
 }
 
 /// The values of the distances below `len`.
@@ -59,12 +103,9 @@ pub(super) fn values(
     len: usize,
     pace: &mut Pace,
 ) -> Result<Vec<u32>> {
-    // With a pattern for each place within a byte, no bits are shifted while striking out.
-    let patterns: [Vec<Block>; 8] = std::array::from_fn(|shift| pattern(steps, shift));
-    let bytes = len.div_ceil(8);
+    let pattern = Pattern::new(steps);
     let mut values = vec![1; len];
-    // Both sets have room for a block that begins in their last byte.
-    let mut settled = vec![0u8; bytes + BLOCK_BYTES];
+    let mut settled = vec![0u8; len.next_multiple_of(SCAN_BITS) / 8];
     let mut struck = settled.clone();
     // All distances below this one have their value.
     let mut lowest = match stuck {
@@ -76,7 +117,7 @@ pub(super) fn values(
         while let Some(distance) = next_absent(&struck, from, len) {
             values[distance] = value;
             insert(&mut settled, distance);
-            strike(&mut struck[distance / 8..], &patterns[distance % 8]);
+            pattern.strike(&mut struck, distance);
             from = distance + 1;
             pace.tick()?;
         }
@@ -93,34 +134,20 @@ fn insert(set: &mut [u8], number: usize) {
     set[number / 8] |= 1 << (number % 8);
 }
 
-/// Adds the blocks of `pattern` that fit to `set`.
-fn strike(set: &mut [u8], pattern: &[Block]) {
-    for block in pattern {
-        let rest = set.get_mut(block.offset..);
-        let Some(place) = rest.and_then(<[u8]>::first_chunk_mut::<BLOCK_BYTES>) else {
-            return;
-        };
-        let halves = place
-            .as_chunks_mut()
-            .0
-            .iter_mut()
-            .zip(block.bits.as_chunks().0);
-        for (half, bits) in halves {
-            *half = (u128::from_ne_bytes(*half) | u128::from_ne_bytes(*bits)).to_ne_bytes();
+/// The least number in `from..end` that is not in `set`.
+fn next_absent(set: &[u8], mut from: usize, end: usize) -> Option<usize> {
+    let (words, blocks) = (set.as_chunks().0, set.as_chunks::<{ SCAN_BITS / 8 }>().0);
+    while from < end {
+        let present =
+            (u64::from_le_bytes(words[from / 64]) >> (from % 64)).trailing_ones() as usize;
+        if from % 64 + present < 64 {
+            return Some(from + present).filter(|&found| found < end);
+        }
+        from += present;
+        if from.is_multiple_of(SCAN_BITS) {
+            let full = |block: &&[u8; SCAN_BITS / 8]| **block == [!0; SCAN_BITS / 8];
+            from += SCAN_BITS * blocks[from / SCAN_BITS..].iter().take_while(full).count();
         }
     }
-}
-
-/// The least number in `from..end` that is not in `set`.
-fn next_absent(set: &[u8], from: usize, end: usize) -> Option<usize> {
-    let start = from / 64;
-    let words = set.as_chunks().0.get(start..)?;
-    let first = u64::from_le_bytes(*words.first()?) | ((1 << (from % 64)) - 1);
-    let (index, word) = if first != !0 {
-        (0, first)
-    } else {
-        let index = 1 + words[1..].iter().position(|word| *word != [!0; 8])?;
-        (index, u64::from_le_bytes(words[index]))
-    };
-    Some(64 * (start + index) + word.trailing_ones() as usize).filter(|&found| found < end)
+    None
 }

@@ -103,7 +103,7 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(4);
         for round in 0..100 {
             let (lowest, width) = (rng.usize(1..40), rng.usize(1..[10, 700][round % 2]));
-            let density = [0.03, 0.5, 0.97, 1.0][rng.usize(..4)];
+            let density = [0.01, 0.03, 0.5, 0.97, 1.0][rng.usize(..5)];
             let steps: Vec<usize> = (lowest..lowest + width)
                 .filter(|_| rng.f64() < density)
                 .collect();

@@ -9,16 +9,18 @@ use crate::runtime::budget::Cost;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::{progress, words};
 
-/// A position's share of the memo while that grows, and of the stack.
-const BYTES_PER_POSITION: f64 = 80.0;
-const SECONDS_PER_POSITION: f64 = 3e-7;
+/// The search is a check on the rule, and is kept to what takes seconds.
+const MAX_POSITIONS: f64 = 1e7;
+/// A position's share of the memo and of the stack.
+const BYTES_PER_POSITION: f64 = 48.0;
+const SECONDS_PER_POSITION: f64 = 8e-7;
 const POSITIONS_PER_CHECKPOINT: usize = 1 << 12;
 
 impl Stones {
     /// [`Stones::winning_moves`], found by a memoised search that knows nothing of the rule.
     ///
-    /// Time and memory grow as (c₀ + 1)·(min(c₁, c₂) + 1), for the counts c; a search past the
-    /// budget is refused.
+    /// Time and memory are linear in the 4·(c₀ + 1)·(min(c₁, c₂) + 1) positions that play can
+    /// reach, for the counts c. More than 10,000,000 are refused.
     ///
     /// ```
     /// let stones = grab7::Stones::from_counts([3, 4, 1])?;
@@ -32,20 +34,21 @@ impl Stones {
         // Two openings, a place in the chain, and a number of zeros taken.
         let positions = 2.0 * (2.0 * ones.min(twos) + 2.0) * (zeros + 1.0);
         let what = || format!("a search of {} positions", words::roughly(positions));
-        let cost = Cost {
-            bytes: positions * BYTES_PER_POSITION,
-            seconds: positions * SECONDS_PER_POSITION,
-        };
-        cost.admit(what)?;
-        if positions >= f64::from(u32::MAX) {
-            let limit = u32::MAX;
+        if positions > MAX_POSITIONS {
+            let limit = words::roughly(MAX_POSITIONS);
             return Err(Error::limit(format!(
                 "{} is past the limit of {limit}",
                 what()
             )));
         }
+        let cost = Cost {
+            bytes: positions * BYTES_PER_POSITION,
+            seconds: positions * SECONDS_PER_POSITION,
+        };
+        cost.admit(what)?;
         // No game takes as many stones as there are positions, so a larger count is as good.
-        Search::default().winning_moves(counts.map(|count| count.to_u32().unwrap_or(u32::MAX)))
+        let left = counts.map(|count| count.to_u32().unwrap_or(u32::MAX));
+        Search(HashMap::with_capacity(positions as usize)).winning_moves(left)
     }
 }
 
