@@ -17,4 +17,5 @@ pub use game::{
 pub use ring::Decimal;
 pub use runtime::budget::{Budget, Progress};
 pub use runtime::error::{Error, ErrorKind, Result};
+pub use sequence::{ClosedForm, Formula, Notation};
 pub use sequence::{Digits, Method, Modular, ModularTerms, Recurrence, Terms};

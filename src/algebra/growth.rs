@@ -69,7 +69,7 @@ pub(crate) fn log2_radius(monic: &[BigInt]) -> Result<f64> {
     Ok(upper * ROUNDING)
 }
 
-fn log2(value: &BigInt) -> f64 {
+pub(super) fn log2(value: &BigInt) -> f64 {
     match value.bits().checked_sub(1000) {
         None => value.magnitude().to_f64().map_or(0.0, f64::log2),
         Some(dropped) => dropped as f64 + log2(&(value >> (dropped + 2))) + 2.0,

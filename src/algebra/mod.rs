@@ -1,7 +1,10 @@
 //! Polynomials, matrices and powers, over any ring.
 
 pub(crate) mod cyclotomic;
+pub(crate) mod effort;
+pub(crate) mod factor;
 pub(crate) mod factor_integer;
+pub(crate) mod factor_mod;
 pub(crate) mod gcd;
 pub(crate) mod growth;
 pub(crate) mod lift;
@@ -10,4 +13,5 @@ pub(crate) mod poly;
 pub(crate) mod power;
 pub(crate) mod primes;
 pub(crate) mod quotient;
+pub(crate) mod radius;
 pub(crate) mod sparse;

@@ -4,6 +4,7 @@ pub(crate) mod definition;
 mod digits;
 pub(crate) mod equations;
 mod exact;
+mod formula;
 mod modular;
 pub(crate) mod oracle;
 mod recurrence;
@@ -14,5 +15,6 @@ mod tail;
 
 pub use digits::Digits;
 pub use exact::Terms;
+pub use formula::{ClosedForm, Formula, Notation};
 pub use modular::{Modular, ModularTerms};
 pub use recurrence::{Method, Recurrence};

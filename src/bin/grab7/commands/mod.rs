@@ -3,6 +3,7 @@
 
 mod completions;
 mod count;
+mod formula;
 mod games;
 mod man;
 mod play;
@@ -19,6 +20,7 @@ use crate::output::Output;
 pub const COMMANDS: &[Entry] = &[
     Entry::new::<count::Count>("count"),
     Entry::new::<term::Term>("term"),
+    Entry::new::<formula::FormulaCommand>("formula"),
     Entry::new::<play::Play>("play"),
     Entry::new::<games::Games>("games"),
     Entry::new::<stones::Stones>("stones"),
