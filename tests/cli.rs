@@ -75,6 +75,7 @@ fn names_in(folder: &Path) -> Vec<String> {
 fn count_needs_no_command_word() {
     run("100").prints("9870137109934111583\n");
     run("count 10 11 12").prints("1\n3\n4\n");
+    run("M = 10 11 M= 12").prints("1\n3\n4\n");
     run("--mod 10 100").prints("3\n");
     run("--mod 10 count 100").prints("3\n");
     feed(&mut grab7(""), "10\n\n11 12").prints("1\n3\n4\n");
@@ -154,6 +155,7 @@ fn a_bad_line_is_named_and_earlier_answers_stand() {
 fn mistakes_get_a_suggestion() {
     run("cuont 10").fails(2, "grab7 count");
     run("10 --modd 7").fails(2, "'--mod'");
+    run("10 —mod 7").fails(2, "`--mod`");
     run("10 --signature 1,1").fails(2, "term");
     run(&format!("term 1 {FIBONACCI} -offset 1")).fails(2, "--offset");
     for number in ["abc", "1O"] {
@@ -298,6 +300,7 @@ fn a_path_that_cannot_be_written_fails_before_the_work() {
     for path in ["absent/answer", "absent/", "."] {
         run_in(folder.path(), &format!("1e18 -o {path}")).fails(1, path);
     }
+    run_in(folder.path(), "10 -o absent/\x1b[31m").fails(1, r"absent/\u{1b}[31m");
 }
 
 #[test]

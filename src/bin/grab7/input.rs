@@ -89,6 +89,12 @@ impl Argument {
     fn stdin() -> Self {
         Self("@-".into())
     }
+
+    /// The text that a shell has cut into `words`.
+    fn joined(words: &[Self]) -> Self {
+        let words: Vec<_> = words.iter().map(|word| word.0.as_os_str()).collect();
+        Self(words.join(" ".as_ref()))
+    }
 }
 
 /// What `parse` makes of a list that is spread over `arguments`, or of stdin if there are none.
@@ -101,10 +107,7 @@ pub fn read_list<T>(
     match arguments {
         [] => Argument::stdin().read(name, parse),
         [only] => only.read(name, parse),
-        _ if arguments.iter().all(is_text) => {
-            let words: Vec<_> = arguments.iter().map(|word| word.0.as_os_str()).collect();
-            Argument(words.join(" ".as_ref())).read(name, parse)
-        }
+        _ if arguments.iter().all(is_text) => Argument::joined(arguments).read(name, parse),
         _ => Err(Failure::bad_input(format!(
             "{name}: give the values as arguments or in one @FILE, not both"
         ))),
@@ -120,6 +123,11 @@ pub fn for_each_index(
     if arguments.is_empty() {
         return for_each_line(&Argument::stdin(), out, &mut answer);
     }
+    // An unquoted `M = 100` arrives in pieces.
+    let arguments = arguments.chunk_by(|left, right| {
+        left.0.as_encoded_bytes().ends_with(b"=") || right.0.as_encoded_bytes().starts_with(b"=")
+    });
+    let arguments: Vec<_> = arguments.map(Argument::joined).collect();
     // A slip in the last argument should not wait for the work on the first.
     let typed = arguments.iter().map(|argument| match argument.origin() {
         Origin::Text(_) => argument.read("INDEX", Input::index).map(Some),

@@ -10,6 +10,7 @@ mod flags;
 mod input;
 mod output;
 mod stderr;
+mod words;
 
 use std::process::ExitCode;
 

@@ -40,10 +40,17 @@ fn state() -> MutexGuard<'static, State> {
     STATE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Prints a line, even under `--quiet`.
+/// Prints a line, even under `--quiet`. A file name in it cannot send commands to the terminal.
 pub fn line(text: impl Display) {
     erase_bar();
-    write(&format!("{text}\n"));
+    let mut line = String::new();
+    for c in text.to_string().chars() {
+        match c.is_control() && c != '\n' && c != '\t' {
+            true => line.extend(c.escape_default()),
+            false => line.push(c),
+        }
+    }
+    write(&(line + "\n"));
 }
 
 /// Prints a remark or a warning, unless `--quiet` was given.

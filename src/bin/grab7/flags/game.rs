@@ -60,8 +60,12 @@ impl GameFlags {
         let Some(players) = &self.players else {
             return Ok(game);
         };
-        game.with_players(players.count("--players", 2)?)
-            .map_err(|error| Failure::from(error).at("--players"))
+        match players.count("--players", 2)? {
+            usize::MAX => Err(Failure::bad_input("--players must be from 2 to 26")),
+            count => game
+                .with_players(count)
+                .map_err(|error| Failure::from(error).at("--players")),
+        }
     }
 
     pub fn winner(&self) -> Winner {
