@@ -28,7 +28,7 @@ fn fibonacci_has_many_spellings() {
         "num_ways(k+1) - num_ways(k) - num_ways(k-1) = 0; num_ways(0) = 0; num_ways(1) = 1",
         "a(n-2) + a(n-1) = a(n) if 2 <= n; a(0) = 0; a(1) = 1",
         "2a(n) = 2(a(n-1) + a(n-2)); a(0) = 0; a(1) = 1",
-        "a(n) = b(n-1); b(n) = a(n) + b(n-1); a(0) = 0; b(0) = 1",
+        "a(n) = b(n-1); b(n) = a(n) + a(n-1); a(0) = 0; b(0) = 1",
         "a(n) = s(n-1); s(n) = a(n) + a(n-1); a(0) = 0; a(1) = 1",
         "a(n) = a(n-1) + a(n-2) + 0^(n-2) - 0^(n-2); a(0) = 0; a(1) = 1",
     ] {
@@ -113,7 +113,7 @@ fn what_is_not_a_linear_recurrence_is_refused() {
         ("a(n) = 2a(n-1) for 1 <= n <= 9; a(0) = 1", "honoured"),
         ("a(n) = 2a(n-1) for n > 0 and n < 9; a(0) = 1", "honoured"),
         ("a(n) = 2a(n-1) for n = 1..9; a(0) = 1", "honoured"),
-        ("a(n) = 2a(n-1) for even n > 0; a(0) = 1", "`=`"),
+        ("a(n) = 2a(n-1) for even n > 0; a(0) = 1", "a range such as"),
         (
             "a(n) = 2a(n-1) for n > 0, n > 3; a(0) = 1",
             "no equation of its own",

@@ -16,9 +16,9 @@ use crate::runtime::error::Result;
 use crate::runtime::progress;
 use crate::sequence::definition::{Definition, Start};
 
-/// The time of a step on the smallest polynomials, and of each pair of terms in a division.
+/// The time of a step on the smallest polynomials, and of each coefficient in a division.
 const SECONDS_PER_ENTRY: f64 = 2e-7;
-const SECONDS_PER_PAIR: f64 = 1e-7;
+const SECONDS_PER_COEFFICIENT: f64 = 1e-6;
 
 /// The target's recurrence, from the `steps` to the settled time and its `early` terms before it.
 pub(super) fn definition(
@@ -36,11 +36,11 @@ pub(super) fn definition(
         let last = rows.len() - 1;
         let mut pivot_row = rows.remove(last);
         let pivot = pivot_row.remove(last);
-        let pairs = pivot.terms().len() as f64 * previous.terms().len() as f64;
+        let degree = (pivot.degree() + previous.degree()) as f64;
         admit(
             equations,
             0.0,
-            (last * (last + 1)) as f64 * pairs * SECONDS_PER_PAIR,
+            (last * (last + 1)) as f64 * degree * SECONDS_PER_COEFFICIENT,
         )?;
         for row in &mut rows {
             progress::checkpoint()?;
