@@ -1,11 +1,12 @@
 //! How large the tree of a game is, estimated before any of it is built.
 
 use num_bigint::BigInt;
-use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
 
 /// Halvings of the interval that holds the growth rate's logarithm.
 const BISECTIONS: usize = 14;
+/// Euclid needs no more rounds on two words, or on the same multiple of both.
+const EUCLID_ROUNDS: usize = 96;
 
 /// Upper bounds for the game from one distance.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +30,7 @@ impl Size {
             };
         };
         let moves = quotient(distance, least).floor();
-        let multiples = quotient(distance, &gcd(steps.iter().cloned())) + 1.0;
+        let multiples = quotient(distance, &common_divisor(steps.iter().cloned())) + 1.0;
         // A number is fixed by how often each step was taken: (moves + k choose k) ways.
         let tallies: f64 = (1..=steps.len()).map(|k| 1.0 + moves / k as f64).product();
         // After j moves, the numbers lie within j spreads of each other.
@@ -46,29 +47,27 @@ impl Size {
     }
 }
 
-/// The greatest common divisor of the differences between steps; 0 for a single step.
+/// A common divisor of the differences between steps; 0 for a single step.
 pub(super) fn spacing(steps: &[BigInt]) -> BigInt {
-    gcd(steps.windows(2).map(|pair| &pair[1] - &pair[0]))
+    common_divisor(steps.windows(2).map(|pair| &pair[1] - &pair[0]))
 }
 
-pub(super) fn gcd(numbers: impl Iterator<Item = BigInt>) -> BigInt {
+/// The greatest common divisor of numbers ≥ 0, if dividing by it brings them within a word.
+/// Otherwise it is of no use here, and the result may be 1.
+pub(super) fn common_divisor(numbers: impl Iterator<Item = BigInt>) -> BigInt {
     let mut divisor = BigInt::ZERO;
-    for number in numbers {
-        divisor = gcd_pair(&divisor, &number);
-        if divisor.is_one() {
-            break;
+    for mut number in numbers {
+        for _ in 0..EUCLID_ROUNDS {
+            if number.is_zero() {
+                break;
+            }
+            (number, divisor) = (divisor % &number, number);
+        }
+        if !number.is_zero() || divisor.is_one() {
+            return BigInt::one();
         }
     }
     divisor
-}
-
-/// A division first, because num-bigint's binary algorithm is slow on operands of unequal length.
-pub(super) fn gcd_pair(a: &BigInt, b: &BigInt) -> BigInt {
-    let (mut a, mut b) = (a.clone(), b.clone());
-    while !b.is_zero() {
-        (b, a) = (a.mod_floor(&b), b);
-    }
-    a
 }
 
 /// log₂ ρⁿ for the distance n, where ρ^−step sums to 1. By induction, no count passes ρⁿ.

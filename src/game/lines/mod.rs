@@ -96,7 +96,7 @@ impl Lines {
         };
         if let Some(least) = steps.first() {
             // Modulo this, a line of the right turn covers as much as `turn` least steps do.
-            let modulus = size::gcd([least * round, size::spacing(steps)].into_iter());
+            let modulus = size::common_divisor([least * round, size::spacing(steps)].into_iter());
             if !(&distance - least * turn).is_multiple_of(&modulus) {
                 return Ok(lines);
             }
@@ -108,7 +108,7 @@ impl Lines {
         };
         cost.admit(|| format!("a line of play of {} numbers", words::roughly(line)))?;
 
-        let unit = size::gcd(steps.iter().cloned());
+        let unit = size::common_divisor(steps.iter().cloned());
         let top = (!unit.is_zero())
             .then(|| (&distance / &unit).to_isize())
             .flatten();

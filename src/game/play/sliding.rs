@@ -43,45 +43,54 @@ pub(super) fn values(
 /// Small numbers with multiplicities, of which at least one is absent.
 struct Multiset {
     counts: Vec<u32>,
-    /// A bit for each number whose count is 0.
-    absent: Vec<u64>,
-    /// A bit for each word of `absent` that is not 0.
-    summary: Vec<u64>,
+    /// The first level has a bit for each number whose count is 0. Each other has a bit for each
+    /// word of the level before that is not 0, and the last is one word.
+    absent: Vec<Vec<u64>>,
 }
 
 impl Multiset {
     fn new(bound: usize) -> Self {
+        let shorter = |&words: &usize| (words > 1).then(|| words.div_ceil(64));
+        let lengths = std::iter::successors(Some(bound.div_ceil(64)), shorter);
         Self {
             counts: vec![0; bound],
-            absent: vec![!0; bound.div_ceil(64)],
-            summary: vec![!0; bound.div_ceil(64 * 64)],
+            absent: lengths.map(|words| vec![!0; words]).collect(),
         }
     }
 
     #[inline]
     fn insert(&mut self, value: u32) {
-        let (value, word) = (value as usize, value as usize / 64);
-        self.counts[value] += 1;
-        if self.counts[value] == 1 {
-            self.absent[word] &= !(1 << (value % 64));
-            self.summary[word / 64] &= !(u64::from(self.absent[word] == 0) << (word % 64));
+        self.counts[value as usize] += 1;
+        if self.counts[value as usize] == 1 {
+            self.flip(value as usize);
         }
     }
 
     #[inline]
     fn remove(&mut self, value: u32) {
-        let (value, word) = (value as usize, value as usize / 64);
-        self.counts[value] -= 1;
-        if self.counts[value] == 0 {
-            self.absent[word] |= 1 << (value % 64);
-            self.summary[word / 64] |= 1 << (word % 64);
+        self.counts[value as usize] -= 1;
+        if self.counts[value as usize] == 0 {
+            self.flip(value as usize);
+        }
+    }
+
+    /// Records that a number has come or gone.
+    #[inline]
+    fn flip(&mut self, mut place: usize) {
+        for level in &mut self.absent {
+            let (word, bit) = (&mut level[place / 64], 1 << (place % 64));
+            *word ^= bit;
+            if *word & !bit != 0 {
+                return;
+            }
+            place /= 64;
         }
     }
 
     #[inline]
     fn least_absent(&self) -> u32 {
-        let group = self.summary.iter().take_while(|&&bits| bits == 0).count();
-        let word = 64 * group + self.summary[group].trailing_zeros() as usize;
-        64 * word as u32 + self.absent[word].trailing_zeros()
+        let lowest =
+            |word: u32, level: &Vec<u64>| 64 * word + level[word as usize].trailing_zeros();
+        self.absent.iter().rev().fold(0, lowest)
     }
 }
