@@ -103,6 +103,7 @@ fn an_explanation_follows_the_answer() {
         "count 100 --steps 1,50 --explain",
         &["100 rows, too many to show"],
     );
+    shows("count 9 --steps 1 --explain", &["a(M) = "]);
     let (_, out, err) = run("count 12 --explain --json");
     assert_eq!(out, stdout("count 12 --json"));
     assert!(err.contains("The transfer matrix"));

@@ -1,7 +1,7 @@
 //! `count --explain`: the table, the transfer matrix, its squarings, and the closed form.
 
 use grab7::num_bigint::BigInt;
-use grab7::{Game, Player, Recurrence, Winner};
+use grab7::{Game, Notation, Player, Recurrence, Winner};
 use num_traits::{ToPrimitive, Zero};
 
 use super::figures::{self, NEAR};
@@ -20,6 +20,8 @@ const MAX_SHOWN_STATES: usize = 12;
 /// matrix has more rows than this, or the distance more bits.
 const MAX_FAR_STATES: u32 = 100;
 const MAX_FAR_BITS: u64 = 4_000;
+/// A closed form of more characters teaches nothing.
+const MAX_FORMULA_LENGTH: usize = 1_000;
 
 /// Explains the wins of `winner` at `m`, which is not below the target.
 pub fn count(game: &Game, winner: Winner, m: &BigInt, modulus: Option<&BigInt>) -> Result<Page> {
@@ -195,15 +197,31 @@ impl Lesson<'_> {
     }
 
     fn closed_form(&self, page: &mut Page) -> Result<()> {
+        page.say("4. The closed form");
         if self.game.players().len() == 2 && self.game.steps() == Game::default().steps() {
             return self.fibonacci(page);
+        }
+        let mut equations = Vec::new();
+        if self.states(self.game.steps()) <= MAX_FAR_STATES.into() {
+            let found = self.game.wins(self.winner)?.formula();
+            match found
+                .and_then(|formula| Ok(formula.closed_form()?.equations(Notation::Plain, 'M')))
+            {
+                Err(error) if figures::is_refusal(&error) => {}
+                found => equations = found?,
+            }
+        }
+        if (1..=MAX_FORMULA_LENGTH).contains(&equations.iter().map(String::len).sum()) {
+            page.say("The counts obey a linear recurrence, whose solution is the exact count a(M) for any start M:");
+            page.show(equations);
+        } else {
+            page.say("For rules of this size, ask `grab7 formula`.");
         }
         Ok(())
     }
 
     /// The closed form of the game for two with the steps 1 and 2.
     fn fibonacci(&self, page: &mut Page) -> Result<()> {
-        page.say("4. The closed form");
         page.say(
             "The sum A(n) + B(n) adds up its two previous values, so it is the Fibonacci number \
              F(n+1). The difference e(n) = A(n) - B(n) is minus the sum of its two previous values, \
