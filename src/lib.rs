@@ -19,3 +19,4 @@ pub use runtime::budget::{Budget, Progress};
 pub use runtime::error::{Error, ErrorKind, Result};
 pub use sequence::{ClosedForm, Formula, Notation};
 pub use sequence::{Digits, Method, Modular, ModularTerms, Recurrence, Terms};
+pub use sequence::{Guess, guess, guess_mod};

@@ -9,7 +9,7 @@ use num_traits::Zero;
 use super::definition::Definition;
 use super::source::{Scope, Source, Walk};
 use crate::algebra::matrix::Matrix;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::error::Result;
 
 /// A matrix with two vectors of its size.
 #[derive(Clone, Debug)]
@@ -20,8 +20,8 @@ pub(crate) struct System {
 }
 
 impl Source for Arc<System> {
-    fn definition(&self, _scope: Scope<'_>) -> Result<Arc<Definition>> {
-        Err(Error::limit("a matrix has no recurrence yet"))
+    fn definition(&self, scope: Scope<'_>) -> Result<Arc<Definition>> {
+        super::wiedemann::definition(self, scope).map(Arc::new)
     }
 
     fn system(&self, _scope: Scope<'_>) -> Result<Option<Arc<System>>> {

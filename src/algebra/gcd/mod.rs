@@ -9,8 +9,8 @@ mod integer;
 mod square_free;
 
 pub(crate) use bezout::bezout;
-pub(crate) use division::{div_rem, divide_series, exact_div, monic};
-pub(crate) use euclid::{extended_gcd_mod, gcd_mod, gcd_mod_cost};
+pub(crate) use division::{div_rem, divide_series, exact_div, monic, subtract_multiple};
+pub(crate) use euclid::{descend, extended_gcd_mod, gcd_mod, gcd_mod_cost};
 pub(crate) use integer::{content, gcd, out_of_primes, primitive};
 pub(crate) use square_free::{derivative, square_free};
 

@@ -5,6 +5,7 @@ mod completions;
 mod count;
 mod formula;
 mod games;
+mod guess;
 mod man;
 mod play;
 mod stones;
@@ -21,6 +22,7 @@ pub const COMMANDS: &[Entry] = &[
     Entry::new::<count::Count>("count"),
     Entry::new::<term::Term>("term"),
     Entry::new::<formula::FormulaCommand>("formula"),
+    Entry::new::<guess::Guess>("guess"),
     Entry::new::<play::Play>("play"),
     Entry::new::<games::Games>("games"),
     Entry::new::<stones::Stones>("stones"),

@@ -1,0 +1,135 @@
+//! Vectors and matrices that hold only their nonzero entries, and bounds on those of integers.
+
+use num_bigint::BigInt;
+use num_traits::Zero;
+
+use super::growth::log2;
+use super::matrix::Matrix;
+use crate::ring::Ring;
+use crate::runtime::threads;
+
+/// The products of words in one thread's share of a batch of sums.
+const PRODUCTS_PER_TASK: usize = 1 << 16;
+
+/// The nonzero entries of a vector, by rising place.
+#[derive(Clone, Debug)]
+pub(crate) struct SparseVector<T> {
+    places: Vec<u32>,
+    values: Vec<T>,
+}
+
+impl<T: Clone> SparseVector<T> {
+    pub fn new<R: Ring<Element = T>>(ring: &R, entries: impl IntoIterator<Item = T>) -> Self {
+        let nonzero = (0..).zip(entries).filter(|(_, value)| !ring.is_zero(value));
+        let (places, values) = nonzero.unzip();
+        Self { places, values }
+    }
+
+    /// Sets an entry beyond the last.
+    pub fn push<R: Ring<Element = T>>(&mut self, ring: &R, place: usize, value: &T) {
+        if !ring.is_zero(value) {
+            self.places.push(place as u32);
+            self.values.push(value.clone());
+        }
+    }
+
+    /// The number of nonzero entries.
+    pub fn weight(&self) -> usize {
+        self.values.len()
+    }
+
+    pub fn values(&self) -> &[T] {
+        &self.values
+    }
+
+    /// The sum of the products with `dense`, whose first entry has the place `start`. Entries
+    /// before that place are left out.
+    #[inline]
+    pub fn dot<R: Ring<Element = T>>(&self, ring: &R, start: usize, dense: &[T]) -> T {
+        let skipped = match start {
+            0 => 0,
+            _ => self
+                .places
+                .partition_point(|&place| (place as usize) < start),
+        };
+        let (places, values) = (&self.places[skipped..], &self.values[skipped..]);
+        match *places {
+            [] => ring.zero(),
+            [first, .., last] if (last - first) as usize + 1 == places.len() => {
+                ring.dot(values.iter().zip(&dense[first as usize - start..]))
+            }
+            _ => {
+                let others = places.iter().map(|&place| &dense[place as usize - start]);
+                ring.dot(values.iter().zip(others))
+            }
+        }
+    }
+}
+
+impl SparseVector<BigInt> {
+    pub fn embed<R: Ring>(&self, ring: &R) -> SparseVector<R::Element> {
+        SparseVector {
+            places: self.places.clone(),
+            values: ring.embed_all(&self.values),
+        }
+    }
+}
+
+/// `value` of each item, on all threads if they take enough `products` of words in all.
+pub(crate) fn map_rows<T: Sync, U: Send>(
+    rows: &[T],
+    products: usize,
+    value: impl Fn(&T) -> U + Sync,
+) -> Vec<U> {
+    let tasks = products / PRODUCTS_PER_TASK;
+    if tasks < 2 {
+        return rows.iter().map(value).collect();
+    }
+    let shares: Vec<&[T]> = rows.chunks(rows.len().div_ceil(tasks).max(1)).collect();
+    let parts = threads::map(&shares, |share| {
+        share.iter().map(&value).collect::<Vec<_>>()
+    });
+    parts.into_iter().flatten().collect()
+}
+
+/// log₂ of the sum of the `power`-th powers of the magnitudes; −∞ if all are zero.
+pub(crate) fn log2_power_sum(values: &[BigInt], power: f64) -> f64 {
+    let top = super::lift::height(values) as f64;
+    let nonzero = values.iter().filter(|value| !value.is_zero());
+    let scaled: f64 = nonzero
+        .map(|value| ((log2(value) - top) * power).exp2())
+        .sum();
+    scaled.log2() + top * power
+}
+
+/// Bits that bound det(1 − xT) and all its minors on the unit circle, and so the Euclidean length
+/// of their coefficients: Hadamard's bound, for the `rows` of T.
+pub(crate) fn hadamard_bits<'a>(rows: impl Iterator<Item = &'a [BigInt]>) -> f64 {
+    let row_bits = |row| match log2_power_sum(row, 2.0) / 2.0 {
+        length if length > 60.0 => length,
+        length => (1.0 + length.exp2()).log2(),
+    };
+    // The extra bit covers the rounding of floats.
+    rows.map(row_bits).sum::<f64>() + 1.0
+}
+
+/// The indices that lie on some path from a nonzero entry of `left` to one of `right`, along
+/// nonzero entries of the matrix. No other index bears on left·Tⁿ·right.
+pub(crate) fn indices_between(left: &[BigInt], matrix: &Matrix, right: &[BigInt]) -> Vec<usize> {
+    let size = matrix.size();
+    let reach = |ends: &[BigInt], (from_stride, to_stride): (usize, usize)| {
+        let mut seen: Vec<bool> = ends.iter().map(|end| !end.is_zero()).collect();
+        let mut open: Vec<usize> = (0..size).filter(|&i| seen[i]).collect();
+        while let Some(from) = open.pop() {
+            for (to, seen) in seen.iter_mut().enumerate() {
+                if !*seen && !matrix.entries()[from * from_stride + to * to_stride].is_zero() {
+                    *seen = true;
+                    open.push(to);
+                }
+            }
+        }
+        seen
+    };
+    let (after, before) = (reach(left, (size, 1)), reach(right, (1, size)));
+    (0..size).filter(|&i| after[i] && before[i]).collect()
+}

@@ -1,0 +1,161 @@
+//! The recurrence of left·Tⁿ·right in one ring, from products of T with a vector.
+
+use num_bigint::BigInt;
+
+use super::system::System;
+use crate::algebra::poly::{self, Poly};
+use crate::algebra::vector::{SparseVector, indices_between, map_rows};
+use crate::ring::{Integers, Ring};
+use crate::runtime::error::Result;
+use crate::runtime::progress;
+
+/// The terms that are taken before the first look for a recurrence.
+const FIRST_LOOK: usize = 12;
+/// A recurrence that this many more terms confirm is worth an attempt to prove it.
+const SPARE_TERMS: usize = 4;
+/// A product of `BigInt`s takes at least as long as this many of words.
+const WORDS_PER_BIGINT: usize = 32;
+
+/// A system without its zero entries, and without the states that do not bear on its terms.
+pub(super) struct Krylov<R: Ring = Integers> {
+    ring: R,
+    pub rows: Vec<SparseVector<R::Element>>,
+    pub left: SparseVector<R::Element>,
+    pub right: Poly<R>,
+}
+
+/// What a search ends with.
+pub(super) struct Found<R: Ring> {
+    pub terms: Poly<R>,
+    /// A denominator of order + 1 coefficients that holds for all terms, if one was proven.
+    pub denominator: Option<Poly<R>>,
+    /// Whether the vectors Tⁿ·right are known to obey it too.
+    pub holds_for_states: bool,
+}
+
+impl Krylov {
+    pub fn new(system: &System) -> Self {
+        let kept = indices_between(&system.left, &system.matrix, &system.right);
+        let sparse = |entries: &[BigInt]| {
+            let mut vector = SparseVector::new(&Integers, []);
+            let places = kept.iter().enumerate();
+            places.for_each(|(place, &i)| vector.push(&Integers, place, &entries[i]));
+            vector
+        };
+        let rows: Vec<&[BigInt]> = system.matrix.rows().collect();
+        Self {
+            ring: Integers,
+            rows: kept.iter().map(|&i| sparse(rows[i])).collect(),
+            left: sparse(&system.left),
+            right: kept.iter().map(|&i| system.right[i].clone()).collect(),
+        }
+    }
+
+    pub fn embed<R: Ring>(&self, ring: &R) -> Krylov<R> {
+        Krylov {
+            ring: ring.clone(),
+            rows: self.rows.iter().map(|row| row.embed(ring)).collect(),
+            left: self.left.embed(ring),
+            right: ring.embed_all(&self.right),
+        }
+    }
+}
+
+impl<R: Ring> Krylov<R> {
+    /// The number of nonzero entries of T.
+    pub fn weight(&self) -> usize {
+        self.rows.iter().map(SparseVector::weight).sum()
+    }
+
+    /// T·`state`.
+    fn apply(&self, state: &[R::Element]) -> Result<Poly<R>> {
+        progress::checkpoint()?;
+        if state.iter().all(|entry| self.ring.is_zero(entry)) {
+            return Ok(state.to_vec());
+        }
+        let scale = if std::mem::needs_drop::<R::Element>() {
+            WORDS_PER_BIGINT
+        } else {
+            1
+        };
+        Ok(map_rows(&self.rows, scale * self.weight(), |row| {
+            row.dot(&self.ring, 0, state)
+        }))
+    }
+
+    /// Lengthens `terms` to `count`. `state` belongs to the last term, or to the first if there
+    /// are none yet.
+    fn extend(&self, terms: &mut Poly<R>, state: &mut Poly<R>, count: usize) -> Result<()> {
+        while terms.len() < count {
+            if !terms.is_empty() {
+                *state = self.apply(state)?;
+            }
+            terms.push(self.left.dot(&self.ring, 0, state));
+        }
+        Ok(())
+    }
+
+    /// The first `count` terms.
+    pub fn terms(&self, count: usize) -> Result<Poly<R>> {
+        let mut terms = Vec::new();
+        self.extend(&mut terms, &mut self.right.clone(), count)?;
+        Ok(terms)
+    }
+
+    /// Whether the vectors Tⁿ·right obey the recurrence, by Horner's rule. Then so do the terms.
+    pub fn states_obey(&self, denominator: &[R::Element]) -> Result<bool> {
+        let mut sum = vec![self.ring.zero(); self.rows.len()];
+        for c in denominator {
+            sum = self.apply(&sum)?;
+            poly::add_assign(
+                &self.ring,
+                &mut sum,
+                &poly::scale(&self.ring, &self.right, c),
+            );
+        }
+        Ok(sum.iter().all(|entry| self.ring.is_zero(entry)))
+    }
+
+    /// Takes terms until their `shortest` recurrence is proven, or until there are `limit`.
+    /// `admit` is asked before the count of terms is raised.
+    pub fn search(
+        &self,
+        limit: usize,
+        shortest: impl Fn(&R, &[R::Element]) -> Result<Poly<R>>,
+        admit: impl Fn(usize) -> Result<()>,
+    ) -> Result<Found<R>> {
+        let size = self.rows.len();
+        let (mut terms, mut state) = (Vec::new(), self.right.clone());
+        let mut count = FIRST_LOOK.min(2 * size);
+        loop {
+            admit(count.min(limit))?;
+            self.extend(&mut terms, &mut state, count.min(limit))?;
+            if count >= limit {
+                return Ok(Found {
+                    terms,
+                    denominator: None,
+                    holds_for_states: false,
+                });
+            }
+            let denominator = shortest(&self.ring, &terms)?;
+            let order = denominator.len() - 1;
+            // What the recurrence misses by is a sequence of the same matrix. By Cayley–Hamilton
+            // it is zero if its first `size` terms are.
+            let enough = size + order;
+            let likely = count >= 2 * order + SPARE_TERMS;
+            let holds_for_states =
+                likely && count + order < enough && self.states_obey(&denominator)?;
+            if count >= enough || holds_for_states {
+                return Ok(Found {
+                    terms,
+                    denominator: Some(denominator),
+                    holds_for_states,
+                });
+            }
+            count = match likely {
+                true => enough.min(4 * count),
+                false => (2 * size).min(4 * count).max(count + 1),
+            };
+        }
+    }
+}

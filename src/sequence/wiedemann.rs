@@ -1,0 +1,429 @@
+//! The recurrence of left·Tⁿ·right modulo any m, or over the integers, proven in each case.
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::{One, ToPrimitive};
+
+use super::definition::{Definition, Start};
+use super::krylov::{Found, Krylov};
+use super::source::Scope;
+use super::system::System;
+use crate::algebra::characteristic::{
+    characteristic, characteristic_mod, is_cheap_without_division,
+};
+use crate::algebra::lift::{Lift, PRIME_BITS, fields, height};
+use crate::algebra::prices::Price;
+use crate::algebra::vector::{SparseVector, hadamard_bits, log2_power_sum};
+use crate::algebra::{gcd, pade, poly, reeds_sloane};
+use crate::ring::{Integers, Residues, Ring, WideResidues, WordResidues};
+use crate::runtime::budget::Cost;
+use crate::runtime::error::Result;
+use crate::runtime::{progress, threads};
+
+/// The sum of a row takes as long as this many products, beyond its own.
+const PRODUCTS_PER_ROW: f64 = 6.0;
+/// Before a walk of more than these seconds, [`PROBE_TERMS`] are searched for a short recurrence.
+const PROBE_SECONDS: f64 = 0.1;
+const PROBE_TERMS: usize = 64;
+/// One exact product of the matrix and a vector costs less than those modulo this many primes.
+const PRIMES_PER_EXACT_STEP: f64 = 32.0;
+/// Primes of less work than this get a thread each. Longer ones share out their rows, so that they
+/// can be cancelled, and hold one copy of the matrix.
+const SHORT_PRIME_SECONDS: std::ops::Range<f64> = 2e-4..0.3;
+
+/// A recurrence for `system` that is right within `scope`. The cost is admitted.
+pub(super) fn definition(system: &System, scope: Scope<'_>) -> Result<Definition> {
+    let size = system.matrix.size();
+    let bytes = 40.0
+        * system
+            .matrix
+            .entries()
+            .iter()
+            .filter(|entry| entry.bits() > 0)
+            .count() as f64;
+    Cost {
+        bytes,
+        seconds: 0.0,
+    }
+    .admit(|| subject(size))?;
+    let search = Search {
+        system,
+        krylov: Krylov::new(system),
+        limit: scope
+            .horizon
+            .and_then(|last| last.checked_add(1)?.to_usize())
+            .unwrap_or(usize::MAX),
+    };
+    match scope.modulus.map(|modulus| (modulus, modulus.to_u64())) {
+        None => search.exactly(&Bounds::new(&search.krylov)),
+        Some((_, Some(word))) => search.modulo(&WordResidues::new(word)),
+        Some((modulus, None)) => search.modulo_wide(modulus),
+    }
+}
+
+fn subject(size: usize) -> String {
+    format!("the recurrence of a matrix of {size} rows")
+}
+
+/// Bounds in bits on what an integer system can produce.
+struct Bounds {
+    entry: f64,
+    /// On the sum of the magnitudes of `left`, times that of `right`.
+    ends: f64,
+    /// On what a product with T adds to a vector's largest entry.
+    step: f64,
+    hadamard: f64,
+}
+
+impl Bounds {
+    fn new(krylov: &Krylov) -> Self {
+        let rows = || krylov.rows.iter().map(SparseVector::values);
+        let total = |values| log2_power_sum(values, 1.0).max(0.0);
+        Self {
+            entry: rows().map(height).max().unwrap_or(0) as f64,
+            ends: total(krylov.left.values()) + total(&krylov.right),
+            step: rows().map(total).fold(0.0, f64::max),
+            hadamard: hadamard_bits(rows()),
+        }
+    }
+
+    /// By how many bits the primes must exceed P and Q, of this `order`, to prove that P/Q is the
+    /// series S, given that it is so modulo each prime.
+    ///
+    /// With S = P₀/Q₀ by Cramer's rule, it is enough that Q·P₀ − P·Q₀ is too small to be a nonzero
+    /// multiple of the primes; or else that the first `size + order` terms of Q·S − P are.
+    fn margin(&self, size: usize, order: usize) -> f64 {
+        let terms = self.step * (size + order) as f64;
+        self.hadamard.min(terms) + self.ends + (order as f64 + 1.0).log2() + 3.0
+    }
+}
+
+struct Search<'a> {
+    system: &'a System,
+    krylov: Krylov,
+    /// No more terms than this are wanted.
+    limit: usize,
+}
+
+impl Search<'_> {
+    fn size(&self) -> usize {
+        self.krylov.rows.len()
+    }
+
+    fn admit(&self, cost: Cost) -> Result<()> {
+        cost.admit(|| subject(self.system.matrix.size()))
+    }
+
+    /// The products in `count` steps.
+    fn products(&self, count: usize) -> f64 {
+        count as f64 * (self.krylov.weight() as f64 + PRODUCTS_PER_ROW * self.size() as f64)
+    }
+
+    /// The cost of `count` terms and their shortest recurrence, modulo a number of `bits` bits.
+    fn modular_cost(&self, bits: u64, count: usize) -> Cost {
+        let (terms, held) = (count as f64, 1.5 * self.krylov.weight() as f64);
+        let inverses = if count < self.limit { terms } else { 0.0 };
+        let products = self.products(count) + terms * inverses;
+        Price::of_residues(bits).times(
+            products,
+            inverses,
+            held + 3.0 * self.size() as f64 + 8.0 * terms,
+        )
+    }
+
+    /// The cost of `count` exact terms.
+    fn walk_cost(&self, bounds: &Bounds, count: usize) -> Cost {
+        let price =
+            Price::of_integers(bounds.ends + bounds.step * count as f64 / 2.0, bounds.entry);
+        price.times(self.products(count), 0.0, (4 * self.size() + count) as f64)
+    }
+
+    /// The cost of the search through primes, if each takes `count` terms.
+    fn primes_cost(&self, bounds: &Bounds, count: usize) -> Cost {
+        let (order, each) = (count.min(2 * self.size()) / 2, self.modular_cost(64, count));
+        let primes = (bounds.margin(self.size(), order) / PRIME_BITS).ceil();
+        let words = self.krylov.weight() as f64 * bounds.entry / 64.0 + primes * count as f64;
+        Cost {
+            bytes: each.bytes * threads::count() as f64 + 16.0 * primes * count as f64,
+            seconds: primes * (each.seconds + 4e-9 * words),
+        }
+    }
+
+    fn modulo<R: Residues>(&self, ring: &R) -> Result<Definition> {
+        let bits = ring.modulus().bits();
+        let admit = |count| self.admit(self.modular_cost(bits, count));
+        admit(0)?;
+        let found = self.krylov.embed(ring).search(
+            self.limit,
+            reeds_sloane::shortest_denominator,
+            admit,
+        )?;
+        let Found {
+            mut terms,
+            denominator,
+            ..
+        } = found;
+        denominator
+            .as_ref()
+            .inspect(|denominator| terms.truncate(denominator.len() - 1));
+        Ok(with_terms(
+            denominator.map(|d| lifted(ring, &d)),
+            lifted(ring, &terms),
+        ))
+    }
+
+    /// Wide residues are slow to invert, and the integers may well be smaller than they.
+    fn modulo_wide(&self, modulus: &BigUint) -> Result<Definition> {
+        let (bounds, ring) = (
+            Bounds::new(&self.krylov),
+            WideResidues::new(modulus.clone()),
+        );
+        let count = self.limit.min(2 * self.size());
+        if self.primes_cost(&bounds, count).seconds
+            < self.modular_cost(modulus.bits(), count).seconds
+        {
+            return self.exactly(&bounds);
+        }
+        let size = self.system.matrix.size();
+        if self.limit <= size || !is_cheap_without_division(size, modulus.bits()) {
+            return self.modulo(&ring);
+        }
+        let monic = characteristic_mod(&ring, &self.system.matrix.map(|entry| ring.embed(entry)))?;
+        let terms = self.krylov.embed(&ring).terms(size)?;
+        Ok(with_terms(
+            Some(lifted(&ring, &poly::reversed(&monic))),
+            lifted(&ring, &terms),
+        ))
+    }
+
+    fn exactly(&self, bounds: &Bounds) -> Result<Definition> {
+        let size = self.system.matrix.size();
+        if self.limit > size && is_cheap_without_division(size, bounds.entry as u64) {
+            self.admit(self.walk_cost(bounds, size))?;
+            let monic = characteristic(&self.system.matrix)?;
+            return Ok(with_terms(
+                Some(poly::reversed(&monic)),
+                self.krylov.terms(size)?,
+            ));
+        }
+        if self.limit <= 2 * size {
+            let walk = self.walk_cost(bounds, self.limit);
+            let searched = self.primes_cost(bounds, 2 * self.size());
+            if walk.seconds < PROBE_SECONDS
+                || (walk.seconds < searched.seconds && !self.has_low_order()?)
+            {
+                self.admit(walk)?;
+                return Ok(with_terms(None, self.krylov.terms(self.limit)?));
+            }
+        }
+        self.through_primes(bounds)
+    }
+
+    fn has_low_order(&self) -> Result<bool> {
+        let Some(field) = fields().next() else {
+            return Ok(false);
+        };
+        let limit = PROBE_TERMS.min(self.limit);
+        let found = self
+            .krylov
+            .embed(&field)
+            .search(limit, pade::shortest_denominator, |_| Ok(()))?;
+        Ok(found.denominator.is_some())
+    }
+
+    /// Lifts the generating function from the primes that show the highest order. That is the
+    /// true order for all but finitely many, and no prime shows a higher one.
+    fn through_primes(&self, bounds: &Bounds) -> Result<Definition> {
+        let image = |field: &WordResidues, admit: &dyn Fn(usize) -> Result<()>| {
+            self.krylov
+                .embed(field)
+                .search(usize::MAX, pade::shortest_denominator, admit)
+        };
+        let (mut fields, mut batch) = (fields(), 1);
+        let (mut lift, mut order) = (Lift::new(1), 0);
+        let mut first = true;
+        loop {
+            let primes: Vec<WordResidues> = fields.by_ref().take(batch).collect();
+            let images = match primes[..] {
+                [] => return Err(gcd::out_of_primes()),
+                [field] if std::mem::take(&mut first) => {
+                    // A short recurrence is proven with few primes, whatever the bounds say.
+                    let admit = |count| match count <= PROBE_TERMS {
+                        true => self.admit(self.modular_cost(64, count)),
+                        false => self.admit(self.primes_cost(bounds, count)),
+                    };
+                    vec![image(&field, &admit)]
+                }
+                _ => threads::map(&primes, |field| image(field, &|_| Ok(()))),
+            };
+            for (field, found) in primes.iter().zip(images) {
+                let Found {
+                    terms,
+                    denominator,
+                    holds_for_states,
+                } = found?;
+                let mut residues = denominator.unwrap_or_default();
+                if residues.len() > order + 1 {
+                    order = residues.len() - 1;
+                    lift = Lift::new(2 * order + 1);
+                } else if residues.len() <= order {
+                    continue;
+                }
+                residues.extend(poly::mul_low(field, &residues, &terms, order)?);
+                lift.push(field, &residues);
+
+                let margin = bounds.margin(self.size(), order);
+                let (denominator, numerator) = lift.values().split_at(order + 1);
+                if lift.covers(height(lift.values()) + margin.ceil() as u64) {
+                    let start = Start::Numerator(numerator.to_vec());
+                    return Ok(Definition {
+                        denominator: denominator.to_vec(),
+                        start,
+                    });
+                }
+                if holds_for_states
+                    && margin > PRIMES_PER_EXACT_STEP * PRIME_BITS
+                    && lift.is_settled()
+                {
+                    self.admit(self.walk_cost(bounds, order) + self.walk_cost(bounds, order))?;
+                    if self.krylov.states_obey(denominator)? {
+                        return Ok(with_terms(
+                            Some(denominator.to_vec()),
+                            self.krylov.terms(order)?,
+                        ));
+                    }
+                }
+                if !holds_for_states {
+                    self.admit(self.primes_cost(bounds, terms.len()))?;
+                }
+                let is_short =
+                    SHORT_PRIME_SECONDS.contains(&self.modular_cost(64, terms.len()).seconds);
+                batch = if is_short { threads::count() } else { 1 };
+            }
+            progress::checkpoint()?;
+        }
+    }
+}
+
+fn lifted<R: Residues>(ring: &R, values: &[R::Element]) -> Vec<BigInt> {
+    values.iter().map(|value| ring.lift(value).into()).collect()
+}
+
+/// Without a denominator, the terms are followed by zeros.
+fn with_terms(denominator: Option<Vec<BigInt>>, terms: Vec<BigInt>) -> Definition {
+    let mut denominator = poly::trimmed(&Integers, denominator.unwrap_or_default());
+    // Modulo 1, even the constant term is zero.
+    if denominator.is_empty() {
+        denominator.push(BigInt::one());
+    }
+    Definition {
+        denominator,
+        start: Start::Terms(terms),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::algebra::gcd::samples::random;
+    use crate::algebra::matrix::Matrix;
+    use crate::sequence::oracle;
+    use crate::sequence::source::Source;
+
+    fn system(
+        size: usize,
+        entry: impl FnMut(usize) -> BigInt,
+        ends: [Vec<BigInt>; 2],
+    ) -> Arc<System> {
+        let (matrix, [left, right]) = (
+            Matrix::from_entries(size, (0..size * size).map(entry).collect()),
+            ends,
+        );
+        Arc::new(System {
+            matrix,
+            left,
+            right,
+        })
+    }
+
+    /// Compares with plain iteration, far enough for Cayley–Hamilton to do the rest.
+    fn assert_right(system: &Arc<System>, scope: Scope<'_>) {
+        let count = scope
+            .horizon
+            .map_or(2 * system.matrix.size() + 3, |last| last as usize + 1);
+        let found = oracle::walk(system.definition(scope).unwrap(), scope.modulus).take(count);
+        assert!(
+            found.eq(system.walk(scope).unwrap().take(count)),
+            "{system:?} {scope:?}"
+        );
+    }
+
+    #[test]
+    fn any_system_gets_a_true_recurrence_in_any_scope() {
+        let mut rng = fastrand::Rng::with_seed(14);
+        let words = [1u64, 2, 12, 1 << 20, 1_000_000_000, 998_244_353, u64::MAX].map(BigUint::from);
+        let wide = [20, 30, 400].map(|digits| BigUint::from(10u8).pow(digits));
+        for size in (1..14).flat_map(|size| [size; 8]).chain([30, 31]) {
+            let bits = [1, 2, 2, 70, 1100][rng.usize(..if size < 8 { 5 } else { 4 })];
+            let (sparsity, shape, factor) = (rng.u8(1..6), rng.u8(..4), rng.u8(1..3));
+            let ends = [(); 2].map(|()| random(&mut rng, size - 1, 1));
+            let values = random(&mut rng, size * size, bits);
+            let entry = |i: usize| match shape {
+                0 => &values[i] * u8::from(i / size < i % size),
+                1 => &values[i / size] * &values[size + i % size] + u8::from(i / size == i % size),
+                _ => &values[i] * factor * u8::from(rng.u8(..sparsity) == 0),
+            };
+            let system = system(size, entry, ends);
+            for modulus in words.iter().chain(&wide).map(Some).chain([None]) {
+                for horizon in [None, Some(rng.u64(..3 * size as u64))] {
+                    assert_right(&system, Scope { modulus, horizon });
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_root_that_the_first_primes_hide_is_found() {
+        let hidden: BigInt = fields()
+            .take(3)
+            .map(|field| BigInt::from(field.word()))
+            .product();
+        let ones = vec![BigInt::one(); 20];
+        let entry = |i: usize| match i {
+            0 => &hidden + 1,
+            _ => BigInt::from(i.is_multiple_of(21)),
+        };
+        assert_right(
+            &system(20, entry, [ones.clone(), ones.clone()]),
+            Scope::default(),
+        );
+        let late =
+            |i: usize| (if i == 1 { hidden.clone() } else { 1.into() }) * u8::from(i % 21 == 1);
+        let [mut first, mut last] = [(); 2].map(|()| vec![BigInt::ZERO; 20]);
+        (first[0], last[19]) = (1.into(), 1.into());
+        assert_right(&system(20, late, [first, last]), Scope::default());
+    }
+
+    #[test]
+    fn a_large_matrix_of_low_order_is_cheap() {
+        let hasty = crate::Budget::new().max_time(Some(std::time::Duration::from_secs(1)));
+        let ones = || [(); 2].map(|()| vec![BigInt::one(); 600]);
+        let all_ones = system(600, |_| BigInt::one(), ones());
+        for horizon in [None, Some(500)] {
+            let found = hasty.run(|| {
+                all_ones.definition(Scope {
+                    modulus: None,
+                    horizon,
+                })
+            });
+            assert_eq!(found.unwrap().denominator, [1, -600].map(BigInt::from));
+        }
+        let mut rng = fastrand::Rng::with_seed(15);
+        let dense = system(600, |_| rng.u8(..).into(), ones());
+        let refused = hasty
+            .run(|| dense.definition(Scope::default()))
+            .unwrap_err();
+        assert_eq!(refused.kind(), crate::ErrorKind::TimeLimit);
+    }
+}
