@@ -61,7 +61,7 @@ pub(super) fn residues(
     let scaled = scaled.collect::<Result<_>>()?;
     let over = field.part(scaled, denominator.clone(), true, effort)?;
     let plain = field.part(numerators, denominator, false, effort)?;
-    let is_shorter = length(&plain.integers()) <= length(&over.integers()) + length(&slope);
+    let is_shorter = length(&plain.integers()) <= length(&over.integers());
     Ok(if is_shorter { plain } else { over })
 }
 
