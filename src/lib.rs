@@ -17,6 +17,7 @@ pub use game::{
 pub use ring::Decimal;
 pub use runtime::budget::{Budget, Progress};
 pub use runtime::error::{Error, ErrorKind, Result};
-pub use sequence::{ClosedForm, Formula, Notation};
-pub use sequence::{Digits, Method, Modular, ModularTerms, Recurrence, Terms};
-pub use sequence::{Guess, guess, guess_mod};
+pub use sequence::{
+    ClosedForm, Digits, Formula, Guess, Method, Modular, ModularTerms, Notation, Recurrence, Terms,
+    Verification, guess, guess_mod,
+};

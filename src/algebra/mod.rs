@@ -13,6 +13,7 @@ pub(crate) mod gcd;
 pub(crate) mod growth;
 pub(crate) mod lift;
 pub(crate) mod matrix;
+pub(crate) mod matrix_power;
 pub(crate) mod pade;
 pub(crate) mod poly;
 pub(crate) mod power;

@@ -19,7 +19,8 @@ use crate::runtime::error::Result;
 use crate::runtime::{limits, words};
 use crate::sequence::Recurrence;
 use crate::sequence::definition::{Definition, Start};
-use crate::sequence::source::{Scope, Source, Walk};
+use crate::sequence::fibonacci::FibonacciForm;
+use crate::sequence::source::{Scope, Source, Walk, Workload};
 use crate::sequence::system::System;
 
 /// The number of ways in which B wins Grab 7 after A says `m`, which must be 7 or more.
@@ -84,6 +85,40 @@ impl Source for Wins {
 
     fn walk(&self, scope: Scope<'_>) -> Result<Walk> {
         oracle::walk(&self.game, self.winner, scope)
+    }
+
+    fn workload(&self, scope: Scope<'_>) -> Result<Workload> {
+        let (steps, players) = (
+            self.game.steps_in_sight(scope.horizon),
+            self.game.players().len() as f64,
+        );
+        let longest = steps.last().and_then(BigInt::to_f64).unwrap_or(0.0);
+        Ok(Workload {
+            products: players * steps.len() as f64,
+            coefficient_bits: 1.0,
+            values: players * longest,
+        })
+    }
+
+    /// All lines of play number F(n+1), and A wins 1, −1 or 0 more of them than B, by n mod 3.
+    fn closed_form(&self) -> Option<FibonacciForm> {
+        let (periodic, divisor) = match self.winner {
+            Winner::Any => ([0; 3], 1),
+            Winner::Player(Player::A) => ([1, -1, 0], 2),
+            Winner::Player(_) => ([-1, 1, 0], 2),
+        };
+        let is_grab7 = self.game.players().len() == 2 && self.game.steps() == [1.into(), 2.into()];
+        is_grab7.then_some(FibonacciForm {
+            shift: 1,
+            periodic,
+            divisor,
+        })
+    }
+
+    fn reach(&self) -> u64 {
+        let order =
+            self.game.steps().last().cloned().unwrap_or_default() * self.game.players().len();
+        order.to_u64().unwrap_or(u64::MAX)
     }
 
     fn admit_below_offset(&self, index: &BigInt, offset: &BigInt) -> Result<()> {

@@ -30,3 +30,21 @@ impl Term {
         }
     }
 }
+
+/// The number of coefficients of a form whose operands have the given lengths.
+pub(crate) fn len(form: &[Term], len: impl Fn(usize) -> usize) -> usize {
+    let term_len = |term: &Term| match (len(term.left), len(term.right)) {
+        (0, _) | (_, 0) => 0,
+        (a, b) => a + b - 1 + usize::from(term.shifted),
+    };
+    form.iter().map(term_len).max().unwrap_or(0)
+}
+
+/// The length of a transform that holds every operand and every result.
+pub(super) fn span(operands: &[&[u64]], forms: &[Form]) -> usize {
+    let results = forms.iter().map(|form| len(form, |i| operands[i].len()));
+    results
+        .chain(operands.iter().map(|words| words.len()))
+        .max()
+        .unwrap_or(0)
+}

@@ -1,5 +1,36 @@
-//! The one convolution kernel.
+//! The one convolution kernel, and all of the SIMD.
+//!
+//! It evaluates [forms](Form), sums of products, by a truncated number-theoretic transform modulo
+//! up to four primes of 49 bits, held exactly in `f64` lanes. Each operand is transformed once,
+//! products are added in the transform domain, and each result is inverted once.
+//!
+//! Read `modulus` for the arithmetic, `shape` for the layout, `convolve` for the order of the
+//! passes, and `garner` for the bound that makes it exact.
 
-mod form;
+mod backend;
+mod butterfly;
+mod carry;
+mod columns;
+mod convolve;
+mod field;
+pub(crate) mod form;
+mod garner;
+mod limbs;
+mod modulus;
+mod panels;
+mod pointwise;
+mod residues;
+mod rows;
+mod shape;
+#[cfg(test)]
+mod tests;
+mod truncated;
+mod vector;
 
+pub(crate) use backend::Backend;
+pub(crate) use convolve::{Observer, seconds};
 pub(crate) use form::{Form, Term};
+pub(crate) use limbs::{DECIMAL_LIMB, Product, Radix, limb_forms, primes};
+pub(crate) use panels::{Panels, SECONDS_PER_FLOAT_PRODUCT};
+pub(crate) use residues::residue_forms;
+pub(crate) use shape::PADDING;

@@ -1,9 +1,15 @@
 //! The integers in binary limbs, as `BigInt`.
 
-use num_bigint::BigInt;
-use num_traits::Zero;
+use std::borrow::Cow;
 
-use super::Ring;
+use num_bigint::{BigInt, Sign};
+use num_traits::{ToPrimitive, Zero};
+
+use super::exact::{self, Exact};
+use super::{Form, Ring, kronecker};
+use crate::ntt::{Product, Radix};
+use crate::runtime::error::Result;
+use crate::runtime::memory;
 
 /// The ring of `BigInt`s. Its large products run on the kernel.
 #[derive(Clone, Copy, Debug)]
@@ -11,6 +17,8 @@ pub(crate) struct Integers;
 
 impl Ring for Integers {
     type Element = BigInt;
+
+    const ON_KERNEL: bool = true;
 
     fn zero(&self) -> BigInt {
         BigInt::ZERO
@@ -33,6 +41,77 @@ impl Ring for Integers {
     }
 
     fn mul(&self, a: &BigInt, b: &BigInt) -> BigInt {
-        a * b
+        if a.bits().min(b.bits()).div_ceil(64) < Self::KERNEL_LIMBS as u64 {
+            return a * b;
+        }
+        exact::kernel_product(self, a, b)
+    }
+
+    fn weight(&self, a: &BigInt) -> Option<i32> {
+        a.to_i32()
+            .filter(|weight| u64::from(weight.unsigned_abs()) <= exact::MAX_WEIGHT)
+    }
+
+    fn forms(&self, operands: &[&BigInt], forms: &[Form]) -> Result<Vec<BigInt>> {
+        exact::forms(self, operands, forms)
+    }
+
+    fn polynomial_forms(&self, operands: &[&[BigInt]], forms: &[Form]) -> Result<Vec<Vec<BigInt>>> {
+        kronecker::polynomial_forms(self, operands, forms)
+    }
+
+    fn matrix_product(&self, a: &[BigInt], b: &[BigInt], inner: usize) -> Result<Vec<BigInt>> {
+        exact::matrix_product(self, a, b, inner)
+    }
+}
+
+impl Exact for Integers {
+    const RADIX: Radix = Radix::Binary;
+    /// Measured against num-bigint's Karatsuba on a product of equal lengths.
+    const KERNEL_LIMBS: usize = 128;
+
+    fn limbs<'a>(&self, a: &'a BigInt) -> (bool, Cow<'a, [u64]>) {
+        let mut limbs = memory::zeroed(a.iter_u64_digits().len());
+        limbs
+            .iter_mut()
+            .zip(a.iter_u64_digits())
+            .for_each(|(limb, digit)| *limb = digit);
+        (a.sign() == Sign::Minus, Cow::Owned(limbs))
+    }
+
+    fn bits(&self, a: &BigInt) -> u64 {
+        a.bits()
+    }
+
+    fn assemble(
+        &self,
+        Product {
+            negative,
+            mut limbs,
+        }: Product,
+    ) -> BigInt {
+        // num-bigint takes 32-bit digits, the low one first.
+        if cfg!(target_endian = "big") {
+            limbs
+                .iter_mut()
+                .for_each(|limb| *limb = limb.rotate_left(32));
+        }
+        BigInt::from_slice(
+            if negative { Sign::Minus } else { Sign::Plus },
+            bytemuck::cast_slice(&limbs),
+        )
+    }
+
+    fn to_bigint(&self, a: &BigInt) -> BigInt {
+        a.clone()
+    }
+
+    fn divide(&self, a: BigInt, divisor: &BigInt) -> BigInt {
+        let (sign, size) = a.into_parts();
+        let size = match divisor.trailing_zeros() {
+            Some(twos) if twos + 1 == divisor.bits() => size >> twos,
+            _ => size / divisor.magnitude(),
+        };
+        BigInt::from_biguint(sign, size)
     }
 }

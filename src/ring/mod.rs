@@ -1,9 +1,16 @@
 //! The ring trait, and the rings that answers are computed in.
 
 mod binary;
+pub(crate) mod cost;
 mod decimal;
+mod divisor;
+mod exact;
+mod kronecker;
 mod montgomery;
 pub(crate) mod plain;
+mod slices;
+#[cfg(test)]
+pub(crate) mod tests;
 mod wide;
 mod word;
 
@@ -15,6 +22,8 @@ pub(crate) use crate::ntt::{Form, Term};
 use crate::runtime::error::Result;
 pub(crate) use binary::Integers;
 pub use decimal::Decimal;
+pub(crate) use decimal::Decimals;
+pub(crate) use exact::Exact;
 pub(crate) use montgomery::Montgomery;
 pub(crate) use wide::WideResidues;
 pub(crate) use word::WordResidues;
@@ -23,8 +32,11 @@ pub(crate) use word::WordResidues;
 ///
 /// The first methods define the ring. The bulk methods at the end have plain defaults, and a ring
 /// overrides them to reach the kernel; they fail only when the work is cancelled.
-pub(crate) trait Ring: Clone + Send + Sync {
+pub(crate) trait Ring: Clone + Send + Sync + 'static {
     type Element: Clone + Debug + PartialEq + Send + Sync;
+
+    /// Whether long products of polynomials take quasi-linear time.
+    const ON_KERNEL: bool = false;
 
     fn zero(&self) -> Self::Element;
     /// The image of an integer.
@@ -50,6 +62,11 @@ pub(crate) trait Ring: Clone + Send + Sync {
         let mut negative = self.zero();
         self.sub_assign(&mut negative, a);
         negative
+    }
+
+    /// `a` as the weight of a [`Term`], if it is small and this ring's forms gain by sharing work.
+    fn weight(&self, _a: &Self::Element) -> Option<i32> {
+        None
     }
 
     /// `sum += a · b`.
@@ -83,6 +100,16 @@ pub(crate) trait Ring: Clone + Send + Sync {
         forms: &[Form],
     ) -> Result<Vec<Vec<Self::Element>>> {
         plain::polynomial_forms(self, operands, forms)
+    }
+
+    /// The product of two matrices, given row by row: `a` has `inner` columns, and `b` as many rows.
+    fn matrix_product(
+        &self,
+        a: &[Self::Element],
+        b: &[Self::Element],
+        inner: usize,
+    ) -> Result<Vec<Self::Element>> {
+        plain::matrix_product(self, a, b, inner)
     }
 }
 

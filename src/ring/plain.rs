@@ -1,11 +1,15 @@
-//! Bulk products by their definitions: the route for small operands, and the oracle for the rest.
+//! Bulk products by their definitions: the route for small or sparse operands, and the oracle for
+//! the rest.
 
-use super::{Form, Ring, Term};
+use super::{Form, Ring};
+use crate::ntt::form;
 use crate::runtime::error::Result;
-use crate::runtime::progress;
+use crate::runtime::{progress, threads};
 
 /// Products between two chances to cancel.
-const PRODUCTS_PER_CHECKPOINT: usize = 1 << 16;
+const BATCH_PRODUCTS: usize = 1 << 16;
+/// An operand is walked by its nonzero entries if at most one in this many is.
+const SPARSE: usize = 4;
 
 /// [`Ring::forms`], one product at a time.
 pub(crate) fn forms<R: Ring>(
@@ -30,21 +34,18 @@ pub(crate) fn polynomial_forms<R: Ring>(
     operands: &[&[R::Element]],
     forms: &[Form],
 ) -> Result<Vec<Vec<R::Element>>> {
-    let mut products = 0;
     let value = |form: &Form| {
-        let mut sum = vec![ring.zero(); form_len(form, |i| operands[i].len())];
+        let mut sum = vec![ring.zero(); form::len(form, |i| operands[i].len())];
         for term in form {
             let (a, b) = (operands[term.left], operands[term.right]);
-            let slots = sum.iter_mut().skip(usize::from(term.shifted));
-            for (k, slot) in slots.take(product_len(a.len(), b.len())).enumerate() {
-                let first = (k + 1).saturating_sub(b.len());
-                let coefficient = ring.dot(a[first..].iter().zip(b[..=k - first].iter().rev()));
-                add_multiple(ring, slot, term.weight, &coefficient);
-                products += a.len().min(b.len());
-                if products >= PRODUCTS_PER_CHECKPOINT {
-                    products = 0;
-                    progress::checkpoint()?;
-                }
+            if !a.is_empty() && !b.is_empty() {
+                add_polynomial_product(
+                    ring,
+                    &mut sum[usize::from(term.shifted)..],
+                    term.weight,
+                    a,
+                    b,
+                )?;
             }
         }
         Ok(sum)
@@ -52,17 +53,94 @@ pub(crate) fn polynomial_forms<R: Ring>(
     forms.iter().map(value).collect()
 }
 
-/// The number of coefficients of a form whose operands have the given lengths.
-pub(super) fn form_len(form: &[Term], len: impl Fn(usize) -> usize) -> usize {
-    let term_len = |term: &Term| match product_len(len(term.left), len(term.right)) {
-        0 => 0,
-        product => product + usize::from(term.shifted),
+fn add_polynomial_product<R: Ring>(
+    ring: &R,
+    sum: &mut [R::Element],
+    weight: i32,
+    a: &[R::Element],
+    b: &[R::Element],
+) -> Result<()> {
+    let is_sparse = |a: &[R::Element]| {
+        a.len() > SPARSE * SPARSE && nonzero(ring, a).count() <= a.len() / SPARSE
     };
-    form.iter().map(term_len).max().unwrap_or(0)
+    if let Some((sparse, other)) = [(a, b), (b, a)].into_iter().find(|(a, _)| is_sparse(a)) {
+        for (i, c) in nonzero(ring, sparse) {
+            let c = ring.mul(c, &ring.small(weight.into()));
+            nonzero(ring, other).for_each(|(j, x)| ring.add_product(&mut sum[i + j], &c, x));
+            progress::checkpoint()?;
+        }
+        return Ok(());
+    }
+    let batch = BATCH_PRODUCTS
+        .div_ceil(a.len().min(b.len()))
+        .next_power_of_two();
+    for (k, slot) in sum.iter_mut().take(a.len() + b.len() - 1).enumerate() {
+        add_multiple(ring, slot, weight, &coefficient(ring, a, b, k));
+        if (k + 1) & (batch - 1) == 0 {
+            progress::checkpoint()?;
+        }
+    }
+    Ok(())
 }
 
-fn product_len(a: usize, b: usize) -> usize {
-    if a == 0 || b == 0 { 0 } else { a + b - 1 }
+/// The coefficient of xᵏ in `a · b`, which has one.
+#[inline]
+pub(crate) fn coefficient<R: Ring>(
+    ring: &R,
+    a: &[R::Element],
+    b: &[R::Element],
+    k: usize,
+) -> R::Element {
+    let first = (k + 1).saturating_sub(b.len());
+    ring.dot(a[first..].iter().zip(b[..=k - first].iter().rev()))
+}
+
+/// [`Ring::matrix_product`], row by row. A zero entry on either side costs nothing.
+pub(crate) fn matrix_product<R: Ring>(
+    ring: &R,
+    a: &[R::Element],
+    b: &[R::Element],
+    inner: usize,
+) -> Result<Vec<R::Element>> {
+    let columns = b.len() / inner;
+    let rows_of_b: Vec<Vec<_>> = b
+        .chunks(columns)
+        .map(|row| nonzero(ring, row).collect())
+        .collect();
+    let task = |(row, sums): (&[R::Element], &mut [R::Element])| {
+        for (k, x) in nonzero(ring, row) {
+            rows_of_b[k]
+                .iter()
+                .for_each(|&(j, y)| ring.add_product(&mut sums[j], x, y));
+        }
+    };
+    let mut product = vec![ring.zero(); a.len() / inner * columns];
+    if a.len() * columns < BATCH_PRODUCTS {
+        a.chunks(inner)
+            .zip(product.chunks_mut(columns))
+            .for_each(task);
+        return Ok(product);
+    }
+    let batch = SPARSE * threads::count();
+    for (a, product) in a
+        .chunks(batch * inner)
+        .zip(product.chunks_mut(batch * columns))
+    {
+        threads::for_each(a.chunks(inner).zip(product.chunks_mut(columns)), task);
+        progress::checkpoint()?;
+    }
+    Ok(product)
+}
+
+/// The nonzero entries, with their places.
+pub(crate) fn nonzero<'a, R: Ring>(
+    ring: &R,
+    entries: &'a [R::Element],
+) -> impl Iterator<Item = (usize, &'a R::Element)> {
+    entries
+        .iter()
+        .enumerate()
+        .filter(|(_, entry)| !ring.is_zero(entry))
 }
 
 fn add_multiple<R: Ring>(ring: &R, sum: &mut R::Element, weight: i32, value: &R::Element) {

@@ -1,15 +1,24 @@
 //! Residues of any size.
 
+use std::sync::{Arc, OnceLock};
+
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
-use num_traits::{Signed, Zero};
+use num_traits::{One, Signed, Zero};
 
-use super::{Integers, Residues, Ring};
+use super::{Form, Integers, Residues, Ring};
+use crate::runtime::error::Result;
+
+/// From this size on, a quotient is estimated by products on the kernel. Measured against
+/// num-bigint's division of twice as many bits.
+pub(super) const BARRETT_BITS: u64 = 16_000;
 
 /// The integers modulo any m ≥ 1. Elements lie in `0..m`.
 #[derive(Clone, Debug)]
 pub(crate) struct WideResidues {
     modulus: BigInt,
+    /// ⌊2^`reach` / m⌋.
+    reciprocal: Arc<OnceLock<BigInt>>,
 }
 
 impl WideResidues {
@@ -17,19 +26,41 @@ impl WideResidues {
     pub fn new(modulus: BigUint) -> Self {
         Self {
             modulus: modulus.into(),
+            reciprocal: Arc::default(),
         }
+    }
+
+    /// The bits of the longest sum of products of residues.
+    fn reach(&self) -> u64 {
+        2 * self.modulus.bits() + 64
+    }
+
+    fn reduced(&self, values: Vec<BigInt>) -> Vec<BigInt> {
+        values.into_iter().map(|value| self.embed(&value)).collect()
     }
 }
 
 impl Ring for WideResidues {
     type Element = BigInt;
 
+    const ON_KERNEL: bool = true;
+
     fn zero(&self) -> BigInt {
         BigInt::ZERO
     }
 
     fn embed(&self, value: &BigInt) -> BigInt {
-        value.mod_floor(&self.modulus)
+        let bits = self.modulus.bits();
+        if bits < BARRETT_BITS || !(bits + BARRETT_BITS / 2..=self.reach()).contains(&value.bits())
+        {
+            return value.mod_floor(&self.modulus);
+        }
+        // Barrett's estimate is off by a few units at most, which the short division mends.
+        let reciprocal = self
+            .reciprocal
+            .get_or_init(|| (BigInt::one() << self.reach()) / &self.modulus);
+        let quotient = Integers.mul(&(value >> bits), reciprocal) >> (self.reach() - bits);
+        (value - Integers.mul(&quotient, &self.modulus)).mod_floor(&self.modulus)
     }
 
     fn is_zero(&self, a: &BigInt) -> bool {
@@ -56,6 +87,22 @@ impl Ring for WideResidues {
 
     fn dot<'a>(&self, pairs: impl Iterator<Item = (&'a BigInt, &'a BigInt)>) -> BigInt {
         self.embed(&Integers.dot(pairs))
+    }
+
+    fn forms(&self, operands: &[&BigInt], forms: &[Form]) -> Result<Vec<BigInt>> {
+        Ok(self.reduced(Integers.forms(operands, forms)?))
+    }
+
+    fn polynomial_forms(&self, operands: &[&[BigInt]], forms: &[Form]) -> Result<Vec<Vec<BigInt>>> {
+        let results = Integers.polynomial_forms(operands, forms)?;
+        Ok(results
+            .into_iter()
+            .map(|result| self.reduced(result))
+            .collect())
+    }
+
+    fn matrix_product(&self, a: &[BigInt], b: &[BigInt], inner: usize) -> Result<Vec<BigInt>> {
+        Ok(self.reduced(Integers.matrix_product(a, b, inner)?))
     }
 }
 

@@ -3,70 +3,80 @@
 use num_bigint::{BigInt, BigUint, Sign};
 use num_integer::Integer;
 
-use super::{Residues, Ring};
+use super::divisor::Divisor;
+use super::{Form, Residues, Ring, Term, plain, slices};
+use crate::ntt::{self, Backend};
+use crate::runtime::error::Result;
+use crate::runtime::{progress, threads};
+
+/// Polynomial products whose shorter factor has this many coefficients go to the kernel. Measured
+/// against `plain` on equal lengths, modulo 10⁹ + 7.
+pub(super) const KERNEL_LEN: usize = 64;
+/// Matrix products with sums this long are taken in floats. Measured against `plain` on squares.
+pub(super) const SLICED_INNER: usize = 8;
+/// [`WordResidues::evaluate`] sums this many products between reductions.
+const RUN_LEN: usize = 64;
+/// The words in one thread's share of [`WordResidues::evaluate`].
+const TASK_LEN: usize = 1 << 16;
 
 /// The integers modulo any m from 1 to 2⁶⁴ − 1. Elements lie in `0..m`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct WordResidues {
-    modulus: u64,
-    /// The modulus is shifted left by this much to set its top bit.
-    shift: u32,
-    /// ⌊(2¹²⁸ − 1) / shifted modulus⌋ − 2⁶⁴.
-    reciprocal: u64,
-}
+pub(crate) struct WordResidues(Divisor);
 
 impl WordResidues {
     /// The modulus must not be 0.
     pub const fn new(modulus: u64) -> Self {
-        let shift = modulus.leading_zeros();
-        let reciprocal = (u128::MAX / (modulus << shift) as u128) as u64;
-        Self {
-            modulus,
-            shift,
-            reciprocal,
-        }
+        Self(Divisor::new(modulus))
     }
 
     /// The modulus.
     pub const fn word(&self) -> u64 {
-        self.modulus
-    }
-
-    /// `value` mod m, for `value` < m·2⁶⁴: Möller and Granlund's division by a reciprocal.
-    #[inline]
-    fn reduce_narrow(&self, value: u128) -> u64 {
-        let divisor = self.modulus << self.shift;
-        let value = value << self.shift;
-        let estimate = (value >> 64) * u128::from(self.reciprocal) + value;
-        let quotient = ((estimate >> 64) as u64).wrapping_add(1);
-        let mut rest = (value as u64).wrapping_sub(quotient.wrapping_mul(divisor));
-        if rest > estimate as u64 {
-            rest = rest.wrapping_add(divisor);
-        }
-        if rest >= divisor {
-            rest -= divisor;
-        }
-        rest >> self.shift
+        self.0.value
     }
 
     /// `value` mod m.
     #[inline]
     pub fn reduce(&self, value: u128) -> u64 {
-        if ((value >> 64) as u64) < self.modulus {
-            return self.reduce_narrow(value);
-        }
-        self.append(self.reduce_narrow(value >> 64), value as u64)
+        self.0.div_rem_wide(value).1
     }
 
     /// (`high`·2⁶⁴ + `low`) mod m, for a residue `high`.
     #[inline]
     fn append(&self, high: u64, low: u64) -> u64 {
-        self.reduce_narrow(u128::from(high) << 64 | u128::from(low))
+        self.0.div_rem(u128::from(high) << 64 | u128::from(low)).1
+    }
+
+    /// The value at the residue `x` of the polynomial with these coefficients, which are any words.
+    pub fn evaluate(&self, words: &[u64], x: u64) -> u64 {
+        let horner = |x: u64| {
+            move |high: u64, low: u64| {
+                self.reduce(u128::from(high) * u128::from(x) + u128::from(low))
+            }
+        };
+        if words.len() <= 2 * RUN_LEN {
+            return words.iter().rev().copied().fold(0, horner(x));
+        }
+        let mut powers = [self.one(); RUN_LEN + 1];
+        (1..=RUN_LEN).for_each(|i| {
+            powers[i] = self.mul(&powers[i / 2], &if i == 1 { x } else { powers[i - i / 2] })
+        });
+        let task = |words: &&[u64]| {
+            let runs = words
+                .chunks(RUN_LEN)
+                .rev()
+                .map(|run| self.dot(run.iter().zip(&powers)));
+            runs.fold(0, horner(powers[RUN_LEN]))
+        };
+        let parts = threads::map(&words.chunks(TASK_LEN).collect::<Vec<_>>(), task);
+        let place = (0..TASK_LEN.ilog2()).fold(x, |x, _| self.mul(&x, &x));
+        parts.into_iter().rev().fold(0, horner(place))
     }
 }
 
 impl Ring for WordResidues {
     type Element = u64;
+
+    const ON_KERNEL: bool = true;
 
     fn zero(&self) -> u64 {
         0
@@ -98,18 +108,18 @@ impl Ring for WordResidues {
 
     #[inline]
     fn add_assign(&self, a: &mut u64, b: &u64) {
-        self.sub_assign(a, &(self.modulus - b));
+        self.sub_assign(a, &(self.word() - b));
     }
 
     #[inline]
     fn sub_assign(&self, a: &mut u64, b: &u64) {
         let (difference, borrowed) = a.overflowing_sub(*b);
-        *a = difference.wrapping_add(std::hint::select_unpredictable(borrowed, self.modulus, 0));
+        *a = difference.wrapping_add(std::hint::select_unpredictable(borrowed, self.word(), 0));
     }
 
     #[inline]
     fn mul(&self, a: &u64, b: &u64) -> u64 {
-        self.reduce_narrow(u128::from(*a) * u128::from(*b))
+        self.0.div_rem(u128::from(*a) * u128::from(*b)).1
     }
 
     #[inline]
@@ -126,11 +136,36 @@ impl Ring for WordResidues {
         let high = self.reduce(u128::from(overflows) << 64 | sum >> 64);
         self.append(high, sum as u64)
     }
+
+    fn polynomial_forms(&self, operands: &[&[u64]], forms: &[Form]) -> Result<Vec<Vec<u64>>> {
+        let shorter = |term: &Term| operands[term.left].len().min(operands[term.right].len());
+        if forms
+            .iter()
+            .flatten()
+            .all(|term| shorter(term) < KERNEL_LEN)
+        {
+            return plain::polynomial_forms(self, operands, forms);
+        }
+        ntt::residue_forms(
+            Backend::chosen(),
+            self.word(),
+            operands,
+            forms,
+            &progress::advance,
+        )
+    }
+
+    fn matrix_product(&self, a: &[u64], b: &[u64], inner: usize) -> Result<Vec<u64>> {
+        if inner < SLICED_INNER {
+            return plain::matrix_product(self, a, b, inner);
+        }
+        slices::matrix_product(self, a, b, inner)
+    }
 }
 
 impl Residues for WordResidues {
     fn modulus(&self) -> BigUint {
-        self.modulus.into()
+        self.word().into()
     }
 
     fn lift(&self, a: &u64) -> BigUint {
@@ -138,7 +173,7 @@ impl Residues for WordResidues {
     }
 
     fn inverse(&self, a: &u64) -> Option<u64> {
-        let modulus = i128::from(self.modulus);
+        let modulus = i128::from(self.word());
         let bezout = i128::from(*a).extended_gcd(&modulus);
         (bezout.gcd == 1).then(|| bezout.x.rem_euclid(modulus) as u64)
     }

@@ -5,6 +5,7 @@ pub(crate) mod effort;
 pub(crate) mod error;
 pub(crate) mod limits;
 mod machine;
+pub(crate) mod memory;
 pub(crate) mod progress;
 pub(crate) mod threads;
 pub(crate) mod words;

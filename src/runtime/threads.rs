@@ -16,6 +16,9 @@ const STACK_BYTES: usize = 1 << 20;
 /// of them take.
 const SPINS: usize = 20_000;
 
+/// The items for each thread in one round of [`in_order`].
+const ROUND_ITEMS: usize = 4;
+
 thread_local! {
     static IN_TASK: Cell<bool> = const { Cell::new(false) };
 }
@@ -42,9 +45,27 @@ where
         Some(0 | 1) => 1,
         most => count().min(most.unwrap_or(usize::MAX)),
     };
-    let tasks = Mutex::new(tasks);
-    let next = || tasks.lock().unwrap_or_else(PoisonError::into_inner).next();
-    together(threads, &|| std::iter::from_fn(next).for_each(&work));
+    for_each_with(std::iter::repeat_n((), threads), tasks, |(), task| {
+        work(task)
+    });
+}
+
+/// Like [`for_each`], on at most one thread for each of `states`, which is that thread's own.
+pub(crate) fn for_each_with<S, I>(states: S, tasks: I, work: impl Fn(&mut S::Item, I::Item) + Sync)
+where
+    S: ExactSizeIterator + Send,
+    I: Iterator + Send,
+{
+    let threads = states.len();
+    let (states, tasks) = (Mutex::new(states), Mutex::new(tasks));
+    together(threads, &|| {
+        let Some(mut state) = next(&states) else {
+            return;
+        };
+        while let Some(task) = next(&tasks) {
+            work(&mut state, task);
+        }
+    });
 }
 
 /// Maps `items` in order, on all threads.
@@ -56,18 +77,68 @@ pub(crate) fn map<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> U + Sync) 
     results.into_iter().flatten().collect()
 }
 
+/// Lets the caller and up to `helpers` threads `make` a buffer from each item, and hands the
+/// buffers to `consume` in order, on the caller's thread. Only a few buffers exist at a time.
+pub(crate) fn in_order<T: Sync, B: Default + Send, E>(
+    helpers: usize,
+    items: &[T],
+    make: impl Fn(&T, &mut B) + Sync,
+    mut consume: impl FnMut(&B) -> Result<(), E>,
+) -> Result<(), E> {
+    let Some(pool) = (helpers > 0).then(pool).flatten() else {
+        let mut buffer = B::default();
+        return items.iter().try_for_each(|item| {
+            make(item, &mut buffer);
+            consume(&buffer)
+        });
+    };
+    // While one round is consumed the next is made, and the caller joins in when it is free.
+    let round = ROUND_ITEMS * (helpers + 1).min(ROUND_ITEMS);
+    let buffers = || {
+        std::iter::repeat_with(B::default)
+            .take(round)
+            .collect::<Vec<_>>()
+    };
+    let (mut ready, mut coming, mut made) = (buffers(), buffers(), 0);
+    for items in items.chunks(round).chain([&items[..0]]) {
+        let tasks = Mutex::new(items.iter().zip(&mut coming));
+        let work =
+            || std::iter::from_fn(|| next(&tasks)).for_each(|(item, buffer)| make(item, buffer));
+        beside(&pool, helpers, &work, || {
+            ready[..made].iter().try_for_each(&mut consume)
+        })?;
+        std::mem::swap(&mut ready, &mut coming);
+        made = items.len();
+    }
+    Ok(())
+}
+
+fn next<I: Iterator>(queue: &Mutex<I>) -> Option<I::Item> {
+    queue.lock().unwrap_or_else(PoisonError::into_inner).next()
+}
+
 /// Runs `job` once on each of up to `threads` threads, the caller's among them.
 pub(crate) fn together(threads: usize, job: &(dyn Fn() + Sync)) {
+    match (threads > 1).then(pool).flatten() {
+        Some(pool) => beside(&pool, threads - 1, job, || ()),
+        None => job(),
+    }
+}
+
+/// Starts `job` on up to `helpers` threads, runs `first`, and then runs `job` here as well.
+fn beside<T>(
+    pool: &ThreadPool,
+    helpers: usize,
+    job: &(dyn Fn() + Sync),
+    first: impl FnOnce() -> T,
+) -> T {
     struct Leave(bool);
     impl Drop for Leave {
         fn drop(&mut self) {
             IN_TASK.set(self.0);
         }
     }
-    let Some(pool) = (threads > 1).then(pool).flatten() else {
-        return job();
-    };
-    let helpers = pool.current_num_threads().min(threads - 1);
+    let helpers = pool.current_num_threads().min(helpers);
     let running = AtomicUsize::new(helpers + 1);
     let run = || {
         let _leave = Leave(IN_TASK.replace(true));
@@ -76,11 +147,13 @@ pub(crate) fn together(threads: usize, job: &(dyn Fn() + Sync)) {
     };
     pool.in_place_scope(|scope| {
         (0..helpers).for_each(|_| scope.spawn(|_| run()));
+        let result = first();
         run();
         for _ in (0..SPINS).take_while(|_| running.load(Ordering::Relaxed) > 0) {
             std::hint::spin_loop();
         }
-    });
+        result
+    })
 }
 
 /// A pool of as many helpers as the budget asks for and the system grants, if it grants any.

@@ -5,6 +5,7 @@
 
 use num_bigint::BigInt;
 
+use crate::algebra::gcd;
 use crate::algebra::poly::{self, Poly};
 use crate::ring::{Integers, Ring};
 use crate::runtime::error::Result;
@@ -35,6 +36,12 @@ pub(crate) struct Fraction<R: Ring = Integers> {
 }
 
 impl Definition {
+    /// The order as given: extra initial terms and trailing zeros count.
+    pub fn order(&self) -> usize {
+        let (Start::Terms(start) | Start::Numerator(start)) = &self.start;
+        start.len().max(self.denominator.len() - 1)
+    }
+
     /// The generating function, with each input mapped into `ring` first.
     pub fn fraction<R: Ring>(&self, ring: &R) -> Result<Fraction<R>> {
         let denominator = ring.embed_all(&self.denominator);
@@ -65,10 +72,22 @@ impl<R: Ring> Fraction<R> {
         self.numerator.len().max(self.denominator.len() - 1)
     }
 
+    /// The terms at the start that the denominator's own recurrence does not govern.
+    pub fn lead(&self) -> usize {
+        self.order() + 1 - self.denominator.len()
+    }
+
+    /// The numerator turned around, as the characteristic polynomial is the denominator's.
+    pub fn state(&self, ring: &R) -> Poly<R> {
+        let mut state = self.numerator.clone();
+        state.resize(self.order(), ring.zero());
+        state.reverse();
+        state
+    }
+
     /// The first `count` terms.
     pub fn terms(&self, ring: &R, count: usize) -> Result<Poly<R>> {
-        let inverse = poly::inverse_series(ring, &self.denominator, count)?;
-        poly::mul_low(ring, &self.numerator, &inverse, count)
+        gcd::divide_series(ring, &self.numerator, &self.denominator, count)
     }
 
     /// The monic characteristic polynomial of degree [`Fraction::order`].

@@ -1,14 +1,18 @@
 //! The one type that every sequence becomes, and the ways to make one.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use num_bigint::BigInt;
 use num_traits::One;
 
+use super::Verification;
 use super::definition::{Definition, Fraction, Start};
+use super::modular_engine::ModularEngine;
+use super::plan::Plan;
 use super::source::Source;
 use super::system::System;
 use crate::algebra::matrix::Matrix;
+use crate::ring::WordResidues;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::limits;
 
@@ -27,14 +31,20 @@ use crate::runtime::limits;
 pub struct Recurrence {
     offset: BigInt,
     pub(super) method: Method,
+    /// The log of second routes, if answers are to be verified.
+    pub(super) verified: Option<Arc<Mutex<Vec<Verification>>>>,
     pub(super) shared: Arc<Shared>,
 }
 
-/// What clones have in common.
+/// What clones have in common: the source, and what has been worked out from it so far.
 #[derive(Debug)]
 pub(super) struct Shared {
-    source: Box<dyn Source>,
+    source: Arc<dyn Source>,
+    pub given: OnceLock<Fraction>,
     pub shortest: OnceLock<Fraction>,
+    pub plan: OnceLock<Plan>,
+    pub sums: OnceLock<Recurrence>,
+    pub witness: OnceLock<Box<ModularEngine<WordResidues>>>,
 }
 
 /// The route to a term. All routes give the same answer.
@@ -189,15 +199,40 @@ impl Recurrence {
     }
 
     pub(crate) fn from_source(source: impl Source + 'static) -> Self {
+        Self::sharing(Arc::new(source))
+    }
+
+    fn sharing(source: Arc<dyn Source>) -> Self {
         let shared = Shared {
-            source: Box::new(source),
+            source,
+            given: OnceLock::new(),
             shortest: OnceLock::new(),
+            plan: OnceLock::new(),
+            sums: OnceLock::new(),
+            witness: OnceLock::new(),
         };
         Self {
             offset: BigInt::ZERO,
             method: Method::Auto,
+            verified: None,
             shared: Arc::new(shared),
         }
+    }
+
+    /// Another sequence, to be computed by the same method.
+    pub(super) fn derived(&self, source: impl Source + 'static) -> Self {
+        Self::from_source(source).with_method(self.method)
+    }
+
+    /// This sequence by `method`, with nothing worked out yet.
+    pub(super) fn afresh(&self, method: Method) -> Self {
+        Self::sharing(self.shared_source())
+            .with_method(method)
+            .with_offset(self.offset.clone())
+    }
+
+    pub(super) fn shared_source(&self) -> Arc<dyn Source> {
+        Arc::clone(&self.shared.source)
     }
 
     pub(crate) fn source(&self) -> &dyn Source {

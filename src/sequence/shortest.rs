@@ -5,7 +5,6 @@ use num_traits::{One, Signed, Zero};
 
 use super::Recurrence;
 use super::definition::Fraction;
-use super::source::Scope;
 use crate::algebra::{gcd, poly};
 use crate::ring::Integers;
 use crate::runtime::error::{Error, Result};
@@ -14,15 +13,9 @@ use crate::runtime::{limits, words};
 impl Recurrence {
     /// The generating function by position, in lowest terms. It is computed once.
     pub(crate) fn shortest(&self) -> Result<&Fraction> {
-        if let Some(known) = self.shared.shortest.get() {
-            return Ok(known);
-        }
-        let given = self
-            .source()
-            .definition(Scope::default())?
-            .fraction(&Integers)?;
-        let lowest = given.in_lowest_terms()?;
-        Ok(self.shared.shortest.get_or_init(|| lowest))
+        super::once(&self.shared.shortest, || {
+            self.given()?.clone().in_lowest_terms()
+        })
     }
 }
 

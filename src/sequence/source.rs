@@ -5,8 +5,10 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
+use num_traits::Zero;
 
 use super::definition::Definition;
+use super::fibonacci::FibonacciForm;
 use super::system::System;
 use crate::runtime::error::Result;
 
@@ -21,6 +23,28 @@ pub(crate) struct Scope<'a> {
 /// The terms from position 0 on, without end.
 pub(crate) type Walk = Box<dyn Iterator<Item = BigInt> + Send + Sync>;
 
+/// What one step of a [`Walk`] takes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Workload {
+    /// The products, or plain additions.
+    pub products: f64,
+    /// The size of the largest constant in them.
+    pub coefficient_bits: f64,
+    /// The values that are kept from step to step.
+    pub values: f64,
+}
+
+impl Workload {
+    /// One product for each of `coefficients` that is not zero.
+    pub fn of(coefficients: &[BigInt], values: usize) -> Self {
+        Self {
+            products: coefficients.iter().filter(|c| !c.is_zero()).count() as f64,
+            coefficient_bits: coefficients.iter().map(BigInt::bits).max().unwrap_or(0) as f64,
+            values: values as f64,
+        }
+    }
+}
+
 /// A sequence as the user spelled it.
 pub(crate) trait Source: Debug + Send + Sync {
     /// A recurrence for the sequence, not necessarily the shortest.
@@ -34,6 +58,21 @@ pub(crate) trait Source: Debug + Send + Sync {
     /// The linear oracle, on plain num-bigint arithmetic.
     fn walk(&self, scope: Scope<'_>) -> Result<Walk> {
         Ok(super::oracle::walk(self.definition(scope)?, scope.modulus))
+    }
+
+    fn workload(&self, scope: Scope<'_>) -> Result<Workload> {
+        let denominator = &self.definition(scope)?.denominator;
+        Ok(Workload::of(&denominator[1..], denominator.len()))
+    }
+
+    /// The closed form that the source knows of itself, if any.
+    fn closed_form(&self) -> Option<FibonacciForm> {
+        None
+    }
+
+    /// A horizon from here on changes no view.
+    fn reach(&self) -> u64 {
+        0
     }
 
     /// Refuses an `index` below the `offset` if the source gives it no meaning.

@@ -1,0 +1,206 @@
+//! The order of the passes, and their division among threads.
+
+use std::sync::Arc;
+
+use super::field::{Field, PRIMES};
+use super::form::Form;
+use super::pointwise::Program;
+use super::rows::Rows;
+use super::shape::Shape;
+use super::vector::Vector;
+use super::{columns, garner};
+use crate::runtime::error::{Error, Result};
+use crate::runtime::memory::{self, Strip};
+use crate::runtime::threads;
+
+/// Hears of each finished share of a job's estimated seconds, and may end the job.
+pub(crate) type Observer<'a> = &'a dyn Fn(f64) -> Result<()>;
+
+/// The estimated time for `transforms` transforms of `len` points, each modulo one prime.
+pub(crate) fn seconds(len: f64, transforms: f64) -> f64 {
+    const PER_POINT_AND_LAYER: f64 = 0.2e-9;
+    transforms * len * len.max(256.0).log2() * PER_POINT_AND_LAYER
+}
+
+/// The tables that a job holds: each result modulo each prime, and the operands that do not fit
+/// in their place.
+pub(super) fn tables(operands: usize, results: usize, primes: usize) -> usize {
+    primes * results + operands.saturating_sub(results)
+}
+
+/// The first `primes` of the kernel's own fields. There is no count if the exactness bound cannot
+/// be met.
+pub(super) fn fields(primes: Option<usize>, shape: &Shape) -> Result<Vec<Arc<Field>>> {
+    let field = |&prime| Field::get(prime, shape.log_len(), shape.twiddles());
+    let fields = primes.and_then(|count| PRIMES[..count].iter().map(field).collect());
+    fields.ok_or_else(|| Error::limit("a product is too long for the transform to be exact"))
+}
+
+/// Forms to evaluate modulo each of some primes.
+pub(super) struct Convolution<'a> {
+    pub shape: Shape,
+    pub fields: Vec<Arc<Field>>,
+    pub operands: &'a [&'a [u64]],
+    pub forms: &'a [Form],
+}
+
+/// The results, with only their columns left to invert.
+pub(super) struct Spectra<'a, V> {
+    job: &'a Convolution<'a>,
+    tables: &'a [V],
+    scratch: &'a mut [V],
+}
+
+/// Where the coefficients of one strip of one result go.
+pub(super) trait Sink<V>: Send {
+    /// Takes the tile at `column` of the strip, as one tile for each of Garner's digits.
+    fn take(&mut self, column: usize, tiles: &[&[V]]);
+}
+
+impl Convolution<'_> {
+    /// Transforms and multiplies, and lets `finish` collect the results.
+    pub fn run<V: Vector, T>(
+        &self,
+        observer: Observer<'_>,
+        finish: impl FnOnce(Spectra<'_, V>) -> T,
+    ) -> Result<T> {
+        let Self {
+            shape,
+            fields,
+            operands,
+            forms,
+        } = self;
+        let table_len = shape.table_len();
+        let all_tables = tables(operands.len(), forms.len(), fields.len()) * table_len;
+        let per_thread =
+            (fields.len() * shape.tile_len()).max(Rows::<V>::scratch_len(shape, forms.len()));
+        let len = (shape.rows * shape.columns) as f64;
+        let report = |transforms: usize| observer(seconds(len, transforms as f64) / 2.0);
+        memory::with_scratch(
+            all_tables + shape.threads * per_thread,
+            |scratch: &mut [V]| {
+                let (tables, scratch) = scratch.split_at_mut(all_tables);
+                for (k, field) in fields.iter().enumerate() {
+                    // Surplus operands borrow the tables of the primes to come.
+                    let used = operands.len().max(forms.len()) * table_len;
+                    let tables = &mut tables[k * forms.len() * table_len..][..used];
+                    self.columns(field, tables, scratch);
+                    report(operands.len())?;
+                    self.rows(field, tables, scratch);
+                    report(operands.len() + forms.len())?;
+                }
+                let results = finish(Spectra {
+                    job: self,
+                    tables,
+                    scratch,
+                });
+                report(fields.len() * forms.len()).map(|()| results)
+            },
+        )
+    }
+
+    fn columns<V: Vector>(&self, field: &Field, tables: &mut [V], scratch: &mut [V]) {
+        let (shape, span) = (&self.shape, self.shape.strip_columns());
+        let tables = tables
+            .chunks_exact_mut(shape.table_len())
+            .zip(self.operands);
+        let tasks = tables.flat_map(|(table, &words)| {
+            let strips = memory::strips(table, shape.stride, span, shape.columns / span);
+            strips
+                .into_iter()
+                .enumerate()
+                .map(move |(i, strip)| (words, i * span, strip))
+        });
+        self.share(scratch, tasks, |tile, (words, first, mut strip)| {
+            columns::forward(shape, field, words, first, &mut strip, tile);
+        });
+    }
+
+    fn rows<V: Vector>(&self, field: &Field, tables: &mut [V], scratch: &mut [V]) {
+        let shape = &self.shape;
+        let program = Program::new(self.operands.len(), self.forms, field.prime);
+        let rows = Rows::new(shape, field, &program);
+        let tables = tables.chunks_exact_mut(shape.table_len());
+        let mut groups: Vec<_> = tables
+            .map(|table| table.chunks_exact_mut(shape.stride))
+            .collect();
+        let tasks = (0..shape.groups).map(|group| {
+            (
+                group,
+                groups
+                    .iter_mut()
+                    .flat_map(Iterator::next)
+                    .collect::<Vec<_>>(),
+            )
+        });
+        self.share(scratch, tasks, |scratch, (group, mut tables)| {
+            rows.run(group, &mut tables, scratch)
+        });
+    }
+
+    fn share<V: Vector, I: Iterator + Send>(
+        &self,
+        scratch: &mut [V],
+        tasks: I,
+        work: impl Fn(&mut [V], I::Item) + Sync,
+    ) {
+        let shares = scratch.chunks_exact_mut(scratch.len() / self.shape.threads);
+        threads::for_each_with(shares, tasks, |scratch, task| work(scratch, task));
+    }
+}
+
+impl<V: Vector> Spectra<'_, V> {
+    /// One buffer for each result, of a whole table's words and `spare` more.
+    pub fn buffers(&self, spare: usize) -> Vec<Vec<u64>> {
+        let Convolution { shape, forms, .. } = self.job;
+        forms
+            .iter()
+            .map(|_| memory::zeroed(shape.rows * shape.columns + spare))
+            .collect()
+    }
+
+    /// Inverts the columns. `sink` makes the receiver for each strip of each buffer, and the
+    /// receivers are returned in the same order: by result, then from left to right.
+    pub fn drain<'b, S: Sink<V>>(
+        self,
+        buffers: &'b mut [Vec<u64>],
+        sink: impl Fn(Strip<'b, u64>) -> S,
+    ) -> Vec<S> {
+        let Convolution {
+            shape,
+            fields,
+            forms,
+            ..
+        } = self.job;
+        let (span, table_len) = (shape.strip_columns(), shape.table_len());
+        let count = shape.columns / span;
+        let strips = buffers
+            .iter_mut()
+            .flat_map(|words| memory::strips(words, shape.columns, span, count));
+        let mut sinks: Vec<S> = strips.map(sink).collect();
+        self.job.share(
+            self.scratch,
+            sinks.iter_mut().enumerate(),
+            |scratch, (task, sink)| {
+                let (result, first) = (task / count, task % count * span);
+                for column in (0..span).step_by(shape.tile_columns()) {
+                    let mut tiles: [&[V]; PRIMES.len()] = Default::default();
+                    for (k, (field, tile)) in fields
+                        .iter()
+                        .zip(scratch.chunks_exact_mut(shape.tile_len()))
+                        .enumerate()
+                    {
+                        let table =
+                            &self.tables[(k * forms.len() + result) * table_len..][..table_len];
+                        columns::inverse(shape, field, table, first + column, tile);
+                        let digits = &mut tile[..shape.rows * shape.width];
+                        garner::next_digit(field.prime, digits, &tiles[..k], k + 1 == fields.len());
+                        tiles[k] = digits;
+                    }
+                    sink.take(column, &tiles[..fields.len()]);
+                }
+            },
+        );
+        sinks
+    }
+}

@@ -1,0 +1,127 @@
+//! The transform's primes, and their roots of unity.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::modulus::MAX_MODULUS;
+
+/// The largest primes of the form k·2³⁶ + 1 below [`MAX_MODULUS`].
+pub(super) const PRIMES: [u64; 4] = [
+    7165 << 36 | 1,
+    7161 << 36 | 1,
+    7128 << 36 | 1,
+    7120 << 36 | 1,
+];
+
+/// Half of all residues are non-squares, so a prime with none this small is not to be expected.
+const ROOT_CANDIDATES: u64 = 100;
+
+/// A modulus with a root of unity whose order is a power of two.
+///
+/// Block j of a transform splits x²ᵐ − w\[j\]² into xᵐ − w\[j\] and xᵐ + w\[j\], which are blocks 2j
+/// and 2j + 1. So one table serves every length, and nothing is ever put in bit-reversed order.
+#[derive(Debug)]
+pub(super) struct Field {
+    pub prime: u64,
+    pub forward: Roots,
+    pub inverse: Roots,
+}
+
+/// The roots of one direction.
+#[derive(Debug)]
+pub(super) struct Roots {
+    /// Entry k has order 2ᵏ, and is the square of the next.
+    pub of_order: Vec<u64>,
+    /// The table w, tight.
+    pub twiddles: Vec<f64>,
+}
+
+impl Field {
+    /// The field of `prime` with at least `twiddles` roots in its tables, if it has transforms of
+    /// 2^`log_len` points.
+    ///
+    /// Primality is not tested, nor needed: a root with ω^(n/2) = −1 makes a transform of length n
+    /// invertible modulo any odd number.
+    pub fn get(prime: u64, log_len: u32, twiddles: usize) -> Option<Arc<Self>> {
+        static KNOWN: Mutex<Vec<Arc<Field>>> = Mutex::new(Vec::new());
+        if !(3..=MAX_MODULUS).contains(&prime) || (prime - 1).trailing_zeros() < log_len {
+            return None;
+        }
+        let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+        let serves =
+            |field: &&Arc<Self>| field.prime == prime && field.forward.twiddles.len() >= twiddles;
+        if let Some(field) = known.iter().find(serves) {
+            return Some(Arc::clone(field));
+        }
+        let field = Arc::new(Self::new(prime, twiddles)?);
+        // The kernel's own primes stay, and the latest of the user's.
+        let own = |prime| PRIMES.contains(&prime);
+        known.retain(|old| old.prime != prime && (own(old.prime) || own(prime)));
+        known.push(Arc::clone(&field));
+        Some(field)
+    }
+
+    fn new(prime: u64, twiddles: usize) -> Option<Self> {
+        let two_adicity = (prime - 1).trailing_zeros();
+        let non_square = (2..ROOT_CANDIDATES).find(|&g| power(g, prime / 2, prime) == prime - 1)?;
+        let root = power(non_square, prime >> two_adicity, prime);
+        let inverse = power(root, (1 << two_adicity) - 1, prime);
+        let roots = |root| Roots::new(root, two_adicity, twiddles, prime);
+        Some(Self {
+            prime,
+            forward: roots(root),
+            inverse: roots(inverse),
+        })
+    }
+
+    /// 2⁻ᵏ.
+    pub fn inverse_of_two_to(&self, k: u32) -> u64 {
+        (0..k).fold(1, |x, _| (x + (x & 1) * self.prime) / 2)
+    }
+}
+
+impl Roots {
+    fn new(root: u64, two_adicity: u32, count: usize, prime: u64) -> Self {
+        let squares = std::iter::successors(Some(root), |&x| Some(mul(x, x, prime)));
+        let mut of_order: Vec<u64> = squares.take(two_adicity as usize + 1).collect();
+        of_order.reverse();
+        let mut table = vec![1];
+        // w[2ᵏ] has order 2ᵏ⁺², and w multiplies over the bits of its index.
+        for &root in of_order
+            .iter()
+            .skip(2)
+            .take(count.next_power_of_two().ilog2() as usize)
+        {
+            for j in 0..table.len() {
+                table.push(mul(table[j], root, prime));
+            }
+        }
+        let twiddles = table.into_iter().map(|w| tight(w, prime)).collect();
+        Self { of_order, twiddles }
+    }
+}
+
+/// The tight form of a residue in `0..modulus`.
+pub(super) fn tight(residue: u64, modulus: u64) -> f64 {
+    (residue as i64
+        - if residue > modulus / 2 {
+            modulus as i64
+        } else {
+            0
+        }) as f64
+}
+
+pub(super) const fn mul(a: u64, b: u64, modulus: u64) -> u64 {
+    (a as u128 * b as u128 % modulus as u128) as u64
+}
+
+pub(super) const fn power(mut base: u64, mut exponent: u64, modulus: u64) -> u64 {
+    let mut result = 1;
+    while exponent > 0 {
+        if exponent & 1 == 1 {
+            result = mul(result, base, modulus);
+        }
+        base = mul(base, base, modulus);
+        exponent >>= 1;
+    }
+    result
+}

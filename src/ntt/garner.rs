@@ -1,0 +1,72 @@
+//! The Chinese remainder theorem, and the bound that makes the kernel exact.
+//!
+//! **The exactness bound.** Let P be the product of the primes in use. Garner's digits give some
+//! y ≡ x (mod P) with |y| < 0.501·P. If |x| ≤ 0.49·P then |y − x| < P, so y = x, sign and all. A
+//! coefficient x of a form is a sum, over its terms, of the weight times as many products of two
+//! words as the shorter operand is long. So the kernel is exact whenever
+//!
+//! > Σ |weight| · min(lengths) · (largest word)² ≤ 0.49·P,
+//!
+//! and [`primes_needed`] picks the fewest primes for which that holds.
+
+use super::field::{self, PRIMES};
+use super::form::Form;
+use super::modulus::Modulus;
+use super::vector::Vector;
+
+/// `INVERSES[i][j]` is 1/pⱼ modulo pᵢ, for j < i.
+const INVERSES: [[u64; PRIMES.len()]; PRIMES.len()] = {
+    let mut table = [[0; PRIMES.len()]; PRIMES.len()];
+    let mut cell = 0;
+    while cell < PRIMES.len() * PRIMES.len() {
+        let (i, j) = (cell / PRIMES.len(), cell % PRIMES.len());
+        table[i][j] = field::power(PRIMES[j], PRIMES[i] - 2, PRIMES[i]);
+        cell += 1;
+    }
+    table
+};
+
+/// Σ |weight| · min(lengths), for the heaviest form.
+pub(super) fn products_per_coefficient(operands: &[&[u64]], forms: &[Form]) -> f64 {
+    let products = |form: &Form| -> f64 {
+        let shorter = |left: usize, right: usize| operands[left].len().min(operands[right].len());
+        form.iter()
+            .map(|t| f64::from(t.weight).abs() * shorter(t.left, t.right) as f64)
+            .sum()
+    };
+    forms.iter().map(products).fold(0.0, f64::max)
+}
+
+/// The most products of words up to `largest` that a coefficient may sum, with `primes` primes.
+pub(super) fn capacity(primes: usize, largest: u64) -> f64 {
+    // The gap between 0.49 and 0.499 is far above the rounding errors of both sides of the bound.
+    0.49 * PRIMES[..primes].iter().map(|&p| p as f64).product::<f64>() / (largest as f64).powi(2)
+}
+
+/// The fewest primes that recover a sum of `products` products of words up to `largest`.
+pub(super) fn primes_needed(products: f64, largest: u64) -> Option<usize> {
+    (1..=PRIMES.len()).find(|&primes| products <= capacity(primes, largest))
+}
+
+/// Turns `residues`, loose and modulo `prime`, into the next digit of y = v₀ + v₁p₀ + v₂p₀p₁ + …,
+/// given the digits before it. Digit 0 is loose, the others are below 0.83 of their prime, and the
+/// `top` one is tight. A first prime that is the only one may be any.
+pub(super) fn next_digit<V: Vector>(prime: u64, residues: &mut [V], earlier: &[&[V]], top: bool) {
+    V::enter(
+        #[inline(always)]
+        || {
+            let p = Modulus::new(prime);
+            for (digits, &inverse) in earlier.iter().zip(&INVERSES[earlier.len()]) {
+                let inverse = V::splat(field::tight(inverse, prime));
+                for (value, &digit) in residues.iter_mut().zip(*digits) {
+                    *value = p.mul(*value - digit, inverse);
+                }
+            }
+            if top {
+                for value in residues {
+                    *value = p.reduce(*value);
+                }
+            }
+        },
+    );
+}

@@ -1,0 +1,152 @@
+//! Sums of products of polynomials, modulo a word.
+
+use super::backend::{Backend, Job};
+use super::convolve::{self, Convolution, Observer, Sink, Spectra};
+use super::field::{self, Field, PRIMES};
+use super::form::{self, Form};
+use super::garner;
+use super::modulus::{MAX_MODULUS, Modulus};
+use super::shape::Shape;
+use super::vector::Vector;
+use crate::runtime::error::Result;
+use crate::runtime::memory::Strip;
+
+/// The value of each form at `operands`, which are coefficients in `0..modulus` from the constant
+/// term up.
+pub(crate) fn residue_forms(
+    backend: Backend,
+    modulus: u64,
+    operands: &[&[u64]],
+    forms: &[Form],
+    observer: Observer<'_>,
+) -> Result<Vec<Vec<u64>>> {
+    backend.run(ResidueForms {
+        modulus,
+        operands,
+        forms,
+        observer,
+    })
+}
+
+struct ResidueForms<'a> {
+    modulus: u64,
+    operands: &'a [&'a [u64]],
+    forms: &'a [Form],
+    observer: Observer<'a>,
+}
+
+impl Job for ResidueForms<'_> {
+    type Output = Result<Vec<Vec<u64>>>;
+
+    fn run<V: Vector>(self) -> Self::Output {
+        let Self {
+            modulus,
+            operands,
+            forms,
+            observer,
+        } = self;
+        let shape = Shape::new::<V>(
+            form::span(operands, forms),
+            2 * (operands.len() + forms.len()),
+        );
+        // A modulus with roots of its own, such as 998244353, needs no other prime.
+        let fields = match Field::get(modulus, shape.log_len(), shape.twiddles()) {
+            Some(own) => vec![own],
+            None => {
+                let products = garner::products_per_coefficient(operands, forms);
+                convolve::fields(garner::primes_needed(products, modulus - 1), &shape)?
+            }
+        };
+        let job = Convolution {
+            shape,
+            fields,
+            operands,
+            forms,
+        };
+        job.run(observer, |spectra| match job.fields.len() {
+            1 => polynomials::<V, 1>(&job, spectra, modulus),
+            2 => polynomials::<V, 2>(&job, spectra, modulus),
+            3 => polynomials::<V, 3>(&job, spectra, modulus),
+            _ => polynomials::<V, 4>(&job, spectra, modulus),
+        })
+    }
+}
+
+fn polynomials<V: Vector, const K: usize>(
+    job: &Convolution<'_>,
+    spectra: Spectra<'_, V>,
+    modulus: u64,
+) -> Vec<Vec<u64>> {
+    let mut places = [1 % modulus; K];
+    for k in 1..K {
+        places[k] = field::mul(places[k - 1], PRIMES[k - 1], modulus);
+    }
+    let shape = &job.shape;
+    let mut buffers = spectra.buffers(0);
+    spectra.drain(&mut buffers, |strip| Reducer {
+        shape,
+
+        modulus,
+        places,
+        strip,
+    });
+    for (buffer, form) in buffers.iter_mut().zip(job.forms) {
+        buffer.truncate(form::len(form, |i| job.operands[i].len()));
+    }
+    buffers
+}
+
+struct Reducer<'a, const K: usize> {
+    shape: &'a Shape,
+
+    modulus: u64,
+    /// The products of the first k primes, reduced.
+    places: [u64; K],
+    strip: Strip<'a, u64>,
+}
+
+impl<V: Vector, const K: usize> Sink<V> for Reducer<'_, K> {
+    fn take(&mut self, column: usize, tiles: &[&[V]]) {
+        let (width, modulus) = (self.shape.width, self.modulus);
+        V::enter(
+            #[inline(always)]
+            || {
+                let m = Modulus::new(modulus.min(MAX_MODULUS));
+                let places = self.places.map(|place| field::tight(place, modulus));
+                for row in 0..self.shape.rows {
+                    let words = self.strip.row(row)[column..].chunks_exact_mut(V::LANES);
+                    for (i, words) in words.take(width).enumerate() {
+                        let mut digits = [V::zeroed(); K];
+                        for k in 0..K {
+                            digits[k] = tiles[k][row * width + i];
+                        }
+
+                        if modulus > MAX_MODULUS {
+                            combine_wide(&digits, &self.places, modulus, words);
+                            continue;
+                        }
+                        // The sum stays below (2 + 3·0.6)·MAX_MODULUS, as `div_rem_floor` needs.
+                        let mut sum = digits[0];
+                        for k in 1..K {
+                            sum = sum + m.mul(digits[k], V::splat(places[k]));
+                        }
+                        V::store_halves(m.div_rem_floor(sum).1, V::zeroed(), 1, words);
+                    }
+                }
+            },
+        );
+    }
+}
+
+/// Σ digit · place for each lane, for a modulus that no lane holds.
+#[inline(always)]
+fn combine_wide<V: Vector>(digits: &[V], places: &[u64], modulus: u64, words: &mut [u64]) {
+    for (lane, word) in words.iter_mut().enumerate() {
+        // This multiple of the modulus outweighs any negative digits.
+        let mut sum = i128::from(modulus) << 52;
+        for (digit, &place) in digits.iter().zip(places) {
+            sum += i128::from(digit.lanes()[lane] as i64) * i128::from(place);
+        }
+        *word = (sum as u128 % u128::from(modulus)) as u64;
+    }
+}

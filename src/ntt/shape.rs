@@ -1,0 +1,100 @@
+//! How a transform is laid out as a table, so that each pass over it stays in the cache.
+//!
+//! Coefficient i stands in row i / `columns`. The columns are transformed first, a *tile* of
+//! neighbours at a time, and then the rows, a *group* of them at a time. Either way the lanes of a
+//! vector are independent transforms, so no butterfly ever crosses lanes.
+
+use super::vector::Vector;
+use crate::runtime::threads;
+
+/// A large table is at most this much longer than its coefficients, with its tiles counted.
+pub(crate) const PADDING: f64 = 1.07;
+
+fn knob(name: &str, default: usize) -> usize {
+    std::env::var(name)
+        .ok()
+        .and_then(|v| v.parse().ok())
+        .unwrap_or(default)
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Shape {
+    /// A power of two.
+    pub columns: usize,
+    /// A multiple of the lanes.
+    pub rows: usize,
+    /// The number of groups of rows.
+    pub groups: usize,
+    /// The vectors from one group to the next.
+    pub stride: usize,
+    /// The vectors in one row of a tile.
+    pub width: usize,
+    pub threads: usize,
+}
+
+impl Shape {
+    /// The table for `len` coefficients, of which `transforms` will be made.
+    pub fn new<V: Vector>(len: usize, transforms: usize) -> Self {
+        let log_len = len.next_power_of_two().ilog2();
+        let log_columns = (log_len / 2)
+            .max(log_len.saturating_sub(knob("LR", 8) as u32))
+            .min(knob("LC", 14) as u32)
+            .max(4);
+        let columns = 1 << log_columns;
+        let groups = len.div_ceil(columns * V::LANES).max(1);
+        let rows = groups * V::LANES;
+        let threads = if len * transforms < knob("TH", 100_000) {
+            1
+        } else {
+            threads::count().min(groups)
+        };
+        let tile = (knob("TILE", 64) << 10) / size_of::<f64>() / rows.next_power_of_two();
+        let tile_columns = tile
+            .max(knob("TW", 32))
+            .min(columns / threads.next_power_of_two())
+            .max(V::LANES);
+        Self {
+            columns,
+            rows,
+            groups,
+            stride: columns + knob("PAD", 0),
+            width: tile_columns / V::LANES,
+            threads,
+        }
+    }
+
+    /// The exponent of the power of two that the transform is a part of.
+    pub fn log_len(&self) -> u32 {
+        (self.rows.next_power_of_two() * self.columns).ilog2()
+    }
+
+    /// The number of roots that the butterflies read.
+    pub fn twiddles(&self) -> usize {
+        self.rows.next_power_of_two().max(self.columns) / 2
+    }
+
+    /// The vectors in one transform.
+    pub fn table_len(&self) -> usize {
+        self.groups * self.stride
+    }
+
+    /// The vectors in one tile, with room for the rows that truncation drops.
+    pub fn tile_len(&self) -> usize {
+        self.rows.next_power_of_two() * self.width
+    }
+
+    /// The columns in one tile.
+    pub fn tile_columns(&self) -> usize {
+        self.width * (self.rows / self.groups)
+    }
+
+    /// The columns in one task of a pass over columns: a few tasks for each thread.
+    pub fn strip_columns(&self) -> usize {
+        let strips = if self.threads == 1 {
+            1
+        } else {
+            (knob("ST", 4) * self.threads).next_power_of_two()
+        };
+        (self.columns / strips).max(self.tile_columns())
+    }
+}

@@ -1,0 +1,252 @@
+//! One suite for every back end that the CPU has, against num-bigint and schoolbook sums.
+
+use fastrand::Rng;
+use num_bigint::BigInt;
+
+use super::field::PRIMES;
+use super::*;
+use crate::runtime::budget::Budget;
+use crate::runtime::error::{Error, Result};
+
+const RADIXES: [Radix; 2] = [Radix::Decimal, Radix::Binary];
+
+fn unobserved(_: f64) -> Result<()> {
+    Ok(())
+}
+
+fn slices(operands: &[Vec<u64>]) -> Vec<&[u64]> {
+    operands.iter().map(Vec::as_slice).collect()
+}
+
+fn value(radix: Radix, limbs: &[u64]) -> BigInt {
+    if limbs.len() <= 1 {
+        return limbs.iter().sum::<u64>().into();
+    }
+    let (low, high) = limbs.split_at(limbs.len() / 2);
+    let place = (BigInt::from(radix.largest()) + 1u8).pow(low.len() as u32);
+    value(radix, low) + value(radix, high) * place
+}
+
+/// Random words, or runs of the largest and of zeros, which carry far.
+fn words(rng: &mut Rng, len: usize, largest: u64) -> Vec<u64> {
+    let (style, run) = (rng.u8(..4), rng.usize(1..=len.max(1)));
+    let word = |i: usize| match style {
+        0 => largest,
+        1 => largest * (i / run % 2) as u64,
+        _ => rng.u64(..=largest),
+    };
+    (0..len).map(word).collect()
+}
+
+fn random_job(rng: &mut Rng, longest: usize, largest: u64) -> (Vec<Vec<u64>>, Vec<Form>) {
+    let count = rng.usize(1..=4);
+    let operand = |rng: &mut Rng| {
+        let len = rng.usize(..=longest) >> (rng.u8(..3) / 2 * rng.u8(..8));
+        words(rng, len, largest)
+    };
+    let operands = (0..count).map(|_| operand(rng)).collect();
+    let term = |rng: &mut Rng| {
+        let weight = [1, -1, rng.i32(-8..=8), rng.i32(..)][rng.usize(..4)];
+        Term::new(weight, rng.usize(..count), rng.usize(..count))
+    };
+    let form = |rng: &mut Rng| (0..rng.usize(..=5)).map(|_| term(rng)).collect();
+    (operands, (0..rng.usize(1..=3)).map(|_| form(rng)).collect())
+}
+
+fn assert_limb_forms(radix: Radix, operands: &[Vec<u64>], forms: &[Form]) {
+    let values: Vec<BigInt> = operands.iter().map(|limbs| value(radix, limbs)).collect();
+    let sum = |form: &Form| {
+        form.iter()
+            .map(|t| t.weight * &values[t.left] * &values[t.right])
+            .sum()
+    };
+    let expected: Vec<BigInt> = forms.iter().map(sum).collect();
+    let run = |backend| limb_forms(backend, radix, &slices(operands), forms, &unobserved).unwrap();
+    let mut results = Backend::available().map(|backend| (backend, run(backend)));
+    let (_, first) = results.next().unwrap();
+    for (product, expected) in first.iter().zip(&expected) {
+        assert!(product.limbs.iter().all(|&limb| limb <= radix.largest()));
+        assert_ne!(product.limbs.last(), Some(&0));
+        assert_eq!(product.negative, *expected < BigInt::ZERO);
+        assert!(
+            value(radix, &product.limbs).magnitude() == expected.magnitude(),
+            "{forms:?}"
+        );
+    }
+    results.for_each(|(backend, other)| assert!(other == first, "{backend:?} differs"));
+}
+
+fn assert_residue_forms(modulus: u64, operands: &[Vec<u64>], forms: &[Form]) {
+    let m = u128::from(modulus);
+    let schoolbook = |form: &Form| {
+        let mut sum = vec![0; form::len(form, |i| operands[i].len())];
+        for term in form {
+            let weight = i128::from(term.weight).rem_euclid(m as i128) as u128;
+            for (i, &a) in operands[term.left].iter().enumerate() {
+                let a = u128::from(a) * weight % m;
+                for (j, &b) in operands[term.right].iter().enumerate() {
+                    let slot = &mut sum[i + j + usize::from(term.shifted)];
+                    *slot = ((u128::from(*slot) + a * u128::from(b)) % m) as u64;
+                }
+            }
+        }
+        sum
+    };
+    let expected: Vec<Vec<u64>> = forms.iter().map(schoolbook).collect();
+    for backend in Backend::available() {
+        let got = residue_forms(backend, modulus, &slices(operands), forms, &unobserved);
+        assert!(
+            got.unwrap() == expected,
+            "{backend:?} modulo {modulus}: {forms:?}"
+        );
+    }
+}
+
+#[test]
+fn limb_forms_match_num_bigint() {
+    let mut rng = Rng::with_seed(1);
+    for longest in [3, 20, 100, 700].repeat(12) {
+        for radix in RADIXES {
+            let (operands, forms) = random_job(&mut rng, longest, radix.largest());
+            assert_limb_forms(radix, &operands, &forms);
+        }
+    }
+}
+
+#[test]
+fn every_truncation_is_exact() {
+    let mut rng = Rng::with_seed(2);
+    for len in (1..1100).step_by(13) {
+        let operands = [
+            words(&mut rng, len, u64::MAX),
+            words(&mut rng, len + 3, u64::MAX),
+        ];
+        assert_limb_forms(Radix::Binary, &operands, &[vec![Term::new(1, 0, 1)]]);
+    }
+}
+
+#[test]
+fn forced_threads_change_nothing() {
+    let mut rng = Rng::with_seed(3);
+    for (threads, radix) in [
+        (2, Radix::Decimal),
+        (3, Radix::Binary),
+        (16, Radix::Decimal),
+    ] {
+        let operands = [
+            vec![radix.largest(); 9000],
+            words(&mut rng, 7001, radix.largest()),
+        ];
+        let forms = [
+            vec![Term::new(1, 0, 0)],
+            vec![Term::new(1, 1, 1), Term::new(-3, 0, 1)],
+        ];
+        Budget::new()
+            .threads(threads)
+            .run(|| assert_limb_forms(radix, &operands, &forms));
+    }
+}
+
+#[test]
+fn a_difference_may_cancel_to_almost_nothing() {
+    for radix in RADIXES {
+        let full = vec![radix.largest(); 600];
+        let mut less = full.clone();
+        less[0] -= 1;
+        let difference = |a, b| vec![Term::new(1, a, a), Term::new(-1, b, b)];
+        assert_limb_forms(
+            radix,
+            &[full, less],
+            &[difference(0, 1), difference(1, 0), difference(0, 0)],
+        );
+    }
+}
+
+/// All nines or all ones put the middle coefficient at the bound itself, and one more unit of
+/// weight takes another prime.
+#[test]
+fn limbs_are_exact_on_both_sides_of_the_bound() {
+    for radix in RADIXES {
+        for len in [1, 257] {
+            let weight = (garner::capacity(3, radix.largest()) / len as f64) as i32;
+            assert_eq!(
+                limbs::primes(radix, f64::from(weight) * len as f64),
+                Some(3)
+            );
+            assert_eq!(
+                limbs::primes(radix, f64::from(weight + 1) * len as f64),
+                Some(4)
+            );
+            for weight in [weight, -weight, weight + 1, 3 * weight, i32::MAX, i32::MIN] {
+                assert_limb_forms(
+                    radix,
+                    &[vec![radix.largest(); len]],
+                    &[vec![Term::new(weight, 0, 0)]],
+                );
+            }
+        }
+        assert_eq!(
+            limbs::primes(radix, 2.0 * garner::capacity(4, radix.largest())),
+            None
+        );
+    }
+}
+
+#[test]
+fn residues_are_exact_on_both_sides_of_the_bound() {
+    for (primes, modulus) in [(1, 100_000), (2, 1 << 40), (3, u64::MAX)] {
+        let weight = (garner::capacity(primes, modulus - 1) / 100.0) as i32;
+        assert_eq!(
+            garner::primes_needed(f64::from(weight) * 100.0, modulus - 1),
+            Some(primes)
+        );
+        for weight in [weight, -weight, weight + 1, 3 * weight] {
+            assert_residue_forms(
+                modulus,
+                &[vec![modulus - 1; 100]],
+                &[vec![Term::new(weight, 0, 0)]],
+            );
+        }
+    }
+}
+
+#[test]
+fn residue_forms_match_schoolbook() {
+    let mut rng = Rng::with_seed(4);
+    let edge = modulus::MAX_MODULUS;
+    let with_roots = [257, 65_537, 998_244_353, PRIMES[1], (1 << 32) + 1];
+    let without = [
+        1,
+        2,
+        3,
+        1_000_000_007,
+        1 << 32,
+        edge,
+        edge + 1,
+        1 << 63,
+        u64::MAX,
+    ];
+    for modulus in with_roots.into_iter().chain(without) {
+        for longest in [5, 60, 150, 400] {
+            let (operands, mut forms) = random_job(&mut rng, longest, modulus - 1);
+            forms
+                .iter_mut()
+                .flatten()
+                .for_each(|term| term.shifted = rng.bool());
+            assert_residue_forms(modulus, &operands, &forms);
+        }
+    }
+}
+
+#[test]
+fn an_observer_can_end_a_job() {
+    let forms = [vec![Term::new(1, 0, 0)]];
+    let ended = limb_forms(
+        Backend::chosen(),
+        Radix::Binary,
+        &[&[1; 100]],
+        &forms,
+        &|_| Err(Error::limit("stop")),
+    );
+    assert_eq!(ended.unwrap_err().to_string(), "stop");
+}

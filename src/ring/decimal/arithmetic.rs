@@ -1,0 +1,106 @@
+//! Schoolbook arithmetic on decimal limbs.
+
+use std::cmp::Ordering;
+use std::hint::select_unpredictable;
+
+use super::RADIX;
+use crate::ring::divisor::Divisor;
+use crate::runtime::threads;
+
+/// A product of limbs is below 2¹²⁰, so this many and a carry fit a `u128`.
+pub(super) const MAX_SCHOOLBOOK_LIMBS: usize = 256;
+/// The limbs in one thread's task: about 50 µs of work.
+pub(super) const TASK_LIMBS: usize = 1 << 15;
+
+const BY_RADIX: Divisor = Divisor::new(RADIX);
+
+pub(super) fn compare(a: &[u64], b: &[u64]) -> Ordering {
+    a.len()
+        .cmp(&b.len())
+        .then_with(|| a.iter().rev().cmp(b.iter().rev()))
+}
+
+/// `a += b`.
+pub(super) fn add_assign(a: &mut Vec<u64>, b: &[u64]) {
+    let common = a.len().min(b.len());
+    let mut carry = false;
+    for (a, &b) in a.iter_mut().zip(b) {
+        // The carry out is found beside the sum, not from it, which keeps the chain short.
+        let (sum, carried) = (*a + b, u64::from(carry));
+        carry = sum >= RADIX - carried;
+        *a = sum + carried - select_unpredictable(carry, RADIX, 0);
+    }
+    a.extend_from_slice(&b[common..]);
+    if !carry {
+        return;
+    }
+    match a[common..].iter().position(|&limb| limb < RADIX - 1) {
+        Some(nines) => {
+            a[common..common + nines].fill(0);
+            a[common + nines] += 1;
+        }
+        None => {
+            a[common..].fill(0);
+            a.push(1);
+        }
+    }
+}
+
+/// `a -= b`, for a ≥ b. Leading zeros stay.
+pub(super) fn sub_assign(a: &mut [u64], b: &[u64]) {
+    let mut borrow = false;
+    let mut subtract = |a: &mut u64, b: u64| {
+        let (difference, borrowed) = a.overflowing_sub(b + u64::from(borrow));
+        *a = difference.wrapping_add(select_unpredictable(borrowed, RADIX, 0));
+        borrow = borrowed;
+        borrowed
+    };
+    let (low, high) = a.split_at_mut(b.len());
+    low.iter_mut().zip(b).for_each(|(a, &b)| _ = subtract(a, b));
+    high.iter_mut().all(|a| subtract(a, 0));
+}
+
+/// `a · b`, of which the shorter has from 1 to [`MAX_SCHOOLBOOK_LIMBS`] limbs.
+pub(super) fn mul(a: &[u64], b: &[u64]) -> Vec<u64> {
+    debug_assert!((1..=MAX_SCHOOLBOOK_LIMBS).contains(&a.len().min(b.len())));
+    let mut carry = 0;
+    let limb = |k: usize| {
+        let first = (k + 1).saturating_sub(b.len());
+        let pairs = a[first..].iter().zip(b[..=k - first].iter().rev());
+        let column: u128 = pairs.map(|(&x, &y)| u128::from(x) * u128::from(y)).sum();
+        let limb;
+        (carry, limb) = BY_RADIX.div_rem_wide(column + carry);
+        limb
+    };
+    (0..a.len() + b.len()).map(limb).collect()
+}
+
+/// `a /= divisor`, rounding down. Leading zeros stay.
+pub(super) fn div_assign(a: &mut [u64], divisor: u64) {
+    let by = Divisor::new(divisor);
+    if !RADIX.is_multiple_of(divisor) {
+        let mut rest = 0;
+        for limb in a.iter_mut().rev() {
+            (*limb, rest) = by.div_rem(u128::from(rest) * u128::from(RADIX) + u128::from(*limb));
+        }
+        return;
+    }
+    // A divisor of the radix leaves each limb its own remainder, so no limb waits for another.
+    let above: Vec<u64> = a
+        .iter()
+        .step_by(TASK_LIMBS)
+        .skip(1)
+        .copied()
+        .chain([0])
+        .collect();
+    threads::for_each(a.chunks_mut(TASK_LIMBS).zip(above), |(limbs, above)| {
+        let (mut rest, share) = (above % divisor, RADIX / divisor);
+        for limb in limbs.iter_mut().rev() {
+            let (quotient, remainder) = match divisor {
+                2 => (*limb / 2, *limb % 2),
+                _ => by.div_rem((*limb).into()),
+            };
+            (*limb, rest) = (quotient + rest * share, remainder);
+        }
+    });
+}

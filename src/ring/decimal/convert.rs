@@ -1,0 +1,111 @@
+//! Between decimal and binary limbs, by halves: the same code runs in both directions.
+
+use num_bigint::{BigInt, Sign};
+
+use super::{Decimal, Decimals, LIMB_DIGITS, RADIX};
+use crate::ntt::Product;
+use crate::ring::divisor::Divisor;
+use crate::ring::{Exact, Integers, Ring};
+
+/// Up to this many limbs are converted one by one.
+const LEAF_LIMBS: usize = 32;
+
+impl Decimal {
+    /// The same integer in binary, in O(n log² n) time for n digits.
+    ///
+    /// ```
+    /// assert_eq!(grab7::count(100)?.to_bigint(), 9_870_137_109_934_111_583u64.into());
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn to_bigint(&self) -> BigInt {
+        let leaf = |limbs: &[u64]| {
+            limbs
+                .iter()
+                .rev()
+                .fold(BigInt::ZERO, |high, &low| high * RADIX + low)
+        };
+        let size = rebase(&Integers, &self.limbs, leaf);
+        if self.negative { -size } else { size }
+    }
+
+    /// The number that these ASCII digits spell.
+    pub(crate) fn from_digits(digits: &[u8]) -> Self {
+        let limb = |digits: &[u8]| {
+            digits
+                .iter()
+                .fold(0, |high, &digit| high * 10 + u64::from(digit - b'0'))
+        };
+        Self::new(false, digits.rchunks(LIMB_DIGITS).map(limb).collect())
+    }
+}
+
+/// O(n log² n) time for n digits.
+impl From<&BigInt> for Decimal {
+    fn from(value: &BigInt) -> Self {
+        let size = rebase(
+            &Decimals,
+            &value.magnitude().to_u64_digits(),
+            from_few_words,
+        );
+        Decimals.assemble(Product {
+            negative: value.sign() == Sign::Minus,
+            limbs: size.limbs,
+        })
+    }
+}
+
+/// O(n log² n) time for n digits.
+impl From<BigInt> for Decimal {
+    fn from(value: BigInt) -> Self {
+        Self::from(&value)
+    }
+}
+
+/// O(n log² n) time for n digits.
+impl From<Decimal> for BigInt {
+    fn from(value: Decimal) -> Self {
+        value.to_bigint()
+    }
+}
+
+fn from_few_words(words: &[u64]) -> Decimal {
+    const BY_RADIX: Divisor = Divisor::new(RADIX);
+    let mut limbs = Vec::with_capacity(words.len() + words.len() / 8 + 1);
+    for &word in words.iter().rev() {
+        let mut carry = word;
+        for limb in &mut limbs {
+            (carry, *limb) = BY_RADIX.div_rem(u128::from(*limb) << 64 | u128::from(carry));
+        }
+        while carry > 0 {
+            limbs.push(carry % RADIX);
+            carry /= RADIX;
+        }
+    }
+    Decimal::new(false, limbs)
+}
+
+/// The value in `ring` of limbs in another radix, given `leaf`, which converts a few of them.
+fn rebase<R: Ring>(ring: &R, limbs: &[u64], leaf: impl Fn(&[u64]) -> R::Element) -> R::Element {
+    if limbs.len() <= LEAF_LIMBS {
+        return leaf(limbs);
+    }
+    let mut one_past = [0; LEAF_LIMBS + 1];
+    one_past[LEAF_LIMBS] = 1;
+    let mut place = leaf(&one_past);
+    let mut parts: Vec<R::Element> = limbs.chunks(LEAF_LIMBS).map(leaf).collect();
+    loop {
+        let mut halves = parts.into_iter();
+        let pair = || {
+            let mut low = halves.next()?;
+            halves
+                .next()
+                .inspect(|high| ring.add_product(&mut low, high, &place));
+            Some(low)
+        };
+        parts = std::iter::from_fn(pair).collect();
+        if parts.len() == 1 {
+            return parts.remove(0);
+        }
+        place = ring.mul(&place, &place);
+    }
+}

@@ -1,0 +1,89 @@
+//! The integers in limbs of 10¹⁸. An answer that is computed in them needs no conversion to print.
+
+mod arithmetic;
+mod convert;
+mod ring;
+mod text;
+
+use std::cmp::Ordering;
+
+pub(crate) use ring::Decimals;
+
+use crate::ntt::DECIMAL_LIMB as RADIX;
+
+/// The digits in one limb.
+const LIMB_DIGITS: usize = RADIX.ilog10() as usize;
+
+/// An integer that prints at full speed.
+///
+/// Printing a huge `BigInt` takes longer than computing it. This type holds decimal limbs instead,
+/// in 0.44 bytes a digit. For arithmetic, convert it or ask for a `BigInt` in the first place.
+///
+/// ```
+/// let count = grab7::count(100)?;
+/// assert_eq!(format!("{count:>20}"), " 9870137109934111583");
+/// assert!(count > grab7::count(99)?);
+/// # Ok::<(), grab7::Error>(())
+/// ```
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Decimal {
+    /// Never set for zero.
+    negative: bool,
+    /// From the lowest up, with no leading zero.
+    limbs: Vec<u64>,
+}
+
+impl Decimal {
+    fn new(negative: bool, mut limbs: Vec<u64>) -> Self {
+        while limbs.pop_if(|top| *top == 0).is_some() {}
+        Self {
+            negative: negative && !limbs.is_empty(),
+            limbs,
+        }
+    }
+
+    /// The number of digits of the absolute value; 1 for zero. Constant time.
+    ///
+    /// ```
+    /// assert_eq!(grab7::count(1_000_000)?.digit_count(), 208_986);
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn digit_count(&self) -> u64 {
+        let full_limbs = self.limbs.len().saturating_sub(1) as u64;
+        full_limbs * LIMB_DIGITS as u64
+            + self
+                .limbs
+                .last()
+                .map_or(1, |top| u64::from(top.ilog10()) + 1)
+    }
+
+    /// Whether the value is below zero. Constant time.
+    ///
+    /// ```
+    /// let fibonacci = grab7::Recurrence::new([1, 1], [0, 1])?;
+    /// assert!(fibonacci.term(-2)?.is_negative());
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn is_negative(&self) -> bool {
+        self.negative
+    }
+}
+
+impl Ord for Decimal {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let by_size = || arithmetic::compare(&self.limbs, &other.limbs);
+        other.negative.cmp(&self.negative).then_with(|| {
+            if self.negative {
+                by_size().reverse()
+            } else {
+                by_size()
+            }
+        })
+    }
+}
+
+impl PartialOrd for Decimal {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}

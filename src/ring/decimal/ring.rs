@@ -1,0 +1,150 @@
+//! [`Decimal`]s as a ring.
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
+use super::{Decimal, RADIX, arithmetic};
+use crate::ntt::{Product, Radix};
+use crate::ring::exact::{self, Exact};
+use crate::ring::{Form, Integers, Ring, kronecker};
+use crate::runtime::error::Result;
+
+/// The ring of [`Decimal`]s.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Decimals;
+
+impl Decimal {
+    /// `self += b`, as if `b` had the given sign.
+    fn add_signed(&mut self, negative: bool, b: &[u64]) {
+        if self.negative == negative {
+            return arithmetic::add_assign(&mut self.limbs, b);
+        }
+        let mut own = std::mem::take(&mut self.limbs);
+        *self = if arithmetic::compare(&own, b) == Ordering::Less {
+            let mut other = b.to_vec();
+            arithmetic::sub_assign(&mut other, &own);
+            Self::new(negative, other)
+        } else {
+            arithmetic::sub_assign(&mut own, b);
+            Self::new(self.negative, own)
+        };
+    }
+}
+
+impl Ring for Decimals {
+    type Element = Decimal;
+
+    const ON_KERNEL: bool = true;
+
+    fn zero(&self) -> Decimal {
+        Decimal::default()
+    }
+
+    fn embed(&self, value: &BigInt) -> Decimal {
+        value.into()
+    }
+
+    fn small(&self, value: i64) -> Decimal {
+        let size = value.unsigned_abs();
+        Decimal::new(value < 0, vec![size % RADIX, size / RADIX])
+    }
+
+    fn is_zero(&self, a: &Decimal) -> bool {
+        a.limbs.is_empty()
+    }
+
+    fn add_assign(&self, a: &mut Decimal, b: &Decimal) {
+        a.add_signed(b.negative, &b.limbs);
+    }
+
+    fn sub_assign(&self, a: &mut Decimal, b: &Decimal) {
+        a.add_signed(!b.negative, &b.limbs);
+    }
+
+    fn mul(&self, a: &Decimal, b: &Decimal) -> Decimal {
+        match a.limbs.len().min(b.limbs.len()) {
+            0 => self.zero(),
+            shorter if shorter < Self::KERNEL_LIMBS => Decimal::new(
+                a.negative != b.negative,
+                arithmetic::mul(&a.limbs, &b.limbs),
+            ),
+            _ => exact::kernel_product(self, a, b),
+        }
+    }
+
+    fn weight(&self, a: &Decimal) -> Option<i32> {
+        match a.limbs[..] {
+            [] => Some(0),
+            [size @ ..=exact::MAX_WEIGHT] => Some(if a.negative {
+                -(size as i32)
+            } else {
+                size as i32
+            }),
+            _ => None,
+        }
+    }
+
+    fn add_product(&self, sum: &mut Decimal, a: &Decimal, b: &Decimal) {
+        match (&a.limbs[..], &b.limbs[..]) {
+            // The coefficients of most recurrences are tiny, and a product costs three additions.
+            (&[times @ ..=3], other) | (other, &[times @ ..=3]) => {
+                (0..times).for_each(|_| sum.add_signed(a.negative != b.negative, other));
+            }
+            _ => self.add_assign(sum, &self.mul(a, b)),
+        }
+    }
+
+    fn forms(&self, operands: &[&Decimal], forms: &[Form]) -> Result<Vec<Decimal>> {
+        exact::forms(self, operands, forms)
+    }
+
+    fn polynomial_forms(
+        &self,
+        operands: &[&[Decimal]],
+        forms: &[Form],
+    ) -> Result<Vec<Vec<Decimal>>> {
+        kronecker::polynomial_forms(self, operands, forms)
+    }
+
+    fn matrix_product(&self, a: &[Decimal], b: &[Decimal], inner: usize) -> Result<Vec<Decimal>> {
+        exact::matrix_product(self, a, b, inner)
+    }
+}
+
+impl Exact for Decimals {
+    const RADIX: Radix = Radix::Decimal;
+    /// Measured against schoolbook on a product of equal lengths.
+    const KERNEL_LIMBS: usize = 96;
+
+    fn limbs<'a>(&self, a: &'a Decimal) -> (bool, Cow<'a, [u64]>) {
+        (a.negative, Cow::Borrowed(&a.limbs))
+    }
+
+    fn bits(&self, a: &Decimal) -> u64 {
+        (a.digit_count() as f64 * std::f64::consts::LOG2_10) as u64 + 1
+    }
+
+    fn assemble(&self, product: Product) -> Decimal {
+        Decimal::new(product.negative, product.limbs)
+    }
+
+    fn to_bigint(&self, a: &Decimal) -> BigInt {
+        a.to_bigint()
+    }
+
+    fn divide(&self, mut a: Decimal, divisor: &BigInt) -> Decimal {
+        match divisor.to_u64() {
+            Some(1) => a,
+            Some(word) => {
+                arithmetic::div_assign(&mut a.limbs, word);
+                Decimal::new(a.negative, a.limbs)
+            }
+            None => Integers.divide(a.to_bigint(), divisor).into(),
+        }
+    }
+}
+
+const _: () = assert!(Decimals::KERNEL_LIMBS <= arithmetic::MAX_SCHOOLBOOK_LIMBS);

@@ -1,0 +1,52 @@
+//! Möller and Granlund's division by a word, through its reciprocal.
+
+use std::hint::select_unpredictable;
+
+/// A nonzero word, prepared for many divisions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Divisor {
+    pub value: u64,
+    /// The value is shifted left by this much to set its top bit.
+    shift: u32,
+    /// ⌊(2¹²⁸ − 1) / shifted value⌋ − 2⁶⁴.
+    reciprocal: u64,
+}
+
+impl Divisor {
+    pub const fn new(value: u64) -> Self {
+        let shift = value.leading_zeros();
+        let reciprocal = (u128::MAX / (value << shift) as u128) as u64;
+        Self {
+            value,
+            shift,
+            reciprocal,
+        }
+    }
+
+    /// The quotient, which must fit a word, and the remainder.
+    #[inline]
+    pub fn div_rem(&self, dividend: u128) -> (u64, u64) {
+        let (divisor, dividend) = (self.value << self.shift, dividend << (self.shift % 64));
+        let estimate = (dividend >> 64) * u128::from(self.reciprocal) + dividend;
+        let quotient = ((estimate >> 64) as u64).wrapping_add(1);
+        let rest = (dividend as u64).wrapping_sub(quotient.wrapping_mul(divisor));
+        let over = rest > estimate as u64;
+        let quotient = quotient.wrapping_sub(over.into());
+        let rest = rest.wrapping_add(select_unpredictable(over, divisor, 0));
+        if rest >= divisor {
+            return (quotient + 1, (rest - divisor) >> self.shift);
+        }
+        (quotient, rest >> self.shift)
+    }
+
+    /// The quotient and the remainder of any dividend.
+    #[inline]
+    pub fn div_rem_wide(&self, dividend: u128) -> (u128, u64) {
+        let (high, rest) = match (dividend >> 64) as u64 {
+            top if top < self.value => (0, top),
+            top => self.div_rem(top.into()),
+        };
+        let (low, rest) = self.div_rem(u128::from(rest) << 64 | u128::from(dividend as u64));
+        (u128::from(high) << 64 | u128::from(low), rest)
+    }
+}

@@ -1,0 +1,164 @@
+//! What the integers in decimal and in binary limbs share: their ways into the kernel.
+
+use std::borrow::Cow;
+
+use num_bigint::BigInt;
+
+use super::word::SLICED_INNER;
+use super::{Form, Ring, Term, WordResidues, plain};
+use crate::ntt::{self, Backend, Observer, Product, Radix};
+use crate::runtime::error::Result;
+use crate::runtime::progress;
+
+/// A matrix product with more terms than this is not worth listing for the kernel.
+pub(super) const MAX_MATRIX_TERMS: usize = 1 << 18;
+/// Products that share their transforms repay them at this fraction of `KERNEL_LIMBS`.
+pub(super) const SHARED_DISCOUNT: usize = 2;
+
+/// Larger weights would soon cost the kernel another prime.
+pub(super) const MAX_WEIGHT: u64 = 1 << 20;
+
+/// The integers, held in limbs of some radix.
+pub(crate) trait Exact: Ring {
+    const RADIX: Radix;
+    /// A product whose shorter factor has this many limbs goes to the kernel.
+    const KERNEL_LIMBS: usize;
+
+    /// Whether `a` is negative, and its limbs from the lowest up.
+    fn limbs<'a>(&self, a: &'a Self::Element) -> (bool, Cow<'a, [u64]>);
+    /// A close upper bound on the bits of |`a`|.
+    fn bits(&self, a: &Self::Element) -> u64;
+    /// The integer with these limbs, which may have leading zeros.
+    fn assemble(&self, product: Product) -> Self::Element;
+    fn to_bigint(&self, a: &Self::Element) -> BigInt;
+    /// `a / divisor`, rounded towards zero, for a positive divisor.
+    fn divide(&self, a: Self::Element, divisor: &BigInt) -> Self::Element;
+
+    /// `a` modulo a word, from its limbs alone.
+    fn residue(&self, a: &Self::Element, ring: &WordResidues) -> u64 {
+        let (negative, limbs) = self.limbs(a);
+        let residue = ring.evaluate(&limbs, ring.reduce(u128::from(Self::RADIX.largest()) + 1));
+        if negative {
+            ring.neg(&residue)
+        } else {
+            residue
+        }
+    }
+}
+
+/// [`Ring::forms`]: on the kernel if any product is large.
+pub(super) fn forms<R: Exact>(
+    ring: &R,
+    operands: &[&R::Element],
+    forms: &[Form],
+) -> Result<Vec<R::Element>> {
+    let terms = || forms.iter().flatten();
+    let limbs = R::KERNEL_LIMBS / terms().count().clamp(1, SHARED_DISCOUNT);
+    let large = |i: usize| ring.bits(operands[i]) as f64 >= limbs as f64 * R::RADIX.bits();
+    if !terms().any(|term| large(term.left) && large(term.right)) {
+        return Ok(plain::forms(ring, operands, forms));
+    }
+    let operands: Vec<_> = operands.iter().map(|a| ring.limbs(a)).collect();
+    let products = signed_forms(R::RADIX, &operands, forms, &progress::advance)?;
+    Ok(products
+        .into_iter()
+        .map(|product| ring.assemble(product))
+        .collect())
+}
+
+/// `a · b` on the kernel, with no chance to cancel.
+pub(super) fn kernel_product<R: Exact>(ring: &R, a: &R::Element, b: &R::Element) -> R::Element {
+    let mut operands = vec![ring.limbs(a)];
+    if !std::ptr::eq(a, b) {
+        operands.push(ring.limbs(b));
+    }
+    let product = [vec![Term::new(1, 0, operands.len() - 1)]];
+    let products = signed_forms(R::RADIX, &operands, &product, &|_| Ok(()));
+    ring.assemble(
+        products
+            .expect("no memory holds factors that are past the kernel's length")
+            .remove(0),
+    )
+}
+
+/// Forms of signed integers: the kernel takes sizes, so the signs go into the weights.
+pub(super) fn signed_forms(
+    radix: Radix,
+    operands: &[(bool, Cow<'_, [u64]>)],
+    forms: &[Form],
+    observer: Observer<'_>,
+) -> Result<Vec<Product>> {
+    let signed = |term: &Term| {
+        let ((left_sign, left), (right_sign, right)) =
+            (&operands[term.left], &operands[term.right]);
+        let weight = if left_sign == right_sign {
+            term.weight
+        } else {
+            -term.weight
+        };
+        (!left.is_empty() && !right.is_empty()).then_some(Term { weight, ..*term })
+    };
+    let forms: Vec<Form> = forms
+        .iter()
+        .map(|form| form.iter().filter_map(signed).collect())
+        .collect();
+    let sizes: Vec<&[u64]> = operands.iter().map(|(_, limbs)| &**limbs).collect();
+    ntt::limb_forms(Backend::chosen(), radix, &sizes, &forms, observer)
+}
+
+/// [`Ring::matrix_product`]: large entries are transformed once each.
+pub(super) fn matrix_product<R: Exact>(
+    ring: &R,
+    a: &[R::Element],
+    b: &[R::Element],
+    inner: usize,
+) -> Result<Vec<R::Element>> {
+    let (rows, columns) = (a.len() / inner, b.len() / inner);
+    let [a_bits, b_bits] = [a, b].map(|entries| {
+        entries
+            .iter()
+            .map(|entry| ring.bits(entry))
+            .max()
+            .unwrap_or(0)
+    });
+    let bits = a_bits + b_bits + u64::from(inner.ilog2()) + 2;
+    if bits < 64 && inner >= SLICED_INNER {
+        // The entries are known from their residues modulo a word that is twice as large.
+        let words = WordResidues::new((1 << bits) - 1);
+        let [a, b] = [a, b].map(|entries| {
+            entries
+                .iter()
+                .map(|entry| ring.residue(entry, &words))
+                .collect::<Vec<_>>()
+        });
+        let signed = |residue: u64| {
+            residue as i64
+                - if residue > words.word() / 2 {
+                    words.word() as i64
+                } else {
+                    0
+                }
+        };
+        return Ok(words
+            .matrix_product(&a, &b, inner)?
+            .into_iter()
+            .map(|residue| ring.small(signed(residue)))
+            .collect());
+    }
+    let least = (R::KERNEL_LIMBS / SHARED_DISCOUNT) as f64 * R::RADIX.bits();
+    if a.len() * columns > MAX_MATRIX_TERMS || (a_bits.min(b_bits) as f64) < least {
+        return plain::matrix_product(ring, a, b, inner);
+    }
+    let b_start = if std::ptr::eq(a, b) { 0 } else { a.len() };
+    let operands: Vec<&R::Element> = a[..b_start].iter().chain(b).collect();
+    let entry = |at: usize| {
+        let (i, j) = (at / columns, at % columns);
+        (0..inner)
+            .map(|k| Term::new(1, i * inner + k, b_start + k * columns + j))
+            .collect()
+    };
+    ring.forms(
+        &operands,
+        &(0..rows * columns).map(entry).collect::<Vec<Form>>(),
+    )
+}

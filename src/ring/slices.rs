@@ -1,0 +1,123 @@
+//! Matrix products modulo a word, cut into slices whose products are exact in floats.
+
+use super::{Ring, WordResidues};
+use crate::ntt::{self, Backend};
+use crate::runtime::error::Result;
+use crate::runtime::{progress, threads};
+
+/// The rows of the left matrix in one thread's task.
+const TASK_ROWS: usize = 24;
+/// The products between two chances to cancel, and the fewest that are worth threads.
+const BATCH_PRODUCTS: usize = 1 << 28;
+const PARALLEL_PRODUCTS: usize = 1 << 20;
+
+/// How a residue is cut: into `count` signed slices of `bits` each.
+#[derive(Clone, Copy)]
+struct Cut {
+    count: u32,
+    bits: u32,
+}
+
+/// The cuts of the two factors with the fewest pairs of slices. A slice is at most 2^(bits − 1)
+/// in size, so `inner` products of two stay within 2⁵³.
+fn cuts(modulus: u64, inner: usize) -> (Cut, Cut) {
+    let width = u64::BITS - modulus.leading_zeros();
+    let room = f64::MANTISSA_DIGITS + 2 - inner.next_power_of_two().ilog2();
+    let cut = |count: u32| Cut {
+        count,
+        bits: width.div_ceil(count),
+    };
+    let fitting = (1..=width).map(cut).filter(|left| left.bits < room);
+    let pairs = fitting.map(|left| (left, cut(width.div_ceil(room - left.bits))));
+    pairs
+        .min_by_key(|(left, right)| left.count * right.count)
+        .unwrap_or((cut(width), cut(width)))
+}
+
+/// The float matrix products that one product modulo `modulus` takes.
+pub(crate) fn float_products(modulus: u64, inner: usize) -> u32 {
+    let (left, right) = cuts(modulus, inner);
+    left.count * right.count
+}
+
+impl Cut {
+    /// Slice number `index` of each residue, taken between −m/2 and m/2.
+    fn slice(self, residues: &[u64], modulus: u64, index: u32) -> impl Iterator<Item = f64> {
+        residues.iter().map(move |&residue| {
+            let mut rest =
+                residue.wrapping_sub(if residue > modulus / 2 { modulus } else { 0 }) as i64;
+            let rounded_down = |x: i64| (x >> self.bits) + (x >> (self.bits - 1) & 1);
+            for _ in 0..index {
+                rest = rounded_down(rest);
+            }
+            let above = if index + 1 == self.count {
+                0
+            } else {
+                rounded_down(rest) << self.bits
+            };
+            rest.wrapping_sub(above) as f64
+        })
+    }
+}
+
+/// [`Ring::matrix_product`] modulo a word.
+pub(super) fn matrix_product(
+    ring: &WordResidues,
+    a: &[u64],
+    b: &[u64],
+    inner: usize,
+) -> Result<Vec<u64>> {
+    let (modulus, columns) = (ring.word(), b.len() / inner);
+    let (left, right) = cuts(modulus, inner);
+    let panels = |j| {
+        ntt::Panels::new(
+            Backend::chosen(),
+            right.slice(b, modulus, j),
+            inner,
+            columns,
+        )
+    };
+    let panels: Vec<_> = (0..right.count).map(panels).collect();
+    let two_to = |exponent: u32| ring.reduce(1 << exponent);
+    let task = |(a, product): (&[u64], &mut [u64])| {
+        // This multiple of the modulus outweighs any negative sums.
+        let mut sums = vec![i128::from(modulus) << 60; product.len()];
+        let mut floats = vec![0.0; product.len()];
+        for i in 0..left.count {
+            let slice: Vec<f64> = left.slice(a, modulus, i).collect();
+            for (j, panels) in (0..).zip(&panels) {
+                panels.multiply(&slice, &mut floats);
+                let place = i128::from(ring.mul(&two_to(i * left.bits), &two_to(j * right.bits)));
+                sums.iter_mut()
+                    .zip(&floats)
+                    .for_each(|(sum, &x)| *sum += i128::from(x as i64) * place);
+            }
+        }
+        product
+            .iter_mut()
+            .zip(sums)
+            .for_each(|(entry, sum)| *entry = ring.reduce(sum as u128));
+    };
+    let mut product = vec![0; a.len() / inner * columns];
+    let batch = (BATCH_PRODUCTS / b.len())
+        .next_multiple_of(TASK_ROWS)
+        .max(TASK_ROWS * threads::count());
+    for (a, product) in a
+        .chunks(batch * inner)
+        .zip(product.chunks_mut(batch * columns))
+    {
+        let products = a.len() * columns;
+        let tasks = a
+            .chunks(TASK_ROWS * inner)
+            .zip(product.chunks_mut(TASK_ROWS * columns));
+        if products < PARALLEL_PRODUCTS {
+            tasks.for_each(task)
+        } else {
+            threads::for_each(tasks, task)
+        }
+        progress::advance(
+            products as f64 * f64::from(left.count * right.count) * ntt::SECONDS_PER_FLOAT_PRODUCT,
+        )?;
+    }
+    Ok(product)
+}

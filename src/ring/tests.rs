@@ -1,0 +1,278 @@
+//! One suite for every ring: each operation commutes with the map from num-bigint's integers.
+
+use fastrand::Rng;
+use num_bigint::{BigInt, BigUint, Sign};
+
+use super::*;
+use crate::ntt::form;
+use crate::runtime::budget::Budget;
+
+/// An integer of about `bits` bits: random, all ones, all nines, a power of ten, or zero.
+pub(crate) fn integer(rng: &mut Rng, bits: u64) -> BigInt {
+    let ten_to = || BigInt::from(10).pow((bits as f64 * std::f64::consts::LOG10_2) as u32);
+    let size = match rng.u8(..8) {
+        0 => (BigInt::from(1) << bits) - 1,
+        1 => ten_to() - 1,
+        2 => ten_to(),
+        3 => BigInt::ZERO,
+        _ => {
+            let bytes: Vec<u8> = (0..bits.div_ceil(8)).map(|_| rng.u8(..)).collect();
+            BigInt::from_bytes_le(Sign::Plus, &bytes) >> (bits.next_multiple_of(8) - bits)
+        }
+    };
+    if rng.bool() { -size } else { size }
+}
+
+fn integers(rng: &mut Rng, len: usize, bits: u64) -> Vec<BigInt> {
+    (0..len).map(|_| integer(rng, bits)).collect()
+}
+
+fn random_forms(rng: &mut Rng, operands: usize) -> Vec<Form> {
+    let mut term = || {
+        Term::new(
+            [1, -1, rng.i32(-99..99)][rng.usize(..3)],
+            rng.usize(..operands),
+            rng.usize(..operands),
+        )
+    };
+    (1..=3)
+        .map(|terms| (0..terms).map(|_| term()).collect())
+        .collect()
+}
+
+fn scalars_commute<R: Ring>(ring: &R, rng: &mut Rng, bits: u64) {
+    let other = [2, 70, bits, bits][rng.usize(..4)];
+    let values = [integer(rng, bits), integer(rng, other), integer(rng, bits)];
+    let ([x, y, z], [a, b, c]) = (&values, &values.each_ref().map(|value| ring.embed(value)));
+    let mut sum = c.clone();
+    ring.add_assign(&mut sum, a);
+    assert_eq!(sum, ring.embed(&(z + x)));
+    ring.sub_assign(&mut sum, b);
+    assert_eq!(sum, ring.embed(&(z + x - y)));
+    ring.add_product(&mut sum, a, b);
+    assert_eq!(sum, ring.embed(&(z + x - y + x * y)));
+    ring.add_assign(&mut sum, &ring.embed(&-(z + x - y + x * y)));
+    assert!(ring.is_zero(&sum) && sum == ring.zero());
+    assert_eq!(ring.mul(a, a), ring.embed(&(x * x)));
+    assert_eq!(ring.small(i64::MIN), ring.embed(&i64::MIN.into()));
+    assert_eq!(
+        ring.dot([(a, b), (c, c)].repeat(3).into_iter()),
+        ring.embed(&(3 * (x * y + z * z)))
+    );
+    let forms = random_forms(rng, 3);
+    let value = |form: &Form| {
+        form.iter()
+            .map(|t| t.weight * &values[t.left] * &values[t.right])
+            .sum()
+    };
+    let expected: Vec<BigInt> = forms.iter().map(value).collect();
+    assert_eq!(
+        ring.forms(&[a, b, c], &forms).unwrap(),
+        ring.embed_all(&expected)
+    );
+}
+
+fn polynomials_commute<R: Ring>(ring: &R, rng: &mut Rng, len: usize, bits: u64) {
+    let mut values = [
+        integers(rng, len, bits),
+        integers(rng, len + 5, bits / 2),
+        integers(rng, 4 * len, bits),
+    ];
+    values[2]
+        .iter_mut()
+        .filter(|_| rng.u8(..8) > 0)
+        .for_each(|c| *c = BigInt::ZERO);
+    let mut forms = random_forms(rng, 3);
+    forms
+        .iter_mut()
+        .flatten()
+        .for_each(|term| term.shifted = rng.bool());
+    let operands = values.each_ref().map(|a| ring.embed_all(a));
+    let results = ring
+        .polynomial_forms(&operands.each_ref().map(Vec::as_slice), &forms)
+        .unwrap();
+    for (form, result) in forms.iter().zip(results) {
+        let mut expected = vec![BigInt::ZERO; form::len(form, |i| values[i].len())];
+        for term in form {
+            for (i, x) in plain::nonzero(&Integers, &values[term.left]) {
+                for (j, y) in plain::nonzero(&Integers, &values[term.right]) {
+                    expected[i + j + usize::from(term.shifted)] += term.weight * x * y;
+                }
+            }
+        }
+        assert_eq!(result, ring.embed_all(&expected));
+    }
+}
+
+fn matrices_commute<R: Ring>(
+    ring: &R,
+    rng: &mut Rng,
+    [rows, inner, columns]: [usize; 3],
+    bits: u64,
+) {
+    let (a, b) = (
+        integers(rng, rows * inner, bits),
+        integers(rng, inner * columns, bits),
+    );
+    let entry = |at: usize| {
+        (0..inner)
+            .map(|k| &a[at / columns * inner + k] * &b[k * columns + at % columns])
+            .sum()
+    };
+    let expected: Vec<BigInt> = (0..rows * columns).map(entry).collect();
+    let product = ring
+        .matrix_product(&ring.embed_all(&a), &ring.embed_all(&b), inner)
+        .unwrap();
+    assert_eq!(product, ring.embed_all(&expected));
+}
+
+fn integer_suite<R: Exact>(ring: &R) {
+    let mut rng = Rng::with_seed(1);
+    let edge = (R::KERNEL_LIMBS as f64 * R::RADIX.bits()) as u64;
+    for bits in [
+        1,
+        59,
+        60,
+        64,
+        200,
+        edge / 2 - 64,
+        edge / 2 + 64,
+        edge - 64,
+        edge + 64,
+        5 * edge,
+    ] {
+        (0..8).for_each(|_| scalars_commute(ring, &mut rng, bits));
+        matrices_commute(ring, &mut rng, [2, 3, 4], bits);
+        let (value, word) = (integer(&mut rng, bits), WordResidues::new(rng.u64(1..)));
+        let element = ring.embed(&value);
+        assert_eq!(ring.to_bigint(&element), value);
+        assert!((value.bits()..value.bits() + 6).contains(&ring.bits(&element)));
+        assert_eq!(ring.residue(&element, &word), word.embed(&value));
+        for divisor in [1, 2, 3, 40, 1 << 20, u128::from(u64::MAX), u128::MAX].map(BigInt::from) {
+            assert_eq!(
+                ring.divide(element.clone(), &divisor),
+                ring.embed(&(&value / &divisor))
+            );
+        }
+    }
+    for len in [
+        0,
+        1,
+        kronecker::KRONECKER_LEN - 1,
+        kronecker::KRONECKER_LEN + 4,
+        50,
+    ] {
+        for bits in [1, 26, 28, 30, 64, 500] {
+            polynomials_commute(ring, &mut rng, len, bits);
+        }
+    }
+    matrices_commute(ring, &mut rng, [50, 40, 40], 10);
+}
+
+#[test]
+fn binary_integers() {
+    integer_suite(&Integers);
+}
+
+#[test]
+fn decimal_integers() {
+    integer_suite(&Decimals);
+    let mut rng = Rng::with_seed(2);
+    let values = integers(&mut rng, 40, 3000);
+    for (x, y) in values.iter().zip(&values[1..]) {
+        assert_eq!(Decimal::from(x).to_string(), x.to_string());
+        assert_eq!(Decimal::from(x).cmp(&Decimal::from(y)), x.cmp(y));
+    }
+}
+
+#[test]
+fn long_decimals_are_halved_and_reduced_on_threads() {
+    let (mut rng, word) = (Rng::with_seed(3), WordResidues::new(1_000_000_007));
+    let digits: Vec<u8> = (0..2_500_000).map(|_| rng.u8(b'0'..=b'9')).collect();
+    let value = Decimal::from_digits(&digits);
+    let expected = digits.iter().fold(0, |high, digit| {
+        (high * 10 + u64::from(digit - b'0')) % word.word()
+    });
+    Budget::new().threads(3).run(|| {
+        assert_eq!(Decimals.residue(&value, &word), expected);
+        for divisor in [2, 25] {
+            let multiple = Decimals.mul(&value, &Decimals.small(divisor));
+            assert!(Decimals.divide(multiple, &divisor.into()) == value);
+        }
+    });
+}
+
+#[test]
+fn word_residues() {
+    let mut rng = Rng::with_seed(4);
+    for modulus in [
+        1,
+        2,
+        7,
+        998_244_353,
+        1_000_000_007,
+        1 << 32,
+        10u64.pow(18),
+        1 << 63,
+        u64::MAX,
+    ] {
+        let ring = WordResidues::new(modulus);
+        (0..50).for_each(|_| scalars_commute(&ring, &mut rng, 130));
+        for len in [0, 3, word::KERNEL_LEN - 6, word::KERNEL_LEN] {
+            polynomials_commute(&ring, &mut rng, len, 128);
+        }
+        for shape in [
+            [1, 1, 1],
+            [3, word::SLICED_INNER - 1, 5],
+            [9, word::SLICED_INNER, 21],
+            [31, 64, 17],
+        ] {
+            matrices_commute(&ring, &mut rng, shape, 70);
+        }
+    }
+}
+
+/// Residues near m/2 make every slice, and so every sum of floats, as large as it gets.
+#[test]
+fn sliced_matrix_products_are_exact_at_their_bound() {
+    for bits in 2..=64 {
+        let ring = WordResidues::new(u64::MAX >> (64 - bits));
+        for (x, inner) in [
+            (ring.word() / 2, 128),
+            (ring.word() / 2 + 1, 512),
+            (ring.word() / 3, 64),
+        ] {
+            let product = ring
+                .matrix_product(&vec![x; 8 * inner], &vec![x; 8 * inner], inner)
+                .unwrap();
+            assert_eq!(
+                product,
+                [ring.mul(&ring.mul(&x, &x), &ring.small(inner as i64)); 64]
+            );
+        }
+    }
+    Budget::new().threads(3).run(|| {
+        matrices_commute(
+            &WordResidues::new(1 << 40),
+            &mut Rng::with_seed(5),
+            [110; 3],
+            40,
+        )
+    });
+}
+
+#[test]
+fn wide_residues() {
+    let mut rng = Rng::with_seed(6);
+    for bits in [1, 65, 300, wide::BARRETT_BITS - 2, wide::BARRETT_BITS + 2] {
+        let ring = WideResidues::new((BigUint::from(1u8) << bits) - 1u8);
+        (0..8).for_each(|_| scalars_commute(&ring, &mut rng, bits + 3));
+        let value = integer(&mut rng, 2 * bits);
+        assert_eq!(
+            ring.embed(&value),
+            num_integer::Integer::mod_floor(&value, &ring.modulus().into())
+        );
+        polynomials_commute(&ring, &mut rng, 14, bits.min(400));
+        matrices_commute(&ring, &mut rng, [2, 2, 3], bits);
+    }
+}

@@ -1,0 +1,375 @@
+//! The fast route over the integers. Its cost follows the sequence, not its spelling.
+
+use std::sync::Arc;
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::ToPrimitive;
+
+use super::definition::{Definition, Fraction, Start};
+use super::engine::{Engine, skipped};
+use super::fibonacci::FibonacciForm;
+use super::orbit::Orbit;
+use super::plan::{Part, Parts};
+use super::size::{self, Jump, Landing};
+use super::stream::{Steps, Stream};
+use super::{Recurrence, newton};
+use crate::ring::{Exact, Integers, Ring, cost, plain};
+use crate::runtime::budget::Cost;
+use crate::runtime::error::Result;
+use crate::runtime::{memory, progress};
+
+/// Finding the shortest recurrence takes about this long for each order. Fewer steps than that
+/// are simply taken.
+const SECONDS_TO_REDUCE: f64 = 5e-6;
+
+#[derive(Debug)]
+pub(super) struct ExactEngine<R> {
+    ring: R,
+    sequence: Recurrence,
+}
+
+/// An admitted way to a position.
+enum Route<'a> {
+    Steps {
+        fraction: &'a Fraction,
+        seconds: f64,
+    },
+    /// `distance` counts from the end of the lead.
+    Jump {
+        parts: &'a Parts,
+        distance: BigUint,
+        jump: Jump,
+    },
+}
+
+impl<R: Exact> ExactEngine<R> {
+    pub fn new(ring: R, sequence: Recurrence) -> Self {
+        Self { ring, sequence }
+    }
+
+    /// The steps of the recurrence as given, if they take less time than any thought about it.
+    fn few_steps(&self, position: &BigUint) -> Result<Option<Route<'_>>> {
+        let fraction = self.sequence.given()?;
+        let cost = fraction.steps_cost(position, fraction.crude_bits(position));
+        let few = cost.seconds <= (fraction.order() + 4) as f64 * SECONDS_TO_REDUCE
+            && cost.admit(String::new).is_ok();
+        Ok(few.then_some(Route::Steps {
+            fraction,
+            seconds: cost.seconds,
+        }))
+    }
+
+    /// The faster of steps and a jump, among those that fit.
+    fn route(&self, position: &BigUint, landing: Landing) -> Result<Route<'_>> {
+        let (plan, shortest, given) = (
+            self.sequence.plan()?,
+            self.sequence.shortest()?,
+            self.sequence.given()?,
+        );
+        let bits = plan.bits(position);
+        let what = || format!("an answer of {} digits", size::digits(bits));
+        // Cancelling a factor can turn a sparse recurrence into a dense one.
+        let fraction = if given.products() < shortest.products() {
+            given
+        } else {
+            shortest
+        };
+        let steps = fraction.steps_cost(position, bits);
+        if *position >= shortest.lead().into() {
+            let (parts, distance) = (plan.parts(position)?, position - shortest.lead());
+            let each = |part: &Part| {
+                part_cost::<R>(
+                    part,
+                    &distance,
+                    if part.cycle.is_some() {
+                        plan.cycle_bits(position)
+                    } else {
+                        bits
+                    },
+                    landing,
+                )
+            };
+            let jump = parts
+                .parts
+                .iter()
+                .map(each)
+                .reduce(|a, b| Jump {
+                    cost: a.cost + b.cost,
+                    ..a
+                })
+                .unwrap_or_default();
+            let steps_are_faster = steps.seconds < jump.cost.seconds && steps.fits();
+            match jump.cost.admit(what) {
+                Ok(()) if !steps_are_faster => {
+                    return Ok(Route::Jump {
+                        parts,
+                        distance,
+                        jump,
+                    });
+                }
+                // Steps need less memory, so they may still serve.
+                Err(refusal) if steps.admit(what).is_err() => return Err(refusal),
+                _ => {}
+            }
+        }
+        steps.admit(what)?;
+        Ok(Route::Steps {
+            fraction,
+            seconds: steps.seconds,
+        })
+    }
+
+    fn steps(&self, fraction: &Fraction, position: &BigUint, seconds: f64) -> Result<Steps<R>> {
+        let [numerator, denominator] =
+            [&fraction.numerator, &fraction.denominator].map(|a| self.ring.embed_all(a));
+        skipped(
+            Steps::new(
+                &self.ring,
+                Fraction {
+                    numerator,
+                    denominator,
+                },
+            ),
+            position,
+            seconds,
+        )
+    }
+
+    /// If the lags have a common factor k, every k-th term makes a recurrence of its own: a k-th
+    /// as long, and often shorter still. This gives it, and the place of `position` in it.
+    fn section(&self, position: &BigUint) -> Result<Option<(Recurrence, BigUint)>> {
+        let Fraction {
+            numerator,
+            denominator,
+        } = self.sequence.shortest()?;
+        let stride =
+            plain::nonzero(&Integers, denominator).fold(0, |stride, (lag, _)| lag.gcd(&stride));
+        if stride < 2 {
+            return Ok(None);
+        }
+        let (place, first) = position.div_rem(&stride.into());
+        let every =
+            |a: &[BigInt], first: usize| a.iter().skip(first).step_by(stride).cloned().collect();
+        let start = Start::Numerator(every(numerator, first.to_usize().unwrap_or_default()));
+        let definition = Definition {
+            denominator: every(denominator, 0),
+            start,
+        };
+        Ok(Some((self.sequence.derived(Arc::new(definition)), place)))
+    }
+
+    fn part_term(&self, part: &Part, distance: &BigUint) -> Result<R::Element> {
+        match &part.cycle {
+            Some(cycle) => {
+                Ok(self
+                    .ring
+                    .embed(&newton::term(&orbit(&Integers, part)?, cycle, distance)?))
+            }
+            None => orbit(&self.ring, part)?.term(distance),
+        }
+    }
+
+    /// Judges each term of a range as it comes: whenever they have doubled, so must the memory.
+    fn growing(
+        &self,
+        terms: impl Iterator<Item = R::Element> + Send + Sync + 'static,
+    ) -> Result<Stream<R::Element>> {
+        let (ring, alive) = (
+            self.ring.clone(),
+            self.sequence.given()?.denominator.len() as f64 + 2.0,
+        );
+        let mut admitted = 64;
+        Ok(Box::new(terms.map(move |term| {
+            let bits = ring.bits(&term);
+            if bits > admitted {
+                admitted = bits + bits / 4;
+                let cost = Cost {
+                    bytes: alive * cost::bytes(bits as f64) / 4.0,
+                    seconds: 0.0,
+                };
+                cost.admit(|| {
+                    format!(
+                        "going on with answers of {} digits",
+                        size::digits(bits as f64)
+                    )
+                })?;
+            }
+            Ok(term)
+        })))
+    }
+}
+
+impl<R: Exact> Engine for ExactEngine<R> {
+    type Ring = R;
+
+    fn ring(&self) -> &R {
+        &self.ring
+    }
+
+    fn sequence(&self) -> &Recurrence {
+        &self.sequence
+    }
+
+    fn modulus(&self) -> Option<&BigUint> {
+        None
+    }
+
+    fn on(&self, sequence: Recurrence) -> Self {
+        Self::new(self.ring.clone(), sequence)
+    }
+
+    fn integer(&self, value: &R::Element) -> BigInt {
+        self.ring.to_bigint(value)
+    }
+
+    fn bits(&self, position: &BigUint) -> Result<f64> {
+        match self.sequence.given()?.crude_bits(position) {
+            crude if crude <= size::CRUDE_BITS => Ok(crude),
+            _ => Ok(self.sequence.plan()?.bits(position)),
+        }
+    }
+
+    fn jump(&self, position: &BigUint) -> Result<R::Element> {
+        let route = match self.few_steps(position)? {
+            Some(steps) => steps,
+            None => match self.section(position)? {
+                Some((section, place)) => return self.on(section).jump(&place),
+                None => self.route(position, Landing::Term)?,
+            },
+        };
+        match route {
+            Route::Steps { fraction, seconds } => Ok(self
+                .steps(fraction, position, seconds)?
+                .next()
+                .unwrap_or_else(|| self.ring.zero())),
+            Route::Jump {
+                parts,
+                distance,
+                jump,
+            } => {
+                let terms: Result<Vec<_>> = during(jump, || {
+                    parts
+                        .parts
+                        .iter()
+                        .map(|part| self.part_term(part, &distance))
+                        .collect()
+                });
+                Ok(combined(&self.ring, terms?.into_iter(), &parts.divisor))
+            }
+        }
+    }
+
+    fn stream(&self, first: &BigUint) -> Result<Stream<R::Element>> {
+        match self
+            .few_steps(first)?
+            .map_or_else(|| self.route(first, Landing::Window), Ok)?
+        {
+            Route::Steps { fraction, seconds } => {
+                self.growing(self.steps(fraction, first, seconds)?)
+            }
+            Route::Jump {
+                parts,
+                distance,
+                jump,
+            } => {
+                let (ring, divisor) = (self.ring.clone(), parts.divisor.clone());
+                let land = |part| Ok(Steps::new(&ring, orbit(&ring, part)?.from(&distance)?));
+                let mut steps = during(jump, || {
+                    parts.parts.iter().map(land).collect::<Result<Vec<_>>>()
+                })?;
+                self.growing(std::iter::repeat_with(move || {
+                    combined(&ring, steps.iter_mut().flat_map(Steps::next), &divisor)
+                }))
+            }
+        }
+    }
+
+    fn closed_form(&self, form: FibonacciForm, position: &BigUint) -> Result<R::Element> {
+        let terms = [
+            self.on(form.fibonacci()?).jump(position)?,
+            self.ring.small(form.periodic_at(position)),
+        ];
+        Ok(combined(
+            &self.ring,
+            terms.into_iter(),
+            &form.divisor.into(),
+        ))
+    }
+}
+
+fn orbit<R: Ring>(ring: &R, part: &Part) -> Result<Orbit<R>> {
+    Orbit::new(
+        ring,
+        &ring.embed_all(&part.monic),
+        ring.embed_all(&part.state),
+    )
+}
+
+/// The sum of `terms` over `divisor`, in the memory of the first.
+fn combined<R: Exact>(
+    ring: &R,
+    terms: impl Iterator<Item = R::Element>,
+    divisor: &BigInt,
+) -> R::Element {
+    let add = |mut sum: R::Element, term: R::Element| {
+        ring.add_assign(&mut sum, &term);
+        sum
+    };
+    ring.divide(terms.reduce(add).unwrap_or_else(|| ring.zero()), divisor)
+}
+
+/// Runs the work of `jump` with its progress tracked and its scratch laid out once.
+fn during<T>(jump: Jump, work: impl FnOnce() -> T) -> T {
+    progress::track(jump.cost.seconds, || {
+        memory::reusing(jump.scratch as usize, work)
+    })
+}
+
+fn part_cost<R: Exact>(part: &Part, distance: &BigUint, bits: f64, landing: Landing) -> Jump {
+    let (order, products) = (
+        part.monic.len() - 1,
+        plain::nonzero(&Integers, &part.monic).count() - 1,
+    );
+    let jump = |bits, squarings| Jump::new(R::RADIX, order, products, bits, squarings, landing);
+    let Some(cycle) = &part.cycle else {
+        return jump(bits, distance.bits());
+    };
+    // Polynomial sizes do not double, so every squaring costs about half of the last.
+    let slow = |bits, squarings: u64| {
+        let Jump { cost, scratch } = jump(bits, 1);
+        Jump {
+            cost: Cost {
+                seconds: cost.seconds * (1.0 + squarings as f64 / 4.0),
+                ..cost
+            },
+            scratch,
+        }
+    };
+    if landing == Landing::Window {
+        return slow(bits, distance.bits());
+    }
+    // Newton's formula: short jumps to the samples, their differences, and one long sum.
+    let (count, squarings) = (
+        cycle.multiplicity as f64,
+        (&cycle.period * cycle.multiplicity).bits(),
+    );
+    let sample_bits = bits.min(
+        count * squarings as f64 + part.state.iter().map(BigInt::bits).max().unwrap_or(0) as f64,
+    );
+    let samples = slow(sample_bits, squarings).cost;
+    let jumps = if cycle.period <= (newton::SERIES_PERIOD * order).into() {
+        1.0
+    } else {
+        count
+    };
+    let sum = count
+        * (count * cost::product(sample_bits, 0.0)
+            + 2.0 * cost::product(bits, distance.bits().max(sample_bits as u64) as f64));
+    let conversion = cost::transforms(3.0 * cost::limbs(bits).log2(), bits);
+    let cost = Cost {
+        bytes: samples.bytes + 12.0 * cost::bytes(bits),
+        seconds: jumps * samples.seconds + sum + conversion,
+    };
+    Jump { cost, scratch: 0.0 }
+}

@@ -1,0 +1,89 @@
+//! Fiduccia's jump: a term far along, from xⁿ modulo the characteristic polynomial.
+
+use num_bigint::BigUint;
+
+use super::definition::Fraction;
+use crate::algebra::poly::{self, Poly};
+use crate::algebra::quotient::{Quotient, square_form};
+use crate::ring::{Ring, Term};
+use crate::runtime::error::Result;
+
+/// Up to this order, the last squaring is replaced by one sum of products.
+pub(super) const SHORTCUT_ORDER: usize = 16;
+
+/// A sequence with no late start: its term at n is the top coefficient of xⁿ·`state` modulo f.
+#[derive(Clone, Debug)]
+pub(super) struct Orbit<R: Ring> {
+    ring: R,
+    /// f, reversed.
+    denominator: Poly<R>,
+    pub quotient: Quotient<R>,
+    pub state: Poly<R>,
+}
+
+impl<R: Ring> Orbit<R> {
+    /// `state` is any polynomial, and `monic` is f.
+    pub fn new(ring: &R, monic: &[R::Element], state: Poly<R>) -> Result<Self> {
+        let quotient = Quotient::new(ring, monic)?;
+        let state = quotient.reduce(state)?;
+        Ok(Self {
+            ring: ring.clone(),
+            denominator: poly::reversed(monic),
+            quotient,
+            state,
+        })
+    }
+
+    /// The terms of `fraction` from its [`Fraction::lead`] on.
+    pub fn after_lead(ring: &R, fraction: &Fraction<R>) -> Result<Self> {
+        Self::new(
+            ring,
+            &poly::reversed(&fraction.denominator),
+            fraction.state(ring),
+        )
+    }
+
+    /// The generating function of the terms from `position` on.
+    pub fn from(&self, position: &BigUint) -> Result<Fraction<R>> {
+        let state = self
+            .quotient
+            .mul(&self.quotient.x_power(position)?, &self.state)?;
+        Ok(self.fraction(state))
+    }
+
+    fn fraction(&self, mut state: Poly<R>) -> Fraction<R> {
+        state.reverse();
+        Fraction::new(&self.ring, state, self.denominator.clone())
+    }
+
+    /// The first `count` terms.
+    pub fn first_terms(&self, count: usize) -> Result<Poly<R>> {
+        self.fraction(self.state.clone()).terms(&self.ring, count)
+    }
+
+    /// The term at `position`.
+    ///
+    /// With xᵏ = Σ uᵢxⁱ, the term at 2k + r is Σ uᵢuⱼ·a(i + j + r). So the last squaring, which is
+    /// half of the work on growing numbers, need give one number only.
+    pub fn term(&self, position: &BigUint) -> Result<R::Element> {
+        let (ring, order) = (&self.ring, self.quotient.degree());
+        let terms = self.first_terms(2 * order)?;
+        let terms = terms
+            .get(usize::from(position.bit(0))..)
+            .unwrap_or_default();
+        let half = self.quotient.x_power(&(position >> 1))?;
+        if order > SHORTCUT_ORDER {
+            return Ok(ring.dot(poly::mul(ring, &half, &half)?.iter().zip(terms)));
+        }
+        let mut operands: Vec<&R::Element> = half.iter().collect();
+        if let Some(form) = square_form(order, |k| ring.weight(&terms[k])) {
+            return Ok(ring.forms(&operands, &[form])?.remove(0));
+        }
+        let rows: Poly<R> = (0..order)
+            .map(|i| ring.dot(half.iter().zip(&terms[i..])))
+            .collect();
+        operands.extend(&rows);
+        let form = (0..order).map(|i| Term::new(1, i, order + i)).collect();
+        Ok(ring.forms(&operands, &[form])?.remove(0))
+    }
+}

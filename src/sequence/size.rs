@@ -1,0 +1,138 @@
+//! How large an exact answer is, and what the routes to it cost.
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::definition::Fraction;
+use super::orbit::SHORTCUT_ORDER;
+use crate::algebra::quotient::{BARRETT_TERMS, FOLDED_DEGREE};
+use crate::ntt::{self, Radix};
+use crate::ring::{Integers, cost, plain};
+use crate::runtime::budget::Cost;
+use crate::runtime::words;
+
+/// Up to this size a crude bound serves, and the true growth is not worked out.
+pub(super) const CRUDE_BITS: f64 = 2048.0;
+
+/// The decimal digits in `bits` bits, in words.
+pub(super) fn digits(bits: f64) -> String {
+    words::roughly((bits * std::f64::consts::LOG10_2).ceil())
+}
+
+/// `position` as a float, which may be infinite.
+pub(super) fn float(position: &BigUint) -> f64 {
+    position.to_f64().unwrap_or(f64::INFINITY)
+}
+
+/// The bits of `factor` to the power `position`.
+pub(super) fn crude_bits(factor: &BigUint, position: &BigUint) -> f64 {
+    match factor.to_u64() {
+        Some(0 | 1) => 1.0,
+        Some(word) => (word as f64).log2() * float(position),
+        None => factor.bits() as f64 * float(position),
+    }
+}
+
+impl Fraction {
+    /// A bound on the size of the terms up to `position`, as if no signs cancelled.
+    pub(super) fn crude_bits(&self, position: &BigUint) -> f64 {
+        let sum = |a: &[num_bigint::BigInt]| a.iter().map(|c| c.magnitude()).sum::<BigUint>();
+        crude_bits(&sum(&self.denominator[1..]), position) + sum(&self.numerator).bits() as f64
+    }
+
+    /// The nonzero coefficients of the signature.
+    pub(super) fn products(&self) -> usize {
+        plain::nonzero(&Integers, &self.denominator).count() - 1
+    }
+
+    pub(super) fn coefficient_bits(&self) -> f64 {
+        self.denominator.iter().map(|c| c.bits()).max().unwrap_or(0) as f64
+    }
+
+    /// Stepping to a term of `bits` bits at `position`.
+    pub(super) fn steps_cost(&self, position: &BigUint, bits: f64) -> Cost {
+        let step =
+            self.products() as f64 * cost::product(bits / 2.0, self.coefficient_bits()) + 1e-8;
+        let (order, steps) = (self.order() as f64, float(position));
+        let alive = (self.denominator.len() as f64).min(steps * self.products() as f64) + 2.0;
+        Cost {
+            bytes: alive * cost::bytes(bits) + order * cost::bytes(0.0),
+            seconds: (steps + order) * step.min(1e300),
+        }
+    }
+}
+
+/// What a jump wants at its end.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Landing {
+    Term,
+    /// Enough terms to go on by steps.
+    Window,
+}
+
+/// The cost of a jump, and the part of its memory that is the kernel's scratch.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Jump {
+    pub cost: Cost,
+    pub scratch: f64,
+}
+
+impl Jump {
+    /// A power of x with coefficients of `bits` bits, modulo a polynomial of this `order` that has
+    /// `products` nonzero coefficients. Sizes double with each of the `squarings`, so all before
+    /// the last cost as much as the last.
+    pub fn new(
+        radix: Radix,
+        order: usize,
+        products: usize,
+        bits: f64,
+        squarings: u64,
+        landing: Landing,
+    ) -> Self {
+        let (d, limbs) = (order as f64, (bits / radix.bits()).max(1.0));
+        let shortcut = landing == Landing::Term && order <= SHORTCUT_ORDER;
+        // The size of the coefficients after the last whole squaring.
+        let share = if shortcut { 0.5 } else { 1.0 };
+        let primes = |len: f64| ntt::primes(radix, len).unwrap_or(4) as f64;
+        // Tables and values are counted in lengths of the answer.
+        let (mut tables, mut values, transforms) = if order <= FOLDED_DEGREE {
+            (
+                primes(2.0 * d * share * limbs) * d * share,
+                1.5 * d * share,
+                4.0 * d * share,
+            )
+        } else {
+            let division = if products >= BARRETT_TERMS {
+                12.0
+            } else {
+                products as f64 / 10.0
+            };
+            (
+                primes(d * share * limbs) * 2.0 * d * share,
+                4.5 * d * share,
+                (8.0 + division) * d * share,
+            )
+        };
+        let mut seconds = cost::transforms(transforms, bits);
+        if shortcut {
+            tables = tables.max(primes(2.0 * d * limbs) + d - 1.0);
+            values = values.max(d / 2.0 + 1.0);
+            seconds += cost::transforms(d + 1.0, bits);
+        }
+        // num-bigint's limbs are copied on their way in and out.
+        let copies = if radix == Radix::Binary { 2.0 } else { 1.0 };
+        let overhead = squarings as f64
+            * d
+            * (products.min(BARRETT_TERMS) as f64 + 8.0)
+            * cost::product(0.0, 0.0);
+        let scratch = 8.0 * limbs * tables * ntt::PADDING;
+        let bytes = scratch + 8.0 * limbs * values * copies + 8.0 * d * cost::bytes(0.0);
+        Self {
+            cost: Cost {
+                bytes,
+                seconds: seconds + overhead,
+            },
+            scratch,
+        }
+    }
+}
