@@ -10,12 +10,23 @@ use crate::runtime::threads;
 /// A large table is at most this much longer than its coefficients, with its tiles counted.
 pub(crate) const PADDING: f64 = 1.07;
 
-fn knob(name: &str, default: usize) -> usize {
-    std::env::var(name)
-        .ok()
-        .and_then(|v| v.parse().ok())
-        .unwrap_or(default)
-}
+// The constants below were measured on products of 3·10⁴ to 10⁷ limbs, where halving or doubling
+// any one of them changes the time by a few percent.
+
+/// A table has up to 2⁷ rows: enough to make truncation fine, and few enough for wide tiles.
+const LOG_ROWS: u32 = 7;
+/// Past 2¹⁵ columns, a group of rows would leave the cache, so the rows grow instead.
+const MAX_LOG_COLUMNS: u32 = 15;
+/// A row must hold four batches of points, and a square of lanes.
+const MIN_LOG_COLUMNS: u32 = 4;
+const TILE_BYTES: usize = 256 << 10;
+/// A tile reads at least four cache lines of each row.
+const MIN_TILE_COLUMNS: usize = 32;
+/// Vectors left between groups, so that they do not all fall into the same sets of the cache.
+const GAP: usize = 8;
+/// Transforms of this many points in all take 0.2 ms, and are worth waking threads for.
+pub(super) const PARALLEL_POINTS: usize = 60_000;
+const STRIPS_PER_THREAD: usize = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Shape {
@@ -37,27 +48,26 @@ impl Shape {
     pub fn new<V: Vector>(len: usize, transforms: usize) -> Self {
         let log_len = len.next_power_of_two().ilog2();
         let log_columns = (log_len / 2)
-            .max(log_len.saturating_sub(knob("LR", 8) as u32))
-            .min(knob("LC", 14) as u32)
-            .max(4);
+            .max(log_len.saturating_sub(LOG_ROWS))
+            .clamp(MIN_LOG_COLUMNS, MAX_LOG_COLUMNS);
         let columns = 1 << log_columns;
         let groups = len.div_ceil(columns * V::LANES).max(1);
         let rows = groups * V::LANES;
-        let threads = if len * transforms < knob("TH", 100_000) {
+        let threads = if len * transforms < PARALLEL_POINTS {
             1
         } else {
             threads::count().min(groups)
         };
-        let tile = (knob("TILE", 64) << 10) / size_of::<f64>() / rows.next_power_of_two();
+        let tile = TILE_BYTES / size_of::<f64>() / rows.next_power_of_two();
         let tile_columns = tile
-            .max(knob("TW", 32))
+            .max(MIN_TILE_COLUMNS)
             .min(columns / threads.next_power_of_two())
             .max(V::LANES);
         Self {
             columns,
             rows,
             groups,
-            stride: columns + knob("PAD", 0),
+            stride: columns + GAP,
             width: tile_columns / V::LANES,
             threads,
         }
@@ -93,7 +103,7 @@ impl Shape {
         let strips = if self.threads == 1 {
             1
         } else {
-            (knob("ST", 4) * self.threads).next_power_of_two()
+            (STRIPS_PER_THREAD * self.threads).next_power_of_two()
         };
         (self.columns / strips).max(self.tile_columns())
     }

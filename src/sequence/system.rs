@@ -7,7 +7,7 @@ use num_integer::Integer;
 use num_traits::Zero;
 
 use super::definition::Definition;
-use super::source::{Scope, Source, Walk};
+use super::source::{Scope, Source, Walk, Workload};
 use crate::algebra::matrix::Matrix;
 use crate::runtime::error::Result;
 
@@ -26,6 +26,15 @@ impl Source for Arc<System> {
 
     fn system(&self, _scope: Scope<'_>) -> Result<Option<Arc<System>>> {
         Ok(Some(Arc::clone(self)))
+    }
+
+    fn workload(&self, _scope: Scope<'_>) -> Result<Workload> {
+        Ok(Workload::of(self.matrix.entries(), 2 * self.matrix.size()))
+    }
+
+    /// Finding the recurrence takes twice as many terms as there are rows.
+    fn reach(&self) -> u64 {
+        2 * self.matrix.size() as u64
     }
 
     fn walk(&self, scope: Scope<'_>) -> Result<Walk> {
