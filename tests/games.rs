@@ -92,7 +92,12 @@ fn stones_tallies_values_and_runs() {
 
 #[test]
 fn an_explanation_follows_the_answer() {
-    let parts = ["5 7 4 4", "B(n+1) 1 0 1 0", "(T^2)^2 * T", "F(n+1) = 8"];
+    let parts = [
+        "5 7 4 4",
+        "B(n+1) 1 0 1 0",
+        "T^5 = (T^2)^2 * T = 4 4 3 2",
+        "F(n+1) = 8",
+    ];
     shows("count 12 --explain", &parts);
     shows(
         "count 1e18 --mod 1e9+7 --explain",
@@ -100,8 +105,8 @@ fn an_explanation_follows_the_answer() {
     );
     shows("count 7 --winner any --explain", &["needs no squaring"]);
     shows(
-        "count 100 --steps 1,50 --explain",
-        &["100 rows, too many to show"],
+        "count 100 --steps 1,1e11 --explain",
+        &["200000000000 rows, too many to show"],
     );
     shows("count 9 --steps 1 --explain", &["a(M) = "]);
     let (_, out, err) = run("count 12 --explain --json");

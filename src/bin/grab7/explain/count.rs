@@ -1,7 +1,7 @@
 //! `count --explain`: the table, the transfer matrix, its squarings, and the closed form.
 
 use grab7::num_bigint::BigInt;
-use grab7::{Game, Notation, Player, Recurrence, Winner};
+use grab7::{Game, Matrix, Notation, Player, Recurrence, Winner};
 use num_traits::{ToPrimitive, Zero};
 
 use super::figures::{self, NEAR};
@@ -16,6 +16,9 @@ const LAST_ROWS: u32 = 3;
 const MAX_COLUMNS: usize = 4;
 /// A matrix with more rows is described and not shown.
 const MAX_SHOWN_STATES: usize = 12;
+/// So many squarings are shown whole, if the matrix has at most so many rows.
+const WHOLE_POWERS: u64 = 4;
+const MAX_SQUARED_STATES: usize = 8;
 /// Each far figure costs about as much as a residue of the answer does. They are left out if the
 /// matrix has more rows than this, or the distance more bits.
 const MAX_FAR_STATES: u32 = 100;
@@ -182,6 +185,10 @@ impl Lesson<'_> {
             bits - 1,
             if bits == 2 { "" } else { "s" }
         ));
+        if self.states(self.game.steps()) <= MAX_SQUARED_STATES.into() {
+            self.first_powers(page)?;
+            page.say("The first column of each power begins:");
+        }
         let mut rows = vec![self.heading(["n", "T^n"])];
         for digits in 1..=bits {
             let is_skipped = digits > FIRST_ROWS.into() && digits + u64::from(LAST_ROWS) <= bits;
@@ -193,6 +200,24 @@ impl Lesson<'_> {
             rows.push(self.row([short(&n), recipe(&n)], &n)?);
         }
         page.table(&rows);
+        Ok(())
+    }
+
+    /// The matrices that the first few squarings give.
+    fn first_powers(&self, page: &mut Page) -> Result<()> {
+        let (matrix, bits) = (self.game.matrix()?, self.distance.bits());
+        for digits in 2..=bits.min(WHOLE_POWERS + 1) {
+            let n = &self.distance >> (bits - digits);
+            let rows: Vec<Vec<String>> = match self.modulus {
+                Some(modulus) => cells(&matrix.power_mod(n.clone(), modulus.clone())?),
+                None => cells(&matrix.power_bigint(n.clone())?),
+            };
+            page.say(match recipe(&n) {
+                square if n == 2.into() => format!("{square} = T * T ="),
+                recipe => format!("T^{n} = {recipe} ="),
+            });
+            page.table(&rows);
+        }
         Ok(())
     }
 
@@ -284,6 +309,13 @@ impl Lesson<'_> {
     fn states(&self, steps: &[BigInt]) -> BigInt {
         steps.last().unwrap_or(&BigInt::ZERO) * self.game.players().len()
     }
+}
+
+fn cells(matrix: &Matrix<impl Clone + Into<BigInt>>) -> Vec<Vec<String>> {
+    matrix
+        .rows()
+        .map(|row| row.iter().map(short).collect())
+        .collect()
 }
 
 /// `B(n-1)`, for a `shift` of −1.
