@@ -18,6 +18,6 @@ pub use ring::Decimal;
 pub use runtime::budget::{Budget, Progress};
 pub use runtime::error::{Error, ErrorKind, Result};
 pub use sequence::{
-    ClosedForm, Digits, Formula, Guess, Method, Modular, ModularTerms, Notation, Recurrence, Terms,
-    Verification, guess, guess_mod,
+    ClosedForm, Digits, Formula, Guess, Method, Modular, ModularTerms, Notation, Period,
+    Recurrence, Terms, Verification, guess, guess_mod,
 };

@@ -14,6 +14,7 @@ pub(crate) mod growth;
 pub(crate) mod lift;
 pub(crate) mod matrix;
 pub(crate) mod matrix_power;
+pub(crate) mod order;
 pub(crate) mod pade;
 pub(crate) mod poly;
 pub(crate) mod power;

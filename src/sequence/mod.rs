@@ -17,6 +17,7 @@ mod modular_engine;
 mod newton;
 pub(crate) mod oracle;
 mod orbit;
+mod period;
 mod plan;
 mod power;
 mod range;
@@ -43,6 +44,7 @@ pub use exact::Terms;
 pub use formula::{ClosedForm, Formula, Notation};
 pub use guess::{Guess, guess, guess_mod};
 pub use modular::{Modular, ModularTerms};
+pub use period::Period;
 pub use recurrence::{Method, Recurrence};
 
 /// The value in `cell`, made on first need. A failure is not remembered: the budget may change.

@@ -7,17 +7,19 @@ mod sieve;
 
 use std::collections::BTreeMap;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, Zero};
 
 use super::primes::{is_prime, is_word_prime, primes_below};
-use crate::ring::{Montgomery, Residues, WideResidues};
+use crate::ring::{Decimal, Montgomery, Residues, WideResidues};
 use crate::runtime::effort::Effort;
-use crate::runtime::error::Result;
+use crate::runtime::error::{Error, Result};
 
 /// Trial division removes the primes below 2 to this power.
 const TRIAL_BITS: u64 = 12;
+/// A refusal spells out a number up to this length, so that it can be given to other programs.
+const SPELLED_DIGITS: usize = 2000;
 
 /// A product, as bases with their exponents.
 pub(crate) type Powers = Vec<(BigUint, u64)>;
@@ -46,6 +48,21 @@ pub(crate) fn factor(n: &BigUint, effort: &mut Effort) -> Result<Result<Powers, 
         }
     }
     Ok(Ok(primes.into_iter().collect()))
+}
+
+/// The refusal of an `answer` that needs the factors of `n`, a divisor of the `whole`.
+pub(crate) fn out_of_reach(answer: &str, n: &BigUint, whole: &str) -> Error {
+    let digits = Decimal::from(BigInt::from(n.clone())).to_string();
+    let len = digits.len();
+    let number = if len > SPELLED_DIGITS {
+        format!("{}...{}", &digits[..30], &digits[len - 30..])
+    } else {
+        digits
+    };
+    Error::limit(format!(
+        "{answer} needs the factors of {number} ({len} digits), which divides {whole}, and they \
+         are out of reach: the limit is about 57 digits once all smaller factors are removed"
+    ))
 }
 
 /// `n` ≥ 1 as powers of small primes, and at most one other base, which has no small factor.

@@ -7,6 +7,7 @@ mod formula;
 mod games;
 mod guess;
 mod man;
+mod period;
 mod play;
 mod stones;
 mod term;
@@ -22,6 +23,7 @@ pub const COMMANDS: &[Entry] = &[
     Entry::new::<count::Count>("count"),
     Entry::new::<term::Term>("term"),
     Entry::new::<formula::FormulaCommand>("formula"),
+    Entry::new::<period::Period>("period"),
     Entry::new::<guess::Guess>("guess"),
     Entry::new::<play::Play>("play"),
     Entry::new::<games::Games>("games"),

@@ -1,0 +1,50 @@
+//! `grab7 period`.
+
+use std::io::Write;
+
+use clap::Args;
+use grab7::ErrorKind;
+
+use super::Run;
+use crate::failure::{Failure, Result};
+use crate::flags::GameOrSequenceFlags;
+use crate::input::Argument;
+use crate::output::Output;
+
+/// Find the least preperiod and period of a game or sequence modulo m
+#[derive(Args)]
+pub struct Period {
+    /// The modulus: any M of 1 or more that can be factored
+    #[arg(long = "mod", value_name = "M")]
+    modulus: Argument,
+
+    #[command(flatten)]
+    subject: GameOrSequenceFlags,
+}
+
+impl Run for Period {
+    const EXAMPLES: &str = r#"
+        grab7 period --mod 1e9+7
+        grab7 period --mod 1e100 --signature 1,1 --init 0,1
+        grab7 period --mod 1000 --rec "a(n) = 2a(n-1) + n; a(0) = 1" --json"#;
+
+    fn run(self, out: &mut Output) -> Result<()> {
+        let sequence = self.subject.recurrence()?;
+        let modular = sequence.modulo(self.modulus.number("--mod")?)?;
+        let period = modular.period().map_err(|error| {
+            let way_out = "try a modulus with smaller primes; terms with --mod need no factoring";
+            Failure::from(error).hint(&[ErrorKind::Limit], way_out)
+        })?;
+        if out.is_json() {
+            out.object()
+                .number("preperiod", period.preperiod())?
+                .number("period", period.length())?
+                .end()?;
+        } else {
+            write!(out, "preperiod: {}\nperiod: ", period.preperiod())?;
+            out.number(period.length())?;
+            out.end_line()?;
+        }
+        Ok(())
+    }
+}

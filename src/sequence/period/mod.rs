@@ -1,0 +1,143 @@
+//! The least preperiod and period of a sequence modulo m.
+
+mod prime_power;
+#[cfg(test)]
+mod tests;
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::ToPrimitive;
+
+use super::Modular;
+use super::definition::Definition;
+use super::source::Scope;
+use crate::algebra::cyclotomic;
+use crate::algebra::factor_integer::{Powers, factor, out_of_reach, trial_division};
+use crate::algebra::order::{Factored, product};
+use crate::algebra::poly;
+use crate::ring::{Integers, WideResidues, WordResidues};
+use crate::runtime::effort::Effort;
+use crate::runtime::error::Result;
+use prime_power::PrimePower;
+
+/// The estimated time that all factoring for one period may take.
+const EFFORT_SECONDS: f64 = 3.0;
+
+/// How a sequence repeats modulo m.
+///
+/// ```
+/// let doubling = grab7::Recurrence::new([2], [1])?;
+/// let period = doubling.modulo(100)?.period()?; // 1, 2, then 4, 8, …, 76, 52 for ever
+/// assert_eq!(period.preperiod(), 2);
+/// assert_eq!(*period.length(), 20u8.into());
+/// # Ok::<(), grab7::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Period {
+    preperiod: u64,
+    length: BigUint,
+}
+
+impl Period {
+    /// The number of terms, from the offset on, that come before the cycle. Constant time.
+    ///
+    /// ```
+    /// let late = grab7::Recurrence::new([1], [7, 8, 9])?;
+    /// assert_eq!(late.modulo(10)?.period()?.preperiod(), 2);
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn preperiod(&self) -> u64 {
+        self.preperiod
+    }
+
+    /// The least period: the number of terms in the cycle. Constant time.
+    ///
+    /// ```
+    /// let fibonacci = grab7::Recurrence::new([1, 1], [0, 1])?;
+    /// assert_eq!(*fibonacci.modulo(10)?.period()?.length(), 60u8.into());
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn length(&self) -> &BigUint {
+        &self.length
+    }
+}
+
+impl Modular {
+    /// The least preperiod and period of the residues.
+    ///
+    /// The cycle is never walked. The cost is that of factoring the modulus, the recurrence's
+    /// polynomial modulo each of its primes p, and as much of pᵈ − 1 as the period needs, for each
+    /// degree d of a factor. What about three seconds of work cannot factor is refused with
+    /// [`ErrorKind::Limit`](crate::ErrorKind::Limit), and named. A factor above 2⁶⁴ counts as prime
+    /// if it passes the Baillie–PSW test.
+    ///
+    /// ```
+    /// let fibonacci = grab7::Recurrence::new([1, 1], [0, 1])?;
+    /// let pisano = fibonacci.modulo(1_000_000_007)?.period()?;
+    /// assert_eq!(*pisano.length(), 2_000_000_016u32.into());
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn period(&self) -> Result<Period> {
+        self.period_within(&mut Effort::new(EFFORT_SECONDS))
+    }
+
+    /// Residues repeat modulo m exactly if they do modulo each of its prime powers.
+    fn period_within(&self, effort: &mut Effort) -> Result<Period> {
+        let modulus = self.modulus();
+        let scope = Scope {
+            modulus: Some(modulus),
+            horizon: None,
+        };
+        let definition = self.sequence().source().definition(scope)?;
+        let primes = factor(modulus, effort)?;
+        let primes = primes.map_err(|part| out_of_reach("the period", &part, "the modulus"))?;
+        let likely = cyclotomic_period(&definition, modulus)?;
+        let (mut preperiod, mut length) = (0, Factored::new());
+        for (p, exponent) in primes {
+            let power = p.pow(exponent as u32);
+            let (lead, cycle) = if let (Some(p), Some(power)) = (p.to_u64(), power.to_u64()) {
+                let rings = (WordResidues::new(power), WordResidues::new(p));
+                PrimePower::new(rings, exponent, &definition)?.shape(&likely, effort)?
+            } else if let Some(p) = p.to_u64() {
+                let rings = (WideResidues::new(power), WordResidues::new(p));
+                PrimePower::new(rings, exponent, &definition)?.shape(&likely, effort)?
+            } else {
+                let rings = (WideResidues::new(power), WideResidues::new(p));
+                PrimePower::new(rings, exponent, &definition)?.shape(&likely, effort)?
+            };
+            preperiod = lead.max(preperiod);
+            raise_to_multiple(&mut length, cycle);
+        }
+        let length = product(&length);
+        Ok(Period { preperiod, length })
+    }
+}
+
+/// The common order of the roots of unity that the recurrence has over the integers. Modulo p they
+/// may lie in fields of a far higher degree than factoring can reach.
+fn cyclotomic_period(definition: &Definition, modulus: &BigUint) -> Result<Powers> {
+    // The source may have reduced its coefficients, and the smallest residues undo that best.
+    let modulus = BigInt::from(modulus.clone());
+    let smallest = |c: &BigInt| {
+        let reduced = c * 2 > modulus && *c < modulus && modulus.bits() > 2;
+        if reduced { c - &modulus } else { c.clone() }
+    };
+    let mut monic = poly::trimmed(
+        &Integers,
+        definition.denominator.iter().map(smallest).collect(),
+    );
+    monic.reverse();
+    let mut period = Factored::new();
+    for (order, _) in cyclotomic::split(&monic)?.factors {
+        raise_to_multiple(&mut period, trial_division(order.into()));
+    }
+    Ok(period.into_iter().collect())
+}
+
+/// Takes the least common multiple.
+fn raise_to_multiple(n: &mut Factored, powers: impl IntoIterator<Item = (BigUint, u64)>) {
+    for (prime, exponent) in powers {
+        let known = n.entry(prime).or_default();
+        *known = exponent.max(*known);
+    }
+}
