@@ -11,6 +11,9 @@ use crate::runtime::progress;
 /// From this many nonzero coefficients on, a quotient is found by two fast products. Measured
 /// against long division modulo 10⁹ + 7.
 pub(crate) const BARRETT_TERMS: usize = 128;
+/// In a ring that rounds, they are used above this degree: long division chains d steps, and so
+/// widens an interval exponentially in d.
+pub(crate) const ROUNDED_DEGREE: usize = 4;
 /// Up to this degree, the reduction of a square is folded into its forms. Beyond, their d³
 /// products cost more than the transforms that they save.
 pub(crate) const FOLDED_DEGREE: usize = 6;
@@ -44,7 +47,9 @@ impl<R: Ring> Quotient<R> {
         let reversed = poly::reversed(monic);
         let lags = plain::nonzero(ring, &reversed[1..]);
         let tail: Vec<_> = lags.map(|(i, c)| (i + 1, ring.neg(c))).collect();
-        let barrett = if R::ON_KERNEL && tail.len() >= BARRETT_TERMS {
+        let barrett = if R::ON_KERNEL && tail.len() >= BARRETT_TERMS
+            || R::ROUNDS && degree > ROUNDED_DEGREE
+        {
             let inverse = poly::inverse_series(ring, &reversed, degree)?;
             Some(Barrett {
                 lower: monic[..degree].to_vec(),
@@ -90,7 +95,8 @@ impl<R: Ring> Quotient<R> {
         let Self { ring, degree, .. } = self;
         match &self.barrett {
             Some(barrett) => {
-                while a.len() > degree + BARRETT_TERMS {
+                let short = if R::ROUNDS { 1 } else { BARRETT_TERMS };
+                while a.len() > degree + short {
                     barrett.shorten(ring, &mut a)?;
                 }
                 self.divide(&mut a);

@@ -1,5 +1,6 @@
 //! The ring trait, and the rings that answers are computed in.
 
+mod ball;
 mod binary;
 pub(crate) mod cost;
 mod decimal;
@@ -20,9 +21,10 @@ use num_bigint::{BigInt, BigUint};
 
 pub(crate) use crate::ntt::{Form, Term};
 use crate::runtime::error::Result;
+pub(crate) use ball::{Ball, Balls, Interval};
 pub(crate) use binary::Integers;
 pub use decimal::Decimal;
-pub(crate) use decimal::Decimals;
+pub(crate) use decimal::{Decimals, LIMB_DIGITS};
 pub(crate) use exact::Exact;
 pub(crate) use montgomery::Montgomery;
 pub(crate) use wide::WideResidues;
@@ -37,6 +39,8 @@ pub(crate) trait Ring: Clone + Send + Sync + 'static {
 
     /// Whether long products of polynomials take quasi-linear time.
     const ON_KERNEL: bool = false;
+    /// Whether operations round, so that an error grows with each step that builds on it.
+    const ROUNDS: bool = false;
 
     fn zero(&self) -> Self::Element;
     /// The image of an integer.

@@ -172,6 +172,20 @@ pub(super) fn current<T>(read: impl FnOnce(&Budget) -> T) -> T {
     CURRENT.with_borrow(read)
 }
 
+/// The result of `work`, unless it is refused when it may take only `seconds`.
+pub(crate) fn within<T>(seconds: f64, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+    let budget = current(Budget::clone);
+    let spans = Duration::try_from_secs_f64(seconds)
+        .into_iter()
+        .chain(budget.max_time);
+    match budget.max_time(spans.min()).run(work) {
+        Err(error) if matches!(error.kind(), ErrorKind::TimeLimit | ErrorKind::MemoryLimit) => {
+            Ok(None)
+        }
+        outcome => outcome.map(Some),
+    }
+}
+
 /// An estimate of work not yet begun. Floats, because a refused size may be astronomical.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Cost {

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod convert;
 mod ring;
+mod shift;
 mod text;
 
 use std::cmp::Ordering;
@@ -12,7 +13,7 @@ pub(crate) use ring::Decimals;
 use crate::ntt::DECIMAL_LIMB as RADIX;
 
 /// The digits in one limb.
-const LIMB_DIGITS: usize = RADIX.ilog10() as usize;
+pub(crate) const LIMB_DIGITS: usize = RADIX.ilog10() as usize;
 
 /// An integer that prints at full speed.
 ///

@@ -1,0 +1,279 @@
+//! The length, the first digits and the last digits of a value that is too large to write down.
+
+mod cell;
+mod enclosure;
+mod part;
+mod proof;
+mod subsequence;
+#[cfg(test)]
+mod tests;
+
+use std::ops::RangeInclusive;
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::{One, Signed, ToPrimitive, Zero};
+
+use super::checks::{WITNESS, mismatch};
+use super::{Method, Recurrence};
+use crate::ring::{Decimal, LIMB_DIGITS, Residues, Ring};
+use crate::runtime::budget;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::words;
+use cell::Cell;
+use part::Part;
+use proof::{Proof, Shortcut};
+
+/// An exact value that takes no longer than this is not worth enclosing.
+const CHEAP_SECONDS: f64 = 1e-3;
+/// Under a chosen method, or with verification, the exact value is preferred up to this time.
+const PREFERRED_SECONDS: f64 = 5.0;
+
+/// The decimal digits of a term or a sum, of any size. Each answer is proven or refused.
+///
+/// The value is enclosed in a decimal interval, whose precision rises until only one answer is
+/// left. Leading terms that cancel are removed exactly, and so is a leading power of ten, as in
+/// 10ⁿ − 1. What a few more seconds of work leave open is refused with
+/// [`ErrorKind::Limit`](crate::ErrorKind::Limit). The exact value is used wherever it is cheaper.
+///
+/// Under [`Method::Dp`] every answer is read from the exact value. The other methods compute it if
+/// that takes seconds, and the residue for the last digits; intervals always use the recurrence.
+///
+/// For order d, index n and k digits, the time is that of log n products of numbers with
+/// d·(k + log d·log n) digits.
+///
+/// ```
+/// let wins = grab7::Game::default().wins(grab7::Player::B)?;
+/// let digits = wins.digits_of_term(10u64.pow(18))?;
+/// assert_eq!(digits.count()?, 208_987_640_249_978_732u64.into());
+/// assert_eq!(digits.first(12)?, "732539841088");
+/// # Ok::<(), grab7::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Digits {
+    sequence: Recurrence,
+    /// The position of the term, or of the first term of the sum.
+    first: BigInt,
+    /// The position of the last term of a sum.
+    last: Option<BigInt>,
+}
+
+impl Recurrence {
+    /// The digits of the term at `index`. Constant time: [`Digits`] works when it is asked.
+    ///
+    /// ```
+    /// let nines = grab7::Recurrence::new([11, -10], [0, 9])?; // 10ⁿ − 1
+    /// assert_eq!(nines.digits_of_term(10u64.pow(18))?.count()?, 10u64.pow(18).into());
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn digits_of_term(&self, index: impl Into<BigInt>) -> Result<Digits> {
+        Ok(Digits {
+            sequence: self.clone(),
+            first: self.position(&index.into())?,
+            last: None,
+        })
+    }
+
+    /// The digits of the sum of the terms at the indices of `range`, which must not be empty.
+    /// Constant time: [`Digits`] works when it is asked.
+    ///
+    /// ```
+    /// let powers = grab7::Recurrence::new([10], [1])?;
+    /// assert_eq!(powers.digits_of_sum(2..=10u64.pow(18))?.last(5)?, "11100");
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn digits_of_sum(&self, range: RangeInclusive<impl Into<BigInt>>) -> Result<Digits> {
+        let (first, last) = self.positions(range)?;
+        Ok(Digits {
+            sequence: self.clone(),
+            first,
+            last: Some(last),
+        })
+    }
+}
+
+impl Digits {
+    /// The number of digits of the absolute value; 1 for zero.
+    ///
+    /// ```
+    /// let fibonacci = grab7::Recurrence::new([1, 1], [0, 1])?;
+    /// assert_eq!(fibonacci.digits_of_term(1_000_000_000)?.count()?, 208_987_640u32.into());
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn count(&self) -> Result<BigUint> {
+        Ok(self.leading(0)?.1.length)
+    }
+
+    /// The first `count` ≥ 1 digits, cut and not rounded, or all if there are fewer. A minus sign
+    /// stays in front, and is not counted.
+    ///
+    /// ```
+    /// let fibonacci = grab7::Recurrence::new([1, 1], [0, 1])?;
+    /// assert_eq!(fibonacci.digits_of_term(-1_000_000_000)?.first(5)?, "-79523");
+    /// assert_eq!(fibonacci.digits_of_term(10)?.first(5)?, "55");
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn first(&self, count: impl Into<BigInt>) -> Result<String> {
+        let (negative, Cell { mut digits, .. }) = self.leading(wanted(count.into())?)?;
+        if negative {
+            digits.insert(0, '-');
+        }
+        Ok(digits)
+    }
+
+    /// The last `count` ≥ 1 digits of the absolute value, zeros included, or all if there are
+    /// fewer. They are a residue, but the sign and the length have to be proven as well.
+    ///
+    /// ```
+    /// let powers = grab7::Recurrence::new([-5], [1])?;
+    /// assert_eq!(powers.digits_of_term(10u64.pow(18) + 1)?.last(3)?, "125");
+    /// assert_eq!(powers.digits_of_term(8)?.last(4)?, "0625");
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn last(&self, count: impl Into<BigInt>) -> Result<String> {
+        let count = wanted(count.into())?;
+        if let Some(exact) = self.plain()? {
+            return Ok(last_digits(&exact, count));
+        }
+        self.last_by(count, &|seconds| self.exact_within(seconds))
+    }
+
+    fn leading(&self, count: usize) -> Result<(bool, Cell)> {
+        if let Some(exact) = self.plain()? {
+            let cell = Cell::around(&exact.abs(), &BigUint::ZERO, count);
+            return Ok((exact.is_negative(), cell));
+        }
+        self.proven(&|seconds| self.exact_within(seconds), |proof| {
+            proof.leading(count)
+        })
+    }
+
+    fn last_by(&self, count: usize, shortcut: Shortcut<'_>) -> Result<String> {
+        // A residue of this many digits costs about as much as an interval.
+        let residue = Proof::new(self.parts()?, shortcut).cost(count as f64);
+        if let Some(exact) = shortcut(3.0 * residue.seconds)? {
+            return Ok(last_digits(&exact, count));
+        }
+        let (negative, long) = self.proven(shortcut, |proof| proof.has_digits(count))?;
+        if !long {
+            return Ok(self
+                .proven(shortcut, |proof| proof.leading(count))?
+                .1
+                .digits);
+        }
+        residue.admit(|| format!("finding the last {} digits", words::integer(&count.into())))?;
+        let modulus = BigUint::from(10u8).pow(u32::try_from(count).unwrap_or(u32::MAX));
+        let mut residue = self.residue(&modulus)?;
+        if negative && !residue.is_zero() {
+            residue = modulus - residue;
+        }
+        let digits = Decimal::from(BigInt::from(residue)).to_string();
+        Ok("0".repeat(count - digits.len()) + &digits)
+    }
+
+    /// The `question`'s answer from intervals.
+    ///
+    /// To verify it, the parts are compared with the sequence modulo a prime, and the question is
+    /// put again to recurrences with other roots, at other positions.
+    fn proven<T: PartialEq>(
+        &self,
+        shortcut: Shortcut<'_>,
+        question: impl Fn(&mut Proof<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let mut proof = Proof::new(self.parts()?, shortcut);
+        let answer = question(&mut proof)?;
+        if self.sequence.verified.is_none() {
+            return Ok(answer);
+        }
+        let (rewritten, divisor) = proof.residue(&WITNESS)?;
+        let residue = WITNESS.embed(&self.residue(&WITNESS.modulus())?.into());
+        if rewritten != WITNESS.mul(&residue, &divisor) {
+            return Err(mismatch("its residue modulo a prime"));
+        }
+        if let Some(mut second) = proof.for_subsequences()? {
+            let route = "the recurrence of a subsequence";
+            if question(&mut second)? != answer {
+                return Err(mismatch(route));
+            }
+            self.sequence.record(route, "in intervals");
+        }
+        Ok(answer)
+    }
+
+    /// The exact value, if it is so cheap or the method is such that no interval is tried.
+    fn plain(&self) -> Result<Option<Decimal>> {
+        match self.sequence.method {
+            Method::Auto if self.sequence.verified.is_none() => self.exact_within(CHEAP_SECONDS),
+            Method::Dp => self.exact().map(Some),
+            _ => self.exact_within(PREFERRED_SECONDS),
+        }
+    }
+
+    fn exact_within(&self, seconds: f64) -> Result<Option<Decimal>> {
+        budget::within(seconds, || self.exact())
+    }
+
+    fn exact(&self) -> Result<Decimal> {
+        match self.indices() {
+            (index, None) => self.sequence.term(index),
+            (first, Some(last)) => self.sequence.sum(first..=last),
+        }
+    }
+
+    fn residue(&self, modulus: &BigUint) -> Result<BigUint> {
+        let modular = self.sequence.modulo(modulus.clone())?;
+        match self.indices() {
+            (index, None) => modular.term(index),
+            (first, Some(last)) => modular.sum(first..=last),
+        }
+    }
+
+    fn indices(&self) -> (BigInt, Option<BigInt>) {
+        let index = |position| position + self.sequence.offset();
+        (index(&self.first), self.last.as_ref().map(index))
+    }
+
+    /// The value as one term, or as the difference of two terms of the running sums.
+    fn parts(&self) -> Result<Vec<Part>> {
+        let Some(last) = &self.last else {
+            return Ok(vec![part_at(&self.sequence, &self.first)?]);
+        };
+        if self.first.is_negative() {
+            // A refusal should speak of this sequence, not of its sums.
+            self.sequence.invertible(None)?;
+        }
+        let sums = self.sequence.running_sums();
+        let mut parts = vec![part_at(&sums, &(last + 1))?];
+        if !self.first.is_zero() {
+            let mut before = part_at(&sums, &self.first)?;
+            before.fraction.numerator.iter_mut().for_each(|c| *c *= -1);
+            parts.push(before);
+        }
+        Ok(parts)
+    }
+}
+
+fn part_at(sequence: &Recurrence, position: &BigInt) -> Result<Part> {
+    if position.is_negative() {
+        return part_at(&sequence.backwards(None)?, &(-1 - position));
+    }
+    let position = position.magnitude();
+    let fraction = sequence.up_to(position).shortest()?.clone();
+    Part::new(fraction, position.clone(), BigInt::one())
+}
+
+fn last_digits(value: &Decimal, count: usize) -> String {
+    let count = count.min(usize::try_from(value.digit_count()).unwrap_or(usize::MAX));
+    let digits = value.lowest_limbs(count.div_ceil(LIMB_DIGITS)).to_string();
+    let digits = &digits[digits.len().saturating_sub(count)..];
+    "0".repeat(count - digits.len()) + digits
+}
+
+fn wanted(count: BigInt) -> Result<usize> {
+    if !count.is_positive() {
+        return Err(Error::bad_input(format!(
+            "the number of digits must be 1 or more, and is {}",
+            words::integer(&count)
+        )));
+    }
+    Ok(count.to_usize().unwrap_or(usize::MAX))
+}

@@ -1,0 +1,177 @@
+//! One term of one sequence, and the exact rewritings that make it easier to enclose.
+//!
+//! A rewriting keeps the value at the one position that is asked for, and need keep no other.
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::{One, ToPrimitive, Zero};
+
+use crate::algebra::gcd::{bezout, content, exact_div, square_free};
+use crate::algebra::growth::log2_radius;
+use crate::algebra::poly;
+use crate::ring::{Integers, Ring};
+use crate::runtime::budget::Cost;
+use crate::runtime::effort::Effort;
+use crate::runtime::error::{Error, Result};
+use crate::sequence::definition::Fraction;
+use crate::sequence::orbit::Orbit;
+
+/// The coefficient of x^`position` in `fraction`, over a positive `divisor`. The fraction is in
+/// lowest terms and has no late start, so each of its roots shows in the sequence, and none is 0.
+#[derive(Clone, Debug)]
+pub(super) struct Part {
+    pub fraction: Fraction,
+    pub position: BigUint,
+    pub divisor: BigInt,
+}
+
+impl Part {
+    /// For a `fraction` in lowest terms.
+    pub fn new(mut fraction: Fraction, mut position: BigUint, divisor: BigInt) -> Result<Self> {
+        let degree = fraction.denominator.len() - 1;
+        let late = fraction.lead();
+        if let Some(early) = position.to_usize().filter(|&early| early < late) {
+            // The rest of the numerator comes too late to matter.
+            fraction.numerator.truncate(early + 1);
+            if degree == 0 {
+                return Self::power(
+                    fraction.numerator.remove(early),
+                    1.into(),
+                    position,
+                    divisor,
+                );
+            }
+            return Self::of(fraction.numerator, fraction.denominator, position, divisor);
+        }
+        if late > 0 {
+            late_start_cost(&fraction, late)?
+                .admit(|| format!("passing a late start of {late} terms"))?;
+            fraction = Orbit::after_lead(&Integers, &fraction)?.from(&BigUint::ZERO)?;
+            position -= late;
+        }
+        // A denominator in x^stride keeps the residue classes apart.
+        let lags = (1..=degree).filter(|&lag| !fraction.denominator[lag].is_zero());
+        if let stride @ 2.. = lags.fold(0, |stride, lag| lag.gcd(&stride)) {
+            let class = (&position % stride).to_usize().unwrap_or(0);
+            let pick = |a: Vec<BigInt>, first| a.into_iter().skip(first).step_by(stride).collect();
+            let (top, bottom) = (
+                pick(fraction.numerator, class),
+                pick(fraction.denominator, 0),
+            );
+            return Self::of(top, bottom, position / stride, divisor);
+        }
+        Ok(Self {
+            fraction,
+            position,
+            divisor,
+        })
+    }
+
+    /// The same for any fraction whose denominator starts with 1.
+    pub fn of(
+        mut numerator: Vec<BigInt>,
+        denominator: Vec<BigInt>,
+        position: BigUint,
+        mut divisor: BigInt,
+    ) -> Result<Self> {
+        if !divisor.is_one() {
+            numerator.push(divisor.clone());
+            let common = content(&numerator);
+            numerator.iter_mut().for_each(|c| *c /= &common);
+            divisor = numerator.pop().unwrap_or(divisor);
+        }
+        let fraction = Fraction::new(&Integers, numerator, denominator).in_lowest_terms()?;
+        Self::new(fraction, position, divisor)
+    }
+
+    /// `factor`·`base`^`position`/`divisor`.
+    pub fn power(factor: BigInt, base: BigInt, position: BigUint, divisor: BigInt) -> Result<Self> {
+        Self::of(vec![factor], vec![BigInt::one(), -base], position, divisor)
+    }
+
+    /// The order of the recurrence, which is 0 only for the value 0.
+    pub fn order(&self) -> usize {
+        self.fraction.order()
+    }
+
+    /// About the bits that a term gains on the one before.
+    pub fn growth(&self) -> Result<f64> {
+        log2_radius(&self.fraction.characteristic(&Integers))
+    }
+
+    /// The sum with `other` as one part, if their positions are near enough. What cancels between
+    /// the two is then gone exactly.
+    pub fn merged(&self, other: &Self, effort: &mut Effort) -> Result<Option<Self>> {
+        if self.position > other.position {
+            return other.merged(self, effort);
+        }
+        let gap = &other.position - &self.position;
+        let order = other.order() as f64;
+        let bits = gap.to_f64().unwrap_or(f64::MAX) * other.growth()? + order * gap.bits() as f64;
+        if !effort.affords(order * bits * 5e-8)? {
+            return Ok(None);
+        }
+        let early = &self.fraction;
+        let late = Orbit::after_lead(&Integers, &other.fraction)?.from(&gap)?;
+        let mut top = poly::scale(&Integers, &early.numerator, &other.divisor);
+        let mut added = poly::scale(&Integers, &late.numerator, &self.divisor);
+        let mut bottom = late.denominator;
+        if bottom != early.denominator {
+            top = poly::mul(&Integers, &top, &bottom)?;
+            added = poly::mul(&Integers, &added, &early.denominator)?;
+            bottom = poly::mul(&Integers, &bottom, &early.denominator)?;
+        }
+        poly::add_assign(&Integers, &mut top, &added);
+        let divisor = &self.divisor * &other.divisor;
+        Self::of(top, bottom, self.position.clone(), divisor).map(Some)
+    }
+
+    /// The same value from a recurrence whose highest multiplicity of a root is lower, if that is
+    /// above 1. A repeated root widens a ball by a power of n at every squaring.
+    ///
+    /// This is Hermite's reduction. The operator θ = x·d/dx multiplies the n-th term by n, so at
+    /// the one position asked for it can be replaced with that number. For N/(U·Vᵐ), take
+    /// s·U·θV + t·V = D and B = −N·s. Then
+    /// (m − 1)·D·N/(U·Vᵐ) = θ(B/Vᵐ⁻¹) + ((m − 1)·N·t − U·θB)/(U·Vᵐ⁻¹).
+    pub fn with_simpler_roots(&self, effort: &mut Effort) -> Result<Option<Self>> {
+        let Fraction {
+            numerator,
+            denominator,
+        } = &self.fraction;
+        let bits: u64 = numerator.iter().chain(denominator).map(BigInt::bits).sum();
+        if !effort.affords(self.order() as f64 * 1e-5 + bits as f64 * 1e-9)? {
+            return Ok(None);
+        }
+        let Some((repeated, m @ 2..)) = square_free(denominator)?.pop() else {
+            return Ok(None);
+        };
+        let v = poly::scale(&Integers, &repeated, &repeated[0]);
+        let lower = |a: &[BigInt]| {
+            exact_div(a, &v)?.ok_or_else(|| Error::check_failed("a factor does not divide"))
+        };
+        let bottom = lower(denominator)?;
+        let u = (1..m).try_fold(bottom.clone(), |u, _| lower(&u))?;
+        let theta_v: Vec<BigInt> = v.iter().zip(0usize..).map(|(c, i)| c * i).collect();
+        let (s, t, d) = bezout(&poly::mul(&Integers, &u, &theta_v)?, &v)?;
+
+        let n = BigInt::from(self.position.clone());
+        let minus_b = poly::mul(&Integers, numerator, &s)?.into_iter();
+        let frozen: Vec<BigInt> = minus_b.zip(0usize..).map(|(c, i)| c * (i - &n)).collect();
+        let mut top = poly::mul(&Integers, &u, &frozen)?;
+        let t = poly::scale(&Integers, &t, &(m - 1).into());
+        poly::add_assign(&Integers, &mut top, &poly::mul(&Integers, numerator, &t)?);
+        let divisor = &self.divisor * d * (m - 1);
+        Self::of(top, bottom, self.position.clone(), divisor).map(Some)
+    }
+}
+
+/// The cost of running through the `late` terms.
+fn late_start_cost(fraction: &Fraction, late: usize) -> Result<Cost> {
+    let growth = log2_radius(&poly::reversed(&fraction.denominator))?;
+    let bytes = late as f64 * growth / 8.0;
+    let lags = fraction.denominator.iter().filter(|c| !c.is_zero()).count();
+    Ok(Cost {
+        bytes: 3.0 * bytes * fraction.denominator.len() as f64,
+        seconds: 1e-10 * bytes * (late as f64) * lags as f64,
+    })
+}

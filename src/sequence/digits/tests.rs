@@ -1,0 +1,232 @@
+use num_bigint::{BigInt, BigUint};
+
+use super::{Digits, Part, Proof};
+use crate::algebra::poly;
+use crate::ring::Integers;
+use crate::{ErrorKind, Game, Method, Player, Recurrence};
+
+/// Compares the intervals' answers with the exact value, which they are not allowed to use.
+fn assert_proven(digits: &Digits, count: usize) {
+    let exact = digits.exact().unwrap();
+    let text = exact.abs().to_string();
+    let kept = count.min(text.len());
+    for count in [0, count] {
+        let mut proof = Proof::new(digits.parts().unwrap(), &|_| Ok(None));
+        let (negative, cell) = proof
+            .leading(count)
+            .unwrap_or_else(|e| panic!("{e}: {digits:?}"));
+        let expected = (
+            exact.is_negative(),
+            text.len().into(),
+            &text[..kept.min(count)],
+        );
+        assert_eq!(
+            (negative, cell.length, &*cell.digits),
+            expected,
+            "{digits:?}"
+        );
+    }
+    let last = digits.last_by(count, &|_| Ok(None)).unwrap();
+    assert_eq!(last, text[text.len() - kept..], "{digits:?}");
+    assert_eq!(super::last_digits(&exact, count), last);
+}
+
+/// A random term and a random sum, up to `reach`, and below 0 too if the sequence goes there.
+fn assert_random_queries(rng: &mut fastrand::Rng, sequence: &Recurrence, reach: i64) {
+    let lowest = if sequence.term(-1).is_ok() { -reach } else { 0 };
+    let (a, count) = (rng.i64(lowest..reach), [1, 5, 30, 200][rng.usize(..4)]);
+    let b = [a + rng.i64(0..6), a.abs(), rng.i64(a..reach)][rng.usize(..3)];
+    assert_proven(&sequence.digits_of_term(a).unwrap(), count);
+    assert_proven(&sequence.digits_of_sum(a..=b).unwrap(), count);
+}
+
+/// The sum of the series of some fractions.
+fn series(fractions: &[(Vec<i64>, Vec<i64>)]) -> Recurrence {
+    let wide = |a: &[i64]| Vec::from_iter(a.iter().map(|&c| BigInt::from(c)));
+    let times = |a: &[BigInt], b: &[BigInt]| poly::mul(&Integers, a, b).unwrap();
+    let (mut top, mut bottom) = (Vec::new(), wide(&[1]));
+    for (numerator, denominator) in fractions {
+        top = times(&top, &wide(denominator));
+        poly::add_assign(&Integers, &mut top, &times(&bottom, &wide(numerator)));
+        bottom = times(&bottom, &wide(denominator));
+    }
+    Recurrence::from_gf(top, bottom).unwrap()
+}
+
+/// Σ factor·baseⁿ.
+fn powers(terms: &[(i64, i64)]) -> Recurrence {
+    let fraction = |&(factor, base): &(i64, i64)| (vec![factor], vec![1, -base]);
+    series(&Vec::from_iter(terms.iter().map(fraction)))
+}
+
+fn ten(exponent: u32) -> BigUint {
+    BigUint::from(10u8).pow(exponent)
+}
+
+#[test]
+fn random_recurrences_match_their_exact_values() {
+    let mut rng = fastrand::Rng::with_seed(11);
+    for _ in 0..150 {
+        let (order, size) = (rng.usize(0..14), [1, 1, 3, 1000, i64::MAX][rng.usize(..5)]);
+        let len = order + [0, 0, 3][rng.usize(..3)];
+        let signature: Vec<i64> = (0..order).map(|_| rng.i64(-size..=size)).collect();
+        let init: Vec<i64> = (0..len).map(|_| rng.i64(-2..=2)).collect();
+        let reach = [6, 60, 1200][rng.usize(..if size > 1000 { 2 } else { 3 })];
+        assert_random_queries(&mut rng, &Recurrence::new(signature, init).unwrap(), reach);
+    }
+}
+
+#[test]
+fn roots_that_cancel_or_repeat_or_are_powers_of_ten_match_too() {
+    let mut rng = fastrand::Rng::with_seed(12);
+    let denominators: [&[i64]; 16] = [
+        &[1, -1],
+        &[1, -2, 1],
+        &[1, 1, 1],
+        &[1, -3],
+        &[1, -5],
+        &[1, 5],
+        &[1, -10],
+        &[1, 10],
+        &[1, 0, -10],
+        &[1, -20, 100],
+        &[1, -10, 100],
+        &[1, -100],
+        &[1, -2, 2],
+        &[1, 0, 0, 0, 0, -7],
+        &[1, -3, 1],
+        &[1, -2, -1, 2, 1],
+    ];
+    for _ in 0..250 {
+        let count = rng.usize(1..4);
+        let fraction = |_| {
+            let denominator = denominators[rng.usize(..16)].to_vec();
+            let numerator = (1..denominator.len()).map(|_| rng.i64(-1..=1)).collect();
+            (numerator, denominator)
+        };
+        let sequence = series(&Vec::from_iter((0..count).map(fraction)));
+        assert_random_queries(&mut rng, &sequence, 2500);
+    }
+}
+
+#[test]
+fn games_of_high_order_match_their_exact_values() {
+    for (steps, players) in [([1, 2], 26), ([1, 60], 2), ([6, 15], 3), ([7, 11], 2)] {
+        let game = Game::new(0, steps).unwrap().with_players(players).unwrap();
+        let wins = game.wins(Player::B).unwrap();
+        assert_proven(&wins.digits_of_term(6000).unwrap(), 40);
+        assert_proven(&wins.digits_of_sum(100..=6001).unwrap(), 40);
+    }
+}
+
+#[test]
+fn counts_on_both_sides_of_many_digits_match() {
+    let wins = Game::default().wins(Player::B).unwrap();
+    for count in [2000, 2001, usize::MAX] {
+        assert_proven(&wins.digits_of_term(30_000).unwrap(), count);
+    }
+}
+
+#[test]
+fn neighbours_of_powers_of_ten_are_proven_at_any_index() {
+    let n = ten(100);
+    for (terms, extra, first) in [
+        (&[(1, 10)][..], 1u8, "10000"),
+        (&[(2, 10)], 1, "20000"),
+        (&[(1, 10), (1, 1)], 1, "10000"),
+        (&[(1, 10), (-1, 1)], 0, "99999"),
+        (&[(-3, -10), (1, 9)], 1, "-29999"),
+        (&[(5, 10), (5, -10), (-1, 7), (1, -7)], 2, "10000"),
+    ] {
+        let digits = powers(terms).digits_of_term(n.clone()).unwrap();
+        assert_eq!(digits.count().unwrap(), &n + extra);
+        assert_eq!(digits.first(5).unwrap(), first);
+    }
+    let nines = powers(&[(9, 10)])
+        .digits_of_sum(ten(50)..=n.clone())
+        .unwrap();
+    assert_eq!(nines.count().unwrap(), &n + 1u8);
+    let weighted = series(&[(vec![0, 10], vec![1, -20, 100]), (vec![-1], vec![1, -1])]);
+    assert_eq!(
+        weighted.digits_of_term(n.clone()).unwrap().count().unwrap(),
+        n + 100u8
+    );
+}
+
+#[test]
+fn what_cancels_at_a_huge_index_leaves_the_rest() {
+    let first = |sequence: &Recurrence, n| sequence.digits_of_term(n).unwrap().first(30).unwrap();
+    let threes = powers(&[(1, 3)]);
+    let halves = powers(&[(1, 3), (1, 5), (-1, -5)]);
+    assert_eq!(first(&halves, ten(100)), first(&threes, ten(100)));
+    // A root above 3 that shows only where 37 divides n.
+    let rare = [vec![1], vec![0; 36], vec![-(1 << 60)]].concat();
+    let pulses = series(&[(vec![1], vec![1, -3]), (vec![1], rare)]);
+    assert_eq!(first(&pulses, ten(18)), first(&threes, ten(18)));
+    // (n − 10¹⁸)·5ⁿ + 3ⁿ.
+    let once = [
+        (vec![0, 5], vec![1, -10, 25]),
+        (vec![-(10i64.pow(18))], vec![1, -5]),
+    ];
+    let once = series(&[&once[..], &[(vec![1], vec![1, -3])]].concat());
+    assert_eq!(first(&once, ten(18)), first(&threes, ten(18)));
+    // F(2n) is an odd function.
+    let odd = Recurrence::new([3, -1], [0, 1]).unwrap();
+    let whole = odd.digits_of_sum(-10i64.pow(18)..=10i64.pow(18)).unwrap();
+    assert_eq!(whole.first(5).unwrap(), "0");
+}
+
+#[test]
+fn what_stays_open_is_refused() {
+    // The Lucas number L(4n), less itself as L(2·2n): no rewriting brings the two together.
+    let part = |trace: i64, sign: i64, position| {
+        let [top, bottom] = [vec![2 * sign, -trace * sign], vec![1, -trace, 1]]
+            .map(|a| a.into_iter().map(BigInt::from).collect());
+        Part::of(top, bottom, position, 1.into()).unwrap()
+    };
+    let parts = vec![part(7, 1, ten(18)), part(3, -1, ten(18) * 2u8)];
+    let refusal = Proof::new(parts, &|_| Ok(None)).leading(1).unwrap_err();
+    assert_eq!(refusal.kind(), ErrorKind::Limit);
+}
+
+#[test]
+fn bad_questions_are_told_apart() {
+    let kind = |sequence: Recurrence, index: i64, count: i32| {
+        let digits = sequence.digits_of_term(index).unwrap();
+        digits.first(count).unwrap_err().kind()
+    };
+    let (twos, far) = (powers(&[(1, 2)]), 10i64.pow(18));
+    assert_eq!(kind(twos.clone(), -far, 1), ErrorKind::NoAnswer);
+    assert_eq!(kind(twos.clone(), far, 0), ErrorKind::BadInput);
+    assert_eq!(
+        kind(twos.clone().with_method(Method::ClosedForm), far, 1),
+        ErrorKind::BadInput
+    );
+    assert_ne!(
+        kind(twos.with_method(Method::Dp), far, 1),
+        ErrorKind::BadInput
+    );
+}
+
+#[test]
+fn verification_proves_the_answer_twice() {
+    let nines = powers(&[(1, 10), (-1, 1)]).with_verification();
+    assert_eq!(
+        nines
+            .digits_of_sum(5u8.into()..=ten(18))
+            .unwrap()
+            .first(3)
+            .unwrap(),
+        "111"
+    );
+    assert_eq!(
+        nines.digits_of_term(ten(18)).unwrap().first(3).unwrap(),
+        "999"
+    );
+    let routes = nines.verifications();
+    assert!(
+        routes
+            .iter()
+            .any(|route| route.to_string().ends_with("in intervals"))
+    );
+}
