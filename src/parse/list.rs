@@ -73,6 +73,11 @@ impl List {
         }
         let text = lines.clean();
         self.unread = 0..text.len();
+        // This is how a column is saved where it lacks a value.
+        if text == "\"\"" {
+            self.ended_by
+                .get_or_insert("an empty cell; write 0 for zero, or remove that line");
+        }
         if !self.has_entries && !self.is_bracketed {
             if heading::is_blank(text) || self.titles.skip(lines, notes) {
                 self.unread = 0..0;

@@ -210,10 +210,25 @@ fn is_numeric_header(text: &str, lines: &[Place]) -> bool {
         .first()
         .and_then(|row| column_labels(text, header, row));
     labels.is_some_and(|labels| {
-        // Spaces are weak evidence of a corner, so then the rows must repeat the labels.
-        let row_labels = rows.iter().map(|row| first_cell(text, row.clone()).0);
-        labels.len() == rows.len() && (text[header.clone()].contains(HARD) || row_labels.eq(labels))
+        let row_labels: Vec<_> = rows
+            .iter()
+            .map(|row| first_cell(text, row.clone()).0)
+            .collect();
+        // The corner may also be an entry that is missing. So the rows must repeat the labels, or
+        // else a separator must show the corner, and both sets must look like labels.
+        let look_like_labels = || {
+            let is_named = !row_labels.iter().any(|label| heading::is_data(label));
+            is_named || (rows.len() > 1 && rise(&labels) && rise(&row_labels))
+        };
+        labels.len() == rows.len()
+            && (labels == row_labels || (text[header.clone()].contains(HARD) && look_like_labels()))
     })
+}
+
+/// Whether the labels are rising numbers from 0 on, as positions, years and keys are.
+fn rise(labels: &[&str]) -> bool {
+    let numbers: Option<Vec<u64>> = labels.iter().map(|label| label.parse().ok()).collect();
+    numbers.is_some_and(|numbers| numbers.is_sorted_by(|a, b| a < b))
 }
 
 /// Takes the label off each line, if a header has an empty corner or all lines start with a name.

@@ -79,6 +79,17 @@ fn is_b_file(rows: &[Row], values: &[BigInt], notes: &mut Vec<String>) -> Result
         )));
     }
     if rows.iter().all(|row| row.length == 2) {
+        let second = |row: &Row| &values[row.start + 1];
+        if steps >= 3
+            && rows
+                .windows(2)
+                .all(|pair| second(&pair[0]) + 1 == *second(&pair[1]))
+        {
+            return Err(Error::bad_input(
+                "the second column looks like the indices of a b-file; put them first, or give \
+                 the terms alone on one line",
+            ));
+        }
         let note = "the first column is not consecutive, so all numbers are read as terms";
         notes.push(note.into());
     }

@@ -78,6 +78,7 @@ fn a_list_that_could_be_misread_is_refused() {
         ("\"1,5\"\n\"2,5\"", "three digits"),
         ("1,,2", "empty"),
         (",1", "empty"),
+        ("v\n\"\"\n2", "empty"),
         ("1,\"\",2", "empty"),
         ("1,#DIV/0!,2", "`#`"),
         ("1,(2),3", "-2"),
@@ -144,6 +145,7 @@ fn a_b_file_brings_its_offset() {
     for (text, cause) in [
         ("1 1\n2 4\n3 9\n5 25", "line 4 has index 5"),
         ("1 1\n2 4\n3 9\n4", "line 4"),
+        ("1 1\n4 2\n9 3\n16 4", "second column"),
     ] {
         assert_bad(text, terms(text), cause);
     }

@@ -66,6 +66,8 @@ fn a_bad_matrix_is_refused_with_its_place() {
         ("[[]]", "empty"),
         ("matrix", "`matrix`"),
         ("1,,2\n3,4,5\n6,7,8", "row 1, column 2"),
+        (",-2,1\n3,4,0\n7,0,1", "row 1, column 1"),
+        (",2\n3,4", "row 1, column 1"),
         ("1,2\n,4", "row 2, column 1"),
         ("1\t2\t3\n4\t\t6\n7\t8\t9", "row 2, column 2"),
         ("[[1,2],[,4]]", "row 2, column 1"),
