@@ -6,17 +6,17 @@ use num_bigint::BigInt;
 
 use super::fault::{At, Fault, Parsed, quote};
 use super::literal::{self, WORD_DIGITS};
-use super::number::Written;
+use super::number::{self, Written};
 use super::span::Span;
-use super::syntax;
+use super::syntax::{self, Kind, Node};
 
 /// A cell of more bits than this, in fewer characters than digits, is worked out last.
 const COSTLY_BITS: f64 = 4096.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Token {
-    /// A cell of a few digits and nothing else, with their value.
-    Digits(u64),
+    /// A cell of a few digits and at most a minus, with its value.
+    Digits(i64),
     /// Any other cell, without its quotes.
     Word,
     /// A comma or a semicolon.
@@ -40,18 +40,21 @@ pub(super) fn next_token(text: &str, at: &mut usize) -> Option<(Token, Range<usi
     while matches!(bytes.get(*at)?, b' ' | b'\t' | b'\n') {
         *at += 1;
     }
-    let (start, mut end, mut value) = (*at, *at, 0u64);
+    let start = *at;
+    let first = start + usize::from(bytes[start] == b'-');
+    let (mut end, mut size) = (first, 0i64);
     while let Some(digit @ 0..=9) = bytes.get(end).map(|byte| byte.wrapping_sub(b'0')) {
-        value = value.wrapping_mul(10).wrapping_add(digit.into());
+        size = size.wrapping_mul(10).wrapping_add(digit.into());
         end += 1;
     }
+    if (1..WORD_DIGITS).contains(&(end - first)) && bytes.get(end).is_none_or(|&b| is_boundary(b)) {
+        *at = end;
+        return Some((
+            Token::Digits(if first > start { -size } else { size }),
+            start..end,
+        ));
+    }
     let token = match bytes[start] {
-        b'0'..=b'9'
-            if end - start <= WORD_DIGITS && bytes.get(end).is_none_or(|&b| is_boundary(b)) =>
-        {
-            *at = end;
-            return Some((Token::Digits(value), start..end));
-        }
         byte @ (b',' | b';') => Token::Separator(byte),
         byte @ (b'[' | b'{') => Token::Open(byte),
         byte @ (b']' | b'}' | b')') => Token::Close(byte),
@@ -205,7 +208,7 @@ pub(super) struct Cells {
 impl Cells {
     /// The value of a [`Token::Digits`].
     #[inline(always)]
-    pub fn digits(&mut self, value: u64, at: usize) -> Parsed<BigInt> {
+    pub fn digits(&mut self, value: i64, at: usize) -> Parsed<BigInt> {
         (self.has_any, self.has_pointless) = (true, true);
         if self.has_thousands | self.has_bracketed {
             return Err(self.doubt(at));
@@ -216,7 +219,6 @@ impl Cells {
     /// The value of a [`Token::Word`].
     pub fn word(&mut self, text: &str, place: Range<usize>, may_be_run: bool) -> Parsed<Cell> {
         let (word, at) = (&text[place.clone()], place.start);
-        let is_digits = |word: &str| !word.is_empty() && word.bytes().all(|b| b.is_ascii_digit());
         let inner = word
             .strip_prefix('(')
             .and_then(|word| word.strip_suffix(')'));
@@ -229,8 +231,14 @@ impl Cells {
         }
         self.has_any = true;
         let unsigned = word.strip_prefix('-').unwrap_or(word);
-        if is_digits(unsigned) {
-            let size = literal::integer(unsigned.as_bytes()).at(at)?;
+        if literal::is_modest(unsigned) {
+            let size = number::whole(
+                literal::value(unsigned).at(at)?,
+                &Node {
+                    at,
+                    kind: Kind::Literal(word),
+                },
+            )?;
             let value = if unsigned.len() < word.len() {
                 -size
             } else {

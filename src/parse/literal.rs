@@ -1,7 +1,7 @@
 //! A number written out: digits, with groups, a point and an exponent.
 
 use num_bigint::BigInt;
-use num_traits::Zero;
+use num_traits::{ToPrimitive, Zero};
 
 use super::fault::quote;
 use super::rational::{self, Rational};
@@ -54,6 +54,14 @@ pub(super) fn length(text: &str, commas: bool, bare_point: bool) -> usize {
     end
 }
 
+/// Whether `text` is one literal, with no exponent that could make it far longer than it looks.
+pub(super) fn is_modest(text: &str) -> bool {
+    let exponent = text.bytes().rposition(|b| b == b'e' || b == b'E');
+    !text.is_empty()
+        && length(text, false, true) == text.len()
+        && exponent.is_none_or(|at| text.len() - at <= "e+99".len())
+}
+
 /// The value of a literal that [`length`] has measured.
 pub(super) fn value(literal: &str) -> Result<Rational> {
     if literal.bytes().all(|b| b.is_ascii_digit()) {
@@ -96,8 +104,8 @@ pub(super) fn value(literal: &str) -> Result<Rational> {
         )));
     }
     let shift = exponent + zeros - fraction;
-    if shift.is_zero() {
-        return Ok(figures.into());
+    if let Some(scale) = shift.to_u32().and_then(|shift| 10u64.checked_pow(shift)) {
+        return Ok((figures * scale).into());
     }
     Rational::from(BigInt::from(10))
         .power(&shift)?

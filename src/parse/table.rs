@@ -24,7 +24,7 @@ pub(super) fn rows(text: &str, notes: &mut Vec<String>) -> Parsed<Vec<Place>> {
     let Some(last) = text.rsplit('\n').find(|line| !heading::is_blank(line)) else {
         return Ok(Vec::new());
     };
-    let is_spreadsheet = last.trim().contains(HARD) || last.contains([']', '}']);
+    let is_spreadsheet = has_hard(last.trim()) || last.contains([']', '}']);
     let separators = if is_spreadsheet { &HARD[..] } else { &ANY[..] };
     let is_title = |(place, _): &(Place, u64)| {
         let line = &text[place.clone()];
@@ -75,6 +75,10 @@ pub(super) fn rows(text: &str, notes: &mut Vec<String>) -> Parsed<Vec<Place>> {
             .filter(filled),
         0,
     )
+}
+
+fn has_hard(line: &str) -> bool {
+    HARD.iter().any(|&separator| line.contains(separator))
 }
 
 /// Collects rows, and refuses more than the limit and `extra`.
@@ -159,7 +163,7 @@ fn first_cell(text: &str, line: Place) -> (&str, usize) {
         .strip_prefix('"')
         .and_then(|inner| inner.find('"'))
         .map_or(0, |i| i + 2);
-    let separators = if rest.trim_end().contains(HARD) {
+    let separators = if has_hard(rest.trim_end()) {
         &HARD[..]
     } else {
         &ANY[..]
@@ -179,11 +183,7 @@ fn column_labels<'t>(text: &'t str, header: &Place, row: &Place) -> Option<Vec<&
     if let ("", after) = first_cell(text, header.clone())
         && !first_cell(text, row.clone()).0.is_empty()
     {
-        let separators = if line.contains(HARD) {
-            &HARD[..]
-        } else {
-            &ANY[..]
-        };
+        let separators = if has_hard(line) { &HARD[..] } else { &ANY[..] };
         let cells = text[after..header.end]
             .split(separators)
             .map(|cell| cell.trim_matches([' ', '"']));
@@ -198,7 +198,7 @@ fn column_labels<'t>(text: &'t str, header: &Place, row: &Place) -> Option<Vec<&
     let indent = |line: &str| line.len() - line.trim_start().len();
     let labels: Vec<_> = line.split_whitespace().take(MAX_ROWS + 1).collect();
     let fits = indent(line) > indent(below) && labels.len() + 1 == below.split_whitespace().count();
-    (fits && !below.contains(HARD)).then_some(labels)
+    (fits && !has_hard(below)).then_some(labels)
 }
 
 /// Whether the first line holds column labels, though some look like data.
@@ -221,7 +221,7 @@ fn is_numeric_header(text: &str, lines: &[Place]) -> bool {
             is_named || (rows.len() > 1 && rise(&labels) && rise(&row_labels))
         };
         labels.len() == rows.len()
-            && (labels == row_labels || (text[header.clone()].contains(HARD) && look_like_labels()))
+            && (labels == row_labels || (has_hard(&text[header.clone()]) && look_like_labels()))
     })
 }
 
