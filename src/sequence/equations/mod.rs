@@ -15,7 +15,7 @@ use num_traits::{One, ToPrimitive};
 
 use super::Recurrence;
 use super::definition::{Definition, Start};
-use super::source::{Scope, Source, Walk};
+use super::source::{Scope, Source, Walk, Workload};
 use crate::algebra::sparse::{Sparse, balanced};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::limits::{self, MAX_ORDER, MAX_ROWS};
@@ -217,6 +217,16 @@ impl Source for Arc<Equations> {
         let (Start::Terms(start) | Start::Numerator(start)) = &definition.start;
         limits::admit_order(start.len().max(definition.denominator.len() - 1))?;
         Ok(Arc::new(definition))
+    }
+
+    fn workload(&self, _scope: Scope<'_>) -> Result<Workload> {
+        let links = || self.rules.iter().flat_map(|rule| &rule.links);
+        let bits = links().map(|link| link.coefficient.bits()).max();
+        Ok(Workload {
+            products: links().count() as f64,
+            coefficient_bits: bits.unwrap_or(0) as f64,
+            values: self.depths().iter().sum::<usize>() as f64,
+        })
     }
 
     fn walk(&self, scope: Scope<'_>) -> Result<Walk> {
