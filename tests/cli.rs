@@ -131,6 +131,33 @@ fn a_matrix_takes_an_entry_or_vectors() {
 }
 
 #[test]
+fn power_prints_rows() {
+    run("power 2 --matrix 1,-2;3,4").prints("-5 -10\n15 10\n");
+    run("power -5 --matrix 1,1;1,0 --mod 10").prints("7 5\n5 2\n");
+    run("power 0 --matrix 0,0;0,0 --json").prints("{\"rows\":[[\"1\",\"0\"],[\"0\",\"1\"]]}\n");
+    run("power -1 --matrix 1,1;1,1").fails(1, "error");
+    run("power 1e15 --matrix 1,1;1,0").fails(3, "--mod");
+}
+
+#[test]
+fn all_methods_agree_and_verify_names_each_check_once() {
+    for method in ["auto", "matrix", "closed-form", "dp"] {
+        let done = run(&format!("20 12 --method {method} --verify"));
+        done.prints("189\n4\n");
+        assert_eq!(done.err.matches("verified").count(), 1, "{done:?}");
+    }
+    for form in ["--mod 7", "--sum", "--first 1"] {
+        assert!(
+            run(&format!("10..12 {form} --verify"))
+                .err
+                .contains("verified"),
+            "{form}"
+        );
+    }
+    run("10 --steps 1,3 --method closed-form").fails(2, "closed form");
+}
+
+#[test]
 fn values_come_from_files_and_from_stdin_once() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("c"), "1 1\n").unwrap();

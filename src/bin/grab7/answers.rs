@@ -19,6 +19,8 @@ pub struct Answers {
     pub form: Form,
     /// Whether a range stands for its sum.
     pub sum: bool,
+    /// How many of the sequence's verifications stderr has heard of.
+    pub checks_named: usize,
 }
 
 /// What is printed of a value.
@@ -38,7 +40,7 @@ pub enum Part {
 
 impl Answers {
     /// Prints the answer for a number, or those for a range.
-    pub fn print(&self, span: &Span, out: &mut Output) -> Result<()> {
+    pub fn print(&mut self, span: &Span, out: &mut Output) -> Result<()> {
         if self.sum && !span.is_range() {
             return Err(Failure::bad_input("--sum needs a range, such as 7..100"));
         }
@@ -48,7 +50,12 @@ impl Answers {
                 .map_err(|failure| failure.hint(OVER_BUDGET, SMALLER_FORMS)),
             Form::Residue { modular, .. } => self.residue(modular, span, out),
             Form::Part(part) => self.part(*part, span, out),
+        }?;
+        for check in self.sequence.verifications().iter().skip(self.checks_named) {
+            out.note(format_args!("verified against {check}"))?;
+            self.checks_named += 1;
         }
+        Ok(())
     }
 
     /// The modulus, if the answers are residues.

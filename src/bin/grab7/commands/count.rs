@@ -38,7 +38,7 @@ impl Run for Count {
 
     fn run(self, out: &mut Output) -> Result<()> {
         let (game, winner) = (self.game.game()?, self.game.winner());
-        let answers = self.answer.answers(game.wins(winner)?)?;
+        let mut answers = self.answer.answers(game.wins(winner)?)?;
         input::for_each_index(&self.indices, out, |span, out| {
             answers.print(span, out)?;
             if self.explain {

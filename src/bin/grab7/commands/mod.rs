@@ -9,6 +9,7 @@ mod guess;
 mod man;
 mod period;
 mod play;
+mod power;
 mod stones;
 mod term;
 
@@ -22,6 +23,7 @@ use crate::output::Output;
 pub const COMMANDS: &[Entry] = &[
     Entry::new::<count::Count>("count"),
     Entry::new::<term::Term>("term"),
+    Entry::new::<power::Power>("power"),
     Entry::new::<formula::FormulaCommand>("formula"),
     Entry::new::<period::Period>("period"),
     Entry::new::<guess::Guess>("guess"),

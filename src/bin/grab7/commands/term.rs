@@ -35,7 +35,7 @@ impl Run for Term {
                 "term needs a sequence: --signature with --init, --rec, --gf or --matrix",
             )
         })?;
-        let answers = self.answer.answers(sequence)?;
+        let mut answers = self.answer.answers(sequence)?;
         input::for_each_index(&self.indices, out, |span, out| answers.print(span, out))
     }
 }

@@ -35,6 +35,10 @@ pub struct AnswerFlags {
     /// The route to the answer; all agree
     #[arg(long, value_enum, default_value_t, help_heading = HEADING)]
     method: Route,
+
+    /// Check the answer by an independent route too, and name that on stderr
+    #[arg(long, help_heading = HEADING)]
+    verify: bool,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -49,16 +53,20 @@ enum Route {
 impl AnswerFlags {
     /// `sequence`, ready to answer as these flags ask.
     pub fn answers(&self, sequence: Recurrence) -> Result<Answers> {
-        let sequence = sequence.with_method(match self.method {
+        let mut sequence = sequence.with_method(match self.method {
             Route::Auto => Method::Auto,
             Route::Matrix => Method::Matrix,
             Route::ClosedForm => Method::ClosedForm,
             Route::Dp => Method::Dp,
         });
+        if self.verify {
+            sequence = sequence.with_verification();
+        }
         Ok(Answers {
             form: self.form(&sequence)?,
             sequence,
             sum: self.sum,
+            checks_named: 0,
         })
     }
 
