@@ -18,7 +18,10 @@ mod methods {
     }
 
     fn count(method: Method, exponent: u32) -> grab7::Decimal {
-        wins().with_method(method).term(10u64.pow(exponent)).unwrap()
+        wins()
+            .with_method(method)
+            .term(10u64.pow(exponent))
+            .unwrap()
     }
 
     #[divan::bench(args = [4, 5, 6, 7, 8])]
@@ -48,7 +51,9 @@ mod methods {
 
     #[divan::bench(args = [1, 2])]
     fn auto_at_1e8_on_threads(threads: usize) -> grab7::Decimal {
-        Budget::new().threads(threads).run(|| count(Method::Auto, 8))
+        Budget::new()
+            .threads(threads)
+            .run(|| count(Method::Auto, 8))
     }
 }
 
@@ -61,7 +66,10 @@ mod kernel {
 
     /// A power of 3 is a chain of squarings, of which the last has about `digits` digits.
     fn power_of_three(digits: u64) -> (Recurrence, u64) {
-        (Recurrence::new([3], [1]).unwrap(), (digits as f64 / 3f64.log10()) as u64)
+        (
+            Recurrence::new([3], [1]).unwrap(),
+            (digits as f64 / 3f64.log10()) as u64,
+        )
     }
 
     fn residues(count: usize) -> Vec<u32> {

@@ -12,7 +12,11 @@ fn winners() -> [Winner; 3] {
 #[test]
 fn all_four_methods_agree_on_every_start_of_the_exam() {
     let wins = Game::default().wins(Player::B).unwrap();
-    let oracle = wins.clone().with_method(Method::Dp).terms(7..=10_000).unwrap();
+    let oracle = wins
+        .clone()
+        .with_method(Method::Dp)
+        .terms(7..=10_000)
+        .unwrap();
     let routes = FAST.map(|method| wins.clone().with_method(method));
     let mut compared = 0;
     for (start, expected) in (7..).zip(oracle) {
@@ -29,18 +33,33 @@ fn all_four_methods_agree_on_every_start_of_the_exam() {
 fn large_counts_agree_in_both_radixes_and_on_any_threads() {
     for (winner, start) in winners().into_iter().zip([100_000, 100_001, 100_002]) {
         let wins = Game::default().wins(winner).unwrap();
-        let expected = wins.clone().with_method(Method::Dp).term_bigint(start).unwrap();
+        let expected = wins
+            .clone()
+            .with_method(Method::Dp)
+            .term_bigint(start)
+            .unwrap();
         for method in FAST {
             let wins = wins.clone().with_method(method);
             assert_eq!(wins.term(start).unwrap().to_string(), expected.to_string());
             assert_eq!(wins.term_bigint(start).unwrap(), expected);
         }
     }
-    let on = |threads| Budget::new().threads(threads).run(|| grab7::count(20_000_000).unwrap());
+    let on = |threads| {
+        Budget::new()
+            .threads(threads)
+            .run(|| grab7::count(20_000_000).unwrap())
+    };
     let count = on(1);
     assert!(count == on(2) && count == on(7));
-    let last_digits = Game::default().wins(Player::B).unwrap().term_mod(20_000_000, 10u64.pow(18));
-    assert!(count.to_string().ends_with(&format!("{:018}", last_digits.unwrap())));
+    let last_digits = Game::default()
+        .wins(Player::B)
+        .unwrap()
+        .term_mod(20_000_000, 10u64.pow(18));
+    assert!(
+        count
+            .to_string()
+            .ends_with(&format!("{:018}", last_digits.unwrap()))
+    );
 }
 
 #[test]
@@ -50,21 +69,44 @@ fn random_rules_and_moduli_match_the_oracle() {
         let steps: Vec<u8> = (0..rng.usize(1..5)).map(|_| rng.u8(1..12)).collect();
         let (game, methods) = match round % 4 {
             0 => (Game::new(rng.i8(..), [1, 2]).unwrap(), &FAST[..]),
-            _ => (Game::new(rng.i8(..), steps).unwrap().with_players(rng.usize(2..5)).unwrap(), &FAST[..2]),
+            _ => (
+                Game::new(rng.i8(..), steps)
+                    .unwrap()
+                    .with_players(rng.usize(2..5))
+                    .unwrap(),
+                &FAST[..2],
+            ),
         };
         let wins = game.wins(winners()[rng.usize(..3)]).unwrap();
         let first: BigInt = wins.offset() + (rng.u32(..1500) >> rng.u8(..8));
         let range = first.clone()..=&first + rng.u8(..30);
         let oracle = wins.clone().with_method(Method::Dp);
-        let terms: Vec<BigInt> = oracle.terms(range.clone()).unwrap().map(|term| term.unwrap().into()).collect();
-        let (sum, modulus) = (terms.iter().sum::<BigInt>(), (rng.u128(..) >> rng.u8(1..128)) + 1);
+        let terms: Vec<BigInt> = oracle
+            .terms(range.clone())
+            .unwrap()
+            .map(|term| term.unwrap().into())
+            .collect();
+        let (sum, modulus) = (
+            terms.iter().sum::<BigInt>(),
+            (rng.u128(..) >> rng.u8(1..128)) + 1,
+        );
         let residue = |value: &BigInt| -> BigUint { value.magnitude() % modulus };
         for &method in methods {
             let wins = wins.clone().with_method(method);
-            assert_eq!(wins.term_bigint(first.clone()).unwrap(), terms[0], "{game:?} by {method:?}");
+            assert_eq!(
+                wins.term_bigint(first.clone()).unwrap(),
+                terms[0],
+                "{game:?} by {method:?}"
+            );
             assert_eq!(wins.sum(range.clone()).unwrap().to_bigint(), sum);
             let residues = wins.modulo(modulus).unwrap();
-            assert!(residues.terms(range.clone()).unwrap().map(Result::unwrap).eq(terms.iter().map(residue)));
+            assert!(
+                residues
+                    .terms(range.clone())
+                    .unwrap()
+                    .map(Result::unwrap)
+                    .eq(terms.iter().map(residue))
+            );
             assert_eq!(residues.sum(range.clone()).unwrap(), residue(&sum));
         }
     }
@@ -72,12 +114,32 @@ fn random_rules_and_moduli_match_the_oracle() {
 
 #[test]
 fn long_steps_and_many_players_need_no_matrix() {
-    let wins = Game::new(0, [1, 1000]).unwrap().with_players(26).unwrap().wins(Player::B).unwrap();
-    assert_eq!(wins.term(30_000).unwrap(), wins.clone().with_method(Method::Dp).term(30_000).unwrap());
-    assert_eq!(wins.with_method(Method::Matrix).term(30_000).unwrap_err().kind(), ErrorKind::Limit);
+    let wins = Game::new(0, [1, 1000])
+        .unwrap()
+        .with_players(26)
+        .unwrap()
+        .wins(Player::B)
+        .unwrap();
+    assert_eq!(
+        wins.term(30_000).unwrap(),
+        wins.clone().with_method(Method::Dp).term(30_000).unwrap()
+    );
+    assert_eq!(
+        wins.with_method(Method::Matrix)
+            .term(30_000)
+            .unwrap_err()
+            .kind(),
+        ErrorKind::Limit
+    );
 
-    let unplayable = Game::new(7, [1, 2, 10u64.pow(11)]).unwrap().wins(Player::B).unwrap();
-    assert_eq!(unplayable.term(1_000_000).unwrap(), grab7::count(1_000_000).unwrap());
+    let unplayable = Game::new(7, [1, 2, 10u64.pow(11)])
+        .unwrap()
+        .wins(Player::B)
+        .unwrap();
+    assert_eq!(
+        unplayable.term(1_000_000).unwrap(),
+        grab7::count(1_000_000).unwrap()
+    );
 }
 
 #[test]

@@ -179,9 +179,7 @@ impl<R: Ring> Quotient<R> {
                 progress::checkpoint()?;
             }
             if let Some(folded) = self.folded.as_ref().filter(|_| a.len() == self.degree) {
-                return self
-                    .ring
-                    .forms(&a.iter().collect::<Vec<_>>(), &folded[usize::from(odd)]);
+                return self.ring.forms(a, &folded[usize::from(odd)]);
             }
             let mut square = self.product(&a, &a)?;
             drop(a);

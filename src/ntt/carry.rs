@@ -17,16 +17,14 @@ const DIGITS: [usize; PRIMES.len()] = [0, 2, 4, 5];
 const WINDOW: usize = 6;
 /// The half-limbs above a coefficient's own limb.
 const SPILL: usize = WINDOW - 2;
-/// The limbs that a sum of coefficients can reach past the last one.
-const SPARE_LIMBS: usize = 4;
 
 /// The results in `radix`, for `K` primes.
 pub(super) fn products<V: Vector, const K: usize>(
     shape: &Shape,
     spectra: Spectra<'_, V>,
+    mut buffers: Vec<Vec<u64>>,
     radix: Radix,
 ) -> Vec<Product> {
-    let mut buffers = spectra.buffers(SPARE_LIMBS);
     let places = places(radix);
     let carriers = spectra.drain(&mut buffers, |strip| Carrier::<V, K> {
         shape,

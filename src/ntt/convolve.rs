@@ -1,30 +1,28 @@
 //! The order of the passes, and their division among threads.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::field::{Field, PRIMES};
 use super::form::Form;
 use super::pointwise::Program;
 use super::rows::Rows;
-use super::shape::Shape;
+use super::shape::{Shape, seconds};
 use super::vector::Vector;
 use super::{columns, garner};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::memory::{self, Strip};
 use crate::runtime::threads;
 
+/// The limbs that a sum of coefficients can reach past the last one.
+const SPARE_WORDS: usize = 4;
+
 /// Hears of each finished share of a job's estimated seconds, and may end the job.
 pub(crate) type Observer<'a> = &'a dyn Fn(f64) -> Result<()>;
 
-/// The estimated time for `transforms` transforms of `len` points, each modulo one prime.
-pub(crate) fn seconds(len: f64, transforms: f64) -> f64 {
-    const PER_POINT_AND_LAYER: f64 = 0.2e-9;
-    transforms * len * len.max(256.0).log2() * PER_POINT_AND_LAYER
-}
-
 /// The tables that a job holds: each result modulo each prime, and the operands that do not fit
 /// in their place.
-pub(super) fn tables(operands: usize, results: usize, primes: usize) -> usize {
+fn tables(operands: usize, results: usize, primes: usize) -> usize {
     primes * results + operands.saturating_sub(results)
 }
 
@@ -40,7 +38,6 @@ pub(super) fn fields(primes: Option<usize>, shape: &Shape) -> Result<Vec<Arc<Fie
 pub(super) struct Convolution<'a> {
     pub shape: Shape,
     pub fields: Vec<Arc<Field>>,
-    pub operands: &'a [&'a [u64]],
     pub forms: &'a [Form],
 }
 
@@ -58,16 +55,17 @@ pub(super) trait Sink<V>: Send {
 }
 
 impl Convolution<'_> {
-    /// Transforms and multiplies, and lets `finish` collect the results.
+    /// Transforms and multiplies, and lets `finish` collect the results into buffers of a whole
+    /// table's words and [`SPARE_WORDS`] zeros. Owned operands become those buffers.
     pub fn run<V: Vector, T>(
         &self,
+        operands: Vec<Cow<'_, [u64]>>,
         observer: Observer<'_>,
-        finish: impl FnOnce(Spectra<'_, V>) -> T,
+        finish: impl FnOnce(Spectra<'_, V>, Vec<Vec<u64>>) -> T,
     ) -> Result<T> {
         let Self {
             shape,
             fields,
-            operands,
             forms,
         } = self;
         let table_len = shape.table_len();
@@ -84,27 +82,52 @@ impl Convolution<'_> {
                     // Surplus operands borrow the tables of the primes to come.
                     let used = operands.len().max(forms.len()) * table_len;
                     let tables = &mut tables[k * forms.len() * table_len..][..used];
-                    self.columns(field, tables, scratch);
+                    self.columns(field, &operands, tables, scratch);
                     report(operands.len())?;
-                    self.rows(field, tables, scratch);
+                    self.rows(field, operands.len(), tables, scratch);
                     report(operands.len() + forms.len())?;
                 }
-                let results = finish(Spectra {
-                    job: self,
-                    tables,
-                    scratch,
-                });
+                let results = finish(
+                    Spectra {
+                        job: self,
+                        tables,
+                        scratch,
+                    },
+                    self.buffers(operands),
+                );
                 report(fields.len() * forms.len()).map(|()| results)
             },
         )
     }
 
-    fn columns<V: Vector>(&self, field: &Field, tables: &mut [V], scratch: &mut [V]) {
+    fn buffers(&self, operands: Vec<Cow<'_, [u64]>>) -> Vec<Vec<u64>> {
+        let owned = |operand| {
+            if let Cow::Owned(words) = operand {
+                words
+            } else {
+                Vec::new()
+            }
+        };
+        let mut spent: Vec<Vec<u64>> = operands.into_iter().map(owned).collect();
+        spent.resize(self.forms.len(), Vec::new());
+        let len = self.shape.rows * self.shape.columns + SPARE_WORDS;
+        spent
+            .into_iter()
+            .enumerate()
+            .map(|(index, words)| memory::lengthened(words, len, index))
+            .collect()
+    }
+
+    fn columns<V: Vector>(
+        &self,
+        field: &Field,
+        operands: &[Cow<'_, [u64]>],
+        tables: &mut [V],
+        scratch: &mut [V],
+    ) {
         let (shape, span) = (&self.shape, self.shape.strip_columns());
-        let tables = tables
-            .chunks_exact_mut(shape.table_len())
-            .zip(self.operands);
-        let tasks = tables.flat_map(|(table, &words)| {
+        let tables = tables.chunks_exact_mut(shape.table_len()).zip(operands);
+        let tasks = tables.flat_map(|(table, words)| {
             let strips = memory::strips(table, shape.stride, span, shape.columns / span);
             strips
                 .into_iter()
@@ -116,9 +139,9 @@ impl Convolution<'_> {
         });
     }
 
-    fn rows<V: Vector>(&self, field: &Field, tables: &mut [V], scratch: &mut [V]) {
+    fn rows<V: Vector>(&self, field: &Field, operands: usize, tables: &mut [V], scratch: &mut [V]) {
         let shape = &self.shape;
-        let program = Program::new(self.operands.len(), self.forms, field.prime);
+        let program = Program::new(operands, self.forms, field.prime);
         let rows = Rows::new(shape, field, &program);
         let tables = tables.chunks_exact_mut(shape.table_len());
         let mut groups: Vec<_> = tables
@@ -150,15 +173,6 @@ impl Convolution<'_> {
 }
 
 impl<V: Vector> Spectra<'_, V> {
-    /// One buffer for each result, of a whole table's words and `spare` more.
-    pub fn buffers(&self, spare: usize) -> Vec<Vec<u64>> {
-        let Convolution { shape, forms, .. } = self.job;
-        forms
-            .iter()
-            .map(|_| memory::zeroed(shape.rows * shape.columns + spare))
-            .collect()
-    }
-
     /// Inverts the columns. `sink` makes the receiver for each strip of each buffer, and the
     /// receivers are returned in the same order: by result, then from left to right.
     pub fn drain<'b, S: Sink<V>>(

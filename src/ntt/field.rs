@@ -12,6 +12,8 @@ pub(super) const PRIMES: [u64; 4] = [
     7120 << 36 | 1,
 ];
 
+/// Tables start this long, which takes no longer than finding the root.
+const MIN_TWIDDLES: usize = 128;
 /// Half of all residues are non-squares, so a prime with none this small is not to be expected.
 const ROOT_CANDIDATES: u64 = 100;
 
@@ -52,7 +54,7 @@ impl Field {
         if let Some(field) = known.iter().find(serves) {
             return Some(Arc::clone(field));
         }
-        let field = Arc::new(Self::new(prime, twiddles)?);
+        let field = Arc::new(Self::new(prime, twiddles.max(MIN_TWIDDLES))?);
         // The kernel's own primes stay, and the latest of the user's.
         let own = |prime| PRIMES.contains(&prime);
         known.retain(|old| old.prime != prime && (own(old.prime) || own(prime)));

@@ -41,10 +41,12 @@ pub(crate) fn len(form: &[Term], len: impl Fn(usize) -> usize) -> usize {
 }
 
 /// The length of a transform that holds every operand and every result.
-pub(super) fn span(operands: &[&[u64]], forms: &[Form]) -> usize {
-    let results = forms.iter().map(|form| len(form, |i| operands[i].len()));
+pub(super) fn span(operands: &[impl AsRef<[u64]>], forms: &[Form]) -> usize {
+    let results = forms
+        .iter()
+        .map(|form| len(form, |i| operands[i].as_ref().len()));
     results
-        .chain(operands.iter().map(|words| words.len()))
+        .chain(operands.iter().map(|words| words.as_ref().len()))
         .max()
         .unwrap_or(0)
 }

@@ -27,9 +27,14 @@ const INVERSES: [[u64; PRIMES.len()]; PRIMES.len()] = {
 };
 
 /// Σ |weight| · min(lengths), for the heaviest form.
-pub(super) fn products_per_coefficient(operands: &[&[u64]], forms: &[Form]) -> f64 {
+pub(super) fn products_per_coefficient(operands: &[impl AsRef<[u64]>], forms: &[Form]) -> f64 {
     let products = |form: &Form| -> f64 {
-        let shorter = |left: usize, right: usize| operands[left].len().min(operands[right].len());
+        let shorter = |left: usize, right: usize| {
+            operands[left]
+                .as_ref()
+                .len()
+                .min(operands[right].as_ref().len())
+        };
         form.iter()
             .map(|t| f64::from(t.weight).abs() * shorter(t.left, t.right) as f64)
             .sum()

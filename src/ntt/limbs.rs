@@ -1,5 +1,7 @@
 //! Sums of products of natural numbers, in decimal or binary limbs.
 
+use std::borrow::Cow;
+
 use super::backend::{Backend, Job};
 use super::convolve::{self, Convolution, Observer};
 use super::form::{self, Form};
@@ -80,7 +82,7 @@ impl Radix {
 pub(crate) fn limb_forms(
     backend: Backend,
     radix: Radix,
-    operands: &[&[u64]],
+    operands: Vec<Cow<'_, [u64]>>,
     forms: &[Form],
     observer: Observer<'_>,
 ) -> Result<Vec<Product>> {
@@ -99,7 +101,7 @@ pub(crate) fn primes(radix: Radix, products: f64) -> Option<usize> {
 
 struct LimbForms<'a> {
     radix: Radix,
-    operands: &'a [&'a [u64]],
+    operands: Vec<Cow<'a, [u64]>>,
     forms: &'a [Form],
     observer: Observer<'a>,
 }
@@ -114,21 +116,22 @@ impl Job for LimbForms<'_> {
             forms,
             observer,
         } = self;
-        let primes = primes(radix, garner::products_per_coefficient(operands, forms));
+        let primes = primes(radix, garner::products_per_coefficient(&operands, forms));
         let shape = Shape::new::<V>(
-            form::span(operands, forms),
+            form::span(&operands, forms),
             3 * (operands.len() + forms.len()),
         );
         let fields = convolve::fields(primes, &shape)?;
         let job = Convolution {
             shape,
             fields,
-            operands,
             forms,
         };
-        job.run(observer, |spectra| match job.fields.len() {
-            3 => carry::products::<V, 3>(&shape, spectra, radix),
-            _ => carry::products::<V, 4>(&shape, spectra, radix),
+        job.run(operands, observer, |spectra, buffers| {
+            match job.fields.len() {
+                3 => carry::products::<V, 3>(&shape, spectra, buffers, radix),
+                _ => carry::products::<V, 4>(&shape, spectra, buffers, radix),
+            }
         })
     }
 }

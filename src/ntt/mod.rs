@@ -28,9 +28,9 @@ mod truncated;
 mod vector;
 
 pub(crate) use backend::Backend;
-pub(crate) use convolve::{Observer, seconds};
+pub(crate) use convolve::Observer;
 pub(crate) use form::{Form, Term};
 pub(crate) use limbs::{DECIMAL_LIMB, Product, Radix, limb_forms, primes};
 pub(crate) use panels::{Panels, SECONDS_PER_FLOAT_PRODUCT};
 pub(crate) use residues::residue_forms;
-pub(crate) use shape::PADDING;
+pub(crate) use shape::{PADDING, seconds, tile_bytes};

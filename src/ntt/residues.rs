@@ -60,29 +60,34 @@ impl Job for ResidueForms<'_> {
         let job = Convolution {
             shape,
             fields,
-            operands,
             forms,
         };
-        job.run(observer, |spectra| match job.fields.len() {
-            1 => polynomials::<V, 1>(&job, spectra, modulus),
-            2 => polynomials::<V, 2>(&job, spectra, modulus),
-            3 => polynomials::<V, 3>(&job, spectra, modulus),
-            _ => polynomials::<V, 4>(&job, spectra, modulus),
-        })
+        let borrowed = operands.iter().map(|&words| words.into()).collect();
+        let mut results = job.run(borrowed, observer, |spectra, buffers| {
+            match job.fields.len() {
+                1 => polynomials::<V, 1>(&shape, spectra, buffers, modulus),
+                2 => polynomials::<V, 2>(&shape, spectra, buffers, modulus),
+                3 => polynomials::<V, 3>(&shape, spectra, buffers, modulus),
+                _ => polynomials::<V, 4>(&shape, spectra, buffers, modulus),
+            }
+        })?;
+        for (result, form) in results.iter_mut().zip(forms) {
+            result.truncate(form::len(form, |i| operands[i].len()));
+        }
+        Ok(results)
     }
 }
 
 fn polynomials<V: Vector, const K: usize>(
-    job: &Convolution<'_>,
+    shape: &Shape,
     spectra: Spectra<'_, V>,
+    mut buffers: Vec<Vec<u64>>,
     modulus: u64,
 ) -> Vec<Vec<u64>> {
     let mut places = [1 % modulus; K];
     for k in 1..K {
         places[k] = field::mul(places[k - 1], PRIMES[k - 1], modulus);
     }
-    let shape = &job.shape;
-    let mut buffers = spectra.buffers(0);
     spectra.drain(&mut buffers, |strip| Reducer {
         shape,
 
@@ -90,9 +95,6 @@ fn polynomials<V: Vector, const K: usize>(
         places,
         strip,
     });
-    for (buffer, form) in buffers.iter_mut().zip(job.forms) {
-        buffer.truncate(form::len(form, |i| job.operands[i].len()));
-    }
     buffers
 }
 

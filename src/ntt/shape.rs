@@ -7,7 +7,7 @@
 use super::vector::Vector;
 use crate::runtime::threads;
 
-/// A large table is at most this much longer than its coefficients, with its tiles counted.
+/// A large table is at most this much longer than its coefficients.
 pub(crate) const PADDING: f64 = 1.07;
 
 // The constants below were measured on products of 3·10⁴ to 10⁷ limbs, where halving or doubling
@@ -24,9 +24,27 @@ const TILE_BYTES: usize = 256 << 10;
 const MIN_TILE_COLUMNS: usize = 32;
 /// Vectors left between groups, so that they do not all fall into the same sets of the cache.
 const GAP: usize = 8;
-/// Transforms of this many points in all take 0.2 ms, and are worth waking threads for.
-pub(super) const PARALLEL_POINTS: usize = 60_000;
 const STRIPS_PER_THREAD: usize = 4;
+
+/// The estimated time for `transforms` transforms of `len` points, each modulo one prime.
+pub(crate) fn seconds(len: f64, transforms: f64) -> f64 {
+    const PER_POINT_AND_LAYER: f64 = 0.28e-9;
+    transforms * len * len.max(256.0).log2() * PER_POINT_AND_LAYER
+}
+
+/// At least the scratch that the threads need beside the tables, for `len` coefficients.
+pub(crate) fn tile_bytes(len: f64) -> f64 {
+    let whole = 2.0 * len * size_of::<f64>() as f64;
+    let tile =
+        (whole * MIN_TILE_COLUMNS as f64 / f64::from(1 << MAX_LOG_COLUMNS)).max(TILE_BYTES as f64);
+    let threads = if whole > TILE_BYTES as f64 {
+        threads::count()
+    } else {
+        1
+    };
+    // Four tiles hold the primes, and eight the powers of a row's twist.
+    (8.0 * tile * threads as f64).min(4.0 * whole)
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Shape {
@@ -53,11 +71,7 @@ impl Shape {
         let columns = 1 << log_columns;
         let groups = len.div_ceil(columns * V::LANES).max(1);
         let rows = groups * V::LANES;
-        let threads = if len * transforms < PARALLEL_POINTS {
-            1
-        } else {
-            threads::count().min(groups)
-        };
+        let threads = threads::worth(seconds(len as f64, transforms as f64)).min(groups);
         let tile = TILE_BYTES / size_of::<f64>() / rows.next_power_of_two();
         let tile_columns = tile
             .max(MIN_TILE_COLUMNS)

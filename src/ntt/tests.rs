@@ -61,7 +61,16 @@ fn assert_limb_forms(radix: Radix, operands: &[Vec<u64>], forms: &[Form]) {
             .sum()
     };
     let expected: Vec<BigInt> = forms.iter().map(sum).collect();
-    let run = |backend| limb_forms(backend, radix, &slices(operands), forms, &unobserved).unwrap();
+    let run = |backend| {
+        limb_forms(
+            backend,
+            radix,
+            operands.iter().map(|limbs| limbs.clone().into()).collect(),
+            forms,
+            &unobserved,
+        )
+        .unwrap()
+    };
     let mut results = Backend::available().map(|backend| (backend, run(backend)));
     let (_, first) = results.next().unwrap();
     for (product, expected) in first.iter().zip(&expected) {
@@ -244,7 +253,7 @@ fn an_observer_can_end_a_job() {
     let ended = limb_forms(
         Backend::chosen(),
         Radix::Binary,
-        &[&[1; 100]],
+        vec![vec![1; 100].into()],
         &forms,
         &|_| Err(Error::limit("stop")),
     );

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use num_bigint::{BigInt, Sign};
 use num_traits::{ToPrimitive, Zero};
 
-use super::exact::{self, Exact};
+use super::exact::{self, Exact, Signed};
 use super::{Form, Ring, kronecker};
 use crate::ntt::{Product, Radix};
 use crate::runtime::error::Result;
@@ -52,7 +52,7 @@ impl Ring for Integers {
             .filter(|weight| u64::from(weight.unsigned_abs()) <= exact::MAX_WEIGHT)
     }
 
-    fn forms(&self, operands: &[&BigInt], forms: &[Form]) -> Result<Vec<BigInt>> {
+    fn forms(&self, operands: Vec<BigInt>, forms: &[Form]) -> Result<Vec<BigInt>> {
         exact::forms(self, operands, forms)
     }
 
@@ -70,7 +70,7 @@ impl Exact for Integers {
     /// Measured against num-bigint's Karatsuba on a product of equal lengths.
     const KERNEL_LIMBS: usize = 128;
 
-    fn limbs<'a>(&self, a: &'a BigInt) -> (bool, Cow<'a, [u64]>) {
+    fn limbs<'a>(&self, a: &'a BigInt) -> Signed<'a> {
         let mut limbs = memory::zeroed(a.iter_u64_digits().len());
         limbs
             .iter_mut()

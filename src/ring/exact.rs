@@ -18,14 +18,16 @@ pub(super) const SHARED_DISCOUNT: usize = 2;
 /// Larger weights would soon cost the kernel another prime.
 pub(super) const MAX_WEIGHT: u64 = 1 << 20;
 
+/// Whether an integer is negative, and its limbs from the lowest up.
+pub(crate) type Signed<'a> = (bool, Cow<'a, [u64]>);
+
 /// The integers, held in limbs of some radix.
 pub(crate) trait Exact: Ring {
     const RADIX: Radix;
     /// A product whose shorter factor has this many limbs goes to the kernel.
     const KERNEL_LIMBS: usize;
 
-    /// Whether `a` is negative, and its limbs from the lowest up.
-    fn limbs<'a>(&self, a: &'a Self::Element) -> (bool, Cow<'a, [u64]>);
+    fn limbs<'a>(&self, a: &'a Self::Element) -> Signed<'a>;
     /// A close upper bound on the bits of |`a`|.
     fn bits(&self, a: &Self::Element) -> u64;
     /// The integer with these limbs, which may have leading zeros.
@@ -33,6 +35,12 @@ pub(crate) trait Exact: Ring {
     fn to_bigint(&self, a: &Self::Element) -> BigInt;
     /// `a / divisor`, rounded towards zero, for a positive divisor.
     fn divide(&self, a: Self::Element, divisor: &BigInt) -> Self::Element;
+
+    /// [`Exact::limbs`] of a value that is given up.
+    fn disassemble(&self, a: Self::Element) -> Signed<'static> {
+        let (negative, limbs) = self.limbs(&a);
+        (negative, Cow::Owned(limbs.into_owned()))
+    }
 
     /// `a` modulo a word, from its limbs alone.
     fn residue(&self, a: &Self::Element, ring: &WordResidues) -> u64 {
@@ -49,17 +57,28 @@ pub(crate) trait Exact: Ring {
 /// [`Ring::forms`]: on the kernel if any product is large.
 pub(super) fn forms<R: Exact>(
     ring: &R,
-    operands: &[&R::Element],
+    operands: Vec<R::Element>,
     forms: &[Form],
 ) -> Result<Vec<R::Element>> {
     let terms = || forms.iter().flatten();
     let limbs = R::KERNEL_LIMBS / terms().count().clamp(1, SHARED_DISCOUNT);
-    let large = |i: usize| ring.bits(operands[i]) as f64 >= limbs as f64 * R::RADIX.bits();
+    let large = |i: usize| ring.bits(&operands[i]) as f64 >= limbs as f64 * R::RADIX.bits();
     if !terms().any(|term| large(term.left) && large(term.right)) {
-        return Ok(plain::forms(ring, operands, forms));
+        return Ok(plain::forms(ring, &operands, forms));
     }
-    let operands: Vec<_> = operands.iter().map(|a| ring.limbs(a)).collect();
-    let products = signed_forms(R::RADIX, &operands, forms, &progress::advance)?;
+    assembled(
+        ring,
+        operands.into_iter().map(|a| ring.disassemble(a)).collect(),
+        forms,
+    )
+}
+
+fn assembled<R: Exact>(
+    ring: &R,
+    operands: Vec<Signed<'_>>,
+    forms: &[Form],
+) -> Result<Vec<R::Element>> {
+    let products = signed_forms(R::RADIX, operands, forms, &progress::advance)?;
     Ok(products
         .into_iter()
         .map(|product| ring.assemble(product))
@@ -73,7 +92,7 @@ pub(super) fn kernel_product<R: Exact>(ring: &R, a: &R::Element, b: &R::Element)
         operands.push(ring.limbs(b));
     }
     let product = [vec![Term::new(1, 0, operands.len() - 1)]];
-    let products = signed_forms(R::RADIX, &operands, &product, &|_| Ok(()));
+    let products = signed_forms(R::RADIX, operands, &product, &|_| Ok(()));
     ring.assemble(
         products
             .expect("no memory holds factors that are past the kernel's length")
@@ -84,7 +103,7 @@ pub(super) fn kernel_product<R: Exact>(ring: &R, a: &R::Element, b: &R::Element)
 /// Forms of signed integers: the kernel takes sizes, so the signs go into the weights.
 pub(super) fn signed_forms(
     radix: Radix,
-    operands: &[(bool, Cow<'_, [u64]>)],
+    operands: Vec<Signed<'_>>,
     forms: &[Form],
     observer: Observer<'_>,
 ) -> Result<Vec<Product>> {
@@ -102,8 +121,8 @@ pub(super) fn signed_forms(
         .iter()
         .map(|form| form.iter().filter_map(signed).collect())
         .collect();
-    let sizes: Vec<&[u64]> = operands.iter().map(|(_, limbs)| &**limbs).collect();
-    ntt::limb_forms(Backend::chosen(), radix, &sizes, &forms, observer)
+    let sizes = operands.into_iter().map(|(_, limbs)| limbs).collect();
+    ntt::limb_forms(Backend::chosen(), radix, sizes, &forms, observer)
 }
 
 /// [`Ring::matrix_product`]: large entries are transformed once each.
@@ -150,15 +169,20 @@ pub(super) fn matrix_product<R: Exact>(
         return plain::matrix_product(ring, a, b, inner);
     }
     let b_start = if std::ptr::eq(a, b) { 0 } else { a.len() };
-    let operands: Vec<&R::Element> = a[..b_start].iter().chain(b).collect();
+    let operands = a[..b_start]
+        .iter()
+        .chain(b)
+        .map(|entry| ring.limbs(entry))
+        .collect();
     let entry = |at: usize| {
         let (i, j) = (at / columns, at % columns);
         (0..inner)
             .map(|k| Term::new(1, i * inner + k, b_start + k * columns + j))
             .collect()
     };
-    ring.forms(
-        &operands,
+    assembled(
+        ring,
+        operands,
         &(0..rows * columns).map(entry).collect::<Vec<Form>>(),
     )
 }

@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use super::exact::{Exact, signed_forms};
+use super::exact::{Exact, Signed, signed_forms};
 use super::{Form, Term, plain};
 use crate::ntt::{Product, Radix, form};
 use crate::runtime::budget::Cost;
@@ -81,8 +81,7 @@ pub(super) fn polynomial_forms<R: Exact>(
         packed.push(pack(ring, operands[term.right], slot, 1));
         *term = Term::new(term.weight, term.left, packed.len() - 1);
     }
-    let products = signed_forms(R::RADIX, &packed, &unshifted, &progress::advance)?;
-    drop(packed);
+    let products = signed_forms(R::RADIX, packed, &unshifted, &progress::advance)?;
     let lens = forms
         .iter()
         .map(|form| form::len(form, |i| operands[i].len()));
@@ -94,12 +93,7 @@ pub(super) fn polynomial_forms<R: Exact>(
 }
 
 /// The value of `a`·x^`shift` at x = radix^`slot`, as a sign and limbs.
-fn pack<R: Exact>(
-    ring: &R,
-    a: &[R::Element],
-    slot: usize,
-    shift: usize,
-) -> (bool, Cow<'static, [u64]>) {
+fn pack<R: Exact>(ring: &R, a: &[R::Element], slot: usize, shift: usize) -> Signed<'static> {
     let Some(degree) = a.iter().rposition(|c| !ring.is_zero(c)) else {
         return (false, Cow::Borrowed(&[]));
     };

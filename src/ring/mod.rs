@@ -91,9 +91,9 @@ pub(crate) trait Ring: Clone + Send + Sync + 'static {
         sum
     }
 
-    /// The value of each form at the operands.
-    fn forms(&self, operands: &[&Self::Element], forms: &[Form]) -> Result<Vec<Self::Element>> {
-        Ok(plain::forms(self, operands, forms))
+    /// The value of each form at the operands, whose memory the results may take.
+    fn forms(&self, operands: Vec<Self::Element>, forms: &[Form]) -> Result<Vec<Self::Element>> {
+        Ok(plain::forms(self, &operands, forms))
     }
 
     /// The value of each form at polynomials, whose coefficients rise from the constant term.

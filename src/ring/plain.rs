@@ -12,15 +12,11 @@ const BATCH_PRODUCTS: usize = 1 << 16;
 const SPARSE: usize = 4;
 
 /// [`Ring::forms`], one product at a time.
-pub(crate) fn forms<R: Ring>(
-    ring: &R,
-    operands: &[&R::Element],
-    forms: &[Form],
-) -> Vec<R::Element> {
+pub(crate) fn forms<R: Ring>(ring: &R, operands: &[R::Element], forms: &[Form]) -> Vec<R::Element> {
     let value = |form: &Form| {
         let mut sum = ring.zero();
         for term in form {
-            let product = ring.mul(operands[term.left], operands[term.right]);
+            let product = ring.mul(&operands[term.left], &operands[term.right]);
             add_multiple(ring, &mut sum, term.weight, &product);
         }
         sum

@@ -67,7 +67,7 @@ fn scalars_commute<R: Ring>(ring: &R, rng: &mut Rng, bits: u64) {
     };
     let expected: Vec<BigInt> = forms.iter().map(value).collect();
     assert_eq!(
-        ring.forms(&[a, b, c], &forms).unwrap(),
+        ring.forms(ring.embed_all(&values), &forms).unwrap(),
         ring.embed_all(&expected)
     );
 }

@@ -89,7 +89,7 @@ impl Ring for WideResidues {
         self.embed(&Integers.dot(pairs))
     }
 
-    fn forms(&self, operands: &[&BigInt], forms: &[Form]) -> Result<Vec<BigInt>> {
+    fn forms(&self, operands: Vec<BigInt>, forms: &[Form]) -> Result<Vec<BigInt>> {
         Ok(self.reduced(Integers.forms(operands, forms)?))
     }
 

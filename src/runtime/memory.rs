@@ -6,13 +6,19 @@
 
 use std::cell::Cell;
 use std::marker::PhantomData;
+use std::mem::MaybeUninit;
 
 use bytemuck::Pod;
 
+use super::threads;
+
+const PAGE: usize = 4 << 10;
 const HUGE_PAGE: usize = 2 << 20;
 /// Scratch of this size or more is laid on huge pages. Below it, clearing one takes longer than
 /// faulting in the small pages that are used.
-const HUGE_FROM: usize = 512 << 10;
+const HUGE_FROM: usize = 256 << 10;
+/// An operand of this size is on its way to a large answer.
+const ROOM_FROM: usize = 16 << 10;
 /// Outside [`reusing`], a thread keeps scratch up to this size.
 const KEPT_BYTES: usize = 32 << 20;
 /// No vector needs a stricter alignment.
@@ -25,8 +31,49 @@ pub(crate) fn zeroed(len: usize) -> Vec<u64> {
     words
 }
 
+/// `spent` lengthened with zeros to `len`, to hold result number `index` of a product.
+///
+/// The result of one squaring is the operand of the next. So a buffer that must move takes the room
+/// that [`reusing`] expects at once: an answer's for the first result, and half for the others.
+pub(crate) fn lengthened(mut spent: Vec<u64>, len: usize, index: usize) -> Vec<u64> {
+    if spent.capacity() < len {
+        let expected = EXPECTED.get().answer_bytes / size_of::<u64>() / (1 + index.min(1));
+        let room = if size_of_val(&spent[..]) < ROOM_FROM {
+            len
+        } else {
+            len.max(expected)
+        };
+        drop(spent);
+        spent = Vec::with_capacity(room);
+        advise_huge_pages(spent.spare_capacity_mut());
+    }
+    spent.truncate(len);
+    let missing = len - spent.len();
+    by_huge_pages(&mut spent.spare_capacity_mut()[..missing], |words| {
+        words.fill(MaybeUninit::new(0))
+    });
+    // SAFETY: all words up to `len` were there, or have just been written.
+    unsafe { spent.set_len(len) };
+    spent
+}
+
+/// Gives each thread whole pages to touch first. Threads that fill strips side by side would all
+/// wait for the same page.
+fn by_huge_pages<T: Send>(data: &mut [T], touch: impl Fn(&mut [T]) + Sync) {
+    if size_of_val(data) <= HUGE_PAGE {
+        return touch(data);
+    }
+    let (head, rest) = data.split_at_mut(data.as_ptr().align_offset(HUGE_PAGE).min(data.len()));
+    let per_page = HUGE_PAGE / size_of::<T>();
+    threads::for_each(
+        head.chunks_mut(per_page / 4)
+            .chain(rest.chunks_mut(per_page)),
+        touch,
+    );
+}
+
 #[cfg(target_os = "linux")]
-fn advise_huge_pages(words: &mut [u64]) {
+fn advise_huge_pages<T>(words: &mut [T]) {
     let skipped = words.as_ptr().align_offset(HUGE_PAGE).min(words.len());
     let aligned = &mut words[skipped..];
     let bytes = size_of_val(aligned) / HUGE_PAGE * HUGE_PAGE;
@@ -38,13 +85,14 @@ fn advise_huge_pages(words: &mut [u64]) {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn advise_huge_pages(_words: &mut [u64]) {}
+fn advise_huge_pages<T>(_words: &mut [T]) {}
 
 /// An aligned buffer of arbitrary contents.
-#[derive(Default)]
 struct Block {
     words: Vec<u64>,
     start: usize,
+    /// The words from `start` on that have been lent before.
+    touched: usize,
 }
 
 impl Block {
@@ -56,7 +104,11 @@ impl Block {
         };
         let words = zeroed((bytes.next_multiple_of(alignment) + alignment) / size_of::<u64>());
         let start = words.as_ptr().align_offset(alignment);
-        Self { words, start }
+        Self {
+            words,
+            start,
+            touched: 0,
+        }
     }
 
     fn bytes(&self) -> usize {
@@ -64,44 +116,62 @@ impl Block {
     }
 }
 
+/// The sizes that a chain of products will reach.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Expected {
+    pub scratch_bytes: usize,
+    pub answer_bytes: usize,
+}
+
 thread_local! {
     static KEPT: Cell<Option<Block>> = const { Cell::new(None) };
-    /// The size that [`reusing`] expects scratch to reach; 0 outside it.
-    static EXPECTED: Cell<usize> = const { Cell::new(0) };
+    /// All zeros outside [`reusing`].
+    static EXPECTED: Cell<Expected> = const { Cell::new(Expected { scratch_bytes: 0, answer_bytes: 0 }) };
 }
 
 /// Lends `len` values of arbitrary contents to `work`.
 pub(crate) fn with_scratch<T: Pod, U>(len: usize, work: impl FnOnce(&mut [T]) -> U) -> U {
     let bytes = len * size_of::<T>();
     let kept = KEPT.take().filter(|block| block.bytes() >= bytes);
-    let mut block = kept.unwrap_or_else(|| Block::new(bytes.max(EXPECTED.get())));
+    let mut block = kept.unwrap_or_else(|| Block::new(bytes.max(reserved())));
     let words = &mut block.words[block.start..][..bytes / size_of::<u64>()];
-    let result = work(bytemuck::cast_slice_mut(words));
-    if EXPECTED.get() > 0 || block.bytes() <= KEPT_BYTES {
-        KEPT.set(Some(block));
+    if let Some(fresh) = words.get_mut(block.touched..) {
+        by_huge_pages(fresh, |words| {
+            words
+                .iter_mut()
+                .step_by(PAGE / size_of::<u64>())
+                .for_each(|word| *word = 0)
+        });
+        block.touched = words.len();
     }
+    let result = work(bytemuck::cast_slice_mut(words));
+    keep(block);
     result
 }
 
-/// Runs `work`, whose products need up to `bytes` of scratch, with one buffer for all of them.
-pub(crate) fn reusing<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
-    struct Release(usize);
+fn keep(block: Block) {
+    if reserved() > 0 || block.bytes() <= KEPT_BYTES {
+        KEPT.set(Some(block));
+    }
+}
+
+/// Runs `work` with one buffer of scratch for all its products. It grows if less was `expected`.
+pub(crate) fn reusing<T>(mut expected: Expected, work: impl FnOnce() -> T) -> T {
+    struct Release(Expected);
     impl Drop for Release {
         fn drop(&mut self) {
             EXPECTED.set(self.0);
-            KEPT.set(
-                KEPT.take()
-                    .filter(|block| self.0 > 0 || block.bytes() <= KEPT_BYTES),
-            );
+            KEPT.take().into_iter().for_each(keep);
         }
     }
-    let _release = Release(EXPECTED.replace(bytes.max(EXPECTED.get()).max(1)));
+    expected.scratch_bytes = expected.scratch_bytes.max(reserved()).max(1);
+    let _release = Release(EXPECTED.replace(expected));
     work()
 }
 
 /// The scratch that [`reusing`] has been told to expect, which was admitted with its work.
 pub(crate) fn reserved() -> usize {
-    EXPECTED.get()
+    EXPECTED.get().scratch_bytes
 }
 
 /// The same few columns of every row of a table.

@@ -16,8 +16,12 @@ const STACK_BYTES: usize = 1 << 20;
 /// of them take.
 const SPINS: usize = 20_000;
 
+/// Shorter work is done before a sleeping thread has woken. Measured on products, as is the next.
+const WAKE_SECONDS: f64 = 150e-6;
+/// With less work in all, one thread is done before two would be.
+const START_SECONDS: f64 = 2e-3;
 /// The items for each thread in one round of [`in_order`].
-const ROUND_ITEMS: usize = 4;
+const ROUND_ITEMS: usize = 8;
 
 thread_local! {
     static IN_TASK: Cell<bool> = const { Cell::new(false) };
@@ -34,6 +38,25 @@ pub(crate) fn count() -> usize {
         asked => asked,
     }
     .min(MAX_THREADS)
+}
+
+/// The threads that work of about `seconds` is worth. The pool is started only once the process
+/// has done so much such work that the start is a small part of it.
+pub(crate) fn worth(seconds: f64) -> usize {
+    static MICROSECONDS: AtomicUsize = AtomicUsize::new(0);
+    if seconds < WAKE_SECONDS {
+        return 1;
+    }
+    let total = MICROSECONDS
+        .load(Ordering::Relaxed)
+        .saturating_add((seconds * 1e6) as usize);
+    MICROSECONDS.store(total, Ordering::Relaxed);
+    let forced = budget::current(|budget| budget.threads) > 0;
+    if forced || total as f64 >= START_SECONDS * 1e6 {
+        count()
+    } else {
+        1
+    }
 }
 
 /// Runs `work` on each task, on all threads. A task sees no budget, and starts no threads.

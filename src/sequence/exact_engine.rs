@@ -321,9 +321,7 @@ fn combined<R: Exact>(
 
 /// Runs the work of `jump` with its progress tracked and its scratch laid out once.
 fn during<T>(jump: Jump, work: impl FnOnce() -> T) -> T {
-    progress::track(jump.cost.seconds, || {
-        memory::reusing(jump.scratch as usize, work)
-    })
+    progress::track(jump.cost.seconds, || memory::reusing(jump.expected, work))
 }
 
 fn part_cost<R: Exact>(part: &Part, distance: &BigUint, bits: f64, landing: Landing) -> Jump {
@@ -337,13 +335,13 @@ fn part_cost<R: Exact>(part: &Part, distance: &BigUint, bits: f64, landing: Land
     };
     // Polynomial sizes do not double, so every squaring costs about half of the last.
     let slow = |bits, squarings: u64| {
-        let Jump { cost, scratch } = jump(bits, 1);
+        let Jump { cost, expected } = jump(bits, 1);
         Jump {
             cost: Cost {
                 seconds: cost.seconds * (1.0 + squarings as f64 / 4.0),
                 ..cost
             },
-            scratch,
+            expected,
         }
     };
     if landing == Landing::Window {
@@ -371,5 +369,8 @@ fn part_cost<R: Exact>(part: &Part, distance: &BigUint, bits: f64, landing: Land
         bytes: samples.bytes + 12.0 * cost::bytes(bits),
         seconds: jumps * samples.seconds + sum + conversion,
     };
-    Jump { cost, scratch: 0.0 }
+    Jump {
+        cost,
+        ..Jump::default()
+    }
 }

@@ -75,15 +75,15 @@ impl<R: Ring> Orbit<R> {
         if order > SHORTCUT_ORDER {
             return Ok(ring.dot(poly::mul(ring, &half, &half)?.iter().zip(terms)));
         }
-        let mut operands: Vec<&R::Element> = half.iter().collect();
         if let Some(form) = square_form(order, |k| ring.weight(&terms[k])) {
-            return Ok(ring.forms(&operands, &[form])?.remove(0));
+            return Ok(ring.forms(half, &[form])?.remove(0));
         }
         let rows: Poly<R> = (0..order)
             .map(|i| ring.dot(half.iter().zip(&terms[i..])))
             .collect();
-        operands.extend(&rows);
         let form = (0..order).map(|i| Term::new(1, i, order + i)).collect();
-        Ok(ring.forms(&operands, &[form])?.remove(0))
+        Ok(ring
+            .forms(half.into_iter().chain(rows).collect(), &[form])?
+            .remove(0))
     }
 }

@@ -101,7 +101,7 @@ impl Matrix {
                 exponent.magnitude(),
             )
         };
-        let power = progress::track(cost.seconds, || memory::reusing(0, work))?;
+        let power = progress::track(cost.seconds, || memory::reusing(Default::default(), work))?;
         if power.map(|entry| ring.residue(entry, &WITNESS))
             != modular_power(&WITNESS, self, exponent)?
         {

@@ -9,6 +9,7 @@ use crate::algebra::quotient::{BARRETT_TERMS, FOLDED_DEGREE};
 use crate::ntt::{self, Radix};
 use crate::ring::{Integers, cost, plain};
 use crate::runtime::budget::Cost;
+use crate::runtime::memory::Expected;
 use crate::runtime::words;
 
 /// Up to this size a crude bound serves, and the true growth is not worked out.
@@ -70,11 +71,11 @@ pub(super) enum Landing {
     Window,
 }
 
-/// The cost of a jump, and the part of its memory that is the kernel's scratch.
+/// The cost of a jump, and the buffers to lay out for it.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Jump {
     pub cost: Cost,
-    pub scratch: f64,
+    pub expected: Expected,
 }
 
 impl Jump {
@@ -98,7 +99,7 @@ impl Jump {
         let (mut tables, mut values, transforms) = if order <= FOLDED_DEGREE {
             (
                 primes(2.0 * d * share * limbs) * d * share,
-                1.5 * d * share,
+                d * share,
                 4.0 * d * share,
             )
         } else {
@@ -116,7 +117,7 @@ impl Jump {
         let mut seconds = cost::transforms(transforms, bits);
         if shortcut {
             tables = tables.max(primes(2.0 * d * limbs) + d - 1.0);
-            values = values.max(d / 2.0 + 1.0);
+            values = values.max((d + 1.0) / 2.0);
             seconds += cost::transforms(d + 1.0, bits);
         }
         // num-bigint's limbs are copied on their way in and out.
@@ -125,14 +126,17 @@ impl Jump {
             * d
             * (products.min(BARRETT_TERMS) as f64 + 8.0)
             * cost::product(0.0, 0.0);
-        let scratch = 8.0 * limbs * tables * ntt::PADDING;
+        let scratch = 8.0 * limbs * tables * ntt::PADDING + ntt::tile_bytes(limbs);
         let bytes = scratch + 8.0 * limbs * values * copies + 8.0 * d * cost::bytes(0.0);
         Self {
             cost: Cost {
                 bytes,
                 seconds: seconds + overhead,
             },
-            scratch,
+            expected: Expected {
+                scratch_bytes: scratch as usize,
+                answer_bytes: (8.0 * limbs * ntt::PADDING) as usize,
+            },
         }
     }
 }

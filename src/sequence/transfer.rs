@@ -64,7 +64,7 @@ impl<R: Ring> Transfer<R> {
             let column = ring.matrix_product(half.entries(), &column, size)?;
             finish(half, column)
         };
-        progress::track(cost.seconds, || memory::reusing(0, work))
+        progress::track(cost.seconds, || memory::reusing(Default::default(), work))
     }
 
     /// Of the last squaring, only the one combination of entries that is asked for is computed.
@@ -76,7 +76,7 @@ impl<R: Ring> Transfer<R> {
             drop(half);
             let form = (0..size).map(|i| Term::new(1, i, size + i)).collect();
             Ok(ring
-                .forms(&row.iter().chain(&column).collect::<Vec<_>>(), &[form])?
+                .forms(row.into_iter().chain(column).collect(), &[form])?
                 .remove(0))
         })
     }

@@ -25,10 +25,14 @@ pub(super) fn add_assign(a: &mut Vec<u64>, b: &[u64]) {
     let common = a.len().min(b.len());
     let mut carry = false;
     for (a, &b) in a.iter_mut().zip(b) {
-        // The carry out is found beside the sum, not from it, which keeps the chain short.
-        let (sum, carried) = (*a + b, u64::from(carry));
-        carry = sum >= RADIX - carried;
-        *a = sum + carried - select_unpredictable(carry, RADIX, 0);
+        // A carry in almost never decides the carry out, so a branch takes it off the chain.
+        let sum = *a + b;
+        let over = sum >= RADIX;
+        *a = select_unpredictable(over, sum.wrapping_sub(RADIX), sum) + u64::from(carry);
+        carry = over;
+        if *a == RADIX {
+            (*a, carry) = (0, rolled_over());
+        }
     }
     a.extend_from_slice(&b[common..]);
     if !carry {
@@ -44,6 +48,12 @@ pub(super) fn add_assign(a: &mut Vec<u64>, b: &[u64]) {
             a.push(1);
         }
     }
+}
+
+#[cold]
+#[inline(never)]
+fn rolled_over() -> bool {
+    std::hint::black_box(true)
 }
 
 /// `a -= b`, for a ≥ b. Leading zeros stay.

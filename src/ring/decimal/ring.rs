@@ -8,7 +8,7 @@ use num_traits::ToPrimitive;
 
 use super::{Decimal, RADIX, arithmetic};
 use crate::ntt::{Product, Radix};
-use crate::ring::exact::{self, Exact};
+use crate::ring::exact::{self, Exact, Signed};
 use crate::ring::{Form, Integers, Ring, kronecker};
 use crate::runtime::error::Result;
 
@@ -97,7 +97,7 @@ impl Ring for Decimals {
         }
     }
 
-    fn forms(&self, operands: &[&Decimal], forms: &[Form]) -> Result<Vec<Decimal>> {
+    fn forms(&self, operands: Vec<Decimal>, forms: &[Form]) -> Result<Vec<Decimal>> {
         exact::forms(self, operands, forms)
     }
 
@@ -119,8 +119,12 @@ impl Exact for Decimals {
     /// Measured against schoolbook on a product of equal lengths.
     const KERNEL_LIMBS: usize = 96;
 
-    fn limbs<'a>(&self, a: &'a Decimal) -> (bool, Cow<'a, [u64]>) {
+    fn limbs<'a>(&self, a: &'a Decimal) -> Signed<'a> {
         (a.negative, Cow::Borrowed(&a.limbs))
+    }
+
+    fn disassemble(&self, a: Decimal) -> Signed<'static> {
+        (a.negative, Cow::Owned(a.limbs))
     }
 
     fn bits(&self, a: &Decimal) -> u64 {

@@ -6,15 +6,16 @@ use super::{Decimal, LIMB_DIGITS};
 use crate::runtime::threads;
 
 /// The limbs in one piece of text, which stays in the L2 cache until it is written.
-const PIECE_LIMBS: usize = 1 << 13;
+const PIECE_LIMBS: usize = 1 << 12;
 /// Text of up to this many limbs is made on the stack.
 const SHORT_LIMBS: usize = 8;
 /// From this many limbs on, other threads make pieces while the caller writes.
 const PARALLEL_LIMBS: usize = 1 << 16;
 
 /// "000" to "999", each padded to four bytes so that it is one store.
-static TRIPLES: [[u8; 4]; 1000] = {
-    let mut table = [[b'0'; 4]; 1000];
+/// The ten bits of an index cannot run past it.
+static TRIPLES: [[u8; 4]; 1024] = {
+    let mut table = [[b'0'; 4]; 1024];
     let mut i = 0;
     while i < 1000 {
         table[i] = [
