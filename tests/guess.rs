@@ -1,0 +1,58 @@
+//! The command `guess`: its JSON, its warning, and the command that its plain output ends with.
+
+use std::process::Command;
+
+/// The exit code, stdout and stderr for the words of `line`, which may stand in double quotes.
+fn run(line: &str) -> (Option<i32>, String, String) {
+    let words = line.split(' ').map(|word| word.trim_matches('"'));
+    let done = Command::new(env!("CARGO_BIN_EXE_grab7"))
+        .args(words)
+        .output()
+        .unwrap();
+    let [out, err] = [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    (done.status.code(), out, err)
+}
+
+#[test]
+fn the_last_line_continues_the_sequence_when_pasted() {
+    for (arguments, next) in [
+        ("0 1 1 2 3 5 8", "7 13"),
+        ("-1 2 -4 8 -16 --offset -9", "-4 32"),
+        ("0 0 0", "3 0"),
+        ("9 1 1 1 1 1 1 --offset 1", "8 1"),
+        ("16 8 4 2 1 --mod 7", "5 4"),
+        ("1,1,2,5,14,42,132,429 --force", "8 1429"),
+    ] {
+        let (_, out, _) = run(&format!("guess {arguments}"));
+        assert!(out.contains("conjecture"), "{out}");
+        let pasted = out.lines().last().unwrap().strip_prefix("grab7 ").unwrap();
+        assert_eq!(run(pasted).1.lines().next(), Some(next), "{pasted}");
+    }
+}
+
+#[test]
+fn json_counts_the_spare_terms_and_few_bring_a_warning() {
+    let (_, out, err) = run("guess 5,1,2,4,8,16 --offset 3 --json");
+    let expected =
+        r#"{"order":"2","signature":["2","0"],"init":["5","1"],"offset":"3","spare":"2"}"#;
+    assert_eq!(out.trim_end(), expected);
+    assert!(err.contains("chance"), "{err}");
+    assert_eq!(run("guess 5,1,2,4,8,16,32 --json").2, "");
+    assert!(
+        run("guess 2,3,5 --force --json")
+            .1
+            .contains(r#""spare":"-1""#)
+    );
+}
+
+#[test]
+fn what_is_not_confirmed_is_not_printed() {
+    for (arguments, code) in [
+        ("1,1,2,5,14,42,132,429", 1),
+        ("16,8,4,2,1", 1),
+        ("1,2,4 --mod 10", 2),
+    ] {
+        let (found, out, _) = run(&format!("guess {arguments}"));
+        assert_eq!((found, &*out), (Some(code), ""));
+    }
+}
