@@ -7,7 +7,7 @@ use super::lift::{Lift, PRIME_BITS, fields, height};
 use super::matrix::Matrix;
 use super::poly::{self, Poly};
 use super::prices::Price;
-use super::vector::{SparseVector, hadamard_bits, map_rows};
+use super::vector::{SparseVector, determinant_bits, map_rows};
 use crate::ring::{Integers, Residues, Ring};
 use crate::runtime::budget::Cost;
 use crate::runtime::error::Result;
@@ -38,7 +38,7 @@ pub(crate) fn characteristic_mod<R: Residues>(
 /// is admitted.
 pub(crate) fn characteristic(matrix: &Matrix) -> Result<Vec<BigInt>> {
     let (size, n) = (matrix.size(), matrix.size() as f64);
-    let (bits, entry_bits) = (hadamard_bits(matrix.rows()), height(matrix.entries()));
+    let (bits, entry_bits) = (determinant_bits(matrix), height(matrix.entries()));
     if is_cheap_without_division(size, entry_bits) {
         let price = Price::of_integers(bits, entry_bits as f64);
         admit(price.times(n.powi(4) / 4.0, 0.0, 8.0 * n), size)?;

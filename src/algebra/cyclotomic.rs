@@ -9,13 +9,13 @@ use num_traits::One;
 
 use super::gcd::{self, div_rem, divide_series, exact_div, gcd_mod};
 use super::lift::fields;
-use super::poly;
+use super::{lacunary, poly};
 use crate::ring::{Integers, Ring, WordResidues};
 use crate::runtime::budget::Cost;
 use crate::runtime::error::{Error, Result};
 
 /// k < 6·φ(k) for every k below 2·10⁸, and so for every Φₖ of a degree that can be held.
-const INDEX_PER_DEGREE: usize = 6;
+pub(super) const INDEX_PER_DEGREE: usize = 6;
 
 /// A monic polynomial as `cyclotomic · rest`, where no root of `rest` is a root of unity.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,6 +35,31 @@ pub(crate) fn split(monic: &[BigInt]) -> Result<Split> {
     let degree = monic.len() - 1;
     let cost = gcd::gcd_mod_cost(degree);
     cost.admit(|| format!("finding the periodic part of a recurrence of order {degree}"))?;
+    // If all factors are cyclotomic the ends mirror each other, and then the gcds cost little.
+    let mirrored = monic
+        .iter()
+        .map(BigInt::magnitude)
+        .eq(monic.iter().rev().map(BigInt::magnitude));
+    let found = if mirrored {
+        None
+    } else {
+        lacunary::cyclotomic_factors(monic)?
+    };
+    let Some(factors) = found else {
+        return split_by_gcds(monic);
+    };
+    let mut binomials = Binomials::new();
+    for &(k, m) in &factors {
+        for (d, e) in binomials_of(k) {
+            *binomials.entry(d).or_default() += e * m as i64;
+        }
+    }
+    confirmed(monic, &binomials)?
+        .ok_or_else(|| Error::check_failed("a cyclotomic factor leaves a remainder"))
+}
+
+/// [`split`], for any number of terms.
+pub(super) fn split_by_gcds(monic: &[BigInt]) -> Result<Split> {
     for field in fields() {
         let image = field.embed_all(monic);
         // The inverse of a root of unity is a conjugate of it.
@@ -42,28 +67,37 @@ pub(crate) fn split(monic: &[BigInt]) -> Result<Split> {
         let Some(binomials) = find(&field, gcd_mod(&field, &image, &mirror)?)? else {
             continue;
         };
-        let cyclotomic = expand(&binomials)?;
-        if let Some(rest) = exact_div(monic, &cyclotomic)? {
-            let factors = multiplicities(&binomials).into_iter();
-            return Ok(Split {
-                factors: factors.map(|(k, m)| (k, m as usize)).collect(),
-                cyclotomic,
-                rest,
-            });
+        if let Some(split) = confirmed(monic, &binomials)? {
+            return Ok(split);
         }
     }
     Err(gcd::out_of_primes())
 }
 
+fn confirmed(monic: &[BigInt], binomials: &Binomials) -> Result<Option<Split>> {
+    let cyclotomic = expand(binomials)?;
+    let factors = multiplicities(binomials).into_iter();
+    let factors = factors.map(|(k, m)| (k, m as usize)).collect();
+    Ok(exact_div(monic, &cyclotomic)?.map(|rest| Split {
+        factors,
+        cyclotomic,
+        rest,
+    }))
+}
+
 /// Φₖ, for k ≥ 1.
 pub(crate) fn polynomial(k: usize) -> Result<Vec<BigInt>> {
+    expand(&binomials_of(k))
+}
+
+pub(super) fn binomials_of(k: usize) -> Binomials {
     // Φₖ is the product of the (x^(k/s) − 1)^μ(s) over the square-free divisors s of k.
     let mut binomials = Binomials::from([(k, 1)]);
     for prime in divisors(k).filter(|&d| super::primes::is_word_prime(d as u64)) {
         let divided: Vec<_> = binomials.iter().map(|(d, e)| (d / prime, -e)).collect();
         binomials.extend(divided);
     }
-    expand(&binomials)
+    binomials
 }
 
 /// The cyclotomic part of a monic `h` with h(0) ≠ 0, or `None` if the prime is seen to be unlucky.

@@ -7,7 +7,7 @@ use super::lift::{Lift, PRIME_BITS, fields, height};
 use super::matrix::Matrix;
 use super::poly::{self, Poly};
 use super::prices::Price;
-use super::vector::hadamard_bits;
+use super::vector::determinant_bits;
 use crate::ring::{Residues, Ring};
 use crate::runtime::error::Result;
 use crate::runtime::{progress, threads};
@@ -84,7 +84,7 @@ pub(crate) fn inverse_mod<R: Residues>(
 /// The inverse over the integers, if the determinant is ±1. The cost is admitted as it shows.
 pub(crate) fn inverse(matrix: &Matrix) -> Result<Option<Matrix>> {
     let (size, n) = (matrix.size(), matrix.size() as f64);
-    let most_primes = 2.0 + hadamard_bits(matrix.rows()) / PRIME_BITS;
+    let most_primes = 2.0 + determinant_bits(matrix) / PRIME_BITS;
     let entry_bits = height(matrix.entries());
     let mut lift = Lift::new(0);
     for (used, field) in (1usize..).zip(fields()) {

@@ -11,6 +11,7 @@ pub(crate) mod factor_mod;
 pub(crate) mod fit;
 pub(crate) mod gcd;
 pub(crate) mod growth;
+mod lacunary;
 pub(crate) mod lift;
 pub(crate) mod matrix;
 pub(crate) mod matrix_power;

@@ -1,5 +1,6 @@
 //! Rough prices of single operations, from which the costs of linear algebra are built.
 
+use crate::ring::cost;
 use crate::runtime::budget::Cost;
 
 /// What one product in a sum takes, and what one element holds.
@@ -11,29 +12,26 @@ pub(crate) struct Price {
 }
 
 impl Price {
-    /// Residues modulo a number of `bits` bits.
+    /// Residues modulo a number of `bits` bits. A sum is reduced once, which halves a product.
     pub fn of_residues(bits: u64) -> Self {
-        if bits <= 64 {
-            return Self {
-                product: 1e-9,
-                inverse: 1e-6,
-                bytes: 8.0,
-            };
-        }
-        let integers = Self::of_integers(bits as f64, bits as f64);
+        let bits = bits as f64;
         Self {
-            product: 2.0 * integers.product,
-            ..integers
+            product: cost::residue_product(bits) / 2.0,
+            inverse: if bits <= 64.0 {
+                1e-6
+            } else {
+                Self::of_integers(bits, 0.0).inverse
+            },
+            bytes: cost::residue_bytes(bits),
         }
     }
 
     /// Integers of `bits` bits, multiplied by others of `factor_bits`. The inverse is Euclid's.
     pub fn of_integers(bits: f64, factor_bits: f64) -> Self {
-        let (a, b) = (bits / 64.0 + 1.0, factor_bits / 64.0 + 1.0);
         Self {
-            product: 30e-9 + f64::min(1e-9 * a * b, 100e-9 * (a + b)),
-            inverse: bits * (100e-9 + 2e-9 * a),
-            bytes: 48.0 + 8.0 * a,
+            product: cost::product(bits, factor_bits),
+            inverse: 3.0 * bits * cost::product(bits, 0.0),
+            bytes: cost::bytes(bits),
         }
     }
 

@@ -11,18 +11,33 @@ use crate::runtime::threads;
 /// The products of words in one thread's share of a batch of sums.
 const PRODUCTS_PER_TASK: usize = 1 << 16;
 
+/// Up to this many words are added faster than they are multiplied by 1 and reduced.
+const ADDED_WORDS: usize = 16;
+
 /// The nonzero entries of a vector, by rising place.
 #[derive(Clone, Debug)]
 pub(crate) struct SparseVector<T> {
     places: Vec<u32>,
     values: Vec<T>,
+    /// Whether the values are all 1, as in a graph, and are best simply added.
+    adds: bool,
 }
 
-impl<T: Clone> SparseVector<T> {
+impl<T: Clone + PartialEq> SparseVector<T> {
     pub fn new<R: Ring<Element = T>>(ring: &R, entries: impl IntoIterator<Item = T>) -> Self {
         let nonzero = (0..).zip(entries).filter(|(_, value)| !ring.is_zero(value));
         let (places, values) = nonzero.unzip();
-        Self { places, values }
+        Self::from_parts(ring, places, values)
+    }
+
+    fn from_parts<R: Ring<Element = T>>(ring: &R, places: Vec<u32>, values: Vec<T>) -> Self {
+        let (one, is_long) = (ring.one(), values.len() > ADDED_WORDS);
+        let adds = (is_wide::<T>() || !is_long) && values.iter().all(|value| *value == one);
+        Self {
+            places,
+            values,
+            adds,
+        }
     }
 
     /// Sets an entry beyond the last.
@@ -30,6 +45,7 @@ impl<T: Clone> SparseVector<T> {
         if !ring.is_zero(value) {
             self.places.push(place as u32);
             self.values.push(value.clone());
+            self.adds = self.adds && is_wide::<T>() && *value == ring.one();
         }
     }
 
@@ -40,6 +56,14 @@ impl<T: Clone> SparseVector<T> {
 
     pub fn values(&self) -> &[T] {
         &self.values
+    }
+
+    /// The nonzero entries with their places.
+    pub fn entries(&self) -> impl Iterator<Item = (usize, &T)> {
+        self.places
+            .iter()
+            .map(|&place| place as usize)
+            .zip(&self.values)
     }
 
     /// The sum of the products with `dense`, whose first entry has the place `start`. Entries
@@ -54,7 +78,13 @@ impl<T: Clone> SparseVector<T> {
         };
         let (places, values) = (&self.places[skipped..], &self.values[skipped..]);
         match *places {
-            [] => ring.zero(),
+            _ if self.adds => {
+                let mut sum = ring.zero();
+                for &place in places {
+                    ring.add_assign(&mut sum, &dense[place as usize - start]);
+                }
+                sum
+            }
             [first, .., last] if (last - first) as usize + 1 == places.len() => {
                 ring.dot(values.iter().zip(&dense[first as usize - start..]))
             }
@@ -68,11 +98,13 @@ impl<T: Clone> SparseVector<T> {
 
 impl SparseVector<BigInt> {
     pub fn embed<R: Ring>(&self, ring: &R) -> SparseVector<R::Element> {
-        SparseVector {
-            places: self.places.clone(),
-            values: ring.embed_all(&self.values),
-        }
+        SparseVector::from_parts(ring, self.places.clone(), ring.embed_all(&self.values))
     }
+}
+
+/// Whether elements of this type live on the heap, and are not words.
+pub(crate) const fn is_wide<T>() -> bool {
+    std::mem::needs_drop::<T>()
 }
 
 /// `value` of each item, on all threads if they take enough `products` of words in all.
@@ -103,14 +135,26 @@ pub(crate) fn log2_power_sum(values: &[BigInt], power: f64) -> f64 {
 }
 
 /// Bits that bound det(1 − xT) and all its minors on the unit circle, and so the Euclidean length
-/// of their coefficients: Hadamard's bound, for the `rows` of T.
-pub(crate) fn hadamard_bits<'a>(rows: impl Iterator<Item = &'a [BigInt]>) -> f64 {
-    let row_bits = |row| match log2_power_sum(row, 2.0) / 2.0 {
+/// of their coefficients: Hadamard's bound. Each of the `rows` of T comes with whether its entry on
+/// the diagonal is zero.
+pub(crate) fn hadamard_bits<'a>(rows: impl Iterator<Item = (&'a [BigInt], bool)>) -> f64 {
+    let row_bits = |(row, hollow)| match log2_power_sum(row, 2.0) / 2.0 {
         length if length > 60.0 => length,
-        length => (1.0 + length.exp2()).log2(),
+        length if hollow => length.exp2().hypot(1.0).log2(),
+        length => (length.exp2() + 1.0).log2(),
     };
     // The extra bit covers the rounding of floats.
     rows.map(row_bits).sum::<f64>() + 1.0
+}
+
+/// [`hadamard_bits`] of a dense matrix.
+pub(crate) fn determinant_bits(matrix: &Matrix) -> f64 {
+    hadamard_bits(
+        matrix
+            .rows()
+            .enumerate()
+            .map(|(i, row)| (row, row[i].is_zero())),
+    )
 }
 
 /// The indices that lie on some path from a nonzero entry of `left` to one of `right`, along

@@ -4,8 +4,9 @@ use num_bigint::BigInt;
 
 use super::system::System;
 use crate::algebra::poly::{self, Poly};
-use crate::algebra::vector::{SparseVector, indices_between, map_rows};
+use crate::algebra::vector::{SparseVector, indices_between, is_wide, map_rows};
 use crate::ring::{Integers, Ring};
+use crate::runtime::budget::Cost;
 use crate::runtime::error::Result;
 use crate::runtime::progress;
 
@@ -15,6 +16,12 @@ const FIRST_LOOK: usize = 12;
 const SPARE_TERMS: usize = 4;
 /// A product of `BigInt`s takes at least as long as this many of words.
 const WORDS_PER_BIGINT: usize = 32;
+/// A dense matrix of this many rows of words is first raised to the power [`STRIDE`]: a product of
+/// matrices runs on the kernel, and one with a vector waits for memory.
+pub(super) const STRIDED_ROWS: usize = 96;
+const STRIDE: usize = 8;
+/// What a product of matrices holds for each entry: both operands, the result, and their slices.
+const BYTES_PER_SQUARED_ENTRY: f64 = 64.0;
 
 /// A system without its zero entries, and without the states that do not bear on its terms.
 pub(super) struct Krylov<R: Ring = Integers> {
@@ -35,14 +42,16 @@ pub(super) struct Found<R: Ring> {
 
 impl Krylov {
     pub fn new(system: &System) -> Self {
-        let kept = indices_between(&system.left, &system.matrix, &system.right);
+        let rows: Vec<&[BigInt]> = system.matrix.rows().collect();
+        let mut kept = indices_between(&system.left, &system.matrix, &system.right);
+        // Short loops run several times as fast if their lengths can be predicted.
+        kept.sort_by_cached_key(|&i| rows[i].iter().filter(|entry| entry.bits() > 0).count());
         let sparse = |entries: &[BigInt]| {
             let mut vector = SparseVector::new(&Integers, []);
             let places = kept.iter().enumerate();
             places.for_each(|(place, &i)| vector.push(&Integers, place, &entries[i]));
             vector
         };
-        let rows: Vec<&[BigInt]> = system.matrix.rows().collect();
         Self {
             ring: Integers,
             rows: kept.iter().map(|&i| sparse(rows[i])).collect(),
@@ -73,7 +82,7 @@ impl<R: Ring> Krylov<R> {
         if state.iter().all(|entry| self.ring.is_zero(entry)) {
             return Ok(state.to_vec());
         }
-        let scale = if std::mem::needs_drop::<R::Element>() {
+        let scale = if is_wide::<R::Element>() {
             WORDS_PER_BIGINT
         } else {
             1
@@ -91,6 +100,49 @@ impl<R: Ring> Krylov<R> {
                 *state = self.apply(state)?;
             }
             terms.push(self.left.dot(&self.ring, 0, state));
+            if self.strides_pay(count - terms.len()) {
+                self.stride(terms, state, (count - terms.len()) / STRIDE)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn strides_pay(&self, steps: usize) -> bool {
+        let size = self.rows.len();
+        let bytes = BYTES_PER_SQUARED_ENTRY * (size * size) as f64;
+        (STRIDED_ROWS..=steps).contains(&size)
+            && !is_wide::<R::Element>()
+            && 3 * self.weight() > 2 * size * size
+            && Cost {
+                bytes,
+                seconds: 0.0,
+            }
+            .fits()
+    }
+
+    /// Takes [`STRIDE`] terms at once, `count` times: the vectors left·Tⁱ meet each state.
+    fn stride(&self, terms: &mut Poly<R>, state: &mut Poly<R>, count: usize) -> Result<()> {
+        let (ring, size) = (&self.ring, self.rows.len());
+        let dense = |vector: &SparseVector<R::Element>| {
+            let mut all = vec![ring.zero(); size];
+            vector
+                .entries()
+                .for_each(|(place, value)| all[place] = value.clone());
+            all
+        };
+        let mut power: Poly<R> = self.rows.iter().flat_map(dense).collect();
+        let mut lefts = ring.matrix_product(&dense(&self.left), &power, size)?;
+        for _ in 0..STRIDE.ilog2() {
+            lefts.extend(ring.matrix_product(&lefts, &power, size)?);
+            power = ring.matrix_product(&power, &power, size)?;
+        }
+        let rows: Vec<&[R::Element]> = lefts.chunks(size).chain(power.chunks(size)).collect();
+        for _ in 0..count {
+            progress::checkpoint()?;
+            let mut products =
+                map_rows(&rows, size * size, |row| ring.dot(row.iter().zip(&*state)));
+            *state = products.split_off(STRIDE);
+            terms.extend(products);
         }
         Ok(())
     }
@@ -153,8 +205,9 @@ impl<R: Ring> Krylov<R> {
                 });
             }
             count = match likely {
-                true => enough.min(4 * count),
-                false => (2 * size).min(4 * count).max(count + 1),
+                true => enough,
+                false if 16 * count <= size => 4 * count,
+                false => (2 * size).max(count + 1),
             };
         }
     }

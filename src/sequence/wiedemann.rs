@@ -77,12 +77,17 @@ struct Bounds {
 impl Bounds {
     fn new(krylov: &Krylov) -> Self {
         let rows = || krylov.rows.iter().map(SparseVector::values);
+        let hollow = krylov
+            .rows
+            .iter()
+            .enumerate()
+            .map(|(i, row)| row.entries().all(|(j, _)| j != i));
         let total = |values| log2_power_sum(values, 1.0).max(0.0);
         Self {
             entry: rows().map(height).max().unwrap_or(0) as f64,
             ends: total(krylov.left.values()) + total(&krylov.right),
             step: rows().map(total).fold(0.0, f64::max),
-            hadamard: hadamard_bits(rows()),
+            hadamard: hadamard_bits(rows().zip(hollow)),
         }
     }
 
@@ -328,6 +333,7 @@ mod tests {
     use super::*;
     use crate::algebra::gcd::samples::random;
     use crate::algebra::matrix::Matrix;
+    use crate::sequence::krylov::STRIDED_ROWS;
     use crate::sequence::oracle;
     use crate::sequence::source::Source;
 
@@ -379,6 +385,24 @@ mod tests {
                 for horizon in [None, Some(rng.u64(..3 * size as u64))] {
                     assert_right(&system, Scope { modulus, horizon });
                 }
+            }
+        }
+    }
+
+    #[test]
+    fn a_dense_matrix_is_walked_in_strides() {
+        let (mut rng, modulus) = (fastrand::Rng::with_seed(20), 1_000_000_000u64);
+        for size in [STRIDED_ROWS - 1, STRIDED_ROWS] {
+            let ends = [(); 2].map(|()| random(&mut rng, size - 1, 9));
+            let dense = system(size, |_| rng.u32(..).into(), ends);
+            for horizon in [None, Some(3 * size as u64 / 2)] {
+                assert_right(
+                    &dense,
+                    Scope {
+                        modulus: Some(&modulus.into()),
+                        horizon,
+                    },
+                );
             }
         }
     }
