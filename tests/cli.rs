@@ -154,7 +154,7 @@ fn all_methods_agree_and_verify_names_each_check_once() {
             "{form}"
         );
     }
-    run("10 --steps 1,3 --method closed-form").fails(2, "closed form");
+    run("10 --steps 1,3 --method closed-form").fails(2, "closed-form");
 }
 
 #[test]
