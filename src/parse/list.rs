@@ -66,7 +66,7 @@ impl List {
             self.brackets
                 .finish(usize::MAX)
                 .map_err(|fault| match lines.clean() {
-                    "" => fault.error,
+                    "" => fault.within(format_args!("line {}", lines.number)).error,
                     _ => lines.locate(fault),
                 })?;
             return self.commas.finish().map(|()| false);
