@@ -21,9 +21,10 @@ const WHOLE_POWERS: u64 = 4;
 const MAX_SQUARED_STATES: usize = 8;
 /// Each far figure costs about as much as a residue of the answer does. They are left out if the
 /// matrix has more rows than this, or the distance more bits.
-const MAX_FAR_STATES: u32 = 100;
+const MAX_FAR_STATES: u32 = 40;
 const MAX_FAR_BITS: u64 = 4_000;
-/// A closed form of more characters teaches nothing.
+/// A closed form for more states, or of more characters, teaches nothing.
+const MAX_FORMULA_STATES: u32 = 100;
 const MAX_FORMULA_LENGTH: usize = 1_000;
 
 /// Explains the wins of `winner` at `m`, which is not below the target.
@@ -227,7 +228,7 @@ impl Lesson<'_> {
             return self.fibonacci(page);
         }
         let mut equations = Vec::new();
-        if self.states(self.game.steps()) <= MAX_FAR_STATES.into() {
+        if self.states(self.game.steps()) <= MAX_FORMULA_STATES.into() {
             let found = self.game.wins(self.winner)?.formula();
             match found
                 .and_then(|formula| Ok(formula.closed_form()?.equations(Notation::Plain, 'M')))
