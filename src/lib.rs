@@ -11,9 +11,7 @@ mod sequence;
 pub use num_bigint;
 
 pub use algebra::matrix::Matrix;
-pub use game::{
-    BestPlay, Cycle, Game, Line, LineIter, Lines, Node, Player, Stones, Turn, Winner, count,
-};
+pub use game::{BestPlay, Game, Line, LineIter, Lines, Node, Player, Stones, Turn, Winner, count};
 pub use ring::Decimal;
 pub use runtime::budget::{Budget, Progress};
 pub use runtime::error::{Error, ErrorKind, Result};

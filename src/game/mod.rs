@@ -14,7 +14,7 @@ mod wins;
 
 pub use graph::Node;
 pub use lines::{Line, LineIter, Lines};
-pub use play::{BestPlay, Cycle};
+pub use play::BestPlay;
 pub use player::{Player, Winner};
 pub use rules::Game;
 pub use stones::{Stones, Turn};

@@ -3,40 +3,18 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-/// How the values of a game repeat: from M = target + preperiod on, with the period.
-///
-/// ```
-/// let cycle = grab7::Game::default().best_play()?.cycle()?.unwrap();
-/// assert_eq!((cycle.preperiod(), cycle.period()), (0, 3));
-/// # Ok::<(), grab7::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Cycle {
+use crate::sequence::Period;
+
+/// How the values repeat: from the distance `preperiod` on, with the `period`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cycle {
     preperiod: usize,
     period: usize,
 }
 
 impl Cycle {
-    /// The number of values, from the target up, before the repetition begins. Constant time.
-    ///
-    /// ```
-    /// let cycle = grab7::Game::new(0, [2, 4, 7])?.best_misere_play()?.cycle()?;
-    /// assert_eq!(cycle.map(|cycle| cycle.preperiod()), Some(6));
-    /// # Ok::<(), grab7::Error>(())
-    /// ```
-    pub fn preperiod(self) -> u64 {
-        self.preperiod as u64
-    }
-
-    /// The least length that repeats. Constant time.
-    ///
-    /// ```
-    /// let cycle = grab7::Game::new(0, [1, 3, 4])?.best_play()?.cycle()?;
-    /// assert_eq!(cycle.map(|cycle| cycle.period()), Some(7));
-    /// # Ok::<(), grab7::Error>(())
-    /// ```
-    pub fn period(self) -> u64 {
-        self.period as u64
+    pub(super) fn to_period(self) -> Period {
+        Period::new(self.preperiod as u64, self.period.into())
     }
 
     /// The cycle of a sequence in which any `window` values in a row fix the next, if `values`

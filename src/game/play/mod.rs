@@ -11,7 +11,8 @@ use num_traits::ToPrimitive;
 use super::{Game, Player};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::words;
-pub use cycle::Cycle;
+use crate::sequence::Period;
+use cycle::Cycle;
 use values::Table;
 
 /// A cycle is sought in the values of this many distances.
@@ -144,20 +145,21 @@ impl BestPlay {
         Ok((self.stuck == Stuck::Loses).then(|| self.value(&distance).into()))
     }
 
-    /// The least preperiod and period of the Grundy values, or in misère play of the winners.
+    /// The least preperiod and period of the Grundy values, or in misère play of the winners,
+    /// counted from the target.
     ///
     /// They are proven by a repeated window as long as the largest step, and found just if they and
     /// that step add up to 1,000,000 or less. The cost is that of a table of that length.
     ///
     /// ```
-    /// let cycle = grab7::Game::new(0, [2, 4, 7])?.best_play()?.cycle()?.unwrap();
-    /// assert_eq!((cycle.preperiod(), cycle.period()), (8, 3));
-    /// assert_eq!(grab7::Game::new(0, [500_000])?.best_play()?.cycle()?, None);
+    /// let period = grab7::Game::new(0, [2, 4, 7])?.best_play()?.period()?.unwrap();
+    /// assert_eq!((period.preperiod(), period.length()), (8, &3u8.into()));
+    /// assert_eq!(grab7::Game::new(0, [500_000])?.best_play()?.period()?, None);
     /// # Ok::<(), grab7::Error>(())
     /// ```
-    pub fn cycle(&mut self) -> Result<Option<Cycle>> {
+    pub fn period(&mut self) -> Result<Option<Period>> {
         while self.search_further()? {}
-        Ok(self.cycle)
+        Ok(self.cycle.map(Cycle::to_period))
     }
 
     /// The distance of `m`, once its value and all below it are known.
@@ -248,8 +250,8 @@ mod tests {
     }
 
     fn cycle(steps: impl IntoIterator<Item = u64>, stuck: Stuck) -> Option<(u64, u64)> {
-        let cycle = play(steps, stuck).cycle().unwrap();
-        cycle.map(|cycle| (cycle.preperiod(), cycle.period()))
+        let period = play(steps, stuck).period().unwrap()?;
+        Some((period.preperiod(), period.length().to_u64().unwrap()))
     }
 
     #[test]
@@ -291,17 +293,9 @@ mod tests {
                 breaks.map_or(0, |last| last + 1)
             };
             let period = (1..500).find(|&period| holds_from(period) < 1000).unwrap();
-            let found = BestPlay::new(&game, stuck)
-                .unwrap()
-                .cycle()
-                .unwrap()
-                .unwrap();
-            let expected = (holds_from(period) as u64, period as u64);
-            assert_eq!(
-                (found.preperiod(), found.period()),
-                expected,
-                "{game:?} {stuck:?}"
-            );
+            let found = BestPlay::new(&game, stuck).unwrap().period().unwrap();
+            let expected = Period::new(holds_from(period) as u64, period.into());
+            assert_eq!(found, Some(expected), "{game:?} {stuck:?}");
         }
     }
 
@@ -318,7 +312,7 @@ mod tests {
         let mut play = play([1, 1_500_000, 1 << 60], Stuck::Loses);
         assert_eq!(play.grundy(1_499_999).unwrap(), Some(1));
         assert_eq!(play.grundy(1_500_000).unwrap(), Some(2));
-        assert_eq!(play.cycle().unwrap(), None);
+        assert_eq!(play.period().unwrap(), None);
         for huge in [BigInt::from(10).pow(18), BigInt::from(10).pow(400)] {
             assert_eq!(
                 play.winner(huge).unwrap_err().kind(),

@@ -23,7 +23,7 @@ use prime_power::PrimePower;
 /// The estimated time that all factoring for one period may take.
 const EFFORT_SECONDS: f64 = 3.0;
 
-/// How a sequence repeats modulo m.
+/// How a sequence repeats: its residues modulo m, or the values of a game under best play.
 ///
 /// ```
 /// let doubling = grab7::Recurrence::new([2], [1])?;
@@ -39,6 +39,10 @@ pub struct Period {
 }
 
 impl Period {
+    pub(crate) fn new(preperiod: u64, length: BigUint) -> Self {
+        Self { preperiod, length }
+    }
+
     /// The number of terms, from the offset on, that come before the cycle. Constant time.
     ///
     /// ```

@@ -66,10 +66,10 @@ fn stream(play: &mut BestPlay, span: &Span, out: &mut Output) -> Result<()> {
     while m <= *span.last() {
         let winner = play.winner(m.clone())?;
         if out.is_json() {
-            let (moves, grundy, cycle) = (
+            let (moves, grundy, period) = (
                 play.moves(m.clone())?,
                 play.grundy(m.clone())?,
-                play.cycle()?,
+                play.period()?,
             );
             let object = out
                 .object()
@@ -79,10 +79,10 @@ fn stream(play: &mut BestPlay, span: &Span, out: &mut Output) -> Result<()> {
             if let Some(grundy) = grundy {
                 object = object.number("grundy", grundy)?;
             }
-            match cycle {
-                Some(cycle) => object
-                    .number("preperiod", cycle.preperiod())?
-                    .number("period", cycle.period())?,
+            match period {
+                Some(period) => object
+                    .number("preperiod", period.preperiod())?
+                    .number("period", period.length())?,
                 None => object.null("preperiod")?.null("period")?,
             }
             .end()?;
@@ -100,7 +100,7 @@ fn stream(play: &mut BestPlay, span: &Span, out: &mut Output) -> Result<()> {
 /// One line that begins with the winner.
 fn describe(play: &mut BestPlay, m: &BigInt, out: &mut Output) -> Result<()> {
     let (winner, moves) = (play.winner(m.clone())?, play.moves(m.clone())?);
-    let (grundy, cycle) = (play.grundy(m.clone())?, play.cycle()?);
+    let (grundy, period) = (play.grundy(m.clone())?, play.period()?);
     match (winner, moves.as_slice()) {
         (Player::B, []) => write!(out, "B wins, having no move")?,
         (Player::B, moves) => {
@@ -117,12 +117,12 @@ fn describe(play: &mut BestPlay, m: &BigInt, out: &mut Output) -> Result<()> {
     if let Some(grundy) = grundy {
         write!(out, "Grundy value {grundy}, ")?;
     }
-    match cycle {
-        Some(cycle) => write!(
+    match period {
+        Some(period) => write!(
             out,
             "preperiod {}, period {})",
-            cycle.preperiod(),
-            cycle.period()
+            period.preperiod(),
+            period.length()
         )?,
         None => write!(out, "no period found)")?,
     }
