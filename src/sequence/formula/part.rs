@@ -183,7 +183,7 @@ impl Part {
         all.push(denominator.clone());
         let sizes = all.iter().map(BigInt::bits).filter(|&bits| bits > 0);
         let (least, most) = (sizes.clone().min().unwrap_or(0), sizes.max().unwrap_or(0));
-        effort.spend_products(least as usize, least, 64)?;
+        effort.spend_products(2 * least as usize, least, 64)?;
         effort.spend_products(3 * all.len(), least, most)?;
         let common = content(&all) * denominator.signum();
         let integers = shape.integers_mut().iter_mut().flatten();

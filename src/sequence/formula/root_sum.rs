@@ -20,6 +20,8 @@ use crate::runtime::error::{Error, Result};
 /// Up to this degree a simple root's coefficient is also tried as a polynomial in the root. Its
 /// denominator holds the discriminant, which is rarely the shorter spelling beyond.
 pub(super) const SMALL_DEGREE: usize = 16;
+/// Up to this degree, inverting through the norm beats primes, by far if coefficients are long.
+pub(super) const ADJUGATE_DEGREE: usize = 8;
 
 /// The sum of αᵐ·Σ mʲ·Aⱼ(α) over the roots α of a monic f, perhaps over f′(α).
 #[derive(Clone, Debug)]
@@ -122,21 +124,37 @@ impl Field<'_> {
 
     /// 1/`a`, as a numerator and a denominator.
     fn inverse(&self, a: Vec<BigInt>, effort: &mut Effort) -> Result<(Vec<BigInt>, BigInt)> {
-        let f = self.polynomial;
-        let hadamard = |a: &[BigInt]| norm_bits(a) * (f.len() - 1) + norm_bits(f) * a.len();
+        let (f, degree) = (self.polynomial, self.polynomial.len() - 1);
+        let hadamard = |a: &[BigInt]| norm_bits(a) * degree + norm_bits(f) * a.len();
         let unreduced = hadamard(&a);
         let a = poly::trimmed(&Integers, self.ring.reduce(a)?);
-        match (f, &a[..]) {
-            (_, [constant]) => Ok((vec![BigInt::one()], constant.clone())),
-            // The conjugate, over the norm.
-            ([c, b, _], [u, v]) => Ok((vec![u - b * v, -v], u * (u - b * v) + c * v * v)),
-            _ => {
-                let primes = unreduced.min(hadamard(&a)) as f64 / 31.0;
-                let each = gcd_mod_cost(f.len()).seconds * 1e9;
-                effort.spend(primes * (each + primes * (4 * f.len() + 400) as f64))?;
-                bezout(&a, f).map(|(inverse, _, denominator)| (inverse, denominator))
-            }
+        let bits = unreduced.min(hadamard(&a));
+        if degree <= ADJUGATE_DEGREE {
+            effort.spend_products(4 * degree.pow(3), bits as u64, height(&a))?;
+            return self.adjugate(&a);
         }
+        let primes = bits as f64 / 31.0;
+        let each = gcd_mod_cost(f.len()).seconds * 1e9;
+        effort.spend(primes * (each + primes * (4 * f.len() + 1000) as f64))?;
+        bezout(&a, f).map(|(inverse, _, denominator)| (inverse, denominator))
+    }
+
+    /// ±N/`a` and ±N, for the norm N, by Faddeev and LeVerrier's recursion. It needs no gcd.
+    fn adjugate(&self, a: &[BigInt]) -> Result<(Vec<BigInt>, BigInt)> {
+        let slope = derivative(&Integers, self.polynomial);
+        let trace = |b: &[BigInt]| {
+            self.ring
+                .mul(b, &slope)
+                .map(|mut c| c.pop().unwrap_or_default())
+        };
+        let mut adjugate = vec![BigInt::one()];
+        for k in 1..slope.len() {
+            adjugate = self.ring.mul(a, &adjugate)?;
+            let coefficient = trace(&adjugate)? / k;
+            adjugate[0] -= coefficient;
+        }
+        let norm = self.ring.mul(a, &adjugate)?.swap_remove(0);
+        Ok((adjugate, norm))
     }
 
     fn part(

@@ -1,7 +1,7 @@
 use num_bigint::BigInt;
 
 use super::closed_form::{NEAR_ZERO, Tail};
-use super::root_sum::SMALL_DEGREE;
+use super::root_sum::{ADJUGATE_DEGREE, SMALL_DEGREE};
 use super::{MAX_FACTORED_DEGREE, Notation};
 use crate::algebra::effort::Effort;
 use crate::algebra::gcd::samples::{integers, product, random};
@@ -24,7 +24,7 @@ fn terms(sequence: &Recurrence, count: usize) -> Vec<BigInt> {
 fn random_sequence(rng: &mut fastrand::Rng) -> Recurrence {
     let mut monic = integers(&[1]);
     for _ in 0..rng.usize(0..4) {
-        let degree = [1, 1, 2, 2, 3, 5, SMALL_DEGREE, SMALL_DEGREE + 1][rng.usize(0..8)];
+        let degree = [1, 1, 2, ADJUGATE_DEGREE, SMALL_DEGREE][rng.usize(0..5)] + rng.usize(0..2);
         let factor = match rng.u8(0..5) {
             0 | 1 => cyclotomic::polynomial(rng.usize(1..20)).unwrap(),
             2 => integers(&[[-1, -1, 1], [1, -3, 1], [-1, 4, 1]][rng.usize(0..3)]),
