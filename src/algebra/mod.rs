@@ -1,9 +1,9 @@
 //! Polynomials, matrices and powers, over any ring.
 
+pub(crate) mod allowance;
 pub(crate) mod characteristic;
 pub(crate) mod cyclotomic;
 mod diophantine;
-pub(crate) mod effort;
 pub(crate) mod elimination;
 pub(crate) mod factor;
 pub(crate) mod factor_integer;

@@ -2,7 +2,7 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use crate::algebra::effort::Effort;
+use crate::algebra::allowance::Allowance;
 use crate::algebra::gcd::{derivative, div_rem, extended_gcd_mod};
 use crate::algebra::poly;
 use crate::ring::{Residues, Ring, WideResidues, WordResidues};
@@ -40,9 +40,9 @@ impl<'a> Lifted<'a> {
     }
 
     /// Squares the modulus, by one step of Newton's iteration on each factor alone.
-    pub fn double(&mut self, effort: &mut Effort) -> Result<()> {
+    pub fn double(&mut self, allowance: &mut Allowance) -> Result<()> {
         let ring = WideResidues::new(self.ring.modulus().pow(2));
-        self.pay(&ring.modulus(), 3, effort)?;
+        self.pay(&ring.modulus(), 3, allowance)?;
         let f = ring.embed_all(self.f);
         for Local { factor, inverse } in &mut self.factors {
             let reduce = |a: &[BigInt]| div_rem(&ring, a, factor).map(|(_, rest)| rest);
@@ -60,8 +60,8 @@ impl<'a> Lifted<'a> {
     }
 
     /// f·g′/g for each factor g. It turns products of factors into sums.
-    pub fn logarithmic_derivatives(&self, effort: &mut Effort) -> Result<Vec<Vec<BigInt>>> {
-        self.pay(&self.ring.modulus(), 2, effort)?;
+    pub fn logarithmic_derivatives(&self, allowance: &mut Allowance) -> Result<Vec<Vec<BigInt>>> {
+        self.pay(&self.ring.modulus(), 2, allowance)?;
         let (ring, f) = (&self.ring, self.ring.embed_all(self.f));
         let one = |Local { factor, .. }: &Local| {
             let cofactor = div_rem(ring, &f, factor)?.0;
@@ -71,9 +71,9 @@ impl<'a> Lifted<'a> {
     }
 
     /// Pays for this many divisions of f by each factor; long ones are quasi-linear.
-    fn pay(&self, modulus: &BigUint, divisions: usize, effort: &mut Effort) -> Result<()> {
+    fn pay(&self, modulus: &BigUint, divisions: usize, allowance: &mut Allowance) -> Result<()> {
         let width = |local: &Local| (local.factor.len() + 3).min(48);
         let products = self.f.len() * self.factors.iter().map(width).sum::<usize>();
-        effort.spend_products(divisions * products, modulus.bits(), modulus.bits())
+        allowance.spend_products(divisions * products, modulus.bits(), modulus.bits())
     }
 }

@@ -12,7 +12,7 @@ use num_traits::ToPrimitive;
 
 use super::hensel::Lifted;
 use super::lattice::Lattice;
-use crate::algebra::effort::Effort;
+use crate::algebra::allowance::Allowance;
 use crate::algebra::poly;
 use crate::ring::{Integers, Residues, Ring};
 use crate::runtime::error::Result;
@@ -24,15 +24,15 @@ const COLUMN_BITS: u64 = 32;
 pub(super) fn recombine(
     f: &[BigInt],
     mut lifted: Lifted<'_>,
-    effort: &mut Effort,
+    allowance: &mut Allowance,
 ) -> Result<Vec<Vec<BigInt>>> {
     let bound = f.iter().map(BigInt::magnitude).sum::<BigUint>() * f.len();
     while lifted.ring.modulus().bits() <= bound.bits() + COLUMN_BITS {
-        lifted.double(effort)?;
+        lifted.double(allowance)?;
     }
     let mut knapsack = Knapsack::new(lifted.factors.len());
     loop {
-        let columns = columns(&lifted, effort)?;
+        let columns = columns(&lifted, allowance)?;
         let mut tried = 0;
         // The coefficients at the two ends tend to be the least alike.
         let order = (0..columns.len()).map(|i| [columns.len() - 1 - i / 2, i / 2][i % 2]);
@@ -49,16 +49,16 @@ pub(super) fn recombine(
                 }
             }
             if let Some(next) = next {
-                knapsack.add_column(&columns[next], effort)?;
+                knapsack.add_column(&columns[next], allowance)?;
             }
         }
-        lifted.double(effort)?;
+        lifted.double(allowance)?;
     }
 }
 
 /// For each coefficient, that of each f·g′/g as a rounded share of the modulus.
-fn columns(lifted: &Lifted<'_>, effort: &mut Effort) -> Result<Vec<Vec<u32>>> {
-    let derivatives = lifted.logarithmic_derivatives(effort)?;
+fn columns(lifted: &Lifted<'_>, allowance: &mut Allowance) -> Result<Vec<Vec<u32>>> {
+    let derivatives = lifted.logarithmic_derivatives(allowance)?;
     let modulus = lifted.ring.modulus();
     let share = |c: &BigInt| {
         let halves = (c.magnitude() << (COLUMN_BITS + 1)) / &modulus;
@@ -133,9 +133,9 @@ impl Knapsack {
     }
 
     /// Adds a column of shares modulo 2³², unless every row solves it already.
-    fn add_column(&mut self, shares: &[u32], effort: &mut Effort) -> Result<()> {
+    fn add_column(&mut self, shares: &[u32], allowance: &mut Allowance) -> Result<()> {
         let rows = &mut self.lattice.rows;
-        effort.spend((20 * rows.len() * self.count) as f64)?;
+        allowance.spend((20 * rows.len() * self.count) as f64)?;
         let entry = |row: &Vec<i64>| {
             let pairs = row.iter().zip(shares);
             let terms = pairs.map(|(&a, &b)| ((a / self.weight) as u32).wrapping_mul(b));
@@ -156,6 +156,6 @@ impl Knapsack {
             .for_each(|(row, e)| row.push(e));
         rows.insert(0, wrap);
         let bound = self.count as i64 * self.weight.pow(2) + added * self.slack().pow(2);
-        self.lattice.shrink(bound as f64, effort)
+        self.lattice.shrink(bound as f64, allowance)
     }
 }

@@ -3,7 +3,7 @@
 //! The rows are exact integers and change only by unimodular steps. Floats choose the steps, so a
 //! rounding error can cost time, and never a vector.
 
-use crate::algebra::effort::Effort;
+use crate::algebra::allowance::Allowance;
 use crate::runtime::error::Result;
 
 /// Lovász's condition: two rows swap if that shrinks the first to this share of its square.
@@ -21,10 +21,10 @@ pub(super) struct Lattice {
 impl Lattice {
     /// Reduces the rows, and drops trailing ones that no vector of squared length up to `bound`
     /// needs.
-    pub fn shrink(&mut self, bound: f64, effort: &mut Effort) -> Result<()> {
-        let (shares, heights) = self.reduce(effort)?;
+    pub fn shrink(&mut self, bound: f64, allowance: &mut Allowance) -> Result<()> {
+        let (shares, heights) = self.reduce(allowance)?;
         if heights.last().is_some_and(|&height| height > bound) {
-            effort.spend((4 * self.rows.len().pow(2) * self.rows[0].len()) as f64)?;
+            allowance.spend((4 * self.rows.len().pow(2) * self.rows[0].len()) as f64)?;
             // A vector is at least as long as the height of the last row that it uses.
             let mut proven = self.proven_heights(&shares).unwrap_or_default();
             while proven.pop_if(|height| *height > bound).is_some() {
@@ -36,12 +36,12 @@ impl Lattice {
 
     /// Lenstra, Lenstra and Lovász's reduction. It returns the Gram–Schmidt data: each row's shares
     /// along the earlier ones, and its squared height above them.
-    fn reduce(&mut self, effort: &mut Effort) -> Result<(Vec<Vec<f64>>, Vec<f64>)> {
+    fn reduce(&mut self, allowance: &mut Allowance) -> Result<(Vec<Vec<f64>>, Vec<f64>)> {
         let (mut shares, mut heights) = (Vec::new(), Vec::<f64>::new());
         let mut normals: Vec<Vec<f64>> = Vec::new();
         while normals.len() < self.rows.len() {
             let k = normals.len();
-            effort.spend(((k + 1) * self.rows[k].len()) as f64)?;
+            allowance.spend(((k + 1) * self.rows[k].len()) as f64)?;
             let mut normal: Vec<f64> = self.rows[k].iter().map(|&entry| entry as f64).collect();
             let mut own = Vec::with_capacity(k);
             for (other, height) in normals.iter().zip(&heights) {
@@ -51,7 +51,7 @@ impl Lattice {
             }
             // A large multiple cancels many bits, so the row is then measured again.
             let largest = self.size_reduce(&mut own, &shares);
-            if largest.ok_or_else(|| effort.exhausted())? > 1024.0 {
+            if largest.ok_or_else(|| allowance.exhausted())? > 1024.0 {
                 continue;
             }
             let height = dot(&normal, &normal);
@@ -149,7 +149,7 @@ mod tests {
         let mut lattice = Lattice {
             rows: (0..6).map(row).collect(),
         };
-        lattice.shrink(3.0, &mut Effort::new("a test")).unwrap();
+        lattice.shrink(3.0, &mut Allowance::new("a test")).unwrap();
         let sign = lattice.rows[0][0];
         assert_eq!(lattice.rows, [[1, 0, 0, -1, 0, -1, 0].map(|e| sign * e)]);
     }

@@ -10,8 +10,8 @@ mod lattice;
 use num_bigint::BigInt;
 use num_traits::One;
 
+use super::allowance::Allowance;
 use super::cyclotomic::{self, Split};
-use super::effort::Effort;
 use super::factor_mod::{distinct_degree, equal_degree};
 use super::gcd::{derivative, gcd_mod, square_free};
 use super::lift::{fields, height};
@@ -35,12 +35,12 @@ pub(crate) struct Factor {
 }
 
 /// The factors of a split polynomial: by degree and then by coefficients, the cyclotomic ones last.
-/// Past the fixed [`Effort`], the error is of the kind `Limit`.
+/// Past the fixed [`Allowance`], the error is of the kind `Limit`.
 pub(crate) fn factor(split: &Split) -> Result<Vec<Factor>> {
-    let mut effort = Effort::new("factoring the characteristic polynomial");
+    let mut allowance = Allowance::new("factoring the characteristic polynomial");
     let mut factors = Vec::new();
     for (part, exponent) in square_free(&split.rest)? {
-        let found = irreducibles(&part, &mut effort)?.into_iter();
+        let found = irreducibles(&part, &mut allowance)?.into_iter();
         factors.extend(found.map(|polynomial| Factor {
             polynomial,
             exponent,
@@ -59,9 +59,9 @@ pub(crate) fn factor(split: &Split) -> Result<Vec<Factor>> {
 }
 
 /// The factors of a monic, square-free `f`.
-fn irreducibles(f: &[BigInt], effort: &mut Effort) -> Result<Vec<Vec<BigInt>>> {
+fn irreducibles(f: &[BigInt], allowance: &mut Allowance) -> Result<Vec<Vec<BigInt>>> {
     debug_assert!(f.last().is_some_and(BigInt::is_one));
-    let (field, parts) = best_prime(f, effort)?;
+    let (field, parts) = best_prime(f, allowance)?;
     if count(&parts) == 1 {
         return Ok(vec![f.to_vec()]);
     }
@@ -69,7 +69,7 @@ fn irreducibles(f: &[BigInt], effort: &mut Effort) -> Result<Vec<Vec<BigInt>>> {
     for (product, degree) in parts {
         factors.extend(equal_degree(&field, &product, degree)?);
     }
-    knapsack::recombine(f, hensel::Lifted::new(f, &field, &factors)?, effort)
+    knapsack::recombine(f, hensel::Lifted::new(f, &field, &factors)?, allowance)
 }
 
 /// Products of the factors of equal degree modulo a prime, with those degrees.
@@ -81,12 +81,12 @@ fn count(parts: &Parts) -> usize {
 }
 
 /// A prime modulo which `f` is square-free and has few factors.
-fn best_prime(f: &[BigInt], effort: &mut Effort) -> Result<(WordResidues, Parts)> {
+fn best_prime(f: &[BigInt], allowance: &mut Allowance) -> Result<(WordResidues, Parts)> {
     let (len, bits) = (f.len() as f64, height(f));
     let enough = if bits > SHORT_BITS { 1 } else { FEW_FACTORS };
     let mut tried = Vec::new();
     for field in fields() {
-        effort.spend(len * (len * 400.0 + bits as f64 / 16.0))?;
+        allowance.spend(len * (len * 400.0 + bits as f64 / 16.0))?;
         let image = field.embed_all(f);
         if gcd_mod(&field, &image, &derivative(&field, &image))?.len() == 1 {
             let parts = distinct_degree(&field, &image)?;
@@ -98,7 +98,7 @@ fn best_prime(f: &[BigInt], effort: &mut Effort) -> Result<(WordResidues, Parts)
         }
     }
     let best = tried.into_iter().min_by_key(|(_, parts)| count(parts));
-    best.ok_or_else(|| effort.exhausted())
+    best.ok_or_else(|| allowance.exhausted())
 }
 
 #[cfg(test)]

@@ -17,6 +17,7 @@ use super::definition::Fraction;
 use super::source::{Scope, Walk};
 use crate::algebra::cyclotomic::{self, Split};
 use crate::algebra::factor::{Factor, factor};
+use crate::algebra::gcd::square_free;
 use crate::algebra::lift::height;
 use crate::algebra::poly;
 use crate::algebra::radius::Radius;
@@ -146,17 +147,16 @@ fn roots(denominator: &[BigInt]) -> Result<(Result<Vec<Factor>>, Option<Radius>)
 
 /// The radius, factor by factor if they are known.
 fn largest(split: &Split, factors: Option<&[Factor]>) -> Result<Option<Radius>> {
-    let pieces: Vec<&[BigInt]> = match factors {
-        Some(all) => all
-            .iter()
-            .filter(|f| f.period.is_none())
-            .map(|f| &f.polynomial[..])
-            .collect(),
-        None => vec![&split.rest],
+    let pieces: Vec<Vec<BigInt>> = match factors {
+        Some(all) => {
+            let aperiodic = all.iter().filter(|f| f.period.is_none());
+            aperiodic.map(|f| f.polynomial.clone()).collect()
+        }
+        None => Vec::from_iter(square_free(&split.rest)?.into_iter().map(|part| part.0)),
     };
     let mut largest = Radius::exactly(BigUint::from(!split.factors.is_empty()));
     for piece in pieces {
-        let Some(radius) = Radius::of(&poly::reversed(piece))? else {
+        let Some(radius) = Radius::of(&poly::reversed(&piece))? else {
             return Ok(None);
         };
         largest = largest.max(radius);
@@ -268,7 +268,7 @@ impl Formula {
         let term = |(c, lag)| {
             notation.product([Text::integer(c), Text::atom(format!("a({index}-{lag})"))])
         };
-        let range = notation.from_index(index, &(&self.offset + self.order()));
+        let range = notation.range(index, &(&self.offset + self.order()));
         format!("a({index}) = {}{range}", Text::sum(lags.map(term)).string)
     }
 

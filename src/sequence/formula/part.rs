@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 
 use super::root_sum::RootSum;
-use crate::algebra::effort::Effort;
+use crate::algebra::allowance::Allowance;
 use crate::algebra::gcd::{content, derivative, divide_series};
 use crate::algebra::poly;
 use crate::algebra::quotient::Quotient;
@@ -59,7 +59,7 @@ pub(super) enum Golden {
 
 impl Golden {
     /// G(k) from k = `first` on.
-    pub fn from(self, first: i32) -> impl Iterator<Item = BigInt> {
+    pub fn starting_at(self, first: i32) -> impl Iterator<Item = BigInt> {
         let [mut a, mut b] = match self {
             Self::Fibonacci => [0, 1],
             Self::Lucas => [2, 1],
@@ -139,7 +139,7 @@ impl Shape {
                 shift,
                 alternates,
             } => {
-                for (number, m) in numbers.from(*shift).step_by(*stride).zip(0..count) {
+                for (number, m) in numbers.starting_at(*shift).step_by(*stride).zip(0..count) {
                     let value = evaluate(weight, m) * number;
                     values.push(if *alternates && m % 2 == 1 {
                         -value
@@ -178,13 +178,13 @@ impl RootSum {
 
 impl Part {
     /// `shape`/`denominator`, brought to lowest terms.
-    pub fn new(mut shape: Shape, denominator: BigInt, effort: &mut Effort) -> Result<Self> {
+    pub fn new(mut shape: Shape, denominator: BigInt, allowance: &mut Allowance) -> Result<Self> {
         let mut all = shape.integers_mut().concat();
         all.push(denominator.clone());
         let sizes = all.iter().map(BigInt::bits).filter(|&bits| bits > 0);
         let (least, most) = (sizes.clone().min().unwrap_or(0), sizes.max().unwrap_or(0));
-        effort.spend_products(2 * least as usize, least, 64)?;
-        effort.spend_products(3 * all.len(), least, most)?;
+        allowance.spend_products(2 * least as usize, least, 64)?;
+        allowance.spend_products(3 * all.len(), least, most)?;
         let common = content(&all) * denominator.signum();
         let integers = shape.integers_mut().iter_mut().flatten();
         integers.for_each(|c| *c /= &common);

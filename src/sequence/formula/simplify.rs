@@ -5,7 +5,7 @@ use num_traits::{Signed, Zero};
 
 use super::part::{Golden, Part, Shape, common_denominator};
 use super::root_sum::RootSum;
-use crate::algebra::effort::Effort;
+use crate::algebra::allowance::Allowance;
 use crate::algebra::poly;
 use crate::algebra::primes::primes_below;
 use crate::ring::Integers;
@@ -17,7 +17,7 @@ const SMALL_PRIMES: usize = 1_000;
 const GOLDEN_REACH: i32 = 100;
 
 /// A sum over one root as a power, and one over two in radicals.
-pub(super) fn by_degree(part: Part, effort: &mut Effort) -> Result<Part> {
+pub(super) fn by_degree(part: Part, allowance: &mut Allowance) -> Result<Part> {
     let Shape::RootSum(sum) = &part.shape else {
         return Ok(part);
     };
@@ -31,7 +31,7 @@ pub(super) fn by_degree(part: Part, effort: &mut Effort) -> Result<Part> {
             Ok(Part { shape, ..part })
         }
         [c, b, _] => {
-            let (outside, radicand) = split_square(b * b - 4 * c, effort)?;
+            let (outside, radicand) = split_square(b * b - 4 * c, allowance)?;
             let shape = Shape::Radical {
                 weights: [
                     weight(&|a| 2 * &a[0] - b * &a[1]),
@@ -40,18 +40,18 @@ pub(super) fn by_degree(part: Part, effort: &mut Effort) -> Result<Part> {
                 root: [-b, outside],
                 radicand,
             };
-            Part::new(shape, 2 * part.denominator, effort)
+            Part::new(shape, 2 * part.denominator, allowance)
         }
         _ => Ok(part),
     }
 }
 
 /// (s, d) with `value` = s²·d. Only a large square that stands beside a large prime stays in d.
-fn split_square(value: BigInt, effort: &mut Effort) -> Result<(BigInt, BigInt)> {
+fn split_square(value: BigInt, allowance: &mut Allowance) -> Result<(BigInt, BigInt)> {
     let (mut outside, mut inside, mut rest) = (BigInt::from(1), value.signum(), value.abs());
     for p in primes_below(SMALL_PRIMES) {
         while (&rest % p).is_zero() {
-            effort.spend_products(16, rest.bits(), 0)?;
+            allowance.spend_products(16, rest.bits(), 0)?;
             rest /= p;
             if (&inside % p).is_zero() {
                 (outside, inside) = (outside * p, inside / p);
@@ -60,7 +60,7 @@ fn split_square(value: BigInt, effort: &mut Effort) -> Result<(BigInt, BigInt)> 
             }
         }
     }
-    effort.spend_products(32, rest.bits(), rest.bits())?;
+    allowance.spend_products(32, rest.bits(), rest.bits())?;
     let root = rest.sqrt();
     Ok(match &root * &root == rest {
         true => (outside * root, inside),
@@ -72,7 +72,10 @@ fn split_square(value: BigInt, effort: &mut Effort) -> Result<(BigInt, BigInt)> 
 ///
 /// For each power of m, a period joins one that is a multiple of it. Periods are not merged
 /// further, as their least common multiple may be vast.
-pub(super) fn tabulate(mut sums: Vec<(usize, Part)>, effort: &mut Effort) -> Result<Vec<Part>> {
+pub(super) fn tabulate(
+    mut sums: Vec<(usize, Part)>,
+    allowance: &mut Allowance,
+) -> Result<Vec<Part>> {
     let mut tables = Vec::new();
     for power in 0.. {
         let has_power = |sum: &RootSum| {
@@ -93,14 +96,14 @@ pub(super) fn tabulate(mut sums: Vec<(usize, Part)>, effort: &mut Effort) -> Res
         while let Some(period @ 3..) = live(&sums) {
             let joins = |sum: &&mut (usize, Part)| period % sum.0 == 0 && is_live(sum);
             let members = sums.iter_mut().filter(joins).map(|sum| &mut sum.1);
-            tables.push(take_table(members.collect(), power, period, effort)?);
+            tables.push(take_table(members.collect(), power, period, allowance)?);
         }
     }
     let mut parts = Vec::new();
     for (_, part) in sums.into_iter().filter(|(_, part)| !part.is_zero()) {
         parts.push(by_degree(
-            Part::new(part.shape, part.denominator, effort)?,
-            effort,
+            Part::new(part.shape, part.denominator, allowance)?,
+            allowance,
         )?);
     }
     parts.extend(tables.into_iter().rev());
@@ -119,7 +122,7 @@ fn take_table(
     members: Vec<&mut Part>,
     power: usize,
     period: usize,
-    effort: &mut Effort,
+    allowance: &mut Allowance,
 ) -> Result<Part> {
     let denominator = common_denominator(members.iter().map(|part| &**part));
     let mut table = Vec::new();
@@ -135,11 +138,11 @@ fn take_table(
             sum.numerators[power].fill(BigInt::ZERO);
         }
     }
-    Part::new(Shape::Periodic { power, table }, denominator, effort)
+    Part::new(Shape::Periodic { power, table }, denominator, allowance)
 }
 
 /// A part whose roots are ± powers of the golden ratio φ, in Fibonacci or Lucas numbers.
-pub(super) fn golden(part: &Part, effort: &mut Effort) -> Result<Option<Vec<Part>>> {
+pub(super) fn golden(part: &Part, allowance: &mut Allowance) -> Result<Option<Vec<Part>>> {
     let Shape::Radical {
         weights: [u, v],
         root: [a, b],
@@ -152,7 +155,9 @@ pub(super) fn golden(part: &Part, effort: &mut Effort) -> Result<Option<Vec<Part
         return Ok(None);
     }
     // φᵗ = (L(t) + F(t)·√5)/2, and if a < 0 then the conjugate root is −φᵗ.
-    let powers = Golden::Lucas.from(0).zip(Golden::Fibonacci.from(0));
+    let powers = Golden::Lucas
+        .starting_at(0)
+        .zip(Golden::Fibonacci.starting_at(0));
     let mut powers = powers.take(GOLDEN_REACH as usize + 1);
     let Some(stride) = powers.position(|(l, f)| l == a.abs() && f == *b) else {
         return Ok(None);
@@ -179,7 +184,7 @@ pub(super) fn golden(part: &Part, effort: &mut Effort) -> Result<Option<Vec<Part
             shift,
             alternates: a.is_negative(),
         };
-        Part::new(shape, part.denominator.clone(), effort).map(Some)
+        Part::new(shape, part.denominator.clone(), allowance).map(Some)
     };
     spellings.into_iter().map(spell).collect()
 }
@@ -191,8 +196,8 @@ fn multiple_of_golden(first: &[BigInt], second: &[BigInt]) -> Option<(Vec<BigInt
         .into_iter()
         .find_map(|numbers| {
             let pairs = numbers
-                .from(-GOLDEN_REACH)
-                .zip(numbers.from(1 - GOLDEN_REACH));
+                .starting_at(-GOLDEN_REACH)
+                .zip(numbers.starting_at(1 - GOLDEN_REACH));
             let mut shifts = (-GOLDEN_REACH..=GOLDEN_REACH).zip(pairs);
             let (shift, (at, next)) =
                 shifts.find(|(_, (at, next))| times(first, next) == times(second, at))?;

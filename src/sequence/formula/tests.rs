@@ -3,7 +3,7 @@ use num_bigint::BigInt;
 use super::closed_form::{NEAR_ZERO, Tail};
 use super::root_sum::{ADJUGATE_DEGREE, SMALL_DEGREE};
 use super::{MAX_FACTORED_DEGREE, Notation};
-use crate::algebra::effort::Effort;
+use crate::algebra::allowance::Allowance;
 use crate::algebra::gcd::samples::{integers, product, random};
 use crate::algebra::{cyclotomic, poly};
 use crate::parse::Input;
@@ -101,7 +101,7 @@ fn the_check_catches_a_fault() {
             init,
             bits_per_term: 1.0,
         };
-        let checked = form.check(&tail, later.iter().cloned(), &mut Effort::new("a test"));
+        let checked = form.check(&tail, later.iter().cloned(), &mut Allowance::new("a test"));
         checked.map_err(|error| error.kind())
     };
     let fibonacci = [0, 1, 1, 2, 3, 5];
@@ -184,4 +184,16 @@ fn past_the_budget_the_rest_is_still_known() {
         "x^2000/(1 - x^2001)"
     );
     assert_eq!(past.growth().unwrap(), "1");
+}
+
+#[test]
+fn long_coefficients_exhaust_the_allowance_and_leave_the_growth() {
+    let root = BigInt::from(10).pow(3000);
+    let signature = [vec![root], vec![BigInt::from(1); 99]].concat();
+    let formula = Recurrence::new(signature, 1..=100)
+        .unwrap()
+        .formula()
+        .unwrap();
+    assert_eq!(formula.closed_form().unwrap_err().kind(), ErrorKind::Limit);
+    assert_eq!(formula.growth().unwrap(), "1.0000000000000000000e3000");
 }

@@ -59,7 +59,7 @@ impl ClosedForm {
         writer.tables.several = count(|shape| matches!(shape, Shape::Periodic { .. })) > 1;
         writer.sums.several = count(|shape| matches!(shape, Shape::RootSum(_))) > 1;
         let value = writer.sum(parts).string;
-        let range = notation.from_index(index, &self.start);
+        let range = notation.range(index, &self.start);
         let first = format!("a({index}) = {value}{range}");
         [vec![first], writer.names.unwrap_or_default()].concat()
     }
@@ -72,7 +72,7 @@ impl Notation {
     }
 
     /// ` for n >= 7`
-    pub(super) fn from_index(self, index: char, first: &BigInt) -> String {
+    pub(super) fn range(self, index: char, first: &BigInt) -> String {
         let (sign, first) = (self.pick(r"\ge", ">="), Text::integer(first).string);
         format!("{}{index} {sign} {first}", self.words("for"))
     }
