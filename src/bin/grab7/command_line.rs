@@ -40,6 +40,11 @@ Exit codes:
 
 /// Runs the command that `words` ask for.
 pub fn run(mut words: Vec<OsString>) -> Result<()> {
+    // Clap's definitions and code pages cost about a tenth of a run such as `grab7 10000`.
+    let is_number = |word: &OsString| matches!(word.as_encoded_bytes(), [b'0'..=b'9', ..]);
+    if words.iter().all(is_number) {
+        return commands::count_with_no_flags(words);
+    }
     let named = take_command(&mut words)?;
     let asks_about_all = |word: &OsString| {
         ["-h", "--help", "-V", "--version"]

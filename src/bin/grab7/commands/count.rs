@@ -1,5 +1,7 @@
 //! `grab7 count`, which is also what `grab7` means with no command word.
 
+use std::ffi::OsString;
+
 use clap::Args;
 
 use super::Run;
@@ -26,6 +28,15 @@ pub struct Count {
 
     #[command(flatten)]
     answer: AnswerFlags,
+}
+
+impl Count {
+    pub fn of(indices: Vec<OsString>) -> Self {
+        Self {
+            indices: indices.into_iter().map(Argument::from).collect(),
+            ..Self::default()
+        }
+    }
 }
 
 impl Run for Count {

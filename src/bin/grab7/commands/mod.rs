@@ -13,6 +13,8 @@ mod power;
 mod stones;
 mod term;
 
+use std::ffi::OsString;
+
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 
 use crate::failure::{Failure, Result};
@@ -82,6 +84,11 @@ fn run<T: Run>(matches: &mut ArgMatches) -> Result<()> {
     };
     let arguments = T::from_arg_matches_mut(matches).map_err(Failure::Usage)?;
     common.run(|out| arguments.run(out))
+}
+
+/// Runs `count` as clap would for these indices alone.
+pub fn count_with_no_flags(indices: Vec<OsString>) -> Result<()> {
+    Common::default().run(|out| count::Count::of(indices).run(out))
 }
 
 /// The closing section of a `--help`.
