@@ -10,4 +10,4 @@ mod units;
 pub use answer::AnswerFlags;
 pub use common::Common;
 pub use game::{GameFlags, RuleFlags};
-pub use sequence::{GameOrSequenceFlags, SequenceFlags, Spelling, Subject};
+pub use sequence::{GameOrSequenceFlags, SequenceFlags, Spelling};
