@@ -12,8 +12,10 @@ use crate::runtime::error::Result;
 
 /// A radius keeps this many limbs, so that rounding it up by a unit or two hardly widens it.
 const RADIUS_LIMBS: usize = 2;
-/// Polynomials this short are multiplied ball by ball.
+/// Polynomials this short are multiplied ball by ball, which loses the fewest digits.
 const PLAIN_LENGTH: usize = 4;
+/// From this precision on, one product on the kernel is worth a few digits even to them.
+const AMPLE_LIMBS: usize = 1000;
 
 /// The real numbers within `radius`·B^`exponent` of `middle`·B^`exponent`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -259,7 +261,12 @@ impl Ring for Balls {
     }
 
     fn polynomial_forms(&self, operands: &[&[Ball]], forms: &[Form]) -> Result<Vec<Vec<Ball>>> {
-        if operands.iter().all(|operand| operand.len() <= PLAIN_LENGTH) {
+        let aligned = |operand: &&[Ball]| {
+            let gap = |ball: &Ball| &ball.exponent - &operand[0].exponent;
+            operand.iter().all(|ball| gap(ball).bits() <= 1)
+        };
+        let ample = self.limbs >= AMPLE_LIMBS && operands.iter().all(aligned);
+        if !ample && operands.iter().all(|operand| operand.len() <= PLAIN_LENGTH) {
             return plain::polynomial_forms(self, operands, forms);
         }
         let blocks: Vec<Block> = operands.iter().map(|operand| self.block(operand)).collect();

@@ -184,7 +184,7 @@ fn product_seconds(n: &BigUint) -> f64 {
         4 => 38.0,
         5..=6 => 85.0,
         7..=10 => 250.0,
-        words => 500.0 + 6.0 * (words as f64).powf(1.8),
+        words => 1200.0 + 6.0 * (words as f64).powf(1.8),
     }
 }
 

@@ -12,6 +12,7 @@ use crate::algebra::quotient::{Quotient, ROUNDED_DEGREE};
 use crate::ring::{Ball, Balls, LIMB_DIGITS, Ring};
 use crate::runtime::budget::Cost;
 use crate::runtime::error::Result;
+use crate::runtime::words;
 use crate::sequence::definition::Fraction;
 
 /// The squarings from which the loss of all is estimated.
@@ -52,7 +53,7 @@ impl Part {
         // A guess for roots that lie well apart.
         let mut digits = 40.0 + 3.0 * tried as f64 * (self.order() as f64).log10();
         loop {
-            self.cost(digits).admit(|| self.describe())?;
+            self.cost(digits).admit(|| self.describe(digits))?;
             let ring = Balls::new(digits as usize);
             let weights = x_power(&ring, &self.balanced(&ring)?.0, &exponent)?;
             let accuracy = Ball::accuracy(&weights);
@@ -79,8 +80,10 @@ impl Part {
         }
     }
 
-    pub fn describe(&self) -> String {
-        format!("proving digits from a recurrence of order {}", self.order())
+    /// The subject of a refusal to work with this many `digits`.
+    pub fn describe(&self, digits: f64) -> String {
+        let (digits, order) = (words::roughly(digits), self.order());
+        format!("a proof in intervals of {digits} digits, for a recurrence of order {order},")
     }
 
     /// The squarings that come after xᵏ has outgrown the order.

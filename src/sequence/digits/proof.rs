@@ -134,13 +134,20 @@ impl<'a> Proof<'a> {
                 let losses: Vec<f64> = losses.collect::<Result<_>>()?;
                 (self.loss, first_try) = (losses.into_iter().reduce(f64::max), true);
             }
-            let digits = count + margin + self.loss.unwrap_or(0.0);
+            // A sixty-fourth more costs little, and a second try at many digits costs much.
+            let digits = count + count / 64.0 + margin + self.loss.unwrap_or(0.0);
             let cost = self.cost(digits);
             if let Some(exact) = (self.shortcut)(cost.seconds)? {
                 break Some(exact);
             }
             if std::mem::take(&mut first_try) {
-                cost.admit(|| self.parts.iter().take(1).map(Part::describe).collect())?;
+                cost.admit(|| {
+                    self.parts
+                        .iter()
+                        .take(1)
+                        .map(|part| part.describe(digits))
+                        .collect()
+                })?;
                 self.effort = Effort::new(self.effort.seconds().max(RETRIES * cost.seconds));
             } else if !(cost.fits() && self.effort.affords(cost.seconds)?) {
                 break (self.shortcut)(LAST_RESORT_SECONDS)?;

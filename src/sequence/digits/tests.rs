@@ -120,10 +120,10 @@ fn games_of_high_order_match_their_exact_values() {
 }
 
 #[test]
-fn counts_on_both_sides_of_many_digits_match() {
+fn counts_on_both_sides_of_each_threshold_match() {
     let wins = Game::default().wins(Player::B).unwrap();
-    for count in [2000, 2001, usize::MAX] {
-        assert_proven(&wins.digits_of_term(30_000).unwrap(), count);
+    for count in [2000, 2001, 17_000, 19_000, usize::MAX] {
+        assert_proven(&wins.digits_of_term(120_000).unwrap(), count);
     }
 }
 

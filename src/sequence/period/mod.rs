@@ -21,7 +21,7 @@ use crate::runtime::error::Result;
 use prime_power::PrimePower;
 
 /// The estimated time that all factoring for one period may take.
-const EFFORT_SECONDS: f64 = 3.0;
+const EFFORT_SECONDS: f64 = 2.5;
 
 /// How a sequence repeats: its residues modulo m, or the values of a game under best play.
 ///
@@ -71,7 +71,7 @@ impl Modular {
     ///
     /// The cycle is never walked. The cost is that of factoring the modulus, the recurrence's
     /// polynomial modulo each of its primes p, and as much of pᵈ − 1 as the period needs, for each
-    /// degree d of a factor. What about three seconds of work cannot factor is refused with
+    /// degree d of a factor. What two or three seconds of work cannot factor is refused with
     /// [`ErrorKind::Limit`](crate::ErrorKind::Limit), and named. A factor above 2⁶⁴ counts as prime
     /// if it passes the Baillie–PSW test.
     ///
