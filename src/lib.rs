@@ -1,4 +1,40 @@
 //! Counts games and linear recurrences exactly, at any size.
+//!
+//! In Grab 7, A says M, the players take turns saying a number 1 or 2 lower, and whoever says 7
+//! wins. [`count`] tells how many games B wins. The same engine serves any such [`Game`], any
+//! linear [`Recurrence`] and any [`Matrix`].
+//!
+//! ```
+//! use grab7::{Game, Player, Recurrence};
+//!
+//! assert_eq!(grab7::count(100)?.to_string(), "9870137109934111583");
+//!
+//! let wins = Game::new(0, [1, 3, 4])?.wins(Player::B)?;
+//! assert!(wins.term_mod(10u64.pow(18), 998_244_353)? < 998_244_353u32.into());
+//!
+//! let fibonacci = Recurrence::new([1, 1], [0, 1])?;
+//! assert_eq!(fibonacci.term(10_000_000)?.digit_count(), 2_089_877);
+//! assert_eq!(fibonacci.digits_of_term(10u64.pow(18))?.first(10)?, "2628978818");
+//! # Ok::<(), grab7::Error>(())
+//! ```
+//!
+//! | to get | call |
+//! | --- | --- |
+//! | an exact term, range or sum | [`Recurrence::term`], [`terms`](Recurrence::terms), [`sum`](Recurrence::sum) |
+//! | the same modulo m, or the period | [`Recurrence::modulo`] |
+//! | the length and the end digits of a term too large to write | [`Recurrence::digits_of_term`] |
+//! | a closed form | [`Recurrence::formula`] |
+//! | a recurrence from its terms | [`guess`] |
+//! | a power of a matrix | [`Matrix::power`] |
+//! | best play, and the lines of play | [`Game`] |
+//! | the winner of Stone Game IX | [`Stones`] |
+//! | values from text | [`parse`] |
+//!
+//! Exact answers are [`Decimal`]s, which print at full speed; [`Recurrence::term_bigint`] gives a
+//! `BigInt` of the re-exported [`num_bigint`]. Nothing panics or prints on bad input: every failure
+//! is an [`Error`], and work that is past the [`Budget`] is refused before it starts.
+//!
+//! The default feature `cli` builds the command. A library needs `default-features = false`.
 
 mod algebra;
 mod game;
