@@ -6,6 +6,9 @@ use num_traits::{Signed, ToPrimitive};
 /// `1536.0` as `1.5 KiB`.
 pub(crate) fn bytes(count: f64) -> String {
     const UNITS: [&str; 7] = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+    if count >= 2f64.powi(70) {
+        return format!("{} bytes", roughly(count));
+    }
     let step = ((count.max(1.0).log2() / 10.0) as usize).min(UNITS.len() - 1);
     let scaled = count / 1024f64.powi(step as i32);
     format!("{} {}", roughly(scaled), UNITS[step])

@@ -3,11 +3,13 @@
 //! Here and below, a *position* counts from the sequence's first term, which has position 0; an
 //! *index* is the user's, the position plus the offset.
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::ToPrimitive;
 
 use crate::algebra::gcd;
 use crate::algebra::poly::{self, Poly};
-use crate::ring::{Integers, Ring};
+use crate::ring::{Integers, Ring, plain};
 use crate::runtime::error::Result;
 
 /// A recurrence with its start, as given.
@@ -83,6 +85,29 @@ impl<R: Ring> Fraction<R> {
         state.resize(self.order(), ring.zero());
         state.reverse();
         state
+    }
+
+    /// If the lags have a common factor k, every k-th term makes a recurrence of its own, a k-th as
+    /// long. This gives the one through `position`, and the place of that term in it.
+    pub fn section(&self, ring: &R, position: &BigUint) -> Option<(Self, BigUint)> {
+        let mut stride = 0;
+        for (lag, _) in plain::nonzero(ring, &self.denominator) {
+            stride = lag.gcd(&stride);
+            if stride == 1 {
+                return None;
+            }
+        }
+        let (place, first) = (stride > 1).then(|| position.div_rem(&stride.into()))?;
+        let every =
+            |a: &[R::Element], first| a.iter().skip(first).step_by(stride).cloned().collect();
+        Some((
+            Self::new(
+                ring,
+                every(&self.numerator, first.to_usize()?),
+                every(&self.denominator, 0),
+            ),
+            place,
+        ))
     }
 
     /// The first `count` terms.

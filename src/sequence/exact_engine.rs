@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
-use num_integer::Integer;
-use num_traits::ToPrimitive;
 
 use super::definition::{Definition, Fraction, Start};
-use super::engine::{Engine, skipped};
+use super::engine::Engine;
 use super::fibonacci::FibonacciForm;
+use super::opening::Opening;
 use super::orbit::Orbit;
 use super::plan::{Part, Parts};
 use super::size::{self, Jump, Landing};
@@ -32,7 +31,7 @@ pub(super) struct ExactEngine<R> {
 /// An admitted way to a position.
 enum Route<'a> {
     Steps {
-        fraction: &'a Fraction,
+        opening: &'a Opening,
         seconds: f64,
     },
     /// `distance` counts from the end of the lead.
@@ -50,45 +49,44 @@ impl<R: Exact> ExactEngine<R> {
 
     /// The steps of the recurrence as given, if they take less time than any thought about it.
     fn few_steps(&self, position: &BigUint) -> Result<Option<Route<'_>>> {
-        let fraction = self.sequence.given()?;
-        let cost = fraction.steps_cost(position, fraction.crude_bits(position));
-        let few = cost.seconds <= (fraction.order() + 4) as f64 * SECONDS_TO_REDUCE
-            && cost.admit(String::new).is_ok();
-        Ok(few.then_some(Route::Steps {
-            fraction,
-            seconds: cost.seconds,
-        }))
+        let opening = self.sequence.opening()?;
+        let cost = opening.cost(position, opening.crude_bits(position));
+        let few = cost.seconds <= (opening.rest.order() + 4) as f64 * SECONDS_TO_REDUCE;
+        Ok(
+            (few && cost.admit(String::new).is_ok()).then_some(Route::Steps {
+                opening,
+                seconds: cost.seconds,
+            }),
+        )
     }
 
     /// The faster of steps and a jump, among those that fit.
     fn route(&self, position: &BigUint, landing: Landing) -> Result<Route<'_>> {
-        let (plan, shortest, given) = (
+        let (plan, lead, bits) = (
             self.sequence.plan()?,
-            self.sequence.shortest()?,
-            self.sequence.given()?,
+            self.sequence.shortest()?.lead(),
+            self.bits(position)?,
         );
-        let bits = plan.bits(position);
-        let what = || format!("an answer of {} digits", size::digits(bits));
-        // Cancelling a factor can turn a sparse recurrence into a dense one.
-        let fraction = if given.products() < shortest.products() {
-            given
-        } else {
+        let what = || format!("an answer of {} digits", plan.digits(position, bits));
+        // Cancelling a factor shortens a recurrence, but can turn a sparse one into a dense one.
+        let [given, shortest] = [self.sequence.opening()?, &plan.opening]
+            .map(|opening| (opening, opening.cost(position, bits)));
+        let (opening, steps) = if shortest.1.seconds < given.1.seconds {
             shortest
+        } else {
+            given
         };
-        let steps = fraction.steps_cost(position, bits);
-        if *position >= shortest.lead().into() {
-            let (parts, distance) = (plan.parts(position)?, position - shortest.lead());
+        if *position >= lead.into() {
+            let (parts, distance) = (plan.parts(position)?, position - lead);
             let each = |part: &Part| {
-                part_cost::<R>(
-                    part,
-                    &distance,
-                    if part.cycle.is_some() {
-                        plan.cycle_bits(position)
-                    } else {
-                        bits
-                    },
-                    landing,
-                )
+                // A jump also needs terms as far as twice the order.
+                let farthest = position.max(&(lead + 2 * part.monic.len()).into()).clone();
+                let bits = if part.cycle.is_some() {
+                    plan.cycle_bits(&farthest)
+                } else {
+                    plan.bits(&farthest)
+                };
+                part_cost::<R>(part, &distance, bits, landing)
             };
             let jump = parts
                 .parts
@@ -115,48 +113,30 @@ impl<R: Exact> ExactEngine<R> {
         }
         steps.admit(what)?;
         Ok(Route::Steps {
-            fraction,
+            opening,
             seconds: steps.seconds,
         })
     }
 
-    fn steps(&self, fraction: &Fraction, position: &BigUint, seconds: f64) -> Result<Steps<R>> {
-        let [numerator, denominator] =
-            [&fraction.numerator, &fraction.denominator].map(|a| self.ring.embed_all(a));
-        skipped(
-            Steps::new(
-                &self.ring,
+    /// The sequence of every k-th term, which may use fewer roots, and the place of `position` in it.
+    fn section(&self, position: &BigUint) -> Result<Option<(Recurrence, BigUint)>> {
+        let section = self.sequence.shortest()?.section(&Integers, position);
+        Ok(section.map(
+            |(
                 Fraction {
                     numerator,
                     denominator,
                 },
-            ),
-            position,
-            seconds,
-        )
-    }
-
-    /// If the lags have a common factor k, every k-th term makes a recurrence of its own: a k-th
-    /// as long, and often shorter still. This gives it, and the place of `position` in it.
-    fn section(&self, position: &BigUint) -> Result<Option<(Recurrence, BigUint)>> {
-        let Fraction {
-            numerator,
-            denominator,
-        } = self.sequence.shortest()?;
-        let stride =
-            plain::nonzero(&Integers, denominator).fold(0, |stride, (lag, _)| lag.gcd(&stride));
-        if stride < 2 {
-            return Ok(None);
-        }
-        let (place, first) = position.div_rem(&stride.into());
-        let every =
-            |a: &[BigInt], first: usize| a.iter().skip(first).step_by(stride).cloned().collect();
-        let start = Start::Numerator(every(numerator, first.to_usize().unwrap_or_default()));
-        let definition = Definition {
-            denominator: every(denominator, 0),
-            start,
-        };
-        Ok(Some((self.sequence.derived(Arc::new(definition)), place)))
+                place,
+            )| {
+                let start = Start::Numerator(numerator);
+                (
+                    self.sequence
+                        .derived(Arc::new(Definition { denominator, start })),
+                    place,
+                )
+            },
+        ))
     }
 
     fn part_term(&self, part: &Part, distance: &BigUint) -> Result<R::Element> {
@@ -177,7 +157,7 @@ impl<R: Exact> ExactEngine<R> {
     ) -> Result<Stream<R::Element>> {
         let (ring, alive) = (
             self.ring.clone(),
-            self.sequence.given()?.denominator.len() as f64 + 2.0,
+            self.sequence.opening()?.rest.denominator.len() as f64 + 2.0,
         );
         let mut admitted = 64;
         Ok(Box::new(terms.map(move |term| {
@@ -224,9 +204,9 @@ impl<R: Exact> Engine for ExactEngine<R> {
     }
 
     fn bits(&self, position: &BigUint) -> Result<f64> {
-        match self.sequence.given()?.crude_bits(position) {
+        match self.sequence.opening()?.crude_bits(position) {
             crude if crude <= size::CRUDE_BITS => Ok(crude),
-            _ => Ok(self.sequence.plan()?.bits(position)),
+            crude => Ok(self.sequence.plan()?.bits(position).min(crude)),
         }
     }
 
@@ -239,8 +219,8 @@ impl<R: Exact> Engine for ExactEngine<R> {
             },
         };
         match route {
-            Route::Steps { fraction, seconds } => Ok(self
-                .steps(fraction, position, seconds)?
+            Route::Steps { opening, seconds } => Ok(opening
+                .steps(&self.ring, position, seconds)?
                 .next()
                 .unwrap_or_else(|| self.ring.zero())),
             Route::Jump {
@@ -265,8 +245,8 @@ impl<R: Exact> Engine for ExactEngine<R> {
             .few_steps(first)?
             .map_or_else(|| self.route(first, Landing::Window), Ok)?
         {
-            Route::Steps { fraction, seconds } => {
-                self.growing(self.steps(fraction, first, seconds)?)
+            Route::Steps { opening, seconds } => {
+                self.growing(opening.steps(&self.ring, first, seconds)?)
             }
             Route::Jump {
                 parts,

@@ -15,6 +15,7 @@ mod krylov;
 mod modular;
 mod modular_engine;
 mod newton;
+mod opening;
 pub(crate) mod oracle;
 mod orbit;
 mod period;

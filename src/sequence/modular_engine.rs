@@ -102,6 +102,20 @@ impl<R: Residues> ModularEngine<R> {
         Ok(seconds)
     }
 
+    fn halve(&self, fraction: &Fraction<R>, position: &BigUint) -> Result<R::Element> {
+        // A late start shortens by half in each step, and so does all of a small position.
+        let order = fraction.order();
+        let steps = position.bits().saturating_sub(order.max(1).ilog2().into()) + 2;
+        let len = position
+            .to_usize()
+            .map_or(order, |position| order.min(position));
+        self.admit(len, 2.0, position)?;
+        let seconds = self.admit(len.min(order - fraction.lead()), steps as f64, position)?;
+        progress::track(seconds, || {
+            bostan_mori::term(&self.ring, fraction, position)
+        })
+    }
+
     /// The table of windows, once enough terms have been asked for to pay for it.
     fn windows(&self) -> Result<Option<&Windows<R>>> {
         if self.jumps.fetch_add(1, Ordering::Relaxed) == WINDOWS_AFTER {
@@ -156,14 +170,10 @@ impl<R: Residues> Engine for ModularEngine<R> {
         let word = position.to_u64();
         if (order >= HALVING_ORDER) != self.contrary || word.is_some_and(|word| word < lead as u64)
         {
-            // A late start shortens by half in each step, and so does all of a small position.
-            let steps = position.bits().saturating_sub(order.max(1).ilog2().into()) + 2;
-            let len = word.map_or(order, |word| order.min(word.try_into().unwrap_or(order)));
-            self.admit(len, 2.0, position)?;
-            let seconds = self.admit(len.min(order - lead), steps as f64, position)?;
-            return progress::track(seconds, || {
-                bostan_mori::term(&self.ring, fraction, position)
-            });
+            return match fraction.section(&self.ring, position) {
+                Some((section, place)) => self.halve(&section, &place),
+                None => self.halve(fraction, position),
+            };
         }
         if let Some(word) = word.filter(|_| !self.contrary)
             && let Some(windows) = self.windows()?

@@ -8,11 +8,13 @@ use num_integer::Integer;
 use num_traits::One;
 
 use super::definition::Fraction;
+use super::opening::Opening;
 use super::orbit::Orbit;
 use super::{Recurrence, once, size};
 use crate::algebra::{cyclotomic, gcd, growth, poly};
 use crate::ring::Integers;
 use crate::runtime::error::Result;
+use crate::runtime::words;
 
 /// Below this size, an answer is done sooner than its recurrence is split.
 pub(super) const SPLIT_BITS: f64 = 16_384.0;
@@ -28,6 +30,7 @@ pub(super) struct Plan {
     /// The bits of the start and of the coefficients.
     start_bits: f64,
     roots_of_unity: cyclotomic::Split,
+    pub opening: Opening,
     whole: Parts,
     split: OnceLock<Option<Parts>>,
 }
@@ -76,6 +79,7 @@ impl Plan {
             growth,
             start_bits: shortest.crude_bits(&BigUint::ZERO) + shortest.coefficient_bits(),
             roots_of_unity,
+            opening: Opening::of(shortest),
             whole: Parts {
                 parts: vec![whole],
                 divisor: BigInt::one(),
@@ -107,6 +111,16 @@ impl Plan {
         let each =
             (position + degree).bits() as f64 - (degree.max(1) as f64 / std::f64::consts::E).log2();
         self.start_bits + degree as f64 * each
+    }
+
+    /// The digits of the term at `position`, in words, even if its `bits` are past the floats.
+    pub fn digits(&self, position: &BigUint, bits: f64) -> String {
+        const SCALE: u32 = 40;
+        if bits.is_finite() {
+            return format!("about {}", size::digits(bits));
+        }
+        let each = self.growth * std::f64::consts::LOG10_2 * (1u64 << SCALE) as f64;
+        words::integer(&((position * each as u64) >> SCALE).into())
     }
 
     /// The parts that give the term at `position` soonest.

@@ -10,9 +10,7 @@ use crate::algebra::matrix::Matrix;
 use crate::algebra::matrix_power::{self, SPARSE};
 use crate::algebra::quotient::Quotient;
 use crate::algebra::{characteristic, elimination};
-use crate::ring::{
-    Decimal, Decimals, Exact, Integers, Residues, Ring, WideResidues, WordResidues, cost,
-};
+use crate::ring::{Decimal, Decimals, Exact, Integers, Residues, WideResidues, WordResidues, cost};
 use crate::runtime::budget::Cost;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::{memory, progress, words};

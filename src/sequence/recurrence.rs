@@ -8,6 +8,7 @@ use num_traits::One;
 use super::Verification;
 use super::definition::{Definition, Fraction, Start};
 use super::modular_engine::ModularEngine;
+use super::opening::Opening;
 use super::plan::Plan;
 use super::source::Source;
 use super::system::System;
@@ -40,6 +41,8 @@ pub struct Recurrence {
 #[derive(Debug)]
 pub(super) struct Shared {
     source: Arc<dyn Source>,
+    pub definition: OnceLock<Arc<Definition>>,
+    pub opening: OnceLock<Opening>,
     pub given: OnceLock<Fraction>,
     pub shortest: OnceLock<Fraction>,
     pub plan: OnceLock<Plan>,
@@ -205,6 +208,8 @@ impl Recurrence {
     fn sharing(source: Arc<dyn Source>) -> Self {
         let shared = Shared {
             source,
+            definition: OnceLock::new(),
+            opening: OnceLock::new(),
             given: OnceLock::new(),
             shortest: OnceLock::new(),
             plan: OnceLock::new(),

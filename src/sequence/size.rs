@@ -58,7 +58,7 @@ impl Fraction {
         let alive = (self.denominator.len() as f64).min(steps * self.products() as f64) + 2.0;
         Cost {
             bytes: alive * cost::bytes(bits) + order * cost::bytes(0.0),
-            seconds: (steps + order) * step.min(1e300),
+            seconds: steps * step.min(1e300) + order * cost::product(0.0, 0.0),
         }
     }
 }

@@ -223,6 +223,33 @@ fn modular_orders_on_both_sides_of_each_threshold() {
 }
 
 #[test]
+fn a_term_near_the_start_is_cheap_at_any_order() {
+    let mut rng = Rng::with_seed(9);
+    let sequence = Recurrence::new(
+        values(&mut rng, 20_000, 1 << 30),
+        values(&mut rng, 20_000, 1 << 30),
+    )
+    .unwrap();
+    let (expected, small) = (
+        walked(&sequence, 20_006, None),
+        Budget::new().max_time(Some(std::time::Duration::from_secs(1))),
+    );
+    small.run(|| assert_answers(&sequence, &expected, 19_998, 20_005, None));
+}
+
+#[test]
+fn lags_with_a_common_factor_shorten_a_modular_jump() {
+    let (mut rng, modulus) = (Rng::with_seed(10), BigInt::from(1 << 20));
+    let mut signature = vec![BigInt::ZERO; 105];
+    (signature[14], signature[104]) = (3.into(), (-5).into());
+    let sequence = Recurrence::new(signature, values(&mut rng, 140, 99)).unwrap();
+    let expected = walked(&sequence, 2000, Some(&modulus));
+    for first in [0, 139, 1000, 1991] {
+        assert_answers(&sequence, &expected, first, first + 7, Some(&modulus));
+    }
+}
+
+#[test]
 fn a_table_of_windows_changes_no_answer() {
     let mut rng = Rng::with_seed(5);
     for modulus in moduli() {

@@ -19,15 +19,6 @@ use crate::runtime::error::{Error, Result};
 use crate::runtime::words;
 
 impl Recurrence {
-    /// The generating function as given, not reduced. It is computed once.
-    pub(super) fn given(&self) -> Result<&Fraction> {
-        super::once(&self.shared.given, || {
-            self.source()
-                .definition(Scope::default())?
-                .fraction(&Integers)
-        })
-    }
-
     /// A sequence that agrees with this one up to `last`, without the parts that come into play
     /// only later.
     pub(crate) fn up_to(&self, last: &BigUint) -> Cow<'_, Self> {

@@ -108,14 +108,18 @@ fn triples(value: u64) -> [&'static [u8; 4]; 3] {
 
 impl fmt::Display for Decimal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let digits = |to: &mut dyn fmt::Write| {
+            self.pieces(|text| to.write_str(str::from_utf8(text).map_err(|_| fmt::Error)?))
+        };
         if f.width().is_some() || f.sign_plus() {
-            let text = self.to_string();
-            return f.pad_integral(!self.negative, "", text.trim_start_matches('-'));
+            let mut text = String::new();
+            digits(&mut text)?;
+            return f.pad_integral(!self.negative, "", &text);
         }
         if self.negative {
             f.write_str("-")?;
         }
-        self.pieces(|text| f.write_str(str::from_utf8(text).map_err(|_| fmt::Error)?))
+        digits(f)
     }
 }
 
