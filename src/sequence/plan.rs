@@ -12,7 +12,7 @@ use super::opening::Opening;
 use super::orbit::Orbit;
 use super::{Recurrence, once, size};
 use crate::algebra::{cyclotomic, gcd, growth, poly};
-use crate::ring::Integers;
+use crate::ring::{Integers, plain};
 use crate::runtime::error::Result;
 use crate::runtime::words;
 
@@ -68,7 +68,14 @@ impl Plan {
     fn new(shortest: &Fraction) -> Result<Self> {
         let monic = poly::reversed(&shortest.denominator);
         let roots_of_unity = cyclotomic::split(&monic)?;
-        let growth = growth::log2_radius(&roots_of_unity.rest)?;
+        // Both have the same growth if either has any, and the sparser shows it sooner.
+        let rest = &roots_of_unity.rest;
+        let terms = |a: &[BigInt]| plain::nonzero(&Integers, a).count();
+        let growth = growth::log2_radius(if terms(rest) <= terms(&monic) {
+            rest
+        } else {
+            &monic
+        })?;
         let cycle = (roots_of_unity.rest.len() == 1).then(|| Cycle::new(&roots_of_unity));
         let whole = Part {
             monic,
