@@ -57,7 +57,7 @@ impl Game {
     /// Best play when whoever cannot move loses. The game must be for two. Constant time.
     ///
     /// ```
-    /// assert_eq!(grab7::Game::default().best_play()?.moves(12)?, [10.into()]);
+    /// assert_eq!(grab7::Game::default().best_play()?.winning_moves(12)?, [10.into()]);
     /// assert!(grab7::Game::default().with_players(3)?.best_play().is_err());
     /// # Ok::<(), grab7::Error>(())
     /// ```
@@ -68,7 +68,8 @@ impl Game {
     /// Best play when whoever cannot move wins. The game must be for two. Constant time.
     ///
     /// ```
-    /// assert_eq!(grab7::Game::default().best_misere_play()?.moves(10)?, [8.into()]);
+    /// let mut play = grab7::Game::default().best_misere_play()?;
+    /// assert_eq!(play.winning_moves(10)?, [8.into()]);
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn best_misere_play(&self) -> Result<BestPlay> {
@@ -113,10 +114,10 @@ impl BestPlay {
     ///
     /// ```
     /// let mut play = grab7::Game::new(7, [1, 3, 4])?.best_play()?;
-    /// assert_eq!(play.moves(10)?, [9.into(), 7.into()]);
+    /// assert_eq!(play.winning_moves(10)?, [9.into(), 7.into()]);
     /// # Ok::<(), grab7::Error>(())
     /// ```
-    pub fn moves(&mut self, m: impl Into<BigInt>) -> Result<Vec<BigInt>> {
+    pub fn winning_moves(&mut self, m: impl Into<BigInt>) -> Result<Vec<BigInt>> {
         let m = m.into();
         let distance = self.reach(&m)?;
         let steps = self.game.steps_within(&distance.clone().into());
@@ -275,7 +276,7 @@ mod tests {
                         wins,
                         "{game:?} {m}"
                     );
-                    assert_eq!(play.moves(m).unwrap(), good, "{game:?} {distance}");
+                    assert_eq!(play.winning_moves(m).unwrap(), good, "{game:?} {distance}");
                 }
             }
         }

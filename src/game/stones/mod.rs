@@ -164,10 +164,16 @@ mod tests {
     #[test]
     fn a_search_is_as_large_as_its_game_is_long() {
         let long = Stones::from_counts([1_000_000_000u64; 3]).unwrap();
-        assert_eq!(long.search().unwrap_err().kind(), crate::ErrorKind::Limit);
+        assert_eq!(
+            long.winning_moves_by_search().unwrap_err().kind(),
+            crate::ErrorKind::Limit
+        );
         for counts in [[3, 5, u128::MAX], [2, u128::MAX, 7], [20_001, 4, 1]] {
             let short = Stones::from_counts(counts).unwrap();
-            assert_eq!(short.search().unwrap(), short.winning_moves());
+            assert_eq!(
+                short.winning_moves_by_search().unwrap(),
+                short.winning_moves()
+            );
         }
     }
 }

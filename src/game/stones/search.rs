@@ -24,11 +24,11 @@ impl Stones {
     ///
     /// ```
     /// let stones = grab7::Stones::from_counts([3, 4, 1])?;
-    /// assert_eq!(stones.search()?, [1]);
-    /// assert!(grab7::Stones::from_counts([u64::MAX; 3])?.search().is_err());
+    /// assert_eq!(stones.winning_moves_by_search()?, [1]);
+    /// assert!(grab7::Stones::from_counts([u64::MAX; 3])?.winning_moves_by_search().is_err());
     /// # Ok::<(), grab7::Error>(())
     /// ```
-    pub fn search(&self) -> Result<Vec<u8>> {
+    pub fn winning_moves_by_search(&self) -> Result<Vec<u8>> {
         let counts = self.counts.each_ref();
         let [zeros, ones, twos] = counts.map(|count| count.to_f64().unwrap_or(f64::INFINITY));
         // Two openings, a place in the chain, and a number of zeros taken.

@@ -259,11 +259,11 @@ impl Formula {
     ///
     /// ```
     /// let formula = grab7::Recurrence::new([2, -1], [0, 1])?.formula()?;
-    /// let equation = formula.recurrence(grab7::Notation::Plain, 'n');
+    /// let equation = formula.equation(grab7::Notation::Plain, 'n');
     /// assert_eq!(equation, "a(n) = 2a(n-1) - a(n-2) for n >= 2");
     /// # Ok::<(), grab7::Error>(())
     /// ```
-    pub fn recurrence(&self, notation: Notation, index: char) -> String {
+    pub fn equation(&self, notation: Notation, index: char) -> String {
         let lags = self.signature.iter().zip(1..).filter(|(c, _)| !c.is_zero());
         let term = |(c, lag)| {
             notation.product([Text::integer(c), Text::atom(format!("a({index}-{lag})"))])

@@ -142,7 +142,7 @@ impl Page {
         } else {
             Notation::Plain
         };
-        let mut lines = vec![formula.recurrence(notation, index)];
+        let mut lines = vec![formula.equation(notation, index)];
         lines.extend(self.initial_terms(formula));
         self.add(
             format!("Shortest recurrence, of order {}", formula.order()),

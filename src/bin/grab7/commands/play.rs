@@ -67,7 +67,7 @@ fn stream(play: &mut BestPlay, span: &Span, out: &mut Output) -> Result<()> {
         let winner = play.winner(m.clone())?;
         if out.is_json() {
             let (moves, grundy, period) = (
-                play.moves(m.clone())?,
+                play.winning_moves(m.clone())?,
                 play.grundy(m.clone())?,
                 play.period()?,
             );
@@ -99,7 +99,7 @@ fn stream(play: &mut BestPlay, span: &Span, out: &mut Output) -> Result<()> {
 
 /// One line that begins with the winner.
 fn describe(play: &mut BestPlay, m: &BigInt, out: &mut Output) -> Result<()> {
-    let (winner, moves) = (play.winner(m.clone())?, play.moves(m.clone())?);
+    let (winner, moves) = (play.winner(m.clone())?, play.winning_moves(m.clone())?);
     let (grundy, period) = (play.grundy(m.clone())?, play.period()?);
     match (winner, moves.as_slice()) {
         (Player::B, []) => write!(out, "B wins, having no move")?,

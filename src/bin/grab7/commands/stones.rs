@@ -62,7 +62,7 @@ impl Run for Stones {
         let stones = self.pile()?;
         let moves = match self.method {
             Method::Rule => stones.winning_moves(),
-            Method::Search => stones.search().map_err(|error| {
+            Method::Search => stones.winning_moves_by_search().map_err(|error| {
                 Failure::from(error).hint(PAST_A_LIMIT, "--method rule answers at any size")
             })?,
         };
