@@ -5,13 +5,13 @@
 use grab7_fuzz::read;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Some((terms, offset)) = read(bytes, |input| input.terms()) else {
+    let Some(given) = read(bytes, |input| input.terms()) else {
         return;
     };
-    match (read(bytes, |input| input.list()), offset) {
-        (Some(list), None) => assert_eq!(list, terms),
+    match (read(bytes, |input| input.list()), given.offset) {
+        (Some(list), None) => assert_eq!(list, given.values),
         (Some(list), Some(offset)) => {
-            let rows = terms.into_iter().enumerate();
+            let rows = given.values.into_iter().enumerate();
             assert!(rows.flat_map(|(i, term)| [&offset + i, term]).eq(list));
         }
         (None, _) => {}

@@ -12,8 +12,9 @@ use super::index::{self, Indices};
 use super::lines::{self, Lines, MAX_INPUT};
 use super::list::List;
 use super::span::Span;
+use super::terms::{self, FirstTerms};
 use super::values::{self, Values};
-use super::{equations, fault, gf, matrix, terms};
+use super::{equations, fault, gf, matrix};
 use crate::algebra::matrix::Matrix;
 use crate::runtime::error::{Error, ErrorKind, Result};
 use crate::runtime::words;
@@ -190,12 +191,12 @@ impl<'a> Input<'a> {
     /// ```
     /// use grab7::parse::Input;
     ///
-    /// let squares = [9, 16, 25].map(Into::into).to_vec();
-    /// assert_eq!(Input::from("9, 16, 25, ...").terms()?, (squares.clone(), None));
-    /// assert_eq!(Input::from("3 9\n4 16\n5 25").terms()?, (squares, Some(3.into())));
+    /// let squares = Input::from("9, 16, 25, ...").terms()?;
+    /// assert_eq!(squares.values, [9, 16, 25].map(Into::into));
+    /// assert_eq!(squares.offset, None);
     /// # Ok::<(), grab7::Error>(())
     /// ```
-    pub fn terms(&mut self) -> Result<(Vec<BigInt>, Option<BigInt>)> {
+    pub fn terms(&mut self) -> Result<FirstTerms> {
         terms::read(&mut self.lines, &mut self.notes)
     }
 

@@ -36,3 +36,4 @@ mod values;
 
 pub use input::Input;
 pub use span::Span;
+pub use terms::FirstTerms;

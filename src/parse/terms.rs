@@ -8,6 +8,23 @@ use super::values::{Tally, Values};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::words;
 
+/// The first terms of a sequence, from [`Input::terms`](super::Input::terms).
+///
+/// ```
+/// let b_file = grab7::parse::Input::from("3 9\n4 16\n5 25").terms()?;
+/// assert_eq!(b_file.values, [9, 16, 25].map(Into::into));
+/// assert_eq!(b_file.offset, Some(3.into()));
+/// # Ok::<(), grab7::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct FirstTerms {
+    /// The terms, by rising index.
+    pub values: Vec<BigInt>,
+    /// The index of the first, if the text is a b-file.
+    pub offset: Option<BigInt>,
+}
+
 /// A line with entries.
 struct Row {
     number: u64,
@@ -15,11 +32,7 @@ struct Row {
     length: usize,
 }
 
-/// The terms, and the index of the first if the input is a b-file.
-pub(super) fn read(
-    lines: &mut Lines<'_>,
-    notes: &mut Vec<String>,
-) -> Result<(Vec<BigInt>, Option<BigInt>)> {
+pub(super) fn read(lines: &mut Lines<'_>, notes: &mut Vec<String>) -> Result<FirstTerms> {
     let (mut list, mut values, mut tally) = (List::default(), Values::default(), Tally::default());
     list.may_trail_off = true;
     let mut rows: Vec<Row> = Vec::new();
@@ -41,14 +54,17 @@ pub(super) fn read(
     }
     let mut values = values.finish()?;
     if list.is_bracketed || !is_b_file(&rows, &values, notes)? {
-        return Ok((values, None));
+        return Ok(FirstTerms {
+            values,
+            offset: None,
+        });
     }
-    let (offset, mut is_term) = (values[0].clone(), true);
+    let (offset, mut is_term) = (Some(values[0].clone()), true);
     values.retain(|_| {
         is_term = !is_term;
         is_term
     });
-    Ok((values, Some(offset)))
+    Ok(FirstTerms { values, offset })
 }
 
 /// Whether each row is an index and a term. Rows that mostly are must all be.

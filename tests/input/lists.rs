@@ -9,8 +9,8 @@ fn list(text: &str) -> Result<String> {
 }
 
 fn terms(text: &str) -> Result<(String, Option<BigInt>)> {
-    let (terms, offset) = Input::from(text).terms()?;
-    Ok((joined(terms), offset))
+    let terms = Input::from(text).terms()?;
+    Ok((joined(terms.values), terms.offset))
 }
 
 #[test]

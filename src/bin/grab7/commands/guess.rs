@@ -58,8 +58,9 @@ impl Run for Guess {
             number(&self.modulus, "--mod")?,
             number(&self.offset, "--offset")?,
         );
-        let (terms, own_offset) = input::read_list(&self.terms, "TERM", |input| input.terms())?;
-        let (count, offset) = (terms.len(), offset.or(own_offset).unwrap_or_default());
+        let given = input::read_list(&self.terms, "TERM", |input| input.terms())?;
+        let terms = given.values;
+        let (count, offset) = (terms.len(), offset.or(given.offset).unwrap_or_default());
         let guess = match (modulus.clone(), self.force) {
             (None, false) => grab7::guess(terms),
             (None, true) => grab7::Guess::forced(terms),
