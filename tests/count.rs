@@ -156,3 +156,13 @@ fn progress_rises_to_the_end() {
     assert!(fractions.len() > 10 && fractions.is_sorted());
     assert!(fractions.last() > Some(&0.8));
 }
+
+/// A private field can take these traits away unseen, and callers depend on them.
+const _: () = {
+    const fn crosses_threads<T: Send + Sync + 'static>() {}
+    use grab7::*;
+    crosses_threads::<(Budget, Decimal, Error, Matrix, parse::Span)>();
+    crosses_threads::<(Game, BestPlay, Lines, LineIter, Line, Stones)>();
+    crosses_threads::<(Recurrence, Terms, Modular, ModularTerms, Verification)>();
+    crosses_threads::<(Digits, Formula, ClosedForm, Guess, Period)>();
+};
