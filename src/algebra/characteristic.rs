@@ -3,11 +3,12 @@
 use num_bigint::BigInt;
 
 use super::elimination::{RowStep, find_pivot};
-use super::lift::{Lift, PRIME_BITS, fields, height};
+use super::lift::{Lift, PRIME_BITS, fields};
 use super::matrix::Matrix;
+use super::norms::{determinant_bits, height};
 use super::poly::{self, Poly};
 use super::prices::Price;
-use super::vector::{SparseVector, determinant_bits, map_rows};
+use super::vector::{SparseVector, map_rows};
 use crate::ring::{Integers, Residues, Ring};
 use crate::runtime::budget::Cost;
 use crate::runtime::error::Result;

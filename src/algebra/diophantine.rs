@@ -5,7 +5,7 @@ use num_integer::Integer;
 use num_traits::Zero;
 
 use super::gcd::subtract_multiple;
-use super::lift::height;
+use super::norms::height;
 use super::prices::Price;
 use crate::ring::{Integers, Ring};
 use crate::runtime::error::Result;

@@ -3,11 +3,11 @@
 use num_bigint::BigInt;
 
 use super::gcd::{out_of_primes, subtract_multiple};
-use super::lift::{Lift, PRIME_BITS, fields, height};
+use super::lift::{Lift, PRIME_BITS, fields};
 use super::matrix::Matrix;
+use super::norms::{determinant_bits, height};
 use super::poly::{self, Poly};
 use super::prices::Price;
-use super::vector::determinant_bits;
 use crate::ring::{Residues, Ring};
 use crate::runtime::error::Result;
 use crate::runtime::{progress, threads};

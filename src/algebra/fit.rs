@@ -6,6 +6,7 @@ use num_traits::{One, Zero};
 use super::diophantine::{self, Solution};
 use super::gcd::{gcd_mod_cost, out_of_primes, primitive};
 use super::lift::{Lift, fields};
+use super::norms::height;
 use super::prices::Price;
 use super::{pade, poly};
 use crate::ring::{Integers, Ring};
@@ -97,10 +98,7 @@ fn subject(terms: &[BigInt]) -> String {
 fn fits(denominator: &[BigInt], terms: &[BigInt]) -> Result<bool> {
     let order = denominator.len() - 1;
     let len = (2 * order).max(1 << 8);
-    let (bits, factor_bits) = (
-        super::lift::height(terms) as f64,
-        super::lift::height(denominator) as f64,
-    );
+    let (bits, factor_bits) = (height(terms) as f64, height(denominator) as f64);
     let held = 16.0 * (len + order).min(terms.len()) as f64;
     let cost = Price::of_integers(bits + factor_bits, 0.0).times(200.0 * held, 0.0, held);
     cost.admit(|| subject(terms))?;

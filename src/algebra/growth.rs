@@ -5,9 +5,10 @@
 
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::{Signed, ToPrimitive, Zero};
+use num_traits::{Signed, Zero};
 
 use super::gcd::{derivative, divide_series};
+use super::norms::log2;
 use super::poly;
 use crate::ring::{Integers, Ring, Term};
 use crate::runtime::error::Result;
@@ -67,13 +68,6 @@ pub(crate) fn log2_radius(monic: &[BigInt]) -> Result<f64> {
         power *= 2.0;
     }
     Ok(upper * ROUNDING)
-}
-
-pub(super) fn log2(value: &BigInt) -> f64 {
-    match value.bits().checked_sub(1000) {
-        None => value.magnitude().to_f64().map_or(0.0, f64::log2),
-        Some(dropped) => dropped as f64 + log2(&(value >> (dropped + 2))) + 2.0,
-    }
 }
 
 /// (j, log₂|qⱼ|) for the nonzero coefficients after the first.

@@ -4,6 +4,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 
+use super::norms::height;
 use super::primes::word_primes;
 use crate::ring::{Residues, Ring, WordResidues};
 
@@ -17,11 +18,6 @@ pub(crate) fn fields() -> impl Iterator<Item = WordResidues> {
 
 /// What each prime of [`fields`] adds to a modulus, at least.
 pub(crate) const PRIME_BITS: f64 = 61.9;
-
-/// The bits of the largest magnitude.
-pub(crate) fn height(values: &[BigInt]) -> u64 {
-    values.iter().map(BigInt::bits).max().unwrap_or(0)
-}
 
 /// The integers of least magnitude with the residues seen so far, by the Chinese remainder theorem.
 #[derive(Clone, Debug)]

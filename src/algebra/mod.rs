@@ -15,6 +15,7 @@ mod lacunary;
 pub(crate) mod lift;
 pub(crate) mod matrix;
 pub(crate) mod matrix_power;
+pub(crate) mod norms;
 pub(crate) mod order;
 pub(crate) mod pade;
 pub(crate) mod poly;

@@ -1,9 +1,8 @@
-//! Vectors and matrices that hold only their nonzero entries, and bounds on those of integers.
+//! Vectors and matrices that hold only their nonzero entries.
 
 use num_bigint::BigInt;
 use num_traits::Zero;
 
-use super::growth::log2;
 use super::matrix::Matrix;
 use crate::ring::Ring;
 use crate::runtime::threads;
@@ -122,39 +121,6 @@ pub(crate) fn map_rows<T: Sync, U: Send>(
         share.iter().map(&value).collect::<Vec<_>>()
     });
     parts.into_iter().flatten().collect()
-}
-
-/// log₂ of the sum of the `power`-th powers of the magnitudes; −∞ if all are zero.
-pub(crate) fn log2_power_sum(values: &[BigInt], power: f64) -> f64 {
-    let top = super::lift::height(values) as f64;
-    let nonzero = values.iter().filter(|value| !value.is_zero());
-    let scaled: f64 = nonzero
-        .map(|value| ((log2(value) - top) * power).exp2())
-        .sum();
-    scaled.log2() + top * power
-}
-
-/// Bits that bound det(1 − xT) and all its minors on the unit circle, and so the Euclidean length
-/// of their coefficients: Hadamard's bound. Each of the `rows` of T comes with whether its entry on
-/// the diagonal is zero.
-pub(crate) fn hadamard_bits<'a>(rows: impl Iterator<Item = (&'a [BigInt], bool)>) -> f64 {
-    let row_bits = |(row, hollow)| match log2_power_sum(row, 2.0) / 2.0 {
-        length if length > 60.0 => length,
-        length if hollow => length.exp2().hypot(1.0).log2(),
-        length => (length.exp2() + 1.0).log2(),
-    };
-    // The extra bit covers the rounding of floats.
-    rows.map(row_bits).sum::<f64>() + 1.0
-}
-
-/// [`hadamard_bits`] of a dense matrix.
-pub(crate) fn determinant_bits(matrix: &Matrix) -> f64 {
-    hadamard_bits(
-        matrix
-            .rows()
-            .enumerate()
-            .map(|(i, row)| (row, row[i].is_zero())),
-    )
 }
 
 /// The indices that lie on some path from a nonzero entry of `left` to one of `right`, along

@@ -6,6 +6,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
+use crate::algebra::norms::log2;
 use crate::algebra::power::element_power;
 use crate::ring::{Integers, Ring};
 use crate::runtime::error::{Error, Result};
@@ -159,12 +160,4 @@ pub(super) fn too_long(digits: f64) -> Error {
         "this number has {about}{} digits, and the limit is {MAX_DIGITS}; use a smaller one",
         words::roughly(digits)
     ))
-}
-
-fn log2(value: &BigInt) -> f64 {
-    let dropped = value.bits().saturating_sub(64);
-    (value.magnitude() >> dropped)
-        .to_f64()
-        .map_or(0.0, f64::log2)
-        + dropped as f64
 }

@@ -10,6 +10,7 @@ use num_traits::Zero;
 use super::definition::Definition;
 use super::fibonacci::FibonacciForm;
 use super::system::System;
+use crate::algebra::norms::height;
 use crate::runtime::error::Result;
 
 /// What is wanted of a source. A view need be right only this far, and only modulo this.
@@ -39,7 +40,7 @@ impl Workload {
     pub fn of(coefficients: &[BigInt], values: usize) -> Self {
         Self {
             products: coefficients.iter().filter(|c| !c.is_zero()).count() as f64,
-            coefficient_bits: coefficients.iter().map(BigInt::bits).max().unwrap_or(0) as f64,
+            coefficient_bits: height(coefficients) as f64,
             values: values as f64,
         }
     }

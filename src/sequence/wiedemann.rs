@@ -10,9 +10,10 @@ use super::system::System;
 use crate::algebra::characteristic::{
     characteristic, characteristic_mod, is_cheap_without_division,
 };
-use crate::algebra::lift::{Lift, PRIME_BITS, fields, height};
+use crate::algebra::lift::{Lift, PRIME_BITS, fields};
+use crate::algebra::norms::{hadamard_bits, height, log2_power_sum};
 use crate::algebra::prices::Price;
-use crate::algebra::vector::{SparseVector, hadamard_bits, log2_power_sum};
+use crate::algebra::vector::SparseVector;
 use crate::algebra::{gcd, pade, poly, reeds_sloane};
 use crate::ring::{Integers, Residues, Ring, WideResidues, WordResidues};
 use crate::runtime::budget::Cost;

@@ -14,7 +14,8 @@ use super::allowance::Allowance;
 use super::cyclotomic::{self, Split};
 use super::factor_mod::{distinct_degree, equal_degree};
 use super::gcd::{derivative, gcd_mod, square_free};
-use super::lift::{fields, height};
+use super::lift::fields;
+use super::norms::height;
 use crate::ring::{Ring, WordResidues};
 use crate::runtime::error::Result;
 

@@ -5,7 +5,8 @@ use num_integer::Integer;
 use num_traits::{One, Zero};
 
 use super::integer::content;
-use crate::algebra::lift::{Lift, fields, height};
+use crate::algebra::lift::{Lift, fields};
+use crate::algebra::norms::height;
 use crate::algebra::poly::{self, Poly};
 use crate::ring::{Integers, Residues, Ring};
 use crate::runtime::error::{Error, Result};

@@ -7,7 +7,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::One;
 
 use super::{POINT, Radius, square_root, terms};
-use crate::algebra::growth::log2;
+use crate::algebra::norms::log2;
 use crate::algebra::poly;
 use crate::ring::{Integers, Ring, Term};
 use crate::runtime::budget::Cost;

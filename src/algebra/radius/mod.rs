@@ -59,7 +59,7 @@ impl Radius {
 
     /// Its logarithm, roughly; 0 for 0.
     pub fn log2(&self) -> f64 {
-        (super::growth::log2(&self.value.clone().into()) - POINT as f64).max(0.0)
+        (super::norms::log2(&self.value.clone().into()) - POINT as f64).max(0.0)
     }
 
     /// The larger of the two.

@@ -6,6 +6,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
 use super::Equations;
+use crate::algebra::norms::height;
 use crate::runtime::budget::Cost;
 use crate::runtime::error::Result;
 use crate::runtime::progress;
@@ -99,7 +100,7 @@ impl Steps {
             return modulus.bits() as f64;
         }
         let forecast = |(i, rule): (usize, &super::Rule<usize>)| {
-            let at_start = rule.stated.iter().map(BigInt::bits).max().unwrap_or(0);
+            let at_start = height(&rule.stated);
             let gained = self.back(i, 1).bits().saturating_sub(at_start);
             gained as f64 * end as f64 / self.time as f64
         };

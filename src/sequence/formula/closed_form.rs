@@ -7,7 +7,7 @@ use super::part::{Part, common_denominator};
 use super::{root_sum, simplify};
 use crate::algebra::allowance::Allowance;
 use crate::algebra::factor::Factor;
-use crate::algebra::lift::height;
+use crate::algebra::norms::height;
 use crate::algebra::poly;
 use crate::ring::Integers;
 use crate::runtime::budget::Cost;

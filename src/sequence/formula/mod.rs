@@ -18,7 +18,7 @@ use super::source::{Scope, Walk};
 use crate::algebra::cyclotomic::{self, Split};
 use crate::algebra::factor::{Factor, factor};
 use crate::algebra::gcd::square_free;
-use crate::algebra::lift::height;
+use crate::algebra::norms::height;
 use crate::algebra::poly;
 use crate::algebra::radius::Radius;
 use crate::ring::Integers;

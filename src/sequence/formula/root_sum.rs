@@ -11,7 +11,7 @@ use super::part::{Part, Shape};
 use crate::algebra::allowance::Allowance;
 use crate::algebra::factor::Factor;
 use crate::algebra::gcd::{bezout, derivative, exact_div, gcd_mod_cost};
-use crate::algebra::lift::height;
+use crate::algebra::norms::height;
 use crate::algebra::poly;
 use crate::algebra::quotient::Quotient;
 use crate::ring::Integers;
