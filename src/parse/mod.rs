@@ -25,6 +25,7 @@ mod lines;
 mod list;
 mod literal;
 mod matrix;
+mod names;
 mod number;
 mod rational;
 mod span;

@@ -11,33 +11,12 @@ use std::collections::HashSet;
 
 use super::fault::{At, Fault, Parsed, quote};
 use super::literal;
+use super::names::{is_connective, name};
 use super::values::Tally;
 use crate::runtime::error::Error;
 
 /// The deepest nesting of brackets and exponents. It bounds every recursion over a [`Node`].
 const MAX_DEPTH: usize = 200;
-
-/// The words between the parts of a system of equations.
-const CONNECTIVES: [&str; 18] = [
-    "for",
-    "if",
-    "when",
-    "whenever",
-    "all",
-    "with",
-    "and",
-    "where",
-    "given",
-    "starting",
-    "then",
-    "thereafter",
-    "当",
-    "时",
-    "其中",
-    "且",
-    "对于",
-    "和",
-];
 
 /// An expression, and the byte at which it starts.
 #[derive(Debug)]
@@ -344,42 +323,6 @@ pub(super) fn partner(opening: u8) -> u8 {
         b'[' => b']',
         _ => b'}',
     }
-}
-
-pub(super) fn is_connective(word: &str) -> bool {
-    CONNECTIVES
-        .iter()
-        .any(|connective| connective.eq_ignore_ascii_case(word))
-}
-
-/// The name that `text` starts with, which may be empty.
-pub(super) fn name(text: &str) -> &str {
-    if !text.starts_with(char::is_alphabetic) {
-        return "";
-    }
-    // Chinese puts no space around a word, and `n2^n` leaves out a `*`.
-    if let Some(word) = CONNECTIVES
-        .iter()
-        .find(|word| !word.is_ascii() && text.starts_with(**word))
-    {
-        return &text[..word.len()];
-    }
-    let after_digits = text
-        .strip_prefix('n')
-        .map(|t| t.trim_start_matches(|c: char| c.is_ascii_digit()));
-    if after_digits.is_some_and(|rest| rest.starts_with('^')) {
-        return &text[..1];
-    }
-    // An underscore before two letters is part of a name, as in `num_ways`; else an index follows.
-    let is_part = |at: usize, c: char| match c {
-        '_' => text
-            .as_bytes()
-            .get(at + 1..at + 3)
-            .is_some_and(|two| two.iter().all(u8::is_ascii_alphabetic)),
-        _ => c.is_alphanumeric(),
-    };
-    let end = text.char_indices().find(|&(at, c)| !is_part(at, c));
-    &text[..end.map_or(text.len(), |(at, _)| at)]
 }
 
 fn wrap<'t>(inner: Node<'t>, kind: fn(Box<Node<'t>>) -> Kind<'t>) -> Node<'t> {

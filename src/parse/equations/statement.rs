@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use num_bigint::BigInt;
 
 use crate::parse::fault::{Fault, Parsed};
-use crate::parse::syntax::{self, Dialect, Kind, Node, Parser};
+use crate::parse::names;
+use crate::parse::syntax::{Dialect, Kind, Node, Parser};
 use crate::parse::{cell, number};
 
 /// Expressions that are all equal: two, or more in a chain.
@@ -70,7 +71,7 @@ fn variables(text: &str) -> HashSet<&str> {
     let mut variables = HashSet::from(["n"]);
     for (at, _) in text.match_indices(['(', '[', '{', '_']) {
         let rest = text[at + 1..].trim_start_matches(' ');
-        let name = syntax::name(rest);
+        let name = names::name(rest);
         let takes_index = rest[name.len()..]
             .trim_start_matches(' ')
             .starts_with(['(', '[', '{', '_']);
@@ -86,8 +87,8 @@ fn skip_links(parser: &mut Parser<'_>) -> bool {
     let mut ends_sentence = false;
     loop {
         let rest = parser.rest();
-        let word = syntax::name(rest);
-        if syntax::is_connective(word) {
+        let word = names::name(rest);
+        if names::is_connective(word) {
             parser.at += word.len();
         } else if !rest.starts_with("..") && [";", ".", "\n"].iter().any(|end| parser.eat(end)) {
             ends_sentence = true;
