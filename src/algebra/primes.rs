@@ -36,11 +36,6 @@ pub(crate) fn is_word_prime(n: u64) -> bool {
         .all(|base| is_strong_probable_prime(&ring, &wide, base))
 }
 
-/// The primes from 2 up, without end. For many at once, [`primes_below`] is faster.
-pub(crate) fn small_primes() -> impl Iterator<Item = u64> {
-    (2..).filter(|&n| is_word_prime(n))
-}
-
 /// The primes below `bound`, rising, by the sieve of Eratosthenes.
 pub(crate) fn primes_below(bound: usize) -> Vec<u64> {
     // Entry i stands for 2i + 1.
@@ -188,7 +183,8 @@ mod tests {
     fn the_tests_agree_with_the_sieve() {
         let primes = primes_below(30_000);
         assert_eq!(primes.len(), 3245);
-        assert!(small_primes().take(3245).eq(primes.iter().copied()));
+        let tested = (0..30_000).filter(|&n| is_word_prime(n));
+        assert!(tested.eq(primes.iter().copied()));
         for n in (1001..30_000u64).filter(|n| WITNESSES.iter().all(|p| n % p != 0)) {
             let prime = primes.binary_search(&n).is_ok();
             assert_eq!(passes_baillie_psw(&n.into()), prime, "{n}");
