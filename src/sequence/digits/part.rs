@@ -9,7 +9,7 @@ use num_traits::{One, ToPrimitive, Zero};
 use crate::algebra::gcd::{bezout, content, exact_div, square_free};
 use crate::algebra::growth::log2_radius;
 use crate::algebra::poly;
-use crate::ring::{Integers, Ring};
+use crate::ring::Integers;
 use crate::runtime::budget::Cost;
 use crate::runtime::effort::Effort;
 use crate::runtime::error::{Error, Result};

@@ -5,7 +5,6 @@ mod prime_power;
 mod tests;
 
 use num_bigint::{BigInt, BigUint};
-use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::Modular;
