@@ -6,10 +6,9 @@ use num_traits::{One, ToPrimitive};
 use super::rules::word_steps;
 use super::{Game, Winner};
 use crate::algebra::matrix::Matrix;
-use crate::runtime::budget::Cost;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::{limits, words};
-use crate::sequence::system::System;
+use crate::sequence::system::{System, zero_entries};
 
 impl Game {
     /// The transfer matrix, which moves the counts one number further down.
@@ -59,14 +58,7 @@ fn matrix(steps: &[BigInt], players: usize) -> Result<Matrix> {
             limits::MAX_ROWS
         )));
     };
-    let bytes = (size * size * size_of::<BigInt>()) as f64;
-    Cost {
-        bytes,
-        seconds: 0.0,
-    }
-    .admit(|| format!("a transfer matrix of {size} rows"))?;
-
-    let mut entries = vec![BigInt::ZERO; size * size];
+    let mut entries = zero_entries(size)?;
     // The next player says the next number, a step below one that was said before.
     for step in word_steps(steps) {
         for seat in 0..players {

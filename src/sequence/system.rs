@@ -9,6 +9,7 @@ use num_traits::Zero;
 use super::definition::Definition;
 use super::source::{Scope, Source, Walk, Workload};
 use crate::algebra::matrix::Matrix;
+use crate::runtime::budget::Cost;
 use crate::runtime::error::Result;
 
 /// A matrix with two vectors of its size.
@@ -17,6 +18,13 @@ pub(crate) struct System {
     pub matrix: Matrix,
     pub left: Vec<BigInt>,
     pub right: Vec<BigInt>,
+}
+
+/// The entries of a transfer matrix of `size` rows, all zero, if the budget has room for them.
+pub(crate) fn zero_entries(size: usize) -> Result<Vec<BigInt>> {
+    let (bytes, seconds) = ((size * size * size_of::<BigInt>()) as f64, 0.0);
+    Cost { bytes, seconds }.admit(|| format!("a transfer matrix of {size} rows"))?;
+    Ok(vec![BigInt::ZERO; size * size])
 }
 
 impl Source for Arc<System> {

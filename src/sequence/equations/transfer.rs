@@ -8,11 +8,10 @@ use num_traits::{One, Zero};
 use super::Equations;
 use super::steps::Steps;
 use crate::algebra::matrix::Matrix;
-use crate::runtime::budget::Cost;
 use crate::runtime::error::Result;
 use crate::sequence::definition::{Definition, Start};
 use crate::sequence::source::{Scope, Source};
-use crate::sequence::system::System;
+use crate::sequence::system::{System, zero_entries};
 
 /// The target's recurrence, from the `steps` to the settled time and its `early` terms before it.
 pub(super) fn definition(
@@ -43,14 +42,7 @@ fn system(equations: &Equations, steps: &Steps) -> Result<System> {
         .collect();
     let slot = |sequence: usize, lag: usize| state.partition_point(|&s| s < (sequence, lag));
     let size = state.len();
-    let bytes = (size * size * size_of::<BigInt>()) as f64;
-    Cost {
-        bytes,
-        seconds: 0.0,
-    }
-    .admit(|| format!("a transfer matrix of {size} rows"))?;
-
-    let mut entries = vec![BigInt::ZERO; size * size];
+    let mut entries = zero_entries(size)?;
     for (i, &(sequence, lag)) in state.iter().enumerate() {
         let (above, row) = entries[..(i + 1) * size].split_at_mut(i * size);
         if lag > 1 {
