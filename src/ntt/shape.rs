@@ -15,6 +15,8 @@ pub(crate) const PADDING: f64 = 1.07;
 
 /// A table has up to 2⁷ rows: enough to make truncation fine, and few enough for wide tiles.
 const LOG_ROWS: u32 = 7;
+/// Up to this length it has half as many, since short rows are mostly overhead.
+const SHORT_LOG_LEN: u32 = 14;
 /// Past 2¹⁵ columns, a group of rows would leave the cache, so the rows grow instead.
 const MAX_LOG_COLUMNS: u32 = 15;
 /// A row must hold four batches of points, and a square of lanes.
@@ -65,8 +67,9 @@ impl Shape {
     /// The table for `len` coefficients, of which `transforms` will be made.
     pub fn new<V: Vector>(len: usize, transforms: usize) -> Self {
         let log_len = len.next_power_of_two().ilog2();
-        let log_columns = (log_len / 2)
-            .max(log_len.saturating_sub(LOG_ROWS))
+        let log_rows = LOG_ROWS - u32::from(log_len <= SHORT_LOG_LEN);
+        let log_columns = log_len
+            .saturating_sub(log_rows)
             .clamp(MIN_LOG_COLUMNS, MAX_LOG_COLUMNS);
         let columns = 1 << log_columns;
         let groups = len.div_ceil(columns * V::LANES).max(1);

@@ -14,7 +14,7 @@ const MAX_THREADS: usize = 256;
 const STACK_BYTES: usize = 1 << 20;
 /// The caller spins this often for the last tasks before it sleeps: waking costs more than most
 /// of them take.
-const SPINS: usize = 20_000;
+const SPINS: usize = 4_000;
 
 /// Shorter work is done before a sleeping thread has woken. Measured on products, as is the next.
 const WAKE_SECONDS: f64 = 150e-6;

@@ -42,8 +42,9 @@ Exit codes:
 pub fn run(mut words: Vec<OsString>) -> Result<()> {
     // Clap's definitions and code pages cost about a tenth of a run such as `grab7 10000`.
     let is_number = |word: &OsString| matches!(word.as_encoded_bytes(), [b'0'..=b'9', ..]);
-    if words.iter().all(is_number) {
-        return commands::count_with_no_flags(words);
+    let first = usize::from(words.first().is_some_and(|word| word == DEFAULT.name));
+    if words[first..].iter().all(is_number) {
+        return commands::count_with_no_flags(words.split_off(first));
     }
     let named = take_command(&mut words)?;
     let asks_about_all = |word: &OsString| {
