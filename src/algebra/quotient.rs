@@ -152,7 +152,7 @@ impl<R: Ring> Quotient<R> {
         Ok(product)
     }
 
-    fn times_x(&self, mut a: Poly<R>) -> Result<Poly<R>> {
+    pub fn times_x(&self, mut a: Poly<R>) -> Result<Poly<R>> {
         a.insert(0, self.ring.zero());
         self.reduce(a)
     }

@@ -21,11 +21,8 @@ pub(super) fn walk(game: &Game, winner: Winner, scope: Scope<'_>) -> Result<Walk
     let longest = steps.last().cloned().unwrap_or_default();
     let row_bytes = size_of::<Vec<BigUint>>() + players * size_of::<BigUint>();
     let bytes = longest.to_f64().unwrap_or(f64::INFINITY) * row_bytes as f64;
-    Cost {
-        bytes,
-        seconds: 0.0,
-    }
-    .admit(|| format!("the table for a step of {}", words::integer(&longest)))?;
+    Cost::memory(bytes)
+        .admit(|| format!("the table for a step of {}", words::integer(&longest)))?;
 
     let (steps, modulus) = (word_steps(steps), scope.modulus.cloned());
     let window = steps.last().copied().unwrap_or(1);

@@ -77,11 +77,8 @@ impl Game {
             if steps.len() == steps.capacity() {
                 let room = promised.max(2 * steps.len());
                 let bytes = room as f64 * size_of::<BigInt>() as f64;
-                Cost {
-                    bytes,
-                    seconds: 0.0,
-                }
-                .admit(|| format!("a list of {} steps", words::roughly(room as f64)))?;
+                Cost::memory(bytes)
+                    .admit(|| format!("a list of {} steps", words::roughly(room as f64)))?;
                 steps.reserve_exact(room - steps.len());
             }
             steps.push(step);

@@ -4,7 +4,7 @@
 //! and give loose values; the figures in the comments are bounds in multiples of p.
 
 use super::field::Roots;
-use super::modulus::Modulus;
+use super::modulus::{Factor, Modulus};
 use super::vector::Vector;
 
 /// A block of up to this size takes its layers one after the other, inside the L1 cache. A larger
@@ -122,7 +122,11 @@ impl<'a, V: Vector> Butterflies<'a, V> {
         let (inner, _) = self.twiddles[2 * first..].as_chunks::<2>();
         debug_assert!(inner.len() * 4 * quarter >= data.len());
         for ((block, &w), &[w0, w1]) in data.chunks_exact_mut(4 * quarter).zip(outer).zip(inner) {
-            let w = [V::splat(w), V::splat(w0), V::splat(w1)];
+            let w = [
+                p.factor(V::splat(w)),
+                p.factor(V::splat(w0)),
+                p.factor(V::splat(w1)),
+            ];
             let [a, b, c, d] = quarters(block, quarter);
             for i in 0..quarter {
                 let x = [a[i], b[i], c[i], d[i]];
@@ -137,23 +141,19 @@ impl<'a, V: Vector> Butterflies<'a, V> {
 }
 
 #[inline(always)]
-fn forward4<V: Vector>(p: Modulus<V>, [a, b, c, d]: [V; 4], [w, w0, w1]: [V; 3]) -> [V; 4] {
-    let (d, c, a) = (p.mul(d, w), p.mul(c, w), p.reduce(a)); // 0.67, 0.67, 0.5
-    let (sum, difference) = (p.mul(b + d, w0), p.mul(b - d, w1)); // 0.73
+fn forward4<V: Vector>(p: Modulus<V>, [a, b, c, d]: [V; 4], [w, w0, w1]: [Factor<V>; 3]) -> [V; 4] {
+    let (d, c, a) = (p.mul_by(d, w), p.mul_by(c, w), p.reduce(a)); // 0.67, 0.67, 0.5
+    let (sum, difference) = (p.mul_by(b + d, w0), p.mul_by(b - d, w1)); // 0.73
     let (low, high) = (a + c, a - c); // 1.17
     [low + sum, low - sum, high + difference, high - difference] // 1.9
 }
 
 #[inline(always)]
-fn inverse4<V: Vector>(p: Modulus<V>, [a, b, c, d]: [V; 4], [w, w0, w1]: [V; 3]) -> [V; 4] {
-    let (x, y) = (p.mul(a - b, w0), p.mul(c - d, w1)); // 0.83
+fn inverse4<V: Vector>(p: Modulus<V>, [a, b, c, d]: [V; 4], [w, w0, w1]: [Factor<V>; 3]) -> [V; 4] {
+    let (x, y) = (p.mul_by(a - b, w0), p.mul_by(c - d, w1)); // 0.83
     let (low, high) = (a + b, c + d); // 4
-    [
-        p.reduce(low + high),
-        x + y,
-        p.mul(low - high, w),
-        p.mul(x - y, w),
-    ] // 0.5, 1.66, 1.16, 0.64
+    let (c, d) = (p.mul_by(low - high, w), p.mul_by(x - y, w)); // 1.16, 0.64
+    [p.reduce(low + high), x + y, c, d] // 0.5, 1.66
 }
 
 #[inline(always)]

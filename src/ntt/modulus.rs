@@ -19,6 +19,13 @@ pub(super) struct Modulus<V> {
     reciprocal: V,
 }
 
+/// A value, and its ratio to the modulus.
+#[derive(Clone, Copy)]
+pub(super) struct Factor<V> {
+    value: V,
+    ratio: V,
+}
+
 impl<V: Vector> Modulus<V> {
     #[inline(always)]
     pub fn new(modulus: u64) -> Self {
@@ -48,6 +55,22 @@ impl<V: Vector> Modulus<V> {
     #[inline(always)]
     pub fn mul(self, a: V, b: V) -> V {
         self.div_rem_product(a, b).1
+    }
+
+    /// `root`, prepared for [`Modulus::mul_by`].
+    #[inline(always)]
+    pub fn factor(self, root: V) -> Factor<V> {
+        Factor {
+            value: root,
+            ratio: root * self.reciprocal,
+        }
+    }
+
+    /// [`Modulus::mul`] within the same bounds, where the quotient need not wait for the product.
+    #[inline(always)]
+    pub fn mul_by(self, a: V, b: Factor<V>) -> V {
+        let quotient = a.mul_add(b.ratio, V::splat(ROUNDER)) - V::splat(ROUNDER);
+        V::difference_of_products(a, b.value, quotient, self.value)
     }
 
     /// A quotient q, and the `a·b − q·p` that [`Modulus::mul`] gives.

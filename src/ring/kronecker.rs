@@ -68,10 +68,7 @@ pub(super) fn polynomial_forms<R: Exact>(
     // Every slot is as wide as the widest, which no caller's estimate foresees.
     let slots = operands.iter().map(|a| a.len()).max().unwrap_or(0)
         * (2 * operands.len() + 8 * forms.len());
-    let cost = Cost {
-        bytes: (slots * slot * size_of::<u64>()) as f64 - memory::reserved() as f64,
-        seconds: 0.0,
-    };
+    let cost = Cost::memory((slots * slot * size_of::<u64>()) as f64 - memory::reserved() as f64);
     if cost.bytes > UNFORESEEN_BYTES {
         cost.admit(|| "a product of polynomials with large coefficients".into())?;
     }

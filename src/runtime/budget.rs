@@ -207,6 +207,14 @@ impl Add for Cost {
 }
 
 impl Cost {
+    /// Work whose time does not matter.
+    pub fn memory(bytes: f64) -> Self {
+        Self {
+            bytes,
+            seconds: 0.0,
+        }
+    }
+
     /// Refuses this work if it is past the budget. `what` is the subject of the refusal's
     /// sentence, such as "an answer of 2.1e17 digits".
     pub fn admit(self, what: impl Fn() -> String) -> Result<()> {

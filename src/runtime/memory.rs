@@ -18,7 +18,7 @@ const HUGE_PAGE: usize = 2 << 20;
 /// faulting in the small pages that are used.
 const HUGE_FROM: usize = 256 << 10;
 /// An operand of this size is on its way to a large answer.
-const ROOM_FROM: usize = 16 << 10;
+const ROOM_FROM: usize = 2 << 10;
 /// Outside [`reusing`], a thread keeps scratch up to this size.
 const KEPT_BYTES: usize = 32 << 20;
 /// No vector needs a stricter alignment.
@@ -50,7 +50,8 @@ pub(crate) fn lengthened(mut spent: Vec<u64>, len: usize, index: usize) -> Vec<u
     spent.truncate(len);
     let missing = len - spent.len();
     by_huge_pages(&mut spent.spare_capacity_mut()[..missing], |words| {
-        words.fill(MaybeUninit::new(0))
+        populate(words);
+        words.fill(MaybeUninit::new(0));
     });
     // SAFETY: all words up to `len` were there, or have just been written.
     unsafe { spent.set_len(len) };
@@ -72,20 +73,32 @@ fn by_huge_pages<T: Send>(data: &mut [T], touch: impl Fn(&mut [T]) + Sync) {
     );
 }
 
+/// Gives the system `advice` on the whole pages of `data`. If it is refused, only speed is lost.
 #[cfg(target_os = "linux")]
-fn advise_huge_pages<T>(words: &mut [T]) {
-    let skipped = words.as_ptr().align_offset(HUGE_PAGE).min(words.len());
-    let aligned = &mut words[skipped..];
-    let bytes = size_of_val(aligned) / HUGE_PAGE * HUGE_PAGE;
+fn advise<T>(data: &mut [T], page: usize, advice: libc::c_int) {
+    let skipped = data.as_ptr().align_offset(page).min(data.len());
+    let aligned = &mut data[skipped..];
+    let bytes = size_of_val(aligned) / page * page;
     if bytes > 0 && !cfg!(miri) {
-        // SAFETY: the range lies inside `words`, and this advice changes no contents. If it is
-        // refused, the pages are merely small.
-        unsafe { libc::madvise(aligned.as_mut_ptr().cast(), bytes, libc::MADV_HUGEPAGE) };
+        // SAFETY: the range lies inside `data`, and neither advice given here changes its contents.
+        unsafe { libc::madvise(aligned.as_mut_ptr().cast(), bytes, advice) };
     }
 }
 
-#[cfg(not(target_os = "linux"))]
-fn advise_huge_pages<T>(_words: &mut [T]) {}
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+fn advise_huge_pages<T>(data: &mut [T]) {
+    #[cfg(target_os = "linux")]
+    advise(data, HUGE_PAGE, libc::MADV_HUGEPAGE);
+}
+
+/// Faults in many small pages with one call, in about half the time.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+fn populate<T>(data: &mut [T]) {
+    #[cfg(target_os = "linux")]
+    if size_of_val(data) >= 8 * PAGE {
+        advise(data, PAGE, libc::MADV_POPULATE_WRITE);
+    }
+}
 
 /// An aligned buffer of arbitrary contents.
 struct Block {

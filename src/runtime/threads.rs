@@ -3,8 +3,9 @@
 use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
 
-use rayon_core::{ThreadPool, ThreadPoolBuilder};
+use rayon_core::{ThreadPool, ThreadPoolBuilder, Yield};
 
 use super::budget;
 
@@ -16,12 +17,14 @@ const STACK_BYTES: usize = 1 << 20;
 /// of them take.
 const SPINS: usize = 4_000;
 
-/// Shorter work is done before a sleeping thread has woken. Measured on products, as is the next.
-const WAKE_SECONDS: f64 = 150e-6;
+/// Shorter work is done before its passes are shared out. Measured on products, as is the next.
+const WAKE_SECONDS: f64 = 80e-6;
 /// With less work in all, one thread is done before two would be.
 const START_SECONDS: f64 = 2e-3;
+/// How long a helper spins for more work before it sleeps.
+const AWAKE_SPAN: Duration = Duration::from_micros(400);
 /// The items for each thread in one round of [`in_order`].
-const ROUND_ITEMS: usize = 8;
+const ROUND_ITEMS: usize = 16;
 
 thread_local! {
     static IN_TASK: Cell<bool> = const { Cell::new(false) };
@@ -116,7 +119,7 @@ pub(crate) fn in_order<T: Sync, B: Default + Send, E>(
         });
     };
     // While one round is consumed the next is made, and the caller joins in when it is free.
-    let round = ROUND_ITEMS * (helpers + 1).min(ROUND_ITEMS);
+    let round = ROUND_ITEMS * (helpers + 1).min(8);
     let buffers = || {
         std::iter::repeat_with(B::default)
             .take(round)
@@ -169,7 +172,12 @@ fn beside<T>(
         running.fetch_sub(1, Ordering::Relaxed);
     };
     pool.in_place_scope(|scope| {
-        (0..helpers).for_each(|_| scope.spawn(|_| run()));
+        for _ in 0..helpers {
+            scope.spawn(|_| {
+                run();
+                stay_awake();
+            });
+        }
         let result = first();
         run();
         for _ in (0..SPINS).take_while(|_| running.load(Ordering::Relaxed) > 0) {
@@ -177,6 +185,30 @@ fn beside<T>(
         }
         result
     })
+}
+
+/// Keeps this helper looking for work a little longer. The passes of a product follow each other
+/// closely, and each would otherwise wait for its helpers to wake.
+fn stay_awake() {
+    thread_local! {
+        static AWAKE: Cell<bool> = const { Cell::new(false) };
+    }
+    if AWAKE.get() {
+        return;
+    }
+    rayon_core::spawn(|| {
+        if AWAKE.replace(true) {
+            return;
+        }
+        let mut last_work = Instant::now();
+        while last_work.elapsed() < AWAKE_SPAN {
+            match rayon_core::yield_now() {
+                Some(Yield::Executed) => last_work = Instant::now(),
+                _ => std::hint::spin_loop(),
+            }
+        }
+        AWAKE.set(false);
+    });
 }
 
 /// A pool of as many helpers as the budget asks for and the system grants, if it grants any.

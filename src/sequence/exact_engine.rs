@@ -15,12 +15,15 @@ use super::stream::{Steps, Stream};
 use super::{Recurrence, newton};
 use crate::ring::{Exact, Integers, Ring, cost, plain};
 use crate::runtime::budget::Cost;
-use crate::runtime::error::Result;
+use crate::runtime::error::{ErrorKind, Result};
 use crate::runtime::{memory, progress};
 
 /// Finding the shortest recurrence takes about this long for each order. Fewer steps than that
 /// are simply taken.
 const SECONDS_TO_REDUCE: f64 = 5e-6;
+
+/// Steps that would take an hour are no way around a jump that does not fit.
+const HOPELESS_SECONDS: f64 = 3600.0;
 
 #[derive(Debug)]
 pub(super) struct ExactEngine<R> {
@@ -98,6 +101,7 @@ impl<R: Exact> ExactEngine<R> {
                 })
                 .unwrap_or_default();
             let steps_are_faster = steps.seconds < jump.cost.seconds && steps.fits();
+            let hopeless = steps.seconds > HOPELESS_SECONDS || !steps.fits();
             match jump.cost.admit(what) {
                 Ok(()) if !steps_are_faster => {
                     return Ok(Route::Jump {
@@ -106,8 +110,14 @@ impl<R: Exact> ExactEngine<R> {
                         jump,
                     });
                 }
-                // Steps need less memory, so they may still serve.
-                Err(refusal) if steps.admit(what).is_err() => return Err(refusal),
+                // Steps need less memory. If they fit, it is their time that stands in the way.
+                Err(refusal)
+                    if !steps_are_faster
+                        && (refusal.kind() == ErrorKind::TimeLimit || hopeless)
+                        && steps.admit(what).is_err() =>
+                {
+                    return Err(refusal);
+                }
                 _ => {}
             }
         }
@@ -164,10 +174,7 @@ impl<R: Exact> ExactEngine<R> {
             let bits = ring.bits(&term);
             if bits > admitted {
                 admitted = bits + bits / 4;
-                let cost = Cost {
-                    bytes: alive * cost::bytes(bits as f64) / 4.0,
-                    seconds: 0.0,
-                };
+                let cost = Cost::memory(alive * cost::bytes(bits as f64) / 4.0);
                 cost.admit(|| {
                     format!(
                         "going on with answers of {} digits",

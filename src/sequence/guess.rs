@@ -162,7 +162,7 @@ impl Guess {
 }
 
 fn collect(terms: impl IntoIterator<Item = impl Into<BigInt>>) -> Result<Vec<BigInt>> {
-    let terms: Vec<BigInt> = terms.into_iter().map(Into::into).collect();
+    let terms = limits::integers(terms)?;
     if terms.is_empty() {
         return Err(Error::bad_input(
             "there are no terms to guess from; give at least one",

@@ -113,11 +113,7 @@ impl<R: Ring> Krylov<R> {
         (STRIDED_ROWS..=steps).contains(&size)
             && !is_wide::<R::Element>()
             && 3 * self.weight() > 2 * size * size
-            && Cost {
-                bytes,
-                seconds: 0.0,
-            }
-            .fits()
+            && Cost::memory(bytes).fits()
     }
 
     /// Takes [`STRIDE`] terms at once, `count` times: the vectors left·Tⁱ meet each state.

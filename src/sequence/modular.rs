@@ -38,9 +38,14 @@ trait Lifting: Debug + Send + Sync {
 
 impl<R: Residues + Debug> Lifting for ModularEngine<R> {
     fn one(&self, question: &Question) -> Result<BigUint> {
-        Ok(self
-            .ring()
-            .lift(&checks::only(checks::modular(self, question)?)?))
+        let residue = match question {
+            // Batches of terms are frequent, and a stream would be a fifth of their time.
+            Question::Term(position) if self.sequence().verified.is_none() => {
+                self.term(position)?
+            }
+            _ => checks::only(checks::modular(self, question)?)?,
+        };
+        Ok(self.ring().lift(&residue))
     }
 
     fn many(&self, question: &Question) -> Result<Stream<BigUint>> {

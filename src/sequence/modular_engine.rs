@@ -118,15 +118,12 @@ impl<R: Residues> ModularEngine<R> {
 
     /// The table of windows, once enough terms have been asked for to pay for it.
     fn windows(&self) -> Result<Option<&Windows<R>>> {
-        if self.jumps.fetch_add(1, Ordering::Relaxed) == WINDOWS_AFTER {
-            let entries = windows::ENTRIES * self.fraction()?.order();
+        if self.windows.get().is_none()
+            && self.jumps.fetch_add(1, Ordering::Relaxed) == WINDOWS_AFTER
+        {
+            let entries = windows::JUMPS * self.fraction()?.order().pow(2);
             let bytes = entries as f64 * cost::residue_bytes(self.modulus.bits() as f64);
-            if (Cost {
-                bytes,
-                seconds: 0.0,
-            })
-            .fits()
-            {
+            if Cost::memory(bytes).fits() {
                 once(&self.windows, || Windows::new(self.orbit()?))?;
             }
         }
@@ -178,7 +175,7 @@ impl<R: Residues> Engine for ModularEngine<R> {
         if let Some(word) = word.filter(|_| !self.contrary)
             && let Some(windows) = self.windows()?
         {
-            return windows.term(&self.ring, self.orbit()?, word - lead as u64);
+            return Ok(windows.term(&self.ring, word - lead as u64));
         }
         let seconds = self.admit(order, 3.0 * position.bits() as f64, position)?;
         progress::track(seconds, || self.orbit()?.term(&(position - lead)))

@@ -15,7 +15,7 @@ use super::system::System;
 use crate::algebra::matrix::Matrix;
 use crate::ring::WordResidues;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::limits;
+use crate::runtime::limits::{self, integers};
 
 /// A sequence of integers that obeys a linear recurrence with constant coefficients.
 ///
@@ -92,9 +92,9 @@ impl Recurrence {
         signature: impl IntoIterator<Item = impl Into<BigInt>>,
         init: impl IntoIterator<Item = impl Into<BigInt>>,
     ) -> Result<Self> {
-        let lags = signature.into_iter().map(|c| -c.into());
+        let lags = integers(signature)?.into_iter().map(|c| -c);
         let denominator: Vec<BigInt> = std::iter::once(BigInt::one()).chain(lags).collect();
-        let (order, init) = (denominator.len() - 1, integers(init));
+        let (order, init) = (denominator.len() - 1, integers(init)?);
         limits::admit_order(order.max(init.len()))?;
         if init.len() < order {
             return Err(Error::bad_input(format!(
@@ -127,7 +127,7 @@ impl Recurrence {
         let Fraction {
             numerator,
             denominator,
-        } = Fraction::of_series(integers(numerator), integers(denominator))?;
+        } = Fraction::of_series(integers(numerator)?, integers(denominator)?)?;
         let start = Start::Numerator(numerator);
         Ok(Self::from_source(Arc::new(Definition {
             denominator,
@@ -149,7 +149,7 @@ impl Recurrence {
         left: impl IntoIterator<Item = impl Into<BigInt>>,
         right: impl IntoIterator<Item = impl Into<BigInt>>,
     ) -> Result<Self> {
-        let (left, right, size) = (integers(left), integers(right), matrix.size());
+        let (left, right, size) = (integers(left)?, integers(right)?, matrix.size());
         for (name, length) in [("left", left.len()), ("right", right.len())] {
             if length != size {
                 return Err(Error::bad_input(format!(
@@ -251,8 +251,4 @@ impl Recurrence {
         }
         Ok(index - &self.offset)
     }
-}
-
-fn integers(values: impl IntoIterator<Item = impl Into<BigInt>>) -> Vec<BigInt> {
-    values.into_iter().map(Into::into).collect()
 }

@@ -433,6 +433,10 @@ fn cayley_hamilton_matches_squaring() {
 #[test]
 fn oversized_work_is_refused_before_it_starts() {
     let fibonacci = Recurrence::new([1, 1], [0, 1]).unwrap();
+    assert_eq!(
+        Recurrence::new([1], 0..u64::MAX).unwrap_err().kind(),
+        ErrorKind::MemoryLimit
+    );
     let huge = BigInt::from(1) << 3_000_000u32;
     for method in METHODS {
         let sequence = fibonacci.clone().with_method(method);

@@ -41,11 +41,7 @@ pub(super) fn definition(system: &System, scope: Scope<'_>) -> Result<Definition
             .iter()
             .filter(|entry| entry.bits() > 0)
             .count() as f64;
-    Cost {
-        bytes,
-        seconds: 0.0,
-    }
-    .admit(|| subject(size))?;
+    Cost::memory(bytes).admit(|| subject(size))?;
     let search = Search {
         system,
         krylov: Krylov::new(system),

@@ -1,51 +1,83 @@
-//! Many terms of one sequence: a table of powers of x, so that a term costs a product for each
-//! byte of its position instead of one for each bit.
+//! Many terms of one sequence: a table of jumps, so that a term costs a small matrix times a
+//! vector for each byte of its position, instead of a squaring for each bit.
 
 use super::orbit::Orbit;
 use crate::algebra::poly::Poly;
 use crate::ring::Ring;
 use crate::runtime::error::Result;
 
-const PLACES: usize = size_of::<u64>();
+/// The bytes of a position but the lowest, which is looked up among the first terms.
+const PLACES: usize = size_of::<u64>() - 1;
 const DIGITS: usize = 256;
-/// The products that making the table takes.
-pub(super) const ENTRIES: usize = PLACES * DIGITS;
+/// The matrices in a table.
+pub(super) const JUMPS: usize = PLACES * DIGITS;
 
-/// x^(digit·256^place) for each digit and place of a 64-bit position.
+/// For each digit and place, the matrix that moves a window of terms that far.
 #[derive(Debug)]
 pub(super) struct Windows<R: Ring> {
-    powers: Vec<Poly<R>>,
-    /// Enough terms to read off a product that has been shifted by the lowest digit.
+    order: usize,
+    /// Row i of the jump by e is xᵉ⁺ⁱ modulo the polynomial.
+    jumps: Vec<R::Element>,
     terms: Poly<R>,
 }
 
 impl<R: Ring> Windows<R> {
     pub fn new(orbit: &Orbit<R>) -> Result<Self> {
-        let quotient = &orbit.quotient;
-        let mut powers = Vec::with_capacity(ENTRIES);
+        let (quotient, order) = (&orbit.quotient, orbit.quotient.degree());
+        let mut jumps = Vec::with_capacity(JUMPS * order * order);
         let mut base = quotient.x_power(&DIGITS.into())?;
-        for _ in 1..PLACES {
+        for _ in 0..PLACES {
             let mut power = quotient.one()?;
             for _ in 0..DIGITS {
-                let next = quotient.mul(&power, &base)?;
-                powers.push(std::mem::replace(&mut power, next));
+                let mut row = power.clone();
+                for _ in 0..order {
+                    jumps.extend_from_slice(&row);
+                    row = quotient.times_x(row)?;
+                }
+                power = quotient.mul(&power, &base)?;
             }
             base = power;
         }
         Ok(Self {
-            powers,
-            terms: orbit.first_terms(DIGITS + quotient.degree())?,
+            order,
+            jumps,
+            terms: orbit.first_terms(DIGITS + 2 * order)?,
         })
     }
 
-    pub fn term(&self, ring: &R, orbit: &Orbit<R>, position: u64) -> Result<R::Element> {
-        let [lowest, second, higher @ ..] = position.to_le_bytes().map(usize::from);
-        let mut power = self.powers[second].clone();
-        for (place, digit) in (1..).zip(higher).filter(|&(_, digit)| digit > 0) {
-            power = orbit
-                .quotient
-                .mul(&power, &self.powers[place * DIGITS + digit])?;
+    pub fn term(&self, ring: &R, position: u64) -> R::Element {
+        // A constant order unrolls the products, which halves their time.
+        match self.order {
+            0 => ring.zero(),
+            2 => self.term_of_order(ring, position, 2),
+            3 => self.term_of_order(ring, position, 3),
+            4 => self.term_of_order(ring, position, 4),
+            order => self.term_of_order(ring, position, order),
         }
-        Ok(ring.dot(power.iter().zip(&self.terms[lowest..])))
+    }
+
+    #[inline(always)]
+    fn term_of_order(&self, ring: &R, position: u64, order: usize) -> R::Element {
+        let [lowest, digits @ .., highest] = position.to_le_bytes().map(usize::from);
+        let jump = |place: usize, digit: usize| {
+            &self.jumps[(place * DIGITS + digit) * order * order..][..order * order]
+        };
+        // The upper half is room for the next window.
+        let mut both = self.terms[lowest..lowest + 2 * order].to_vec();
+        let (mut window, mut next) = both.split_at_mut(order);
+        for (place, digit) in digits
+            .into_iter()
+            .enumerate()
+            .filter(|&(_, digit)| digit > 0)
+        {
+            for (term, row) in next[..order]
+                .iter_mut()
+                .zip(jump(place, digit).chunks_exact(order))
+            {
+                *term = ring.dot(row.iter().zip(&window[..order]));
+            }
+            std::mem::swap(&mut window, &mut next);
+        }
+        ring.dot(jump(PLACES - 1, highest).iter().zip(&window[..order]))
     }
 }

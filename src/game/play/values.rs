@@ -72,11 +72,7 @@ impl Table {
 /// Refuses a list of `count` numbers near `m` if it does not fit.
 pub(super) fn admit_moves(count: usize, m: &BigInt) -> Result<()> {
     let bytes = count as f64 * (size_of::<BigInt>() as f64 + m.bits() as f64 / 8.0);
-    Cost {
-        bytes,
-        seconds: 0.0,
-    }
-    .admit(|| format!("a list of {count} winning moves"))
+    Cost::memory(bytes).admit(|| format!("a list of {count} winning moves"))
 }
 
 /// The oracle of both routes.

@@ -6,7 +6,7 @@ use super::{Decimal, LIMB_DIGITS};
 use crate::runtime::threads;
 
 /// The limbs in one piece of text, which stays in the L2 cache until it is written.
-const PIECE_LIMBS: usize = 1 << 12;
+const PIECE_LIMBS: usize = 1 << 11;
 /// Text of up to this many limbs is made on the stack.
 const SHORT_LIMBS: usize = 8;
 /// From this many limbs on, other threads make pieces while the caller writes.

@@ -31,11 +31,7 @@ impl Steps {
     pub fn new(equations: Arc<Equations>, modulus: Option<&BigUint>) -> Result<Self> {
         let depths = equations.depths();
         let bytes = depths.iter().sum::<usize>() as f64 * size_of::<BigInt>() as f64;
-        Cost {
-            bytes,
-            seconds: 0.0,
-        }
-        .admit(|| "the state of the equations".into())?;
+        Cost::memory(bytes).admit(|| "the state of the equations".into())?;
         let recent = depths
             .iter()
             .map(|depth| vec![BigInt::ZERO; depth + 1])

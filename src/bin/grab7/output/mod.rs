@@ -21,6 +21,8 @@ use crate::stderr;
 
 /// The most that is gathered for one write: it stays in the second-level cache on its way.
 const FULL_BATCH: usize = 128 << 10;
+/// A write of this size passes the buffer by: a copy would cost more than the system call.
+const LARGE_WRITE: usize = 32 << 10;
 /// A batch that took longer to gather was too large for someone who waits for it.
 const SLOW_BATCH: Duration = Duration::from_millis(50);
 
@@ -126,7 +128,7 @@ impl Output {
     #[cold]
     fn overflow(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.flush()?;
-        if bytes.len() >= FULL_BATCH / 2 {
+        if bytes.len() >= LARGE_WRITE {
             return self.send(bytes);
         }
         self.buffer.extend_from_slice(bytes);
@@ -157,7 +159,7 @@ impl Write for Output {
 
     #[inline]
     fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        if self.buffer.len() + bytes.len() > FULL_BATCH {
+        if self.buffer.len() + bytes.len() > FULL_BATCH || bytes.len() >= LARGE_WRITE {
             return self.overflow(bytes);
         }
         self.buffer.extend_from_slice(bytes);
