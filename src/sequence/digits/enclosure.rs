@@ -82,7 +82,7 @@ impl Part {
 
     /// The subject of a refusal to work with this many `digits`.
     pub fn describe(&self, digits: f64) -> String {
-        let (digits, order) = (words::roughly(digits), self.order());
+        let (digits, order) = (words::roughly(digits.ceil()), self.order());
         format!("a proof in intervals of {digits} digits, for a recurrence of order {order},")
     }
 

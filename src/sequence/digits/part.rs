@@ -46,7 +46,7 @@ impl Part {
         if late > 0 {
             late_start_cost(&fraction, late)?
                 .admit(|| format!("passing a late start of {late} terms"))?;
-            fraction = Orbit::after_lead(&Integers, &fraction)?.from(&BigUint::ZERO)?;
+            fraction = after_lead(fraction)?;
             position -= late;
         }
         // A denominator in x^stride keeps the residue classes apart.
@@ -165,6 +165,22 @@ impl Part {
     }
 }
 
+/// The generating function of the terms that follow the late start.
+fn after_lead(fraction: Fraction) -> Result<Fraction> {
+    let late = fraction.lead();
+    if late >= fraction.denominator.len() {
+        return Orbit::after_lead(&Integers, &fraction)?.from(&BigUint::ZERO);
+    }
+    // An orbit would expand 1/D as far as the degree, to numbers far longer than these few terms.
+    // N/D = head + x^late·N'/D.
+    let head = fraction.terms(&Integers, late)?;
+    let removed = poly::mul(&Integers, &head, &fraction.denominator)?;
+    let mut numerator = fraction.numerator;
+    poly::sub_assign(&Integers, &mut numerator, &removed);
+    let rest = numerator.split_off(late);
+    Ok(Fraction::new(&Integers, rest, fraction.denominator))
+}
+
 /// The cost of running through the `late` terms.
 fn late_start_cost(fraction: &Fraction, late: usize) -> Result<Cost> {
     let growth = log2_radius(&poly::reversed(&fraction.denominator))?;
@@ -174,4 +190,21 @@ fn late_start_cost(fraction: &Fraction, late: usize) -> Result<Cost> {
         bytes: 3.0 * bytes * fraction.denominator.len() as f64,
         seconds: 1e-10 * bytes * (late as f64) * lags as f64,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_late_start_is_dropped_whether_short_or_long() {
+        for late in 1..6 {
+            let numerator = (1..=late + 3).map(BigInt::from).collect();
+            let denominator = [1, -2, 3, -5].map(BigInt::from).to_vec();
+            let fraction = Fraction::new(&Integers, numerator, denominator);
+            let terms = fraction.terms(&Integers, late + 8).unwrap();
+            let rest = after_lead(fraction).unwrap();
+            assert_eq!(rest.terms(&Integers, 8).unwrap(), terms[late..]);
+        }
+    }
 }

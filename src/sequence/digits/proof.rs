@@ -179,7 +179,7 @@ impl<'a> Proof<'a> {
                 "the answer is still open at a precision of {} digits, which is the limit of \
                  effort: the value lies too near a digit boundary, or its leading parts cancel; \
                  a residue needs no such proof",
-                words::roughly(reached)
+                words::roughly(f64::ceil(reached))
             ))
         })
     }
