@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use num_bigint::BigInt;
 
-use crate::parse::fault::{Fault, Parsed};
+use crate::parse::fault::{Fault, Parsed, quote};
 use crate::parse::names;
 use crate::parse::syntax::{Dialect, Kind, Node, Parser};
 use crate::parse::{cell, number};
@@ -43,7 +43,7 @@ pub(super) fn read(text: &str) -> Parsed<Statements<'_>> {
             }
             waiting = Some(bound);
         } else {
-            let chain = chain(&mut parser)?;
+            let chain = chain(&mut parser, text)?;
             if is_equation(&chain) {
                 statements.equations.push((chain, waiting.take()));
                 sentence_has_equation = true;
@@ -142,13 +142,18 @@ fn bound<'t>(parser: &mut Parser<'t>) -> Parsed<Option<Bound<'t>>> {
     }))
 }
 
-fn chain<'t>(parser: &mut Parser<'t>) -> Parsed<Chain<'t>> {
+fn chain<'t>(parser: &mut Parser<'t>, text: &str) -> Parsed<Chain<'t>> {
+    let start = parser.rest();
+    let at = parser.at;
     let mut chain = vec![parser.sum()?];
     while parser.eat("==") || parser.eat(":=") || parser.eat("=") {
         chain.push(parser.sum()?);
     }
     match &chain[..] {
-        [_] => Err(parser.unexpected("`=`, as in a(n) = 2a(n-1); a(0) = 1")),
+        [_] => Err(match misreading(&text[..at], start) {
+            Some(message) => Fault::new(at, message),
+            None => parser.unexpected("`=`, as in a(n) = 2a(n-1); a(0) = 1"),
+        }),
         [
             Node {
                 kind: Kind::Name("n"),
@@ -158,6 +163,32 @@ fn chain<'t>(parser: &mut Parser<'t>) -> Parsed<Chain<'t>> {
         ] => Err(only_lower_bounds(*at)),
         _ => Ok(chain),
     }
+}
+
+/// What was probably meant by the start of `rest`, which follows `before` and has no `=`.
+fn misreading(before: &str, rest: &str) -> Option<String> {
+    let piece = rest.split([';', ',', '.', '\n']).next()?.trim_end();
+    let is_digit = |c: char| c.is_ascii_digit();
+    let follows_digits = before
+        .strip_suffix(',')
+        .is_some_and(|text| text.ends_with(is_digit));
+    if follows_digits && piece.len() == 3 && piece.chars().all(is_digit) {
+        return Some(format!(
+            "{} looks like a thousands group; in equations, write numbers with no comma",
+            quote(piece)
+        ));
+    }
+    let link = before.split_whitespace().next_back()?;
+    let is_condition = ["for", "if", "when", "whenever"]
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(link));
+    is_condition.then(|| {
+        format!(
+            "the condition {} is not supported; only a range such as n >= 2 is, and (-1)^n tells \
+             even n from odd",
+            quote(piece)
+        )
+    })
 }
 
 fn only_lower_bounds(at: usize) -> Fault {
