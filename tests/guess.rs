@@ -56,3 +56,10 @@ fn what_is_not_confirmed_is_not_printed() {
         assert_eq!((found, &*out), (Some(code), ""));
     }
 }
+
+#[test]
+fn force_is_suggested_only_where_it_helps() {
+    let fractions = run("guess 8,4,2,1").2;
+    assert!(fractions.contains("--mod") && !fractions.contains("--force"));
+    assert!(run("guess 1,1,2,5,14,42,132,429").2.contains("--force"));
+}

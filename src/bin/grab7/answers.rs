@@ -19,6 +19,8 @@ pub struct Answers {
     pub form: Form,
     /// Whether a range stands for its sum.
     pub sum: bool,
+    /// Whether `--method` keeps the library from choosing the cheapest route.
+    pub has_fixed_route: bool,
     /// How many of the sequence's verifications stderr has heard of.
     pub checks_named: usize,
 }
@@ -45,12 +47,11 @@ impl Answers {
             return Err(Failure::bad_input("--sum needs a range, such as 7..100"));
         }
         match &self.form {
-            Form::Exact => self
-                .exact(span, out)
-                .map_err(|failure| failure.hint(OVER_BUDGET, SMALLER_FORMS)),
+            Form::Exact => self.exact(span, out),
             Form::Residue { modular, .. } => self.residue(modular, span, out),
             Form::Part(part) => self.part(*part, span, out),
-        }?;
+        }
+        .map_err(|failure| self.with_ways_out(failure))?;
         for check in self.sequence.verifications().iter().skip(self.checks_named) {
             out.note(format_args!("verified against {check}"))?;
             self.checks_named += 1;
@@ -63,6 +64,18 @@ impl Answers {
         match &self.form {
             Form::Residue { modulus, .. } => Some(modulus),
             _ => None,
+        }
+    }
+
+    fn with_ways_out(&self, mut failure: Failure) -> Failure {
+        if self.has_fixed_route {
+            failure = failure.hint(OVER_BUDGET, "--method auto takes the cheapest route");
+        }
+        match self.form {
+            Form::Exact => failure.hint(OVER_BUDGET, SMALLER_FORMS),
+            Form::Residue { .. } => failure.or_hint("try a smaller index, modulus or order"),
+            Form::Part(Part::Length) => failure.or_hint("try a smaller index or order, or --mod m"),
+            Form::Part(_) => failure.or_hint("try a smaller K, index or order, or --mod m"),
         }
     }
 

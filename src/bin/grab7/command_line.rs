@@ -66,7 +66,7 @@ pub fn run(mut words: Vec<OsString>) -> Result<()> {
     sorted.check_hyphens(&definition)?;
     match definition.try_get_matches_from(sorted.into_words()) {
         Ok(mut matches) => (entry.run)(&mut matches),
-        Err(error) => stop(error),
+        Err(error) => stop(with_nearest_flag(error, entry)),
     }
 }
 
@@ -122,6 +122,26 @@ fn nearest_command(word: &str) -> Option<&'static str> {
     };
     let nearest = names.min_by_key(|name| slips(name))?;
     (slips(nearest) <= (word.len() / 3).min(2)).then_some(nearest)
+}
+
+/// Suggests a flag that is one slip away. Clap's own measure misses these in short names.
+fn with_nearest_flag(mut error: clap::Error, entry: &Entry) -> clap::Error {
+    if error.kind() == ErrorKind::UnknownArgument
+        && let Some(ContextValue::String(flag)) = error.get(ContextKind::InvalidArg)
+        && let Some(typed) = flag.strip_prefix("--")
+    {
+        let definition = entry.definition();
+        let mut names = definition
+            .get_arguments()
+            .filter_map(|flag| flag.get_long());
+        if let Some(name) = names.find(|name| strsim::damerau_levenshtein(typed, name) == 1) {
+            error.insert(
+                ContextKind::SuggestedArg,
+                ContextValue::String(format!("--{name}")),
+            );
+        }
+    }
+    error
 }
 
 /// Ends a run that clap has stopped, for `--help` or for a mistake.

@@ -60,6 +60,14 @@ impl Failure {
         self
     }
 
+    /// Adds a way out of a refusal that has none yet.
+    pub fn or_hint(self, way_out: impl Display) -> Self {
+        match self {
+            Self::Error { hint: None, .. } => self.hint(PAST_A_LIMIT, way_out),
+            _ => self,
+        }
+    }
+
     /// Tells the user, and gives the exit code.
     pub fn report(self) -> ExitCode {
         match self {
@@ -87,10 +95,17 @@ impl Failure {
 /// The kinds that a smaller question, or a larger budget, would avoid.
 pub const OVER_BUDGET: &[ErrorKind] = &[ErrorKind::MemoryLimit, ErrorKind::TimeLimit];
 
+/// The kinds that exit with 3.
+pub const PAST_A_LIMIT: &[ErrorKind] = &[
+    ErrorKind::MemoryLimit,
+    ErrorKind::TimeLimit,
+    ErrorKind::Limit,
+];
+
 fn exit_code(kind: ErrorKind) -> u8 {
     match kind {
         ErrorKind::BadInput => 2,
-        ErrorKind::MemoryLimit | ErrorKind::TimeLimit | ErrorKind::Limit => 3,
+        _ if PAST_A_LIMIT.contains(&kind) => 3,
         _ => 1,
     }
 }

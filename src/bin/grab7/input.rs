@@ -44,7 +44,8 @@ impl Argument {
         let (mut input, place) = self.open(name, io::stdin())?;
         let value = parse(&mut input);
         print_notes(&mut input, &place);
-        value.map_err(|error| Failure::from(error).at(place))
+        let way_out = "try smaller exponents, or a shorter input";
+        value.map_err(|error| Failure::from(error).at(place).or_hint(way_out))
     }
 
     /// One integer.

@@ -59,6 +59,13 @@ impl Run for Guess {
             number(&self.offset, "--offset")?,
         );
         let given = input::read_list(&self.terms, "TERM", |input| input.terms())?;
+        if let (Some(asked), Some(own)) = (&offset, &given.offset)
+            && asked != own
+        {
+            out.note(format_args!(
+                "the terms are numbered from {own}, and --offset renumbers them from {asked}"
+            ))?;
+        }
         let terms = given.values;
         let (count, offset) = (terms.len(), offset.or(given.offset).unwrap_or_default());
         let guess = match (modulus.clone(), self.force) {
@@ -67,15 +74,19 @@ impl Run for Guess {
             (Some(prime), false) => grab7::guess_mod(terms, prime),
             (Some(prime), true) => grab7::Guess::forced_mod(terms, prime),
         };
-        let way_out = match (&modulus, self.force) {
-            (None, false) => {
-                "give more terms; --force accepts a recurrence that no term confirms, and --mod P one with fractions"
-            }
-            (None, true) => "give more terms; --mod P accepts a recurrence with fractions",
-            (Some(_), _) => "give more terms; --force accepts a recurrence that no term confirms",
-        };
-        let guess =
-            guess.map_err(|error| Failure::from(error).hint(&[ErrorKind::NoAnswer], way_out))?;
+        let guess = guess.map_err(|error| {
+            // Both refusals are of one kind, and --force lifts only that for too few terms.
+            let way_out = if error.to_string().contains("not integers") {
+                "--mod P accepts a recurrence with fractions"
+            } else if self.force {
+                "give more terms"
+            } else {
+                "give more terms; --force accepts a recurrence that no term confirms"
+            };
+            Failure::from(error)
+                .hint(&[ErrorKind::NoAnswer], way_out)
+                .or_hint("try fewer terms")
+        })?;
         if guess.spare() < CONVINCING_SPARE {
             out.note(format_args!(
                 "the fit may be chance, since {}; give {} or more terms to test it",

@@ -3,7 +3,6 @@
 use std::io::Write;
 
 use clap::Args;
-use grab7::ErrorKind;
 
 use super::Run;
 use crate::failure::{Failure, Result};
@@ -32,8 +31,8 @@ impl Run for Period {
         let sequence = self.subject.recurrence()?;
         let modular = sequence.modulo(self.modulus.number("--mod")?)?;
         let period = modular.period().map_err(|error| {
-            let way_out = "try a modulus with smaller primes; terms with --mod need no factoring";
-            Failure::from(error).hint(&[ErrorKind::Limit], way_out)
+            let way_out = "try a lower order, or a modulus with smaller primes; terms with --mod need no factoring";
+            Failure::from(error).or_hint(way_out)
         })?;
         if out.is_json() {
             out.object()

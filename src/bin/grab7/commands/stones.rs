@@ -3,23 +3,17 @@
 use std::io::Write;
 
 use clap::{Args, ValueEnum};
+use grab7::Player;
 use grab7::num_bigint::BigInt;
 use grab7::parse::{Input, Span};
-use grab7::{ErrorKind, Player};
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive};
 
 use super::Run;
 use crate::explain;
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, PAST_A_LIMIT, Result};
 use crate::input::{self, Argument};
 use crate::output::Output;
-
-const PAST_A_LIMIT: &[ErrorKind] = &[
-    ErrorKind::MemoryLimit,
-    ErrorKind::TimeLimit,
-    ErrorKind::Limit,
-];
 
 /// Decide Stone Game IX: print true if A wins, else false
 ///

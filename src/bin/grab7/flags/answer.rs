@@ -66,6 +66,7 @@ impl AnswerFlags {
             form: self.form(&sequence)?,
             sequence,
             sum: self.sum,
+            has_fixed_route: !matches!(self.method, Route::Auto),
             checks_named: 0,
         })
     }

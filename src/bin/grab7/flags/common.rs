@@ -58,6 +58,7 @@ impl Common {
         if let Err(mut failure) = budget.run(|| command(&mut out)) {
             // The answers before the failure stand, except in a file, which stays as it was.
             out.flush()?;
+            failure = failure.or_hint("try smaller numbers, or a game or sequence of lower order");
             if self.max_memory.is_some() {
                 failure = failure.hint(&[ErrorKind::MemoryLimit], "raise --max-memory");
             }
