@@ -86,15 +86,21 @@ impl Roots {
         let squares = std::iter::successors(Some(root), |&x| Some(mul(x, x, prime)));
         let mut of_order: Vec<u64> = squares.take(two_adicity as usize + 1).collect();
         of_order.reverse();
-        let mut table = vec![1];
+        let mut table = vec![1u64];
         // w[2ᵏ] has order 2ᵏ⁺², and w multiplies over the bits of its index.
         for &root in of_order
             .iter()
             .skip(2)
             .take(count.next_power_of_two().ilog2() as usize)
         {
+            // With this ratio a quotient is one product, and at most 1 too low.
+            let ratio = (u128::from(root) << 64) / u128::from(prime);
             for j in 0..table.len() {
-                table.push(mul(table[j], root, prime));
+                let quotient = ((u128::from(table[j]) * ratio) >> 64) as u64;
+                let rest = root
+                    .wrapping_mul(table[j])
+                    .wrapping_sub(quotient.wrapping_mul(prime));
+                table.push(rest.min(rest.wrapping_sub(prime)));
             }
         }
         let twiddles = table.into_iter().map(|w| tight(w, prime)).collect();

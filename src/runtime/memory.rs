@@ -12,11 +12,15 @@ use bytemuck::Pod;
 
 use super::threads;
 
+#[cfg(target_os = "linux")]
 const PAGE: usize = 4 << 10;
 const HUGE_PAGE: usize = 2 << 20;
-/// Scratch of this size or more is laid on huge pages. Below it, clearing one takes longer than
-/// faulting in the small pages that are used.
-const HUGE_FROM: usize = 256 << 10;
+/// Scratch of this size or more is laid on huge pages. A virtual machine may have to fetch each
+/// from its host, which takes 3 ms; below this size, small pages are never much slower.
+const HUGE_FROM: usize = 16 << 20;
+/// So much of a buffer on huge pages is faulted in at once, on all threads. Level by level, one
+/// thread would wait for each page alone.
+const AHEAD_BYTES: usize = 64 << 20;
 /// An operand of this size is on its way to a large answer.
 const ROOM_FROM: usize = 2 << 10;
 /// Outside [`reusing`], a thread keeps scratch up to this size.
@@ -45,7 +49,14 @@ pub(crate) fn lengthened(mut spent: Vec<u64>, len: usize, index: usize) -> Vec<u
         };
         drop(spent);
         spent = Vec::with_capacity(room);
-        advise_huge_pages(spent.spare_capacity_mut());
+        if room * size_of::<u64>() >= HUGE_FROM / 4 {
+            let spare = spent.spare_capacity_mut();
+            advise_huge_pages(spare);
+            by_huge_pages(
+                &mut spare[..room.min(AHEAD_BYTES / size_of::<u64>())],
+                populate,
+            );
+        }
     }
     spent.truncate(len);
     let missing = len - spent.len();
@@ -61,7 +72,7 @@ pub(crate) fn lengthened(mut spent: Vec<u64>, len: usize, index: usize) -> Vec<u
 /// Gives each thread whole pages to touch first. Threads that fill strips side by side would all
 /// wait for the same page.
 fn by_huge_pages<T: Send>(data: &mut [T], touch: impl Fn(&mut [T]) + Sync) {
-    if size_of_val(data) <= HUGE_PAGE {
+    if size_of_val(data) <= HUGE_PAGE / 2 {
         return touch(data);
     }
     let (head, rest) = data.split_at_mut(data.as_ptr().align_offset(HUGE_PAGE).min(data.len()));
@@ -91,7 +102,7 @@ fn advise_huge_pages<T>(data: &mut [T]) {
     advise(data, HUGE_PAGE, libc::MADV_HUGEPAGE);
 }
 
-/// Faults in many small pages with one call, in about half the time.
+/// Faults pages in with one call, which halves the cost of small ones.
 #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
 fn populate<T>(data: &mut [T]) {
     #[cfg(target_os = "linux")]
@@ -104,7 +115,7 @@ fn populate<T>(data: &mut [T]) {
 struct Block {
     words: Vec<u64>,
     start: usize,
-    /// The words from `start` on that have been lent before.
+    /// The words from `start` on that have been faulted in.
     touched: usize,
 }
 
@@ -115,13 +126,30 @@ impl Block {
         } else {
             CACHE_LINE
         };
-        let words = zeroed((bytes.next_multiple_of(alignment) + alignment) / size_of::<u64>());
+        let len = (bytes.next_multiple_of(alignment) + alignment) / size_of::<u64>();
+        let words = if bytes >= HUGE_FROM {
+            zeroed(len)
+        } else {
+            vec![0; len]
+        };
         let start = words.as_ptr().align_offset(alignment);
         Self {
             words,
             start,
             touched: 0,
         }
+    }
+
+    /// Faults in the first `len` words.
+    fn touch(&mut self, len: usize) {
+        let ahead = if self.bytes() >= HUGE_FROM {
+            AHEAD_BYTES.min(self.bytes() / HUGE_PAGE * HUGE_PAGE)
+        } else {
+            0
+        };
+        let end = len.max(ahead / size_of::<u64>()).max(self.touched);
+        by_huge_pages(&mut self.words[self.start..][self.touched..end], populate);
+        self.touched = end;
     }
 
     fn bytes(&self) -> usize {
@@ -147,17 +175,11 @@ pub(crate) fn with_scratch<T: Pod, U>(len: usize, work: impl FnOnce(&mut [T]) ->
     let bytes = len * size_of::<T>();
     let kept = KEPT.take().filter(|block| block.bytes() >= bytes);
     let mut block = kept.unwrap_or_else(|| Block::new(bytes.max(reserved())));
-    let words = &mut block.words[block.start..][..bytes / size_of::<u64>()];
-    if let Some(fresh) = words.get_mut(block.touched..) {
-        by_huge_pages(fresh, |words| {
-            words
-                .iter_mut()
-                .step_by(PAGE / size_of::<u64>())
-                .for_each(|word| *word = 0)
-        });
-        block.touched = words.len();
-    }
-    let result = work(bytemuck::cast_slice_mut(words));
+    let words = bytes / size_of::<u64>();
+    block.touch(words);
+    let result = work(bytemuck::cast_slice_mut(
+        &mut block.words[block.start..][..words],
+    ));
     keep(block);
     result
 }

@@ -24,7 +24,7 @@ const START_SECONDS: f64 = 2e-3;
 /// How long a helper spins for more work before it sleeps.
 const AWAKE_SPAN: Duration = Duration::from_micros(400);
 /// The items for each thread in one round of [`in_order`].
-const ROUND_ITEMS: usize = 16;
+const ROUND_ITEMS: usize = 4;
 
 thread_local! {
     static IN_TASK: Cell<bool> = const { Cell::new(false) };

@@ -122,6 +122,7 @@ impl Jump {
         }
         // num-bigint's limbs are copied on their way in and out.
         let copies = if radix == Radix::Binary { 2.0 } else { 1.0 };
+        let in_place = radix == Radix::Decimal && order <= FOLDED_DEGREE;
         let overhead = squarings as f64
             * d
             * (products.min(BARRETT_TERMS) as f64 + 8.0)
@@ -135,7 +136,11 @@ impl Jump {
             },
             expected: Expected {
                 scratch_bytes: scratch as usize,
-                answer_bytes: (8.0 * limbs * ntt::PADDING) as usize,
+                answer_bytes: if in_place {
+                    (8.0 * limbs * ntt::PADDING) as usize
+                } else {
+                    0
+                },
             },
         }
     }
