@@ -4,7 +4,7 @@
 //! neighbours at a time, and then the rows, a *group* of them at a time. Either way the lanes of a
 //! vector are independent transforms, so no butterfly ever crosses lanes.
 
-use super::vector::Vector;
+use super::vector::{MAX_LANES, Vector};
 use crate::runtime::threads;
 
 /// A large table is at most this much longer than its coefficients.
@@ -44,8 +44,9 @@ pub(crate) fn tile_bytes(len: f64) -> f64 {
     } else {
         1
     };
-    // Four tiles hold the primes, and eight the powers of a row's twist.
-    (8.0 * tile * threads as f64).min(4.0 * whole)
+    // A thread holds a tile for each prime, or a vector for each column.
+    let columns = (len / f64::from(1 << (LOG_ROWS - 1))).min(f64::from(1 << MAX_LOG_COLUMNS));
+    (4.0 * tile.min(whole)).max(columns * (MAX_LANES * size_of::<f64>()) as f64) * threads as f64
 }
 
 #[derive(Clone, Copy, Debug)]

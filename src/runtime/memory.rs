@@ -15,9 +15,9 @@ use super::threads;
 #[cfg(target_os = "linux")]
 const PAGE: usize = 4 << 10;
 const HUGE_PAGE: usize = 2 << 20;
-/// Scratch of this size or more is laid on huge pages. A virtual machine may have to fetch each
-/// from its host, which takes 3 ms; below this size, small pages are never much slower.
-const HUGE_FROM: usize = 16 << 20;
+/// Scratch of this size or more is laid on huge pages: clearing one takes as long as faulting in
+/// so many small ones.
+const HUGE_FROM: usize = 256 << 10;
 /// So much of a buffer on huge pages is faulted in at once, on all threads. Level by level, one
 /// thread would wait for each page alone.
 const AHEAD_BYTES: usize = 64 << 20;
@@ -49,7 +49,7 @@ pub(crate) fn lengthened(mut spent: Vec<u64>, len: usize, index: usize) -> Vec<u
         };
         drop(spent);
         spent = Vec::with_capacity(room);
-        if room * size_of::<u64>() >= HUGE_FROM / 4 {
+        if room * size_of::<u64>() >= 2 * HUGE_PAGE {
             let spare = spent.spare_capacity_mut();
             advise_huge_pages(spare);
             by_huge_pages(
