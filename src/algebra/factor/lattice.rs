@@ -41,7 +41,7 @@ impl Lattice {
         let mut normals: Vec<Vec<f64>> = Vec::new();
         while normals.len() < self.rows.len() {
             let k = normals.len();
-            allowance.spend(((k + 2) * self.rows[k].len() / 2) as f64)?;
+            allowance.spend(((k + 1) * self.rows[k].len()) as f64)?;
             let mut normal: Vec<f64> = self.rows[k].iter().map(|&entry| entry as f64).collect();
             let mut own = Vec::with_capacity(k);
             for (other, height) in normals.iter().zip(&heights) {
@@ -54,22 +54,17 @@ impl Lattice {
             if largest.ok_or_else(|| allowance.exhausted())? > 1024.0 {
                 continue;
             }
-            // The row sinks as far as it must. Its data need no measuring again on the way down.
-            let mut height = dot(&normal, &normal);
-            while let Some((&share, &below)) = own.last().zip(heights.last())
-                && height < (SWAP_BELOW - share * share) * below
-            {
-                let passed = normals.pop().unwrap_or_default();
-                (normal.iter_mut().zip(passed)).for_each(|(a, b)| *a += share * b);
-                height += share * share * below;
-                self.rows.swap(normals.len(), normals.len() + 1);
-                own.pop();
+            let height = dot(&normal, &normal);
+            if k > 0 && height < (SWAP_BELOW - own[k - 1].powi(2)) * heights[k - 1] {
+                self.rows.swap(k - 1, k);
+                normals.pop();
                 shares.pop();
                 heights.pop();
+            } else {
+                normals.push(normal);
+                shares.push(own);
+                heights.push(height);
             }
-            normals.push(normal);
-            shares.push(own);
-            heights.push(height);
         }
         Ok((shares, heights))
     }
@@ -130,9 +125,7 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
     let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
     let mut sums = [0.0; 4];
     for (a, b) in a.iter().zip(b) {
-        for i in 0..4 {
-            sums[i] += a[i] * b[i];
-        }
+        sums = [0, 1, 2, 3].map(|i| sums[i] + a[i] * b[i]);
     }
     let rest = a_rest.iter().zip(b_rest).map(|(a, b)| a * b);
     rest.chain(sums).sum()
