@@ -55,3 +55,7 @@ pub use sequence::{
     ClosedForm, Digits, Formula, Guess, Method, Modular, ModularTerms, Notation, Period,
     Recurrence, Terms, Verification, guess, guess_mod,
 };
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -3,9 +3,8 @@
 use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::time::{Duration, Instant};
 
-use rayon_core::{ThreadPool, ThreadPoolBuilder, Yield};
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use super::budget;
 
@@ -18,11 +17,9 @@ const STACK_BYTES: usize = 1 << 20;
 const SPINS: usize = 4_000;
 
 /// Shorter work is done before its passes are shared out. Measured on products, as is the next.
-const WAKE_SECONDS: f64 = 80e-6;
+const WAKE_SECONDS: f64 = 150e-6;
 /// With less work in all, one thread is done before two would be.
 const START_SECONDS: f64 = 2e-3;
-/// How long a helper spins for more work before it sleeps.
-const AWAKE_SPAN: Duration = Duration::from_micros(400);
 /// The items for each thread in one round of [`in_order`].
 const ROUND_ITEMS: usize = 4;
 
@@ -172,12 +169,7 @@ fn beside<T>(
         running.fetch_sub(1, Ordering::Relaxed);
     };
     pool.in_place_scope(|scope| {
-        for _ in 0..helpers {
-            scope.spawn(|_| {
-                run();
-                stay_awake();
-            });
-        }
+        (0..helpers).for_each(|_| scope.spawn(|_| run()));
         let result = first();
         run();
         for _ in (0..SPINS).take_while(|_| running.load(Ordering::Relaxed) > 0) {
@@ -185,30 +177,6 @@ fn beside<T>(
         }
         result
     })
-}
-
-/// Keeps this helper looking for work a little longer. The passes of a product follow each other
-/// closely, and each would otherwise wait for its helpers to wake.
-fn stay_awake() {
-    thread_local! {
-        static AWAKE: Cell<bool> = const { Cell::new(false) };
-    }
-    if AWAKE.get() {
-        return;
-    }
-    rayon_core::spawn(|| {
-        if AWAKE.replace(true) {
-            return;
-        }
-        let mut last_work = Instant::now();
-        while last_work.elapsed() < AWAKE_SPAN {
-            match rayon_core::yield_now() {
-                Some(Yield::Executed) => last_work = Instant::now(),
-                _ => std::hint::spin_loop(),
-            }
-        }
-        AWAKE.set(false);
-    });
 }
 
 /// A pool of as many helpers as the budget asks for and the system grants, if it grants any.
