@@ -369,6 +369,25 @@ mod unix {
     }
 
     #[test]
+    fn a_huge_fraction_in_a_series_is_named_by_its_place() {
+        feed(&mut grab7("term 5 --gf 1+x*0.060645444445541**4100"), "")
+            .fails(2, "first that of x^1;");
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_tight_address_space_refuses_or_answers_on_any_threads() {
+        let within = |kib: u32| {
+            shell(
+                Path::new("."),
+                &format!("ulimit -v {kib}; \"$0\" 1e8 --threads 64 -o /dev/null"),
+            )
+        };
+        within(60_000).fails(3, "the ulimit leaves");
+        within(130_000).prints("");
+    }
+
+    #[test]
     fn arguments_need_not_be_utf8() {
         let twelve_in_gbk = OsStr::from_bytes(b"\xa3\xb1\xa3\xb2");
         feed(grab7("").arg(twelve_in_gbk), "").prints("4\n");

@@ -15,7 +15,9 @@ pub(super) fn free_memory() -> (u64, &'static str) {
     let limits = read_to_string("/proc/self/limits").unwrap_or_default();
     let under_ulimit = |limit, used| {
         let used = field(&status, used).unwrap_or(0) * 1024;
-        Some(field(&limits, limit)?.saturating_sub(used))
+        let limit = field(&limits, limit)?;
+        // Stacks, and the padding that aligns buffers, take addresses and hardly any memory.
+        Some(limit.saturating_sub(used + limit / 32 + (8 << 20)))
     };
     [
         (physical(), "the machine"),
@@ -27,6 +29,14 @@ pub(super) fn free_memory() -> (u64, &'static str) {
     .filter_map(|(bytes, name)| Some((bytes?, name)))
     .min()
     .unwrap_or((ADDRESS_SPACE, "the address space"))
+}
+
+/// What `ulimit -v` allows in all, if it is set.
+pub(super) fn address_limit() -> Option<u64> {
+    field(
+        &read_to_string("/proc/self/limits").ok()?,
+        "Max address space",
+    )
 }
 
 /// The bytes that this process holds in RAM, not counting its code.

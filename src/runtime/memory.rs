@@ -111,6 +111,15 @@ fn populate<T>(data: &mut [T]) {
     }
 }
 
+/// Stops glibc from reserving 64 MiB of addresses for each thread, which `ulimit -v` would count.
+pub(super) fn share_one_arena() {
+    #[cfg(all(target_os = "linux", target_env = "gnu", not(miri)))]
+    // SAFETY: this only sets a parameter of the allocator, under its own lock.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
+}
+
 /// An aligned buffer of arbitrary contents.
 struct Block {
     words: Vec<u64>,

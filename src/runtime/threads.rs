@@ -6,12 +6,14 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
-use super::budget;
+use super::{budget, machine, memory};
 
 /// More threads than this only cost memory.
 const MAX_THREADS: usize = 256;
 /// Tasks keep their data on the heap, and small stacks leave room under `ulimit -v`.
 const STACK_BYTES: usize = 1 << 20;
+/// Under `ulimit -v`, stacks take at most one part in this many.
+const STACK_SHARE: u64 = 64;
 /// The caller spins this often for the last tasks before it sleeps: waking costs more than most
 /// of them take.
 const SPINS: usize = 4_000;
@@ -37,7 +39,19 @@ pub(crate) fn count() -> usize {
         0 => *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from)),
         asked => asked,
     }
-    .min(MAX_THREADS)
+    .min(most())
+}
+
+/// The most threads that the address space has room for.
+fn most() -> usize {
+    static MOST: OnceLock<usize> = OnceLock::new();
+    *MOST.get_or_init(|| match machine::address_limit() {
+        None => MAX_THREADS,
+        Some(limit) => {
+            memory::share_one_arena();
+            (limit / STACK_BYTES as u64 / STACK_SHARE + 1).min(MAX_THREADS as u64) as usize
+        }
+    })
 }
 
 /// The threads that work of about `seconds` is worth. The pool is started only once the process

@@ -1,12 +1,13 @@
 //! The shortest recurrence of a sequence over the integers.
 
 use num_bigint::BigInt;
+use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 
 use super::Recurrence;
 use super::definition::Fraction;
 use crate::algebra::{gcd, poly};
-use crate::ring::Integers;
+use crate::ring::{Integers, Ring};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::{limits, words};
 
@@ -47,6 +48,12 @@ impl Fraction {
         }
         numerator.drain(..shift.min(numerator.len()));
         denominator.drain(..shift);
+        if let Some(power) = early_fraction(&numerator, &denominator) {
+            return Err(Error::bad_input(format!(
+                "the series has coefficients that are not integers, first that of x^{power}; in \
+                 lowest terms its denominator must have the constant term 1 or -1"
+            )));
+        }
         let order = numerator.len().max(denominator.len() - 1);
         if !denominator[0].is_one() || order > limits::MAX_ORDER {
             [numerator, denominator] = cancel(numerator, denominator)?;
@@ -66,6 +73,23 @@ impl Fraction {
         limits::admit_order(fraction.order())?;
         Ok(fraction)
     }
+}
+
+/// The place of a coefficient that is no integer, if it is among the first few. The gcd that would
+/// show it too takes quadratic time on a huge constant term.
+fn early_fraction(numerator: &[BigInt], denominator: &[BigInt]) -> Option<usize> {
+    const TRIED: usize = 16;
+    if denominator[0].magnitude().is_one() {
+        return None;
+    }
+    let mut series: Vec<BigInt> = Vec::new();
+    (low_zeros(numerator)..).take(TRIED).find(|&power| {
+        let earlier = Integers.dot(denominator[1..].iter().zip(series.iter().rev()));
+        let (coefficient, rest) =
+            (numerator.get(power).unwrap_or(&BigInt::ZERO) - earlier).div_rem(&denominator[0]);
+        series.push(coefficient);
+        !rest.is_zero()
+    })
 }
 
 fn low_zeros(a: &[BigInt]) -> usize {

@@ -120,6 +120,10 @@ impl Jump {
             values = values.max((d + 1.0) / 2.0);
             seconds += cost::transforms(d + 1.0, bits);
         }
+        if landing == Landing::Window {
+            // The power times the start, and the term that is being written.
+            values += d + 2.0;
+        }
         // num-bigint's limbs are copied on their way in and out.
         let copies = if radix == Radix::Binary { 2.0 } else { 1.0 };
         let in_place = radix == Radix::Decimal && order <= FOLDED_DEGREE;

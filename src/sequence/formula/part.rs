@@ -183,8 +183,12 @@ impl Part {
         all.push(denominator.clone());
         let sizes = all.iter().map(BigInt::bits).filter(|&bits| bits > 0);
         let (least, most) = (sizes.clone().min().unwrap_or(0), sizes.max().unwrap_or(0));
-        allowance.spend_products(2 * least as usize, least, 64)?;
-        allowance.spend_products(3 * all.len(), least, most)?;
+        allowance.spend_products(3 * all.len(), least, most - least)?;
+        // Euclid's algorithm is quadratic, unless it ends at once.
+        let smallest = all.iter().find(|c| c.bits() == least);
+        if smallest.is_some_and(|smallest| all.iter().any(|c| !(c % smallest).is_zero())) {
+            allowance.spend_products(2 * least as usize, least, 64)?;
+        }
         let common = content(&all) * denominator.signum();
         let integers = shape.integers_mut().iter_mut().flatten();
         integers.for_each(|c| *c /= &common);
