@@ -8,6 +8,7 @@ use bytemuck::Pod;
 pub(super) const MAX_LANES: usize = 8;
 
 /// 2⁵²: the low bits of its sum with a smaller natural number are that number.
+#[cfg(target_arch = "x86_64")]
 pub(super) const INTEGER_BIAS: f64 = (1u64 << 52) as f64;
 
 /// A square of lanes, of which the first `LANES` vectors count.
