@@ -10,8 +10,8 @@ use crate::runtime::threads;
 /// A large table is at most this much longer than its coefficients.
 pub(crate) const PADDING: f64 = 1.07;
 
-// The constants below were measured on products of 3·10⁴ to 10⁷ limbs, where halving or doubling
-// any one of them changes the time by a few percent.
+// The constants below were measured on products of 3·10⁴ to 10⁷ limbs, where the time hardly
+// changes between neighbouring values.
 
 /// A table has up to 2⁷ rows: enough to make truncation fine, and few enough for wide tiles.
 const LOG_ROWS: u32 = 7;

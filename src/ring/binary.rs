@@ -68,7 +68,7 @@ impl Ring for Integers {
 impl Exact for Integers {
     const RADIX: Radix = Radix::Binary;
     /// Measured against num-bigint's Karatsuba on a product of equal lengths.
-    const KERNEL_LIMBS: usize = 128;
+    const KERNEL_LIMBS: usize = 176;
 
     fn limbs<'a>(&self, a: &'a BigInt) -> Signed<'a> {
         let mut limbs = memory::zeroed(a.iter_u64_digits().len());

@@ -10,6 +10,8 @@ pub(super) struct Divisor {
     shift: u32,
     /// ⌊(2¹²⁸ − 1) / shifted value⌋ − 2⁶⁴.
     reciprocal: u64,
+    /// ⌊(2⁶⁴ − 1) / value⌋.
+    short_reciprocal: u64,
 }
 
 impl Divisor {
@@ -20,6 +22,7 @@ impl Divisor {
             value,
             shift,
             reciprocal,
+            short_reciprocal: u64::MAX / value,
         }
     }
 
@@ -37,6 +40,14 @@ impl Divisor {
             return (quotient + 1, (rest - divisor) >> self.shift);
         }
         (quotient, rest >> self.shift)
+    }
+
+    /// The remainder of a single word. The estimated quotient is at most 1 too low.
+    #[inline]
+    pub fn rem_word(&self, dividend: u64) -> u64 {
+        let quotient = ((u128::from(dividend) * u128::from(self.short_reciprocal)) >> 64) as u64;
+        let rest = dividend - quotient * self.value;
+        rest.min(rest.wrapping_sub(self.value))
     }
 
     /// The quotient and the remainder of any dividend.

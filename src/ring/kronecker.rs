@@ -13,7 +13,7 @@ use crate::runtime::{memory, progress};
 /// Products whose shorter factor has fewer nonzero coefficients are taken one by one, unless
 /// the coefficients are large. Measured
 /// against `plain` on coefficients of one limb.
-pub(super) const KRONECKER_LEN: usize = 12;
+pub(super) const KRONECKER_LEN: usize = 14;
 
 /// A product that needs more than this is admitted on its own.
 const UNFORESEEN_BYTES: f64 = (64 << 20) as f64;

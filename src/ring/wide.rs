@@ -11,7 +11,7 @@ use crate::runtime::error::Result;
 
 /// From this size on, a quotient is estimated by products on the kernel. Measured against
 /// num-bigint's division of twice as many bits.
-pub(super) const BARRETT_BITS: u64 = 16_000;
+pub(super) const BARRETT_BITS: u64 = 12_000;
 
 /// The integers modulo any m ≥ 1. Elements lie in `0..m`.
 #[derive(Clone, Debug)]

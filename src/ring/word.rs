@@ -37,7 +37,10 @@ impl WordResidues {
     /// `value` mod m.
     #[inline]
     pub fn reduce(&self, value: u128) -> u64 {
-        self.0.div_rem_wide(value).1
+        u64::try_from(value).map_or_else(
+            |_| self.0.div_rem_wide(value).1,
+            |word| self.0.rem_word(word),
+        )
     }
 
     /// (`high`·2⁶⁴ + `low`) mod m, for a residue `high`.
@@ -119,7 +122,7 @@ impl Ring for WordResidues {
 
     #[inline]
     fn mul(&self, a: &u64, b: &u64) -> u64 {
-        self.0.div_rem(u128::from(*a) * u128::from(*b)).1
+        self.reduce(u128::from(*a) * u128::from(*b))
     }
 
     #[inline]

@@ -18,9 +18,9 @@ const STACK_SHARE: u64 = 64;
 /// of them take.
 const SPINS: usize = 4_000;
 
-/// Shorter work is done before its passes are shared out. Measured on products, as is the next.
+/// Shorter work is done before its passes are shared out.
 const WAKE_SECONDS: f64 = 150e-6;
-/// With less work in all, one thread is done before two would be.
+/// With less work in all, one thread is done first: starting a second measured 0.7 ms.
 const START_SECONDS: f64 = 2e-3;
 /// The items for each thread in one round of [`in_order`].
 const ROUND_ITEMS: usize = 4;

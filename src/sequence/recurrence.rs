@@ -41,6 +41,8 @@ pub struct Recurrence {
 #[derive(Debug)]
 pub(super) struct Shared {
     source: Arc<dyn Source>,
+    /// [`Source::reach`], which every question needs.
+    pub reach: u64,
     pub definition: OnceLock<Arc<Definition>>,
     pub opening: OnceLock<Opening>,
     pub given: OnceLock<Fraction>,
@@ -207,6 +209,7 @@ impl Recurrence {
 
     fn sharing(source: Arc<dyn Source>) -> Self {
         let shared = Shared {
+            reach: source.reach(),
             source,
             definition: OnceLock::new(),
             opening: OnceLock::new(),

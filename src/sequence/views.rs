@@ -22,7 +22,7 @@ impl Recurrence {
     /// A sequence that agrees with this one up to `last`, without the parts that come into play
     /// only later.
     pub(crate) fn up_to(&self, last: &BigUint) -> Cow<'_, Self> {
-        match last.to_u64().filter(|&last| last < self.source().reach()) {
+        match last.to_u64().filter(|&last| last < self.shared.reach) {
             Some(horizon) => Cow::Owned(self.derived(Early {
                 whole: self.shared_source(),
                 horizon,

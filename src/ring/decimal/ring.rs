@@ -117,7 +117,7 @@ impl Ring for Decimals {
 impl Exact for Decimals {
     const RADIX: Radix = Radix::Decimal;
     /// Measured against schoolbook on a product of equal lengths.
-    const KERNEL_LIMBS: usize = 96;
+    const KERNEL_LIMBS: usize = 128;
 
     fn limbs<'a>(&self, a: &'a Decimal) -> Signed<'a> {
         (a.negative, Cow::Borrowed(&a.limbs))
