@@ -43,6 +43,15 @@ impl WordResidues {
         )
     }
 
+    /// (`high`·2¹²⁸ + `low`) mod m. Out of line, so that short sums of small residues stay short.
+    #[inline(never)]
+    fn reduce_long(&self, high: u64, low: u128) -> u64 {
+        if high == 0 {
+            return self.0.div_rem_wide(low).1;
+        }
+        self.append(self.reduce(u128::from(high) << 64 | low >> 64), low as u64)
+    }
+
     /// (`high`·2⁶⁴ + `low`) mod m, for a residue `high`.
     #[inline]
     fn append(&self, high: u64, low: u64) -> u64 {
@@ -125,7 +134,7 @@ impl Ring for WordResidues {
         self.reduce(u128::from(*a) * u128::from(*b))
     }
 
-    #[inline]
+    #[inline(always)]
     fn dot<'a>(&self, pairs: impl Iterator<Item = (&'a u64, &'a u64)>) -> u64 {
         let (mut sum, mut overflows) = (0u128, 0u64);
         for (&a, &b) in pairs {
@@ -133,11 +142,10 @@ impl Ring for WordResidues {
             sum = next;
             overflows += u64::from(overflowed);
         }
-        if overflows == 0 {
-            return self.reduce(sum);
+        match u64::try_from(sum) {
+            Ok(word) if overflows == 0 => self.0.rem_word(word),
+            _ => self.reduce_long(overflows, sum),
         }
-        let high = self.reduce(u128::from(overflows) << 64 | sum >> 64);
-        self.append(high, sum as u64)
     }
 
     fn polynomial_forms(&self, operands: &[&[u64]], forms: &[Form]) -> Result<Vec<Vec<u64>>> {
