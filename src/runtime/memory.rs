@@ -136,11 +136,7 @@ impl Block {
             CACHE_LINE
         };
         let len = (bytes.next_multiple_of(alignment) + alignment) / size_of::<u64>();
-        let words = if bytes >= HUGE_FROM {
-            zeroed(len)
-        } else {
-            vec![0; len]
-        };
+        let words = zeroed(len);
         let start = words.as_ptr().align_offset(alignment);
         Self {
             words,

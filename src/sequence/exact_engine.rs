@@ -13,6 +13,7 @@ use super::plan::{Part, Parts};
 use super::size::{self, Jump, Landing};
 use super::stream::{Steps, Stream};
 use super::{Recurrence, newton};
+use crate::algebra::norms::height;
 use crate::ring::{Exact, Integers, Ring, cost, plain};
 use crate::runtime::budget::Cost;
 use crate::runtime::error::{ErrorKind, Result};
@@ -339,9 +340,7 @@ fn part_cost<R: Exact>(part: &Part, distance: &BigUint, bits: f64, landing: Land
         cycle.multiplicity as f64,
         (&cycle.period * cycle.multiplicity).bits(),
     );
-    let sample_bits = bits.min(
-        count * squarings as f64 + part.state.iter().map(BigInt::bits).max().unwrap_or(0) as f64,
-    );
+    let sample_bits = bits.min(count * squarings as f64 + height(&part.state) as f64);
     let samples = slow(sample_bits, squarings).cost;
     let jumps = if cycle.period <= (newton::SERIES_PERIOD * order).into() {
         1.0

@@ -10,6 +10,7 @@ use super::engine::skipped;
 use super::source::Scope;
 use super::stream::Steps;
 use super::{Recurrence, once};
+use crate::algebra::norms::height;
 use crate::algebra::poly;
 use crate::ring::{Integers, Ring};
 use crate::runtime::budget::Cost;
@@ -73,7 +74,7 @@ impl Opening {
 
     /// A bound on the size of the terms up to `position`, as if no signs cancelled.
     pub fn crude_bits(&self, position: &BigUint) -> f64 {
-        let given = self.terms.iter().map(BigInt::bits).max().unwrap_or(0);
+        let given = height(&self.terms);
         self.rest
             .crude_bits(&self.steps_to(position))
             .max(given as f64)

@@ -209,7 +209,7 @@ fn exact_cost(matrix: &Matrix, exponent: &BigUint, bits: f64) -> Cost {
     } else {
         (products * cost::product(bits / 2.0, bits / 2.0), 2.5)
     };
-    let growing = bits >= exponent.to_f64().unwrap_or(f64::INFINITY) / 1e6;
+    let growing = bits >= size::float(exponent) / 1e6;
     Cost {
         bytes: size * size * 80.0 + copies * entries * cost::bytes(bits),
         seconds: if growing {

@@ -5,6 +5,7 @@ use num_traits::ToPrimitive;
 
 use super::definition::Fraction;
 use super::orbit::SHORTCUT_ORDER;
+use crate::algebra::norms::height;
 use crate::algebra::quotient::{BARRETT_TERMS, FOLDED_DEGREE};
 use crate::ntt::{self, Radix};
 use crate::ring::{Integers, cost, plain};
@@ -47,7 +48,7 @@ impl Fraction {
     }
 
     pub(super) fn coefficient_bits(&self) -> f64 {
-        self.denominator.iter().map(|c| c.bits()).max().unwrap_or(0) as f64
+        height(&self.denominator) as f64
     }
 
     /// Stepping to a term of `bits` bits at `position`.
