@@ -52,7 +52,7 @@ mod methods {
     #[divan::bench(args = [1, 2])]
     fn auto_at_1e8_on_threads(threads: usize) -> grab7::Decimal {
         Budget::new()
-            .threads(threads)
+            .with_threads(threads)
             .run(|| count(Method::Auto, 8))
     }
 }

@@ -46,7 +46,7 @@ fn large_counts_agree_in_both_radixes_and_on_any_threads() {
     }
     let on = |threads| {
         Budget::new()
-            .threads(threads)
+            .with_threads(threads)
             .run(|| grab7::count(20_000_000).unwrap())
     };
     let count = on(1);
@@ -146,7 +146,7 @@ fn long_steps_and_many_players_need_no_matrix() {
 fn progress_rises_to_the_end() {
     let seen = std::sync::Arc::new(std::sync::Mutex::new(Vec::new()));
     let log = seen.clone();
-    let watched = Budget::new().on_progress(move |progress| {
+    let watched = Budget::new().with_progress(move |progress| {
         log.lock().unwrap().push(progress.fraction);
         std::ops::ControlFlow::Continue(())
     });

@@ -151,7 +151,7 @@ fn forced_threads_change_nothing() {
             vec![Term::new(1, 1, 1), Term::new(-3, 0, 1)],
         ];
         Budget::new()
-            .threads(threads)
+            .with_threads(threads)
             .run(|| assert_limb_forms(radix, &operands, &forms));
     }
 }

@@ -193,7 +193,7 @@ fn long_decimals_are_halved_and_reduced_on_threads() {
     let expected = digits.iter().fold(0, |high, digit| {
         (high * 10 + u64::from(digit - b'0')) % word.word()
     });
-    Budget::new().threads(3).run(|| {
+    Budget::new().with_threads(3).run(|| {
         assert_eq!(Decimals.residue(&value, &word), expected);
         for divisor in [2, 25] {
             let multiple = Decimals.mul(&value, &Decimals.small(divisor));
@@ -251,7 +251,7 @@ fn sliced_matrix_products_are_exact_at_their_bound() {
             );
         }
     }
-    Budget::new().threads(3).run(|| {
+    Budget::new().with_threads(3).run(|| {
         matrices_commute(
             &WordResidues::new(1 << 40),
             &mut Rng::with_seed(5),

@@ -23,7 +23,7 @@ pub(super) type Callback = Arc<dyn Fn(Progress) -> ControlFlow<()> + Send + Sync
 /// ```
 /// use grab7::{Budget, ErrorKind};
 ///
-/// let small = Budget::new().max_memory(50 << 20);
+/// let small = Budget::new().with_max_memory(50 << 20);
 /// let refused = small.run(|| grab7::count(1_000_000_000)).unwrap_err();
 /// assert_eq!(refused.kind(), ErrorKind::MemoryLimit);
 /// ```
@@ -35,12 +35,12 @@ pub struct Budget {
     pub(super) callback: Option<Callback>,
 }
 
-/// How far a long call has come. See [`Budget::on_progress`].
+/// How far a long call has come. See [`Budget::with_progress`].
 ///
 /// ```
 /// use std::ops::ControlFlow;
 ///
-/// let watched = grab7::Budget::new().on_progress(|progress| {
+/// let watched = grab7::Budget::new().with_progress(|progress| {
 ///     assert!((0.0..=1.0).contains(&progress.fraction));
 ///     ControlFlow::Continue(())
 /// });
@@ -77,12 +77,12 @@ impl Budget {
     /// Uses at most `count` threads, the caller's included; 0 means one for each core.
     ///
     /// ```
-    /// let alone = grab7::Budget::new().threads(1);
+    /// let alone = grab7::Budget::new().with_threads(1);
     /// assert_eq!(alone.run(|| grab7::count(1_000_000))?, grab7::count(1_000_000)?);
     /// # Ok::<(), grab7::Error>(())
     /// ```
     #[must_use]
-    pub fn threads(mut self, count: usize) -> Self {
+    pub fn with_threads(mut self, count: usize) -> Self {
         self.threads = count;
         self
     }
@@ -91,12 +91,12 @@ impl Budget {
     /// the cgroup and the ulimit leave is a bound in any case.
     ///
     /// ```
-    /// let small = grab7::Budget::new().max_memory(1 << 20);
+    /// let small = grab7::Budget::new().with_max_memory(1 << 20);
     /// assert!(small.run(|| grab7::count(100)).is_ok());
     /// assert!(small.run(|| grab7::count(100_000_000)).is_err());
     /// ```
     #[must_use]
-    pub fn max_memory(mut self, bytes: u64) -> Self {
+    pub fn with_max_memory(mut self, bytes: u64) -> Self {
         self.max_memory = Some(bytes);
         self
     }
@@ -105,12 +105,12 @@ impl Budget {
     /// no timer: work that was admitted runs to its end.
     ///
     /// ```
-    /// let hasty = grab7::Budget::new().max_time(Some(std::time::Duration::from_millis(1)));
+    /// let hasty = grab7::Budget::new().with_max_time(Some(std::time::Duration::from_millis(1)));
     /// let refused = hasty.run(|| grab7::count(100_000_000)).unwrap_err();
     /// assert_eq!(refused.kind(), grab7::ErrorKind::TimeLimit);
     /// ```
     #[must_use]
-    pub fn max_time(mut self, span: Option<Duration>) -> Self {
+    pub fn with_max_time(mut self, span: Option<Duration>) -> Self {
         self.max_time = span;
         self
     }
@@ -119,12 +119,12 @@ impl Budget {
     /// with [`ErrorKind::Cancelled`].
     ///
     /// ```
-    /// let impatient = grab7::Budget::new().on_progress(|_| std::ops::ControlFlow::Break(()));
+    /// let impatient = grab7::Budget::new().with_progress(|_| std::ops::ControlFlow::Break(()));
     /// let stopped = impatient.run(|| grab7::count(100_000_000)).unwrap_err();
     /// assert_eq!(stopped.kind(), grab7::ErrorKind::Cancelled);
     /// ```
     #[must_use]
-    pub fn on_progress(
+    pub fn with_progress(
         mut self,
         callback: impl Fn(Progress) -> ControlFlow<()> + Send + Sync + 'static,
     ) -> Self {
@@ -135,7 +135,7 @@ impl Budget {
     /// Runs `work` on this thread under this budget, and then restores the one before.
     ///
     /// ```
-    /// let count = grab7::Budget::new().threads(2).run(|| grab7::count(12))?;
+    /// let count = grab7::Budget::new().with_threads(2).run(|| grab7::count(12))?;
     /// assert_eq!(count.to_string(), "4");
     /// # Ok::<(), grab7::Error>(())
     /// ```
@@ -178,7 +178,7 @@ pub(crate) fn within<T>(seconds: f64, work: impl FnOnce() -> Result<T>) -> Resul
     let spans = Duration::try_from_secs_f64(seconds)
         .into_iter()
         .chain(budget.max_time);
-    match budget.max_time(spans.min()).run(work) {
+    match budget.with_max_time(spans.min()).run(work) {
         Err(error) if matches!(error.kind(), ErrorKind::TimeLimit | ErrorKind::MemoryLimit) => {
             Ok(None)
         }

@@ -232,7 +232,7 @@ fn a_term_near_the_start_is_cheap_at_any_order() {
     .unwrap();
     let (expected, small) = (
         walked(&sequence, 20_006, None),
-        Budget::new().max_time(Some(std::time::Duration::from_secs(1))),
+        Budget::new().with_max_time(Some(std::time::Duration::from_secs(1))),
     );
     small.run(|| assert_answers(&sequence, &expected, 19_998, 20_005, None));
 }
@@ -458,14 +458,14 @@ fn oversized_work_is_refused_before_it_starts() {
         long.term_mod(10_000_000, huge).unwrap_err().kind(),
         ErrorKind::MemoryLimit
     );
-    let mut endless = Budget::new().max_memory(1 << 20).run(|| {
+    let mut endless = Budget::new().with_max_memory(1 << 20).run(|| {
         Recurrence::new([BigInt::from(1) << 1_000_000u32], [1])
             .unwrap()
             .terms(0..=u64::MAX)
             .unwrap()
     });
     let refusal = Budget::new()
-        .max_memory(200 << 10)
+        .with_max_memory(200 << 10)
         .run(|| endless.find_map(Result::err));
     assert_eq!(refusal.unwrap().kind(), ErrorKind::MemoryLimit);
     assert!(endless.next().is_none());

@@ -428,7 +428,7 @@ mod tests {
 
     #[test]
     fn a_large_matrix_of_low_order_is_cheap() {
-        let hasty = crate::Budget::new().max_time(Some(std::time::Duration::from_secs(1)));
+        let hasty = crate::Budget::new().with_max_time(Some(std::time::Duration::from_secs(1)));
         let ones = || [(); 2].map(|()| vec![BigInt::one(); 600]);
         let all_ones = system(600, |_| BigInt::one(), ones());
         for horizon in [None, Some(500)] {

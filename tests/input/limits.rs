@@ -95,7 +95,7 @@ fn large_values_are_refused_before_they_are_made() {
     );
     let series = |text| Input::from(text).generating_function(None);
     assert_refused(series("1/(1-x^1000000000000)"), "order");
-    Budget::new().max_memory(2 << 30).run(|| {
+    Budget::new().with_max_memory(2 << 30).run(|| {
         assert_refused(Input::from(&*"1e999999,".repeat(100_000)).list(), "memory");
         assert_refused(Input::from("1e9999..1e9999+1e6").list(), "memory");
         assert_refused(series("(1+x)^1000000"), "memory");

@@ -146,7 +146,7 @@ mod tests {
                     .collect();
                 let (value, mut text) = (Decimal::from_digits(&digits), Vec::new());
                 Budget::new()
-                    .threads(3)
+                    .with_threads(3)
                     .run(|| value.write_to(&mut text))
                     .unwrap();
                 assert!(
@@ -163,7 +163,7 @@ mod tests {
         let value = Decimal::from_digits(&vec![b'7'; 2 * PARALLEL_LIMBS * LIMB_DIGITS]);
         let mut room = vec![0; 3 * PIECE_LIMBS * LIMB_DIGITS];
         let failed = Budget::new()
-            .threads(3)
+            .with_threads(3)
             .run(|| value.write_to(&mut room[..]));
         assert_eq!(failed.unwrap_err().kind(), io::ErrorKind::WriteZero);
     }

@@ -74,17 +74,17 @@ impl Common {
     fn budget(&self) -> Result<Budget> {
         let mut budget = Budget::new();
         if let Some(threads) = &self.threads {
-            budget = budget.threads(threads.count("--threads", 0)?);
+            budget = budget.with_threads(threads.count("--threads", 0)?);
         }
         if let Some(size) = &self.max_memory {
-            budget = budget.max_memory(units::size(size).map_err(|e| e.at("--max-memory"))?);
+            budget = budget.with_max_memory(units::size(size).map_err(|e| e.at("--max-memory"))?);
         }
         if let Some(span) = &self.max_time {
             let span = units::span(span).map_err(|e| e.at("--max-time"))?;
-            budget = budget.max_time((!span.is_zero()).then_some(span));
+            budget = budget.with_max_time((!span.is_zero()).then_some(span));
         }
         if stderr::watch() {
-            budget = budget.on_progress(|progress| {
+            budget = budget.with_progress(|progress| {
                 stderr::progress(progress.fraction);
                 ControlFlow::Continue(())
             });
