@@ -8,7 +8,7 @@ use super::field::PRIMES;
 use super::limbs::{Product, Radix};
 use super::modulus::Modulus;
 use super::shape::Shape;
-use super::vector::{MAX_LANES, Vector, prefetch, transposed};
+use super::vector::{MAX_LANES, Vector, prefetch, rows_of, transposed};
 use crate::runtime::memory::Strip;
 
 /// The half-limbs in the product of the first i primes, in either radix.
@@ -89,10 +89,14 @@ impl<V: Vector, const K: usize> Sink<V> for Carrier<'_, V, K> {
                     for ahead in (row + V::LANES..self.shape.rows).take(V::LANES) {
                         prefetch::<V, _>(&self.strip.row(ahead)[column..column + span]);
                     }
+                    let mut rows = [Default::default(); K];
+                    for k in 0..K {
+                        rows[k] = rows_of(&tiles[k][row * width..], width);
+                    }
                     for i in 0..width {
                         let mut squares = [[V::zeroed(); MAX_LANES]; K];
                         for k in 0..K {
-                            squares[k] = transposed(&tiles[k][row * width + i..], width);
+                            squares[k] = transposed(|lane| rows[k][lane][i]);
                         }
                         let (mut low, mut high) =
                             ([V::zeroed(); MAX_LANES], [V::zeroed(); MAX_LANES]);

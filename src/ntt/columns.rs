@@ -4,7 +4,7 @@ use super::butterfly::Butterflies;
 use super::field::{self, Field};
 use super::shape::Shape;
 use super::truncated::{self, Inverse};
-use super::vector::{MAX_LANES, Vector, prefetch, transposed};
+use super::vector::{MAX_LANES, Vector, prefetch, rows_of, rows_of_mut, transposed};
 use crate::runtime::memory::Strip;
 
 /// Rows of words lie too far apart for the CPU to foresee, so they are fetched this many ahead.
@@ -20,7 +20,7 @@ pub(super) fn forward<V: Vector>(
     tile: &mut [V],
 ) {
     let (width, tile) = (shape.width, &mut tile[..shape.tile_len()]);
-    let given = words.len().div_ceil(shape.columns).next_power_of_two() * width;
+    let given = words.len().div_ceil(shape.columns) * width;
     for column in (0..shape.strip_columns()).step_by(shape.tile_columns()) {
         V::enter(
             #[inline(always)]
@@ -34,9 +34,10 @@ pub(super) fn forward<V: Vector>(
                     .take(shape.groups)
                     .enumerate()
                 {
-                    let squares = strip.row(group)[column..].chunks_exact_mut(V::LANES);
-                    for (i, square) in squares.take(width).enumerate() {
-                        square.copy_from_slice(&transposed(&rows[i..], width)[..V::LANES]);
+                    let squares = &mut strip.row(group)[column..][..V::LANES * width];
+                    let rows = rows_of(rows, width);
+                    for (i, square) in (0..width).zip(squares.chunks_exact_mut(V::LANES)) {
+                        square.copy_from_slice(&transposed(|lane| rows[lane][i])[..V::LANES]);
                     }
                 }
             },
@@ -89,13 +90,12 @@ pub(super) fn inverse<V: Vector>(
                 let start = group * shape.stride + column;
                 let ahead = start + 2 * shape.stride;
                 prefetch::<V, _>(table.get(ahead..ahead + span).unwrap_or_default());
-                for (i, square) in table[start..start + span]
-                    .chunks_exact(V::LANES)
-                    .enumerate()
-                {
-                    let square = transposed(square, 1);
+                let rows = rows_of_mut(rows, width);
+                let squares = table[start..start + span].chunks_exact(V::LANES);
+                for (i, square) in (0..width).zip(squares) {
+                    let square = transposed(|lane| square[lane]);
                     for lane in 0..V::LANES {
-                        rows[lane * width + i] = square[lane];
+                        rows[lane][i] = square[lane];
                     }
                 }
             }

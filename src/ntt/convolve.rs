@@ -20,12 +20,6 @@ const SPARE_WORDS: usize = 4;
 /// Hears of each finished share of a job's estimated seconds, and may end the job.
 pub(crate) type Observer<'a> = &'a dyn Fn(f64) -> Result<()>;
 
-/// The tables that a job holds: each result modulo each prime, and the operands that do not fit
-/// in their place.
-fn tables(operands: usize, results: usize, primes: usize) -> usize {
-    primes * results + operands.saturating_sub(results)
-}
-
 /// The first `primes` of the kernel's own fields. There is no count if the exactness bound cannot
 /// be met.
 pub(super) fn fields(primes: Option<usize>, shape: &Shape) -> Result<Vec<Arc<Field>>> {
@@ -45,6 +39,8 @@ pub(super) struct Convolution<'a> {
 pub(super) struct Spectra<'a, V> {
     job: &'a Convolution<'a>,
     tables: &'a [V],
+    /// The vectors from one prime's tables to the next one's.
+    stride: usize,
     scratch: &'a mut [V],
 }
 
@@ -68,8 +64,14 @@ impl Convolution<'_> {
             fields,
             forms,
         } = self;
-        let table_len = shape.table_len();
-        let all_tables = tables(operands.len(), forms.len(), fields.len()) * table_len;
+        let used = operands.len().max(forms.len()) * shape.table_len();
+        let apart = shape.primes_apart(fields.len());
+        // Surplus operands borrow the tables of the primes to come, if those wait their turn.
+        let stride = match apart {
+            0 => forms.len() * shape.table_len(),
+            _ => used,
+        };
+        let all_tables = (fields.len() - 1) * stride + used;
         let per_thread =
             (fields.len() * shape.tile_len()).max(Rows::<V>::scratch_len(shape, forms.len()));
         let len = (shape.rows * shape.columns) as f64;
@@ -78,10 +80,24 @@ impl Convolution<'_> {
             all_tables + shape.threads * per_thread,
             |scratch: &mut [V]| {
                 let (tables, scratch) = scratch.split_at_mut(all_tables);
-                for (k, field) in fields.iter().enumerate() {
-                    // Surplus operands borrow the tables of the primes to come.
-                    let used = operands.len().max(forms.len()) * table_len;
-                    let tables = &mut tables[k * forms.len() * table_len..][..used];
+                if apart > 0 {
+                    let alone = Convolution {
+                        shape: Shape {
+                            threads: 1,
+                            ..*shape
+                        },
+                        fields: Vec::new(),
+                        forms,
+                    };
+                    let tasks = fields[..apart].iter().zip(tables.chunks_exact_mut(used));
+                    self.share(scratch, tasks, |scratch, (field, tables)| {
+                        alone.columns(field, &operands, tables, scratch);
+                        alone.rows(field, operands.len(), tables, scratch);
+                    });
+                    report(apart * (2 * operands.len() + forms.len()))?;
+                }
+                for (k, field) in fields.iter().enumerate().skip(apart) {
+                    let tables = &mut tables[k * stride..][..used];
                     self.columns(field, &operands, tables, scratch);
                     report(operands.len())?;
                     self.rows(field, operands.len(), tables, scratch);
@@ -91,6 +107,7 @@ impl Convolution<'_> {
                     Spectra {
                         job: self,
                         tables,
+                        stride,
                         scratch,
                     },
                     self.buffers(operands),
@@ -180,12 +197,7 @@ impl<V: Vector> Spectra<'_, V> {
         buffers: &'b mut [Vec<u64>],
         sink: impl Fn(Strip<'b, u64>) -> S,
     ) -> Vec<S> {
-        let Convolution {
-            shape,
-            fields,
-            forms,
-            ..
-        } = self.job;
+        let Convolution { shape, fields, .. } = self.job;
         let (span, table_len) = (shape.strip_columns(), shape.table_len());
         let count = shape.columns / span;
         let strips = buffers
@@ -205,7 +217,7 @@ impl<V: Vector> Spectra<'_, V> {
                         .enumerate()
                     {
                         let table =
-                            &self.tables[(k * forms.len() + result) * table_len..][..table_len];
+                            &self.tables[k * self.stride + result * table_len..][..table_len];
                         columns::inverse(shape, field, table, first + column, tile);
                         let digits = &mut tile[..shape.rows * shape.width];
                         garner::next_digit(field.prime, digits, &tiles[..k], k + 1 == fields.len());

@@ -12,6 +12,8 @@ use crate::runtime::error::Result;
 
 /// The radix of a decimal limb.
 pub(crate) const DECIMAL_LIMB: u64 = 10u64.pow(18);
+/// The digits in one.
+pub(crate) const LIMB_DIGITS: usize = DECIMAL_LIMB.ilog10() as usize;
 
 /// What a limb counts up to. Either is the square of a half-limb of at most 32 bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

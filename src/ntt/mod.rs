@@ -5,7 +5,8 @@
 //! products are added in the transform domain, and each result is inverted once.
 //!
 //! Read `modulus` for the arithmetic, `shape` for the layout, `convolve` for the order of the
-//! passes, and `garner` for the bound that makes it exact.
+//! passes, and `garner` for the bound that makes it exact. `panels`, `sum` and `text` are the other
+//! loops that need the CPU's vectors.
 
 mod backend;
 mod butterfly;
@@ -22,15 +23,19 @@ mod pointwise;
 mod residues;
 mod rows;
 mod shape;
+mod sum;
 #[cfg(test)]
 mod tests;
+mod text;
 mod truncated;
 mod vector;
 
 pub(crate) use backend::Backend;
 pub(crate) use convolve::Observer;
 pub(crate) use form::{Form, Term};
-pub(crate) use limbs::{DECIMAL_LIMB, Product, Radix, limb_forms, primes};
+pub(crate) use limbs::{DECIMAL_LIMB, LIMB_DIGITS, Product, Radix, limb_forms, primes};
 pub(crate) use panels::{Panels, SECONDS_PER_FLOAT_PRODUCT};
 pub(crate) use residues::residue_forms;
 pub(crate) use shape::{PADDING, seconds, tile_bytes};
+pub(crate) use sum::add_decimal;
+pub(crate) use text::{LimbText, spell};

@@ -7,8 +7,10 @@ use super::field;
 use super::form::Form;
 use super::vector::Vector;
 
-/// Vectors that go through a form together. It divides a quarter of any row.
-const BATCH: usize = 4;
+/// The most vectors that go through a form together: their sums stay in the L1 cache.
+const BATCH: usize = 64;
+/// Vectors in one turn of a loop. It divides a quarter of any row.
+const TURN: usize = 4;
 /// A product of loose values is at most 1.16p, so this many of them and a tight value stay below
 /// the 9p that may be multiplied by a tight one.
 const MAX_WEIGHT: u32 = 7;
@@ -26,15 +28,23 @@ struct Step {
     /// The weight is too large for a plain product.
     heavy: bool,
     shifted: bool,
-    /// The sum is reduced before this term is added.
-    reduce: bool,
+    before: Before,
+}
+
+/// The sum that a term is added to.
+#[derive(Clone, Copy)]
+enum Before {
+    Nothing,
+    Small,
+    /// It must be reduced first.
+    Large,
 }
 
 impl Program {
     pub fn new(operands: usize, forms: &[Form], prime: u64) -> Self {
         let plan = |form: &Form| {
             let mut load = 0;
-            let steps = form.iter().map(|term| {
+            let steps = form.iter().enumerate().map(|(i, term)| {
                 let heavy = term.weight.unsigned_abs() > MAX_WEIGHT;
                 let added = if heavy { 1 } else { term.weight.unsigned_abs() };
                 let reduce = load + added > MAX_WEIGHT;
@@ -51,7 +61,11 @@ impl Program {
                     weight,
                     heavy,
                     shifted: term.shifted,
-                    reduce,
+                    before: match (i, reduce) {
+                        (0, _) => Before::Nothing,
+                        (_, false) => Before::Small,
+                        (_, true) => Before::Large,
+                    },
                 }
             });
             steps.collect()
@@ -80,57 +94,114 @@ impl Program {
         points: Range<usize>,
         scratch: &mut [V],
     ) {
-        let results = &mut scratch.as_chunks_mut::<BATCH>().0[..self.forms.len()];
         V::enter(
             #[inline(always)]
             || {
                 let p = roots.p;
-                for start in points.step_by(BATCH) {
-                    let batch = start..start + BATCH;
-                    for (form, result) in self.forms.iter().zip(&mut *results) {
-                        let mut sum = [V::zeroed(); BATCH];
-                        for step in form {
-                            let (a, b) = (
-                                &tables[step.left][batch.clone()],
-                                &tables[step.right][batch.clone()],
-                            );
-                            let (mut product, weight) =
-                                ([V::zeroed(); BATCH], V::splat(step.weight));
-                            for i in 0..BATCH {
-                                product[i] = p.mul(a[i], b[i]);
-                            }
-                            if step.shifted {
-                                // Points 2j and 2j + 1 are the values at x = θ·w[j] and at its negative.
-                                for i in (0..BATCH).step_by(2) {
-                                    let x = p.mul(twist, roots.twiddle((start + i) / 2));
-                                    product[i] = p.mul(product[i], x);
-                                    product[i + 1] = p.mul(product[i + 1], V::zeroed() - x);
-                                }
-                            }
-                            if step.reduce {
-                                for sum in &mut sum {
-                                    *sum = p.reduce(*sum);
-                                }
-                            }
-                            if step.heavy {
-                                for i in 0..BATCH {
-                                    sum[i] = sum[i] + p.mul(product[i], weight);
-                                }
-                            } else {
-                                for i in 0..BATCH {
-                                    sum[i] = product[i].mul_add(weight, sum[i]);
-                                }
-                            }
+                for start in points.clone().step_by(BATCH) {
+                    let batch = start..points.end.min(start + BATCH);
+                    for (form, sums) in self.forms.iter().zip(scratch.chunks_exact_mut(BATCH)) {
+                        let sums = &mut sums[..batch.len()];
+                        if form.is_empty() {
+                            sums.fill(V::zeroed());
                         }
-                        for i in 0..BATCH {
-                            result[i] = p.mul(sum[i], scale); // 1.22
+                        for step in form {
+                            let a = &tables[step.left][batch.clone()];
+                            let b = &tables[step.right][batch.clone()];
+                            step.add(roots, twist, start, [a, b], sums);
                         }
                     }
-                    for (table, result) in tables.iter_mut().zip(&*results) {
-                        table[batch.clone()].copy_from_slice(result);
+                    let results = tables[..self.forms.len()].iter_mut();
+                    for (table, sums) in results.zip(scratch.chunks_exact(BATCH)) {
+                        let sums = &sums[..batch.len()];
+                        for_each_point(
+                            &mut table[batch.clone()],
+                            [sums, sums],
+                            #[inline(always)]
+                            |_, sum, _| {
+                                p.mul(sum, scale) // 1.22
+                            },
+                        );
                     }
                 }
             },
         );
+    }
+}
+
+impl Step {
+    /// Adds this term to `sums`, which are the points from `start` on.
+    #[inline(always)]
+    fn add<V: Vector>(
+        &self,
+        roots: &Butterflies<'_, V>,
+        twist: V,
+        start: usize,
+        factors: [&[V]; 2],
+        sums: &mut [V],
+    ) {
+        let (p, weight) = (roots.p, V::splat(self.weight));
+        match (self.before, self.heavy || self.shifted) {
+            (Before::Nothing, false) => {
+                for_each_point(
+                    sums,
+                    factors,
+                    #[inline(always)]
+                    |_, a, b| p.mul(a, b) * weight,
+                );
+            }
+            (Before::Small, false) => {
+                for_each_point(
+                    sums,
+                    factors,
+                    #[inline(always)]
+                    |sum, a, b| p.mul(a, b).mul_add(weight, sum),
+                );
+            }
+            _ => {
+                let pairs = factors[0]
+                    .as_chunks::<2>()
+                    .0
+                    .iter()
+                    .zip(factors[1].as_chunks::<2>().0);
+                for (j, (sums, (a, b))) in sums
+                    .as_chunks_mut::<2>()
+                    .0
+                    .iter_mut()
+                    .zip(pairs)
+                    .enumerate()
+                {
+                    let mut products = [p.mul(a[0], b[0]), p.mul(a[1], b[1])];
+                    if self.shifted {
+                        // Points 2j and 2j + 1 are the values at x = θ·w[j] and at its negative.
+                        let x = p.mul(twist, roots.twiddle(start / 2 + j));
+                        products = [p.mul(products[0], x), p.mul(products[1], V::zeroed() - x)];
+                    }
+                    for (sum, product) in sums.iter_mut().zip(products) {
+                        let term = if self.heavy {
+                            p.mul(product, weight)
+                        } else {
+                            product * weight
+                        };
+                        *sum = match self.before {
+                            Before::Nothing => term,
+                            Before::Small => *sum + term,
+                            Before::Large => p.reduce(*sum) + term,
+                        };
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Replaces each of `values` by `next` of it and of the same point of both `others`.
+#[inline(always)]
+fn for_each_point<V: Vector>(values: &mut [V], [a, b]: [&[V]; 2], next: impl Fn(V, V, V) -> V) {
+    let others = a.as_chunks::<TURN>().0.iter().zip(b.as_chunks::<TURN>().0);
+    for (values, (a, b)) in values.as_chunks_mut::<TURN>().0.iter_mut().zip(others) {
+        for i in 0..TURN {
+            values[i] = next(values[i], a[i], b[i]);
+        }
     }
 }

@@ -21,11 +21,13 @@ const SHORT_LOG_LEN: u32 = 14;
 const MAX_LOG_COLUMNS: u32 = 15;
 /// A row must hold four batches of points, and a square of lanes.
 const MIN_LOG_COLUMNS: u32 = 4;
-const TILE_BYTES: usize = 256 << 10;
+const TILE_BYTES: usize = 64 << 10;
 /// A tile reads at least four cache lines of each row.
 const MIN_TILE_COLUMNS: usize = 32;
 /// Vectors left between groups, so that they do not all fall into the same sets of the cache.
 const GAP: usize = 8;
+/// Up to this length, a prime is one task. See [`Shape::primes_apart`].
+const APART_LOG_LEN: u32 = 15;
 const STRIPS_PER_THREAD: usize = 4;
 
 /// The estimated time for `transforms` transforms of `len` points, each modulo one prime.
@@ -39,10 +41,10 @@ pub(crate) fn tile_bytes(len: f64) -> f64 {
     let whole = 2.0 * len * size_of::<f64>() as f64;
     let tile =
         (whole * MIN_TILE_COLUMNS as f64 / f64::from(1 << MAX_LOG_COLUMNS)).max(TILE_BYTES as f64);
-    let threads = if whole > TILE_BYTES as f64 {
+    let threads = if len > f64::from(1 << SHORT_LOG_LEN) {
         threads::count()
     } else {
-        1
+        2
     };
     // A thread holds a tile for each prime, or a vector for each column.
     let columns = (len / f64::from(1 << (LOG_ROWS - 1))).min(f64::from(1 << MAX_LOG_COLUMNS));
@@ -109,6 +111,15 @@ impl Shape {
     /// The vectors in one tile, with room for the rows that truncation drops.
     pub fn tile_len(&self) -> usize {
         self.rows.next_power_of_two() * self.width
+    }
+
+    /// How many of the `primes` are each left to one thread. A short table is transformed about as
+    /// fast as it travels from one core to another.
+    pub fn primes_apart(&self, primes: usize) -> usize {
+        if self.threads == 1 || self.log_len() > APART_LOG_LEN {
+            return 0;
+        }
+        primes - primes % self.threads
     }
 
     /// The columns in one tile.

@@ -259,3 +259,55 @@ fn an_observer_can_end_a_job() {
     );
     assert_eq!(ended.unwrap_err().to_string(), "stop");
 }
+
+/// Limbs whose groups of digits lie at and beside each quotient's steps.
+fn edgy_limbs(rng: &mut Rng, len: usize) -> Vec<u64> {
+    let limb = |_| {
+        let unit = 10u64.pow(rng.u32(..=18));
+        let round = rng.u64(..DECIMAL_LIMB) / unit * unit;
+        round + [0, unit - 1, rng.u64(..unit)][rng.usize(..3)]
+    };
+    (0..len).map(limb).collect()
+}
+
+#[test]
+fn limbs_are_spelled_as_std_does() {
+    let mut rng = Rng::with_seed(5);
+    for len in (0..20).chain([20_000]) {
+        let limbs = edgy_limbs(&mut rng, len);
+        let expected: String = limbs
+            .iter()
+            .rev()
+            .map(|limb| format!("{limb:018}"))
+            .collect();
+        for backend in Backend::available() {
+            let mut text = vec![LimbText::default(); len];
+            spell(backend, &limbs, &mut text);
+            assert!(text.as_flattened() == expected.as_bytes(), "{backend:?}");
+        }
+    }
+}
+
+#[test]
+fn sums_carry_through_nines() {
+    let mut rng = Rng::with_seed(6);
+    for len in (0..70).cycle().take(700) {
+        let a = edgy_limbs(&mut rng, len);
+        // A limb of the sum is the largest or the radix before its carry comes, or it is any.
+        let rare = rng.u8(1..40);
+        let other = |&a: &u64| match rng.u8(..=rare) {
+            0 => (DECIMAL_LIMB - a) % DECIMAL_LIMB,
+            1 | 2 => DECIMAL_LIMB - 1 - a,
+            _ => rng.u64(..DECIMAL_LIMB),
+        };
+        let b: Vec<u64> = a.iter().map(other).collect();
+        let expected = value(Radix::Decimal, &a) + value(Radix::Decimal, &b);
+        for backend in Backend::available() {
+            let mut sum = a.clone();
+            let carry = add_decimal(backend, &mut sum, &b);
+            sum.push(carry.into());
+            assert!(sum.iter().all(|&limb| limb < DECIMAL_LIMB));
+            assert_eq!(value(Radix::Decimal, &sum), expected, "{backend:?}");
+        }
+    }
+}

@@ -7,8 +7,8 @@ use super::vector::Vector;
 
 /// Computes the first `wanted` vectors of the transform of `data` as block number `block`.
 ///
-/// The input is the first `given` vectors, a power of two of points; the rest count as zeros, and
-/// are not read. All of `data` may be overwritten.
+/// The input is the first `given` vectors; the rest count as zeros, and are not read. All of `data`
+/// may be overwritten.
 pub(super) fn forward<V: Vector>(
     roots: &Butterflies<'_, V>,
     data: &mut [V],
@@ -16,23 +16,29 @@ pub(super) fn forward<V: Vector>(
     given: usize,
     wanted: usize,
 ) {
-    if given == data.len() && wanted == data.len() {
+    let (len, half) = (data.len(), data.len() / 2);
+    // Zeros save work in a single layer, but not as much as two layers save by going together.
+    let in_pairs = (len / roots.width).ilog2().is_multiple_of(2);
+    if wanted == len && (given == len || given > half && in_pairs || len == roots.width) {
+        data[given..].fill(V::zeroed());
         return roots.forward(data, block);
     }
-    let half = data.len() / 2;
     let (low, high) = data.split_at_mut(half);
+    let (pairs, given) = (given.saturating_sub(half), given.min(half));
     V::enter(
         #[inline(always)]
-        || match (given > half, wanted > half) {
-            (true, true) => roots.split(low, high, block),
-            (true, false) => add_multiple(roots, low, roots.twiddle(block), high),
-            (false, true) => high[..given].copy_from_slice(&low[..given]),
-            (false, false) => {}
+        || {
+            if wanted > half {
+                roots.split(&mut low[..pairs], high, block);
+                high[pairs..given].copy_from_slice(&low[pairs..given]);
+            } else {
+                add_multiple(roots, low, roots.twiddle(block), &high[..pairs]);
+            }
         },
     );
-    forward(roots, low, 2 * block, given.min(half), wanted.min(half));
+    forward(roots, low, 2 * block, given, wanted.min(half));
     if wanted > half {
-        forward(roots, high, 2 * block + 1, given.min(half), wanted - half);
+        forward(roots, high, 2 * block + 1, given, wanted - half);
     }
 }
 

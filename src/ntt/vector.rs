@@ -4,6 +4,8 @@ use std::ops::{Add, Mul, Sub};
 
 use bytemuck::Pod;
 
+use super::text::{self, LimbText};
+
 /// No back end has more lanes.
 pub(super) const MAX_LANES: usize = 8;
 
@@ -56,6 +58,11 @@ pub(super) trait Vector:
     /// Exchanges lane i of vector j with lane j of vector i.
     fn transpose(square: &mut Square<Self>);
 
+    /// [`text::spell`].
+    fn spell(limbs: &[u64], text: &mut [LimbText]) {
+        text::spell_each(limbs, text);
+    }
+
     /// A hint that this memory is wanted soon.
     #[inline(always)]
     fn prefetch<T>(_at: *const T) {}
@@ -76,15 +83,35 @@ pub(super) trait Vector:
     }
 }
 
-/// The transpose of the square whose vectors are `vectors[0]`, `vectors[stride]` and so on.
+/// The transpose of the square whose vector i is `vector(i)`.
 #[inline(always)]
-pub(super) fn transposed<V: Vector>(vectors: &[V], stride: usize) -> Square<V> {
+pub(super) fn transposed<V: Vector>(vector: impl Fn(usize) -> V) -> Square<V> {
     let mut square = [V::zeroed(); MAX_LANES];
-    for (i, vector) in square.iter_mut().enumerate().take(V::LANES) {
-        *vector = vectors[i * stride];
+    for (i, slot) in square.iter_mut().enumerate().take(V::LANES) {
+        *slot = vector(i);
     }
     V::transpose(&mut square);
     square
+}
+
+/// The first `LANES` rows of `width` vectors. Cut beforehand, they need no checks in a loop.
+#[inline(always)]
+pub(super) fn rows_of<V: Vector>(mut vectors: &[V], width: usize) -> [&[V]; MAX_LANES] {
+    let mut rows: [&[V]; MAX_LANES] = Default::default();
+    for row in rows.iter_mut().take(V::LANES) {
+        (*row, vectors) = vectors.split_at(width);
+    }
+    rows
+}
+
+/// [`rows_of`], to write to.
+#[inline(always)]
+pub(super) fn rows_of_mut<V: Vector>(mut vectors: &mut [V], width: usize) -> [&mut [V]; MAX_LANES] {
+    let mut rows: [&mut [V]; MAX_LANES] = Default::default();
+    for row in rows.iter_mut().take(V::LANES) {
+        (*row, vectors) = vectors.split_at_mut(width);
+    }
+    rows
 }
 
 /// Asks for every cache line of `data`.

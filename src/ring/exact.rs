@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use num_bigint::BigInt;
 
 use super::word::SLICED_INNER;
-use super::{Form, Ring, Term, WordResidues, plain};
+use super::{Form, Reducer, Ring, Term, WordResidues, plain};
 use crate::ntt::{self, Backend, Observer, Product, Radix};
 use crate::runtime::error::Result;
 use crate::runtime::progress;
@@ -40,17 +40,6 @@ pub(crate) trait Exact: Ring {
     fn disassemble(&self, a: Self::Element) -> Signed<'static> {
         let (negative, limbs) = self.limbs(&a);
         (negative, Cow::Owned(limbs.into_owned()))
-    }
-
-    /// `a` modulo a word, from its limbs alone.
-    fn residue(&self, a: &Self::Element, ring: &WordResidues) -> u64 {
-        let (negative, limbs) = self.limbs(a);
-        let residue = ring.evaluate(&limbs, ring.reduce(u128::from(Self::RADIX.largest()) + 1));
-        if negative {
-            ring.neg(&residue)
-        } else {
-            residue
-        }
     }
 }
 
@@ -144,10 +133,11 @@ pub(super) fn matrix_product<R: Exact>(
     if bits < 64 && inner >= SLICED_INNER {
         // The entries are known from their residues modulo a word that is twice as large.
         let words = WordResidues::new((1 << bits) - 1);
+        let reducer = Reducer::new(ring, words);
         let [a, b] = [a, b].map(|entries| {
             entries
                 .iter()
-                .map(|entry| ring.residue(entry, &words))
+                .map(|entry| reducer.residue(entry))
                 .collect::<Vec<_>>()
         });
         let signed = |residue: u64| {

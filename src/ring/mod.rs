@@ -9,6 +9,7 @@ mod exact;
 mod kronecker;
 mod montgomery;
 pub(crate) mod plain;
+mod reducer;
 mod slices;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -27,6 +28,7 @@ pub use decimal::Decimal;
 pub(crate) use decimal::{Decimals, LIMB_DIGITS};
 pub(crate) use exact::Exact;
 pub(crate) use montgomery::Montgomery;
+pub(crate) use reducer::Reducer;
 pub(crate) use wide::WideResidues;
 pub(crate) use word::WordResidues;
 

@@ -147,7 +147,10 @@ fn integer_suite<R: Exact>(ring: &R) {
         let element = ring.embed(&value);
         assert_eq!(ring.to_bigint(&element), value);
         assert!((value.bits()..value.bits() + 6).contains(&ring.bits(&element)));
-        assert_eq!(ring.residue(&element, &word), word.embed(&value));
+        assert_eq!(
+            Reducer::new(ring, word).residue(&element),
+            word.embed(&value)
+        );
         for divisor in [1, 2, 3, 40, 1 << 20, u128::from(u64::MAX), u128::MAX].map(BigInt::from) {
             assert_eq!(
                 ring.divide(element.clone(), &divisor),
@@ -194,7 +197,7 @@ fn long_decimals_are_halved_and_reduced_on_threads() {
         (high * 10 + u64::from(digit - b'0')) % word.word()
     });
     Budget::new().with_threads(3).run(|| {
-        assert_eq!(Decimals.residue(&value, &word), expected);
+        assert_eq!(Reducer::new(&Decimals, word).residue(&value), expected);
         for divisor in [2, 25] {
             let multiple = Decimals.mul(&value, &Decimals.small(divisor));
             assert!(Decimals.divide(multiple, &divisor.into()) == value);

@@ -7,17 +7,13 @@ use super::divisor::Divisor;
 use super::{Form, Residues, Ring, Term, plain, slices};
 use crate::ntt::{self, Backend};
 use crate::runtime::error::Result;
-use crate::runtime::{progress, threads};
+use crate::runtime::progress;
 
 /// Polynomial products whose shorter factor has this many coefficients go to the kernel. Measured
 /// against `plain` on equal lengths, modulo 10⁹ + 7.
 pub(super) const KERNEL_LEN: usize = 64;
 /// Matrix products with sums this long are taken in floats. Measured against `plain` on squares.
 pub(super) const SLICED_INNER: usize = 8;
-/// [`WordResidues::evaluate`] sums this many products between reductions.
-const RUN_LEN: usize = 64;
-/// The words in one thread's share of [`WordResidues::evaluate`].
-const TASK_LEN: usize = 1 << 16;
 
 /// The integers modulo any m from 1 to 2⁶⁴ − 1. Elements lie in `0..m`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,32 +52,6 @@ impl WordResidues {
     #[inline]
     fn append(&self, high: u64, low: u64) -> u64 {
         self.0.div_rem(u128::from(high) << 64 | u128::from(low)).1
-    }
-
-    /// The value at the residue `x` of the polynomial with these coefficients, which are any words.
-    pub fn evaluate(&self, words: &[u64], x: u64) -> u64 {
-        let horner = |x: u64| {
-            move |high: u64, low: u64| {
-                self.reduce(u128::from(high) * u128::from(x) + u128::from(low))
-            }
-        };
-        if words.len() <= 2 * RUN_LEN {
-            return words.iter().rev().copied().fold(0, horner(x));
-        }
-        let mut powers = [self.one(); RUN_LEN + 1];
-        (1..=RUN_LEN).for_each(|i| {
-            powers[i] = self.mul(&powers[i / 2], &if i == 1 { x } else { powers[i - i / 2] })
-        });
-        let task = |words: &&[u64]| {
-            let runs = words
-                .chunks(RUN_LEN)
-                .rev()
-                .map(|run| self.dot(run.iter().zip(&powers)));
-            runs.fold(0, horner(powers[RUN_LEN]))
-        };
-        let parts = threads::map(&words.chunks(TASK_LEN).collect::<Vec<_>>(), task);
-        let place = (0..TASK_LEN.ilog2()).fold(x, |x, _| self.mul(&x, &x));
-        parts.into_iter().rev().fold(0, horner(place))
     }
 }
 

@@ -33,10 +33,10 @@ pub(super) fn free_memory() -> (u64, &'static str) {
 
 /// What `ulimit -v` allows in all, if it is set.
 pub(super) fn address_limit() -> Option<u64> {
-    field(
-        &read_to_string("/proc/self/limits").ok()?,
-        "Max address space",
-    )
+    #[cfg(target_os = "linux")]
+    return rustix::process::getrlimit(rustix::process::Resource::As).current;
+    #[cfg(not(target_os = "linux"))]
+    None
 }
 
 /// The bytes that this process holds in RAM, not counting its code.

@@ -15,9 +15,8 @@ use super::threads;
 #[cfg(target_os = "linux")]
 const PAGE: usize = 4 << 10;
 const HUGE_PAGE: usize = 2 << 20;
-/// Scratch of this size or more is laid on huge pages: clearing one takes as long as faulting in
-/// so many small ones.
-const HUGE_FROM: usize = 256 << 10;
+/// Scratch of this size or more is laid on huge pages of its own. Less leaves most of a page idle.
+const HUGE_FROM: usize = 3 * HUGE_PAGE / 4;
 /// So much of a buffer on huge pages is faulted in at once, on all threads. Level by level, one
 /// thread would wait for each page alone.
 const AHEAD_BYTES: usize = 64 << 20;

@@ -1,11 +1,13 @@
 //! What every layer needs: the error type, budgets, progress, threads and allocation.
 
 pub(crate) mod budget;
+mod cores;
 pub(crate) mod effort;
 pub(crate) mod error;
 pub(crate) mod limits;
 mod machine;
 pub(crate) mod memory;
+mod pool;
 pub(crate) mod progress;
 pub(crate) mod threads;
 pub(crate) mod words;

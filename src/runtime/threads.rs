@@ -1,27 +1,23 @@
-//! Shares tasks among the caller and a pool that is started on first need.
+//! How many threads a job gets, and how its tasks are shared among them.
 
 use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use rayon_core::{ThreadPool, ThreadPoolBuilder};
-
-use super::{budget, machine, memory};
+use super::pool::{Pool, STACK_BYTES};
+use super::{budget, cores, machine, memory};
 
 /// More threads than this only cost memory.
 const MAX_THREADS: usize = 256;
-/// Tasks keep their data on the heap, and small stacks leave room under `ulimit -v`.
-const STACK_BYTES: usize = 1 << 20;
 /// Under `ulimit -v`, stacks take at most one part in this many.
 const STACK_SHARE: u64 = 64;
-/// The caller spins this often for the last tasks before it sleeps: waking costs more than most
-/// of them take.
-const SPINS: usize = 4_000;
 
 /// Shorter work is done before its passes are shared out.
-const WAKE_SECONDS: f64 = 150e-6;
-/// With less work in all, one thread is done first: starting a second measured 0.7 ms.
-const START_SECONDS: f64 = 2e-3;
+const SHARE_SECONDS: f64 = 40e-6;
+/// So much work in all repays a second thread, whose start and end measured 0.2 ms.
+const PAIR_SECONDS: f64 = 0.7e-3;
+/// So much repays all of them, and the reading of the cgroup's quota.
+const ALL_SECONDS: f64 = 4e-3;
 /// The items for each thread in one round of [`in_order`].
 const ROUND_ITEMS: usize = 4;
 
@@ -32,11 +28,16 @@ thread_local! {
 /// The number of threads that work started here may use.
 pub(crate) fn count() -> usize {
     static CORES: OnceLock<usize> = OnceLock::new();
+    allowed(|| *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from)))
+}
+
+/// The threads that the budget names, or else the `default`.
+fn allowed(default: impl FnOnce() -> usize) -> usize {
     if IN_TASK.get() {
         return 1;
     }
     match budget::current(|budget| budget.threads) {
-        0 => *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from)),
+        0 => default(),
         asked => asked,
     }
     .min(most())
@@ -54,22 +55,29 @@ fn most() -> usize {
     })
 }
 
-/// The threads that work of about `seconds` is worth. The pool is started only once the process
-/// has done so much such work that the start is a small part of it.
+/// The threads that work of about `seconds` is worth. They are started only once the process has
+/// so much such work that their start is a small part of it.
 pub(crate) fn worth(seconds: f64) -> usize {
     static MICROSECONDS: AtomicUsize = AtomicUsize::new(0);
-    if seconds < WAKE_SECONDS {
+    if seconds < SHARE_SECONDS {
         return 1;
     }
     let total = MICROSECONDS
         .load(Ordering::Relaxed)
         .saturating_add((seconds * 1e6) as usize);
     MICROSECONDS.store(total, Ordering::Relaxed);
-    let forced = budget::current(|budget| budget.threads) > 0;
-    if forced || total as f64 >= START_SECONDS * 1e6 {
-        count()
-    } else {
-        1
+    match total as f64 / 1e6 {
+        ALL_SECONDS.. => count(),
+        PAIR_SECONDS.. => allowed(|| cores::permitted().min(2)),
+        _ => allowed(|| 1),
+    }
+}
+
+/// Tells of `seconds` of work whose first steps are short, so that the helpers start meanwhile.
+pub(crate) fn expect(seconds: f64) {
+    if seconds >= PAIR_SECONDS {
+        let helpers = worth(seconds) - 1;
+        pool(helpers).inspect(|pool| _ = pool.rouse(helpers));
     }
 }
 
@@ -122,7 +130,7 @@ pub(crate) fn in_order<T: Sync, B: Default + Send, E>(
     make: impl Fn(&T, &mut B) + Sync,
     mut consume: impl FnMut(&B) -> Result<(), E>,
 ) -> Result<(), E> {
-    let Some(pool) = (helpers > 0).then(pool).flatten() else {
+    let Some(pool) = pool(helpers) else {
         let mut buffer = B::default();
         return items.iter().try_for_each(|item| {
             make(item, &mut buffer);
@@ -141,7 +149,7 @@ pub(crate) fn in_order<T: Sync, B: Default + Send, E>(
         let tasks = Mutex::new(items.iter().zip(&mut coming));
         let work =
             || std::iter::from_fn(|| next(&tasks)).for_each(|(item, buffer)| make(item, buffer));
-        beside(&pool, helpers, &work, || {
+        pool.beside(helpers, &|| as_task(&work), || {
             ready[..made].iter().try_for_each(&mut consume)
         })?;
         std::mem::swap(&mut ready, &mut coming);
@@ -155,64 +163,29 @@ fn next<I: Iterator>(queue: &Mutex<I>) -> Option<I::Item> {
 }
 
 /// Runs `job` once on each of up to `threads` threads, the caller's among them.
-pub(crate) fn together(threads: usize, job: &(dyn Fn() + Sync)) {
-    match (threads > 1).then(pool).flatten() {
-        Some(pool) => beside(&pool, threads - 1, job, || ()),
+fn together(threads: usize, job: &(dyn Fn() + Sync)) {
+    match pool(threads.saturating_sub(1)) {
+        Some(pool) => pool.beside(threads - 1, &|| as_task(job), || ()),
         None => job(),
     }
 }
 
-/// Starts `job` on up to `helpers` threads, runs `first`, and then runs `job` here as well.
-fn beside<T>(
-    pool: &ThreadPool,
-    helpers: usize,
-    job: &(dyn Fn() + Sync),
-    first: impl FnOnce() -> T,
-) -> T {
+fn as_task(job: &dyn Fn()) {
     struct Leave(bool);
     impl Drop for Leave {
         fn drop(&mut self) {
             IN_TASK.set(self.0);
         }
     }
-    let helpers = pool.current_num_threads().min(helpers);
-    let running = AtomicUsize::new(helpers + 1);
-    let run = || {
-        let _leave = Leave(IN_TASK.replace(true));
-        job();
-        running.fetch_sub(1, Ordering::Relaxed);
-    };
-    pool.in_place_scope(|scope| {
-        (0..helpers).for_each(|_| scope.spawn(|_| run()));
-        let result = first();
-        run();
-        for _ in (0..SPINS).take_while(|_| running.load(Ordering::Relaxed) > 0) {
-            std::hint::spin_loop();
-        }
-        result
-    })
+    let _leave = Leave(IN_TASK.replace(true));
+    job();
 }
 
-/// A pool of as many helpers as the budget asks for and the system grants, if it grants any.
-fn pool() -> Option<Arc<ThreadPool>> {
-    static POOL: Mutex<(usize, Option<Arc<ThreadPool>>)> = Mutex::new((0, None));
-    let wanted = count() - 1;
-    let mut guard = POOL.lock().unwrap_or_else(PoisonError::into_inner);
-    let (tried, pool) = &mut *guard;
-    if wanted > *tried {
-        *tried = wanted;
-        let start = |size| {
-            ThreadPoolBuilder::new()
-                .num_threads(size)
-                .stack_size(STACK_BYTES)
-                .build()
-        };
-        let sizes = std::iter::successors(Some(wanted), |&size| (size > 1).then_some(size / 2));
-        *pool = sizes
-            .map(start)
-            .find_map(Result::ok)
-            .map(Arc::new)
-            .or(pool.take());
+/// The pool grows in two steps, to one helper and then to all, since growing starts it anew.
+fn pool(helpers: usize) -> Option<Arc<Pool>> {
+    match helpers {
+        0 => None,
+        1 => Pool::get(1),
+        _ => Pool::get(count() - 1),
     }
-    pool.clone()
 }

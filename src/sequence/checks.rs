@@ -11,7 +11,7 @@ use super::modular_engine::ModularEngine;
 use super::stream::Stream;
 use super::transfer::Transfer;
 use super::{Method, Recurrence};
-use crate::ring::{Exact, Residues, WordResidues};
+use crate::ring::{Exact, Reducer, Residues, WordResidues};
 use crate::runtime::budget::Cost;
 use crate::runtime::error::{Error, Result};
 
@@ -118,8 +118,8 @@ fn exact_against<R: Exact>(
 ) -> Result<Stream<R::Element>> {
     let sequence = engine.sequence();
     let modulo = |prime: WordResidues| {
-        let ring = engine.ring().clone();
-        move |answer: &R::Element| ring.residue(answer, &prime)
+        let reducer = Reducer::new(engine.ring(), prime);
+        move |answer: &R::Element| reducer.residue(answer)
     };
     let residues = sequence.witness().answers(question)?;
     let mut checks = vec![agreement(

@@ -10,7 +10,9 @@ use crate::algebra::matrix::Matrix;
 use crate::algebra::matrix_power::{self, SPARSE};
 use crate::algebra::quotient::Quotient;
 use crate::algebra::{characteristic, elimination};
-use crate::ring::{Decimal, Decimals, Exact, Integers, Residues, WideResidues, WordResidues, cost};
+use crate::ring::{
+    Decimal, Decimals, Exact, Integers, Reducer, Residues, WideResidues, WordResidues, cost,
+};
 use crate::runtime::budget::Cost;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::{memory, progress, words};
@@ -100,9 +102,8 @@ impl Matrix {
             )
         };
         let power = progress::track(cost.seconds, || memory::reusing(Default::default(), work))?;
-        if power.map(|entry| ring.residue(entry, &WITNESS))
-            != modular_power(&WITNESS, self, exponent)?
-        {
+        let reducer = Reducer::new(ring, WITNESS);
+        if power.map(|entry| reducer.residue(entry)) != modular_power(&WITNESS, self, exponent)? {
             return Err(mismatch("its residue modulo a prime"));
         }
         Ok(power)

@@ -4,6 +4,7 @@
 use std::arch::x86_64::*;
 
 use super::Job;
+use crate::ntt::text::LimbText;
 use crate::ntt::vector::{INTEGER_BIAS, Square, Vector};
 
 /// Proof that the CPU has the instructions, and the only way to this back end's vectors.
@@ -112,6 +113,11 @@ impl Vector for Avx512 {
                 square[j].0 = _mm512_shuffle_f64x2::<ODD_PAIRS>(a, b);
             }
         }
+    }
+
+    fn spell(limbs: &[u64], text: &mut [LimbText]) {
+        // SAFETY: `Detected` vouches for AVX-512F, which implies AVX2 and FMA.
+        unsafe { super::avx2::text::spell(limbs, text) }
     }
 
     #[inline(always)]

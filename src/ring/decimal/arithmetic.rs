@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::hint::select_unpredictable;
 
 use super::RADIX;
+use crate::ntt::{self, Backend};
 use crate::ring::divisor::Divisor;
 use crate::runtime::threads;
 
@@ -23,17 +24,7 @@ pub(super) fn compare(a: &[u64], b: &[u64]) -> Ordering {
 /// `a += b`.
 pub(super) fn add_assign(a: &mut Vec<u64>, b: &[u64]) {
     let common = a.len().min(b.len());
-    let mut carry = false;
-    for (a, &b) in a.iter_mut().zip(b) {
-        // A carry in almost never decides the carry out, so a branch takes it off the chain.
-        let sum = *a + b;
-        let over = sum >= RADIX;
-        *a = select_unpredictable(over, sum.wrapping_sub(RADIX), sum) + u64::from(carry);
-        carry = over;
-        if *a == RADIX {
-            (*a, carry) = (0, rolled_over());
-        }
-    }
+    let carry = ntt::add_decimal(Backend::chosen(), &mut a[..common], &b[..common]);
     a.extend_from_slice(&b[common..]);
     if !carry {
         return;
@@ -48,12 +39,6 @@ pub(super) fn add_assign(a: &mut Vec<u64>, b: &[u64]) {
             a.push(1);
         }
     }
-}
-
-#[cold]
-#[inline(never)]
-fn rolled_over() -> bool {
-    std::hint::black_box(true)
 }
 
 /// `a -= b`, for a ≥ b. Leading zeros stay.

@@ -11,9 +11,7 @@ use std::cmp::Ordering;
 pub(crate) use ring::Decimals;
 
 use crate::ntt::DECIMAL_LIMB as RADIX;
-
-/// The digits in one limb.
-pub(crate) const LIMB_DIGITS: usize = RADIX.ilog10() as usize;
+pub(crate) use crate::ntt::LIMB_DIGITS;
 
 /// An integer that prints at full speed.
 ///

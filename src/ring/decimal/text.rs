@@ -3,6 +3,7 @@
 use std::{fmt, io};
 
 use super::{Decimal, LIMB_DIGITS};
+use crate::ntt::{self, Backend, LimbText};
 use crate::runtime::threads;
 
 /// The limbs in one piece of text, which stays in the L2 cache until it is written.
@@ -11,23 +12,6 @@ const PIECE_LIMBS: usize = 1 << 11;
 const SHORT_LIMBS: usize = 8;
 /// From this many limbs on, other threads make pieces while the caller writes.
 const PARALLEL_LIMBS: usize = 1 << 16;
-
-/// "000" to "999", each padded to four bytes so that it is one store.
-/// The ten bits of an index cannot run past it.
-static TRIPLES: [[u8; 4]; 1024] = {
-    let mut table = [[b'0'; 4]; 1024];
-    let mut i = 0;
-    while i < 1000 {
-        table[i] = [
-            b'0' + (i / 100) as u8,
-            b'0' + (i / 10 % 10) as u8,
-            b'0' + (i % 10) as u8,
-            b'0',
-        ];
-        i += 1;
-    }
-    table
-};
 
 impl Decimal {
     /// Writes the sign and the digits, with no newline. Linear time, on all threads, and the whole
@@ -57,10 +41,11 @@ impl Decimal {
             &self.limbs[..]
         };
         let mut zeros = limbs.len() * LIMB_DIGITS - self.digit_count() as usize;
-        let mut emit = |text: &[u8]| emit(&text[std::mem::take(&mut zeros)..]);
+        let mut emit = |text: &[LimbText]| emit(&text.as_flattened()[std::mem::take(&mut zeros)..]);
+        let backend = Backend::chosen();
         if limbs.len() <= SHORT_LIMBS {
-            let text = &mut [0; SHORT_LIMBS * LIMB_DIGITS][..limbs.len() * LIMB_DIGITS];
-            spell(limbs, text);
+            let text = &mut [LimbText::default(); SHORT_LIMBS][..limbs.len()];
+            ntt::spell(backend, limbs, text);
             return emit(text);
         }
         let helpers = if limbs.len() < PARALLEL_LIMBS {
@@ -69,41 +54,12 @@ impl Decimal {
             threads::count() - 1
         };
         let pieces: Vec<&[u64]> = limbs.rchunks(PIECE_LIMBS).collect();
-        let make = |limbs: &&[u64], text: &mut Vec<u8>| {
-            text.resize(limbs.len() * LIMB_DIGITS, 0);
-            spell(limbs, text);
+        let make = |limbs: &&[u64], text: &mut Vec<LimbText>| {
+            text.resize(limbs.len(), LimbText::default());
+            ntt::spell(backend, limbs, text);
         };
         threads::in_order(helpers, &pieces, make, |text| emit(text))
     }
-}
-
-/// All digits of `limbs`, leading zeros too.
-fn spell(limbs: &[u64], text: &mut [u8]) {
-    for (&limb, text) in limbs
-        .iter()
-        .rev()
-        .zip(text.as_chunks_mut::<LIMB_DIGITS>().0)
-    {
-        let [a, b, c] = triples(limb / 1_000_000_000);
-        let [d, e, f] = triples(limb % 1_000_000_000);
-        for (i, triple) in [a, b, c, d, e].into_iter().enumerate() {
-            text[3 * i..3 * i + 4].copy_from_slice(triple);
-        }
-        text[15..].copy_from_slice(&f[..3]);
-    }
-}
-
-/// The nine digits of a number below 10⁹, read off the fraction `value`/10⁶ in fixed point.
-///
-/// Rounding the reciprocal up adds less than 10⁹·2⁻⁵⁴ < 10⁻⁶, which changes none of six decimals.
-#[inline]
-fn triples(value: u64) -> [&'static [u8; 4]; 3] {
-    const POINT: u32 = 54;
-    const FRACTION: u64 = (1 << POINT) - 1;
-    let first = value * (FRACTION / 1_000_000 + 1);
-    let second = (first & FRACTION) * 1000;
-    let third = (second & FRACTION) * 1000;
-    [first, second, third].map(|scaled| &TRIPLES[(scaled >> POINT) as usize])
 }
 
 impl fmt::Display for Decimal {

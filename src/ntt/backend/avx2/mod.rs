@@ -1,9 +1,12 @@
 //! Four lanes, on AVX2 with FMA.
 #![allow(unsafe_code)]
 
+pub(super) mod text;
+
 use std::arch::x86_64::*;
 
 use super::Job;
+use crate::ntt::text::LimbText;
 use crate::ntt::vector::{INTEGER_BIAS, Square, Vector};
 
 /// Proof that the CPU has the instructions, and the only way to this back end's vectors.
@@ -97,6 +100,11 @@ impl Vector for Avx2 {
             c.0 = _mm256_permute2f128_pd::<0x31>(even_ab, even_cd);
             d.0 = _mm256_permute2f128_pd::<0x31>(odd_ab, odd_cd);
         }
+    }
+
+    fn spell(limbs: &[u64], text: &mut [LimbText]) {
+        // SAFETY: `Detected` vouches for the instructions.
+        unsafe { text::spell(limbs, text) }
     }
 
     #[inline(always)]
