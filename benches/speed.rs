@@ -68,7 +68,7 @@ mod kernel {
     fn power_of_three(digits: u64) -> (Recurrence, u64) {
         (
             Recurrence::new([3], [1]).unwrap(),
-            (digits as f64 / 3f64.log10()) as u64,
+            (digits as f64 / libm::log10(3.0)) as u64,
         )
     }
 

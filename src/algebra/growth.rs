@@ -62,7 +62,7 @@ pub(crate) fn log2_radius(monic: &[BigInt]) -> Result<f64> {
                 upper = upper.min(rate / power);
                 break;
             }
-            planned = ((affordable / bits).log2() as u32).saturating_sub(1);
+            planned = (libm::log2(affordable / bits) as u32).saturating_sub(1);
         }
         q = with_squared_roots(&q)?;
         power *= 2.0;
@@ -83,11 +83,11 @@ fn cauchy_bound(logs: &[(f64, f64)]) -> f64 {
     loop {
         let (mut sum, mut slope) = (0.0, 0.0);
         for (j, log) in logs.iter().filter(|(j, log)| log - j * rate > -80.0) {
-            let term = (log - j * rate).exp2();
+            let term = libm::exp2(log - j * rate);
             sum += term;
             slope += j * term;
         }
-        let step = sum.log2() * sum / slope;
+        let step = libm::log2(sum) * sum / slope;
         if step.is_nan() || step <= rate * 1e-10 {
             return rate;
         }
@@ -98,7 +98,7 @@ fn cauchy_bound(logs: &[(f64, f64)]) -> f64 {
 /// A lower bound of log₂ ρ, from |qⱼ| ≤ C(n, j)·ρʲ ≤ (e·n·ρ/j)ʲ.
 fn binomial_bound(logs: &[(f64, f64)], degree: usize) -> f64 {
     let spread = std::f64::consts::E * degree as f64;
-    let bounds = logs.iter().map(|(j, log)| log / j - (spread / j).log2());
+    let bounds = logs.iter().map(|(j, log)| log / j - libm::log2(spread / j));
     bounds.fold(0.0, f64::max)
 }
 
@@ -171,7 +171,7 @@ mod tests {
                 for _ in 0..rng.usize(1..3) {
                     monic = product(&[&monic, &factor]);
                 }
-                truth = truth.max((square as f64).log2() / 2.0);
+                truth = truth.max(libm::log2(square as f64) / 2.0);
             }
             assert_close(&monic, truth);
         }
@@ -180,11 +180,11 @@ mod tests {
     #[test]
     fn slow_growth_is_measured_relative_to_its_logarithm() {
         let lehmer = integers(&[1, 1, 0, -1, -1, -1, -1, -1, 0, 1, 1]);
-        assert_close(&lehmer, 1.176_280_818f64.log2());
+        assert_close(&lehmer, libm::log2(1.176_280_818));
         let mut steps = vec![0; 301];
         (steps[0], steps[299], steps[300]) = (-1, -1, 1);
         let truth = log2_radius(&integers(&steps)).unwrap() / ROUNDING;
-        assert!(((truth * 299.0).exp2() * (truth.exp2() - 1.0) - 1.0).abs() < 1e-6);
+        assert!((libm::exp2(truth * 299.0) * (libm::exp2(truth) - 1.0) - 1.0).abs() < 1e-6);
         assert_close(&product(&[&integers(&steps), &integers(&[1, 1, 1])]), truth);
     }
 
@@ -198,7 +198,10 @@ mod tests {
             poly::sub_assign(&Integers, &mut next, &before);
             before = std::mem::replace(&mut path, next);
         }
-        assert_close(&path, (2.0 * (std::f64::consts::PI / 301.0).cos()).log2());
+        assert_close(
+            &path,
+            libm::log2(2.0 * libm::cos(std::f64::consts::PI / 301.0)),
+        );
         assert_close(&[BigInt::from(1) << 200_000, 5.into(), 1.into()], 100_000.0);
     }
 

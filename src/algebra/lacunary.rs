@@ -44,7 +44,7 @@ pub(super) fn cyclotomic_factors(a: &[BigInt]) -> Result<Option<Vec<(usize, usiz
                 .map(|&(e, c)| c * wave(TAU * (e % k) as f64 / k as f64));
             each.sum::<f64>().abs()
         };
-        part(f64::cos) <= noise && part(f64::sin) <= noise
+        part(libm::cos) <= noise && part(libm::sin) <= noise
     };
     let mut suspects = Vec::new();
     for batch in indices_up_to_degree(a.len() - 1).chunks(SHARE * SHARES_PER_CHECKPOINT) {

@@ -4,6 +4,7 @@ use num_bigint::BigUint;
 
 use super::matrix::Matrix;
 use super::power::power;
+use super::vector::SparseVector;
 use crate::ring::{Ring, plain};
 use crate::runtime::error::Result;
 use crate::runtime::progress;
@@ -11,11 +12,8 @@ use crate::runtime::progress;
 /// A matrix is held by its nonzero entries while at most one in this many is.
 pub(crate) const SPARSE: usize = 32;
 
-/// The nonzero entries of each row, with their columns.
-pub(crate) type SparseRows<T> = Vec<Vec<(usize, T)>>;
-
 enum Power<T> {
-    Sparse(SparseRows<T>),
+    Sparse(Vec<SparseVector<T>>),
     Dense(Vec<T>),
 }
 
@@ -26,11 +24,17 @@ pub(crate) fn by_squaring<R: Ring>(
     exponent: &BigUint,
 ) -> Result<Matrix<R::Element>> {
     let size = base.size();
-    let is_sparse = |rows: &SparseRows<_>| {
-        rows.iter().map(Vec::len).sum::<usize>() <= size * size / SPARSE + size
+    let is_sparse = |rows: &[SparseVector<_>]| {
+        rows.iter().map(SparseVector::weight).sum::<usize>() <= size * size / SPARSE + size
     };
-    let sparse_base: SparseRows<_> = base.rows().map(|row| sparse_row(ring, row)).collect();
-    let identity = (0..size).map(|i| vec![(i, ring.one())]).collect();
+    let sparse_row = |row: &[_]| SparseVector::new(ring, row.iter().cloned());
+    let sparse_base: Vec<_> = base.rows().map(sparse_row).collect();
+    let unit = |i| {
+        let mut row = SparseVector::new(ring, []);
+        row.push(ring, i, &ring.one());
+        row
+    };
+    let identity = (0..size).map(unit).collect();
     let result = power(Power::Sparse(identity), exponent, |a, odd| {
         progress::checkpoint()?;
         let a = match a {
@@ -96,31 +100,29 @@ pub(crate) fn baby_steps(len: usize) -> usize {
     len.isqrt() + 1
 }
 
-pub(crate) fn sparse_row<R: Ring>(ring: &R, row: &[R::Element]) -> Vec<(usize, R::Element)> {
-    plain::nonzero(ring, row)
-        .map(|(j, entry)| (j, entry.clone()))
-        .collect()
-}
-
 fn sparse_product<R: Ring>(
     ring: &R,
-    a: &SparseRows<R::Element>,
-    b: &SparseRows<R::Element>,
-) -> SparseRows<R::Element> {
+    a: &[SparseVector<R::Element>],
+    b: &[SparseVector<R::Element>],
+) -> Vec<SparseVector<R::Element>> {
     let mut sums: Vec<Option<R::Element>> = vec![None; b.len()];
-    let row = |row: &Vec<(usize, R::Element)>| {
+    let row = |row: &SparseVector<R::Element>| {
         let mut touched = Vec::new();
-        for (k, x) in row {
-            for (j, y) in &b[*k] {
-                let sum = sums[*j].get_or_insert_with(|| {
-                    touched.push(*j);
+        for (k, x) in row.entries() {
+            for (j, y) in b[k].entries() {
+                let sum = sums[j].get_or_insert_with(|| {
+                    touched.push(j);
                     ring.zero()
                 });
                 ring.add_product(sum, x, y);
             }
         }
-        let entry = |j: usize| Some((j, sums[j].take().filter(|sum| !ring.is_zero(sum))?));
-        touched.into_iter().filter_map(entry).collect()
+        touched.sort_unstable();
+        let mut product = SparseVector::new(ring, []);
+        for j in touched {
+            sums[j].take().inspect(|sum| product.push(ring, j, sum));
+        }
+        product
     };
     a.iter().map(row).collect()
 }
@@ -133,8 +135,8 @@ fn dense<R: Ring>(ring: &R, power: Power<R::Element>) -> Vec<R::Element> {
     let size = rows.len();
     let mut entries = vec![ring.zero(); size * size];
     for (i, row) in rows.into_iter().enumerate() {
-        row.into_iter()
-            .for_each(|(j, entry)| entries[i * size + j] = entry);
+        row.entries()
+            .for_each(|(j, entry)| entries[i * size + j] = entry.clone());
     }
     entries
 }

@@ -49,7 +49,7 @@ pub(crate) fn order_of_x<R: Residues>(
     let degree = rest.len() - 1;
     let prime = words::integer(&p.clone().into());
     let products = 4 * degree + 2 * p.bits() as usize;
-    let gcds = 1e-8 * (degree as f64).powf(2.5) * p.bits().div_ceil(64).pow(3).min(30) as f64;
+    let gcds = 1e-8 * libm::pow(degree as f64, 2.5) * p.bits().div_ceil(64).pow(3).min(30) as f64;
     if !effort.affords(products as f64 * product_seconds(degree, p.bits()) + gcds)? {
         return Err(Error::limit(format!(
             "the period needs the factors of a polynomial of degree {degree} modulo {prime}, \

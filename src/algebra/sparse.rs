@@ -132,7 +132,7 @@ impl Sparse {
     pub fn power(&self, exponent: usize) -> Result<Self> {
         let degree = self.degree().saturating_mul(exponent);
         // A term of the power is fixed by how often it takes each term of the base but one.
-        let choices = (exponent as f64 + 1.0).powf(self.0.len() as f64 - 1.0);
+        let choices = libm::pow(exponent as f64 + 1.0, self.0.len() as f64 - 1.0);
         let terms = choices.min(degree as f64 + 1.0);
         admit(
             degree,

@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::ToPrimitive;
 
 use super::rules::word_steps;
 use super::{Game, Winner};
+use crate::algebra::norms::float;
 use crate::runtime::budget::Cost;
 use crate::runtime::error::Result;
 use crate::runtime::words;
@@ -20,7 +20,7 @@ pub(super) fn walk(game: &Game, winner: Winner, scope: Scope<'_>) -> Result<Walk
     let (steps, players) = (game.steps_in_sight(scope.horizon), game.players().len());
     let longest = steps.last().cloned().unwrap_or_default();
     let row_bytes = size_of::<Vec<BigUint>>() + players * size_of::<BigUint>();
-    let bytes = longest.to_f64().unwrap_or(f64::INFINITY) * row_bytes as f64;
+    let bytes = float(&longest) * row_bytes as f64;
     Cost::memory(bytes)
         .admit(|| format!("the table for a step of {}", words::integer(&longest)))?;
 

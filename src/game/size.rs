@@ -1,7 +1,9 @@
 //! How large the tree of a game is, estimated before any of it is built.
 
 use num_bigint::BigInt;
-use num_traits::{One, ToPrimitive, Zero};
+use num_traits::{One, Zero};
+
+use crate::algebra::norms::float;
 
 /// Halvings of the interval that holds the growth rate's logarithm.
 const BISECTIONS: usize = 14;
@@ -72,7 +74,7 @@ pub(super) fn common_divisor(numbers: impl Iterator<Item = BigInt>) -> BigInt {
 
 /// log₂ ρⁿ for the distance n, where ρ^−step sums to 1. By induction, no count passes ρⁿ.
 fn bits(steps: &[BigInt], distance: &BigInt) -> f64 {
-    let choice = (steps.len() as f64).log2();
+    let choice = libm::log2(steps.len() as f64);
     let fits: Vec<f64> = steps.iter().map(|step| quotient(distance, step)).collect();
     if steps.len() == 1 {
         return 0.0;
@@ -80,7 +82,7 @@ fn bits(steps: &[BigInt], distance: &BigInt) -> f64 {
     let (mut low, mut high) = (choice * fits[fits.len() - 1], choice * fits[0]);
     for _ in 0..BISECTIONS {
         let middle = low.sqrt() * high.sqrt();
-        let sum: f64 = fits.iter().map(|fit| (-middle / fit).exp2()).sum();
+        let sum: f64 = fits.iter().map(|fit| libm::exp2(-middle / fit)).sum();
         *(if sum > 1.0 { &mut low } else { &mut high }) = middle;
     }
     high
@@ -92,7 +94,7 @@ fn quotient(a: &BigInt, b: &BigInt) -> f64 {
     if a.bits() - dropped > u64::from(f64::MAX_EXP.unsigned_abs()) {
         return f64::INFINITY;
     }
-    let float = |n: &BigInt| (n >> dropped).to_f64().unwrap_or(f64::INFINITY);
+    let leading = |n: &BigInt| float(&(n >> dropped));
     // Rounding must not take a whole move away.
-    float(a) / float(b) * (1.0 + 4.0 * f64::EPSILON)
+    leading(a) / leading(b) * (1.0 + 4.0 * f64::EPSILON)
 }

@@ -146,7 +146,7 @@ impl Moves {
         let degree = degree.ok_or_else(|| limits::order_too_high(words::integer(&order)))?;
 
         // The coefficients of Sᵏ add up to (number of steps)ᵏ.
-        let exact_bits = highest as f64 * (steps.len().max(1) as f64).log2();
+        let exact_bits = highest as f64 * libm::log2(steps.len().max(1) as f64);
         let modulus = scope.modulus.and_then(BigUint::to_u64);
         let residues = modulus.filter(|_| exact_bits > 64.0).map(WordResidues::new);
         let bits = if residues.is_some() { 64.0 } else { exact_bits };

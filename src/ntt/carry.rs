@@ -93,6 +93,7 @@ impl<V: Vector, const K: usize> Sink<V> for Carrier<'_, V, K> {
                     for k in 0..K {
                         rows[k] = rows_of(&tiles[k][row * width..], width);
                     }
+                    #[expect(clippy::needless_range_loop, reason = "it indexes each row")]
                     for i in 0..width {
                         let mut squares = [[V::zeroed(); MAX_LANES]; K];
                         for k in 0..K {

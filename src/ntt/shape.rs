@@ -33,7 +33,7 @@ const STRIPS_PER_THREAD: usize = 4;
 /// The estimated time for `transforms` transforms of `len` points, each modulo one prime.
 pub(crate) fn seconds(len: f64, transforms: f64) -> f64 {
     const PER_POINT_AND_LAYER: f64 = 0.28e-9;
-    transforms * len * len.max(256.0).log2() * PER_POINT_AND_LAYER
+    transforms * len * libm::log2(len.max(256.0)) * PER_POINT_AND_LAYER
 }
 
 /// At least the scratch that the threads need beside the tables, for `len` coefficients.
@@ -49,6 +49,11 @@ pub(crate) fn tile_bytes(len: f64) -> f64 {
     // A thread holds a tile for each prime, or a vector for each column.
     let columns = (len / f64::from(1 << (LOG_ROWS - 1))).min(f64::from(1 << MAX_LOG_COLUMNS));
     (4.0 * tile.min(whole)).max(columns * (MAX_LANES * size_of::<f64>()) as f64) * threads as f64
+}
+
+/// Whether the operands' tables may exist for all primes at once, for `len` coefficients.
+pub(crate) fn primes_at_once(len: f64) -> bool {
+    len <= f64::from(1 << APART_LOG_LEN)
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -273,7 +273,7 @@ fn edgy_limbs(rng: &mut Rng, len: usize) -> Vec<u64> {
 #[test]
 fn limbs_are_spelled_as_std_does() {
     let mut rng = Rng::with_seed(5);
-    for len in (0..20).chain([20_000]) {
+    for len in (0..70).chain([20_000]) {
         let limbs = edgy_limbs(&mut rng, len);
         let expected: String = limbs
             .iter()

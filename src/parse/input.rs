@@ -25,7 +25,7 @@ use crate::sequence::Recurrence;
 /// One input holds one thing, so call one reading method on it, and stop at the first error.
 /// Errors give the line and show it. They do not name the input, since the caller knows its name.
 /// Time and memory are about linear in the text and its values, and count against the
-/// [`Budget`](crate::Budget).
+/// [`Budget`](crate::Budget). It is not `Send`, so that any reader will do, a locked stdin too.
 ///
 /// ```
 /// use grab7::parse::Input;

@@ -148,14 +148,14 @@ fn magnitude(node: &Node<'_>) -> f64 {
         Kind::Literal(literal) => {
             let (mantissa, exponent) = literal.split_once(['e', 'E']).unwrap_or((literal, "0"));
             let size = mantissa.parse().ok().filter(|size: &f64| size.is_finite());
-            let digits = size.map_or(mantissa.len() as f64, f64::log10);
+            let digits = size.map_or(mantissa.len() as f64, libm::log10);
             (digits + exponent.parse().unwrap_or(0.0)) * std::f64::consts::LOG2_10
         }
         Kind::Negative(inner) => magnitude(inner),
         Kind::Reciprocal(inner) => -magnitude(inner),
         Kind::Sum(parts) => parts.iter().map(magnitude).fold(0.0, f64::max),
         Kind::Product(parts) => parts.iter().map(magnitude).sum(),
-        Kind::Power(parts) => magnitude(&parts[0]) * magnitude(&parts[1]).exp2(),
+        Kind::Power(parts) => magnitude(&parts[0]) * libm::exp2(magnitude(&parts[1])),
         Kind::Name(_) | Kind::Term(..) | Kind::Binomial(_) => 0.0,
     }
 }

@@ -4,9 +4,9 @@ use std::f64::consts::{LOG2_10, LOG10_2};
 
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::{One, Signed, ToPrimitive, Zero};
+use num_traits::{One, Signed, Zero};
 
-use crate::algebra::norms::log2;
+use crate::algebra::norms::{float, log2};
 use crate::algebra::power::element_power;
 use crate::ring::{Integers, Ring};
 use crate::runtime::error::{Error, Result};
@@ -134,7 +134,7 @@ pub(super) fn power(base: &BigInt, exponent: &BigInt) -> Result<BigInt> {
             base.abs()
         });
     }
-    let bits = log2(base) * exponent.to_f64().unwrap_or(f64::INFINITY);
+    let bits = log2(base) * float(exponent);
     if bits > WORKING_BITS as f64 {
         return Err(too_long(bits * LOG10_2));
     }

@@ -55,7 +55,7 @@ pub(super) fn polynomial_forms<R: Exact>(
             .map(|t| bits[t.left] + bits[t.right])
             .max()
             .unwrap_or(0);
-        widest as f64 + products.max(1.0).log2()
+        widest as f64 + libm::log2(products.max(1.0))
     };
     let widest = forms
         .iter()

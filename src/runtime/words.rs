@@ -9,7 +9,7 @@ pub(crate) fn bytes(count: f64) -> String {
     if count >= 2f64.powi(70) {
         return format!("{} bytes", roughly(count));
     }
-    let step = ((count.max(1.0).log2() / 10.0) as usize).min(UNITS.len() - 1);
+    let step = ((libm::log2(count.max(1.0)) / 10.0) as usize).min(UNITS.len() - 1);
     let scaled = count / 1024f64.powi(step as i32);
     format!("{} {}", roughly(scaled), UNITS[step])
 }
@@ -46,10 +46,13 @@ pub(crate) fn integer(value: &BigInt) -> String {
     }
     let dropped = value.bits() - 64;
     let top = (value.magnitude() >> dropped).to_f64().unwrap_or(1.0);
-    let log = top.log10() + dropped as f64 * std::f64::consts::LOG10_2;
+    let log = libm::log10(top) + dropped as f64 * std::f64::consts::LOG10_2;
     let exponent = (log + 1e-4).floor();
     let sign = if value.is_negative() { "-" } else { "" };
-    format!("about {sign}{:.2}e{exponent}", 10f64.powf(log - exponent))
+    format!(
+        "about {sign}{:.2}e{exponent}",
+        libm::pow(10.0, log - exponent)
+    )
 }
 
 #[cfg(test)]

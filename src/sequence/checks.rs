@@ -15,8 +15,9 @@ use crate::ring::{Exact, Reducer, Residues, WordResidues};
 use crate::runtime::budget::Cost;
 use crate::runtime::error::{Error, Result};
 
-/// The three largest primes below 2⁶². The kernel's have 49 bits.
-const PRIMES: [u64; 3] = [(1 << 62) - 57, (1 << 62) - 87, (1 << 62) - 117];
+/// The three largest primes below 3·2⁶⁰, which no route to an answer uses. The kernel's have 49
+/// bits, and integers are lifted from those just below 2⁶².
+const PRIMES: [u64; 3] = [(3 << 60) - 137, (3 << 60) - 149, (3 << 60) - 155];
 /// The ring of the check that is always on.
 pub(super) const WITNESS: WordResidues = WordResidues::new(PRIMES[0]);
 /// A second route may take this long.

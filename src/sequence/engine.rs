@@ -11,7 +11,8 @@ use super::fibonacci::FibonacciForm;
 use super::source::{Scope, Walk};
 use super::stream::Stream;
 use super::transfer::Transfer;
-use super::{Method, Recurrence, size};
+use super::{Method, Recurrence};
+use crate::algebra::norms::float;
 use crate::ring::{Ring, cost};
 use crate::runtime::budget::Cost;
 use crate::runtime::error::{Error, Result};
@@ -151,7 +152,7 @@ pub(super) trait Engine: Sized + Send + Sync + 'static {
             self.sequence().source().workload(self.scope())?,
             self.bits(position)?,
         );
-        let steps = size::float(position);
+        let steps = float(position);
         // Exact values have half their final size on average, and residues are divided.
         let step = match self.modulus() {
             None => (load.products + 1.0) * cost::product(bits / 2.0, load.coefficient_bits),

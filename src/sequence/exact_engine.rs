@@ -351,7 +351,7 @@ fn part_cost<R: Exact>(part: &Part, distance: &BigUint, bits: f64, landing: Land
     let sum = count
         * (count * cost::product(sample_bits, 0.0)
             + 2.0 * cost::product(bits, distance.bits().max(sample_bits as u64) as f64));
-    let conversion = cost::transforms(3.0 * cost::limbs(bits).log2(), bits);
+    let conversion = cost::transforms(3.0 * libm::log2(cost::limbs(bits)), bits);
     let cost = Cost {
         bytes: samples.bytes + 12.0 * cost::bytes(bits),
         seconds: jumps * samples.seconds + sum + conversion,

@@ -11,6 +11,7 @@ use super::definition::Fraction;
 use super::opening::Opening;
 use super::orbit::Orbit;
 use super::{Recurrence, once, size};
+use crate::algebra::norms::float;
 use crate::algebra::{cyclotomic, gcd, growth, poly};
 use crate::ring::{Integers, plain};
 use crate::runtime::error::Result;
@@ -98,7 +99,7 @@ impl Plan {
     /// About the size of the term at `position`.
     pub fn bits(&self, position: &BigUint) -> f64 {
         let exponential = if self.growth > 0.0 {
-            self.growth * size::float(position)
+            self.growth * float(position)
         } else {
             0.0
         };
@@ -115,8 +116,8 @@ impl Plan {
             .map(|&(_, multiplicity)| multiplicity)
             .max();
         let degree = most.unwrap_or(1) - 1;
-        let each =
-            (position + degree).bits() as f64 - (degree.max(1) as f64 / std::f64::consts::E).log2();
+        let each = (position + degree).bits() as f64
+            - libm::log2(degree.max(1) as f64 / std::f64::consts::E);
         self.start_bits + degree as f64 * each
     }
 

@@ -8,6 +8,7 @@ use super::modular::positive_modulus;
 use super::{Recurrence, size};
 use crate::algebra::matrix::Matrix;
 use crate::algebra::matrix_power::{self, SPARSE};
+use crate::algebra::norms::float;
 use crate::algebra::quotient::Quotient;
 use crate::algebra::{characteristic, elimination};
 use crate::ring::{
@@ -210,7 +211,7 @@ fn exact_cost(matrix: &Matrix, exponent: &BigUint, bits: f64) -> Cost {
     } else {
         (products * cost::product(bits / 2.0, bits / 2.0), 2.5)
     };
-    let growing = bits >= size::float(exponent) / 1e6;
+    let growing = bits >= float(exponent) / 1e6;
     Cost {
         bytes: size * size * 80.0 + copies * entries * cost::bytes(bits),
         seconds: if growing {

@@ -75,8 +75,8 @@ impl Fraction {
     }
 }
 
-/// The place of a coefficient that is no integer, if it is among the first few. The gcd that would
-/// show it too takes quadratic time on a huge constant term.
+/// The place of a coefficient that is no integer, if it is among the first few. Lowest terms would
+/// show that there is one, but later and without its place.
 fn early_fraction(numerator: &[BigInt], denominator: &[BigInt]) -> Option<usize> {
     const TRIED: usize = 16;
     if denominator[0].magnitude().is_one() {

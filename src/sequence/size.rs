@@ -5,7 +5,7 @@ use num_traits::ToPrimitive;
 
 use super::definition::Fraction;
 use super::orbit::SHORTCUT_ORDER;
-use crate::algebra::norms::height;
+use crate::algebra::norms::{float, height};
 use crate::algebra::quotient::{BARRETT_TERMS, FOLDED_DEGREE};
 use crate::ntt::{self, Radix};
 use crate::ring::{Integers, cost, plain};
@@ -21,16 +21,11 @@ pub(super) fn digits(bits: f64) -> String {
     words::roughly((bits * std::f64::consts::LOG10_2).ceil())
 }
 
-/// `position` as a float, which may be infinite.
-pub(super) fn float(position: &BigUint) -> f64 {
-    position.to_f64().unwrap_or(f64::INFINITY)
-}
-
 /// The bits of `factor` to the power `position`.
 pub(super) fn crude_bits(factor: &BigUint, position: &BigUint) -> f64 {
     match factor.to_u64() {
         Some(0 | 1) => 1.0,
-        Some(word) => (word as f64).log2() * float(position),
+        Some(word) => libm::log2(word as f64) * float(position),
         None => factor.bits() as f64 * float(position),
     }
 }
@@ -117,7 +112,13 @@ impl Jump {
         };
         let mut seconds = cost::transforms(transforms, bits);
         if shortcut {
-            tables = tables.max(primes(2.0 * d * limbs) + d - 1.0);
+            let primes = primes(2.0 * d * limbs);
+            let at_once = if ntt::primes_at_once(limbs) {
+                primes
+            } else {
+                1.0
+            };
+            tables = tables.max(primes + at_once * (d - 1.0));
             values = values.max((d + 1.0) / 2.0);
             seconds += cost::transforms(d + 1.0, bits);
         }

@@ -11,6 +11,7 @@ use super::stream::Stream;
 use super::system::System;
 use crate::algebra::matrix::Matrix;
 use crate::algebra::matrix_power;
+use crate::algebra::vector::SparseVector;
 use crate::ring::{Ring, Term};
 use crate::runtime::budget::Cost;
 use crate::runtime::error::Result;
@@ -88,15 +89,13 @@ impl<R: Ring> Transfer<R> {
             self.ring.matrix_product(half.entries(), &column, size)
         })?;
         let Self { ring, system, .. } = self;
-        let sparse = |row: &[BigInt]| matrix_power::sparse_row(&ring, &ring.embed_all(row));
+        let sparse = |row: &[BigInt]| SparseVector::new(&ring, ring.embed_all(row));
         let (left, rows): (_, Vec<_>) = (
             sparse(&system.left),
             system.matrix.rows().map(sparse).collect(),
         );
         Ok(Box::new(std::iter::repeat_with(move || {
-            let apply = |row: &Vec<(usize, R::Element)>| {
-                ring.dot(row.iter().map(|(j, entry)| (entry, &state[*j])))
-            };
+            let apply = |row: &SparseVector<_>| row.dot(&ring, 0, &state);
             let term = apply(&left);
             state = rows.iter().map(apply).collect();
             Ok(term)

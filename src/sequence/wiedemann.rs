@@ -95,7 +95,7 @@ impl Bounds {
     /// multiple of the primes; or else that the first `size + order` terms of Q·S − P are.
     fn margin(&self, size: usize, order: usize) -> f64 {
         let terms = self.step * (size + order) as f64;
-        self.hadamard.min(terms) + self.ends + (order as f64 + 1.0).log2() + 3.0
+        self.hadamard.min(terms) + self.ends + libm::log2(order as f64 + 1.0) + 3.0
     }
 }
 

@@ -167,13 +167,29 @@ fn perfect_power(n: &BigUint, effort: &mut Effort) -> Result<Option<(BigUint, u6
             break;
         }
         if moduli.all(is_power_modulo) && effort.affords(4.0 * product_seconds(n))? {
-            let root = n.nth_root(exponent as u32);
+            let root = floor_root(n, exponent as u32);
             if root.pow(exponent as u32) == *n {
                 return Ok(Some((root, exponent)));
             }
         }
     }
     Ok(None)
+}
+
+/// ⌊n^(1/k)⌋ for n ≥ 1, by Newton's method from above. num-bigint's would link the system's libm.
+fn floor_root(n: &BigUint, k: u32) -> BigUint {
+    let low_bits = n.bits().div_ceil(k.into()) / 2;
+    if low_bits == 0 {
+        return BigUint::one();
+    }
+    let mut root = (floor_root(&(n >> (low_bits * u64::from(k))), k) + 1u8) << low_bits;
+    loop {
+        let next = (&root * (k - 1) + n / root.pow(k - 1)) / k;
+        if next >= root {
+            return root;
+        }
+        root = next;
+    }
 }
 
 /// The time of a product modulo `n`, with its share of additions, in the ring that [`split`] picks.
@@ -184,7 +200,7 @@ fn product_seconds(n: &BigUint) -> f64 {
         4 => 38.0,
         5..=6 => 85.0,
         7..=10 => 250.0,
-        words => 1200.0 + 6.0 * (words as f64).powf(1.8),
+        words => 1200.0 + 6.0 * libm::pow(words as f64, 1.8),
     }
 }
 
@@ -241,6 +257,19 @@ mod tests {
             for exponent in [1, 2, 3, 6, 97, 100] {
                 assert_factors([(p.into(), exponent)]);
             }
+        }
+    }
+
+    #[test]
+    fn roots_are_rounded_down() {
+        let mut rng = fastrand::Rng::with_seed(5);
+        for _ in 0..300 {
+            let (root, k) = (
+                BigUint::from(rng.u128(..) >> rng.u32(..128)) + 2u8,
+                rng.u32(1..40),
+            );
+            assert_eq!(floor_root(&root.pow(k), k), root);
+            assert_eq!(floor_root(&(root.pow(k) - 1u8), k), root - 1u8);
         }
     }
 

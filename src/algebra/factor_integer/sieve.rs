@@ -34,7 +34,7 @@ const BATCH: usize = 4;
 pub(super) fn seconds(n: &BigUint) -> Option<f64> {
     let doublings = (n.bits() as f64 - 180.0) / 10.0;
     BITS.contains(&n.bits())
-        .then(|| 0.01 + 0.9 * doublings.exp2())
+        .then(|| 0.01 + 0.9 * libm::exp2(doublings))
 }
 
 /// A proper divisor of a composite `n` that is no perfect power.
@@ -74,7 +74,7 @@ struct Base {
 
 impl Base {
     fn new(n: &BigUint) -> Self {
-        let size = (2600.0 * ((n.bits() as f64 - 180.0) / 20.0).exp2()) as usize;
+        let size = (2600.0 * libm::exp2((n.bits() as f64 - 180.0) / 20.0)) as usize;
         let n = n * multiplier(n);
         let with_root = |p: u64| Some((p as u32, square_root(residue(&n, p), p)? as u32));
         let candidates = primes_below(32 * size).into_iter();
@@ -89,8 +89,8 @@ impl Base {
         let target = (8.0 * self.n.to_f64().unwrap_or(f64::MAX)).sqrt() / WIDTH as f64;
         let place = |value: f64| self.primes.partition_point(|&p| f64::from(p) < value);
         let largest = f64::from(self.primes[self.primes.len() / 2]).min(2500.0);
-        let count = target.log(largest).ceil();
-        let middle = place(target.powf(1.0 / count));
+        let count = (libm::log2(target) / libm::log2(largest)).ceil();
+        let middle = place(libm::pow(target, 1.0 / count));
         let mut state = 1u64;
         let draw = move |_| {
             let mut factors = BTreeSet::new();
@@ -119,7 +119,7 @@ impl Base {
         // A value has up to √(n/8)·WIDTH in size. The slack is for the primes that are skipped.
         let slack = u64::from(bound.ilog2()) + 17;
         let threshold = (self.n.bits() / 2 + u64::from(WIDTH.ilog2()) - 1 - slack) as u8;
-        let logarithm = |&p: &u32| f64::from(p).log2().round() as u8;
+        let logarithm = |&p: &u32| libm::log2(f64::from(p)).round() as u8;
         let mut logarithms: Vec<u8> = self.primes.iter().map(logarithm).collect();
         factors.iter().for_each(|&i| logarithms[i] = 0);
 
@@ -265,9 +265,9 @@ fn multiplier(n: &BigUint) -> u64 {
                 _ if k.is_multiple_of(p) => 1.0 / p as f64,
                 _ => square_root(k * n % p, p).map_or(0.0, |_| 2.0 / (p - 1) as f64),
             };
-            exponent * (p as f64).ln()
+            exponent * libm::log(p as f64)
         };
-        residues.iter().map(share).sum::<f64>() - (k as f64).ln() / 2.0
+        residues.iter().map(share).sum::<f64>() - libm::log(k as f64) / 2.0
     };
     let square_free = (1..48).step_by(2).filter(|k| k % 9 != 0 && k % 25 != 0);
     let gains = square_free.map(|k| (gain(k), k));

@@ -18,7 +18,7 @@ pub(crate) fn gcd_mod_cost(degree: usize) -> Cost {
     let n = degree as f64 + 2.0;
     Cost {
         bytes: 200.0 * n,
-        seconds: 25e-9 * n * n.log2().powi(2),
+        seconds: 25e-9 * n * libm::log2(n).powi(2),
     }
 }
 

@@ -5,6 +5,7 @@ use num_traits::{One, Signed, Zero};
 
 use super::division::{div_rem, exact_div};
 use super::euclid::{gcd_mod, gcd_mod_cost};
+use super::scalar::scalar_gcd;
 use crate::algebra::lift::{Lift, fields};
 use crate::algebra::poly;
 use crate::ring::Ring;
@@ -17,8 +18,7 @@ pub(crate) fn content(a: &[BigInt]) -> BigInt {
     common_divisor(a.iter())
 }
 
-/// By remainders, from the smallest value on: the binary gcd takes quadratic time even on 1 and a
-/// huge number.
+/// From the smallest value on, which is most often 1.
 fn common_divisor<'a>(values: impl Iterator<Item = &'a BigInt> + Clone) -> BigInt {
     let nonzero = values.filter(|value| !value.is_zero());
     let smallest = nonzero.clone().min_by_key(|value| value.bits());
@@ -27,11 +27,7 @@ fn common_divisor<'a>(values: impl Iterator<Item = &'a BigInt> + Clone) -> BigIn
         if divisor.is_one() {
             break;
         }
-        let mut rest = (value % &divisor).abs();
-        while !rest.is_zero() {
-            divisor %= &rest;
-            std::mem::swap(&mut divisor, &mut rest);
-        }
+        divisor = scalar_gcd(value, &divisor);
     }
     divisor
 }

@@ -6,6 +6,7 @@ mod bezout;
 mod division;
 mod euclid;
 mod integer;
+mod scalar;
 mod square_free;
 
 pub(crate) use bezout::bezout;

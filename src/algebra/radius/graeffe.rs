@@ -89,7 +89,7 @@ impl Ball {
     fn pins_down(&self, degree: usize, squarings: usize) -> bool {
         let norm = self.norm();
         let above = (&norm + &self.error).bits().saturating_sub(self.point);
-        let spread = (above as f64).max((4.0 * degree as f64).log2());
+        let spread = (above as f64).max(libm::log2(4.0 * degree as f64));
         norm >= &self.error + (BigUint::from(3u8) << (self.point - 1))
             && spread <= 2f64.powi(squarings as i32 - ACCURACY)
     }
@@ -120,7 +120,7 @@ impl Ball {
         if excess < 0.02 {
             return BigUint::one() << POINT;
         }
-        let mantissa = (65536.0 * (0.01 - excess.fract()).exp2()) as u32;
+        let mantissa = (65536.0 * libm::exp2(0.01 - excess.fract())) as u32;
         let exponent = 16 + excess as u64;
         // σᵏ is off by k < 2³² units at most, so a coefficient is off by less than 2 in the end.
         let point = self.norm().bits() + 32;
@@ -145,7 +145,7 @@ impl Ball {
             let earlier = Integers.dot(c.iter().zip(sums.iter().rev())) >> point;
             sums.push(-(earlier + own * k));
         }
-        let unit = point as f64 + (self.coefficients.len() as f64).log2();
+        let unit = point as f64 + libm::log2(self.coefficients.len() as f64);
         let bounds = sums
             .iter()
             .zip(1..)
@@ -157,7 +157,7 @@ impl Ball {
 /// A lower bound on log₂ of the radius a: coefficient k is at most C(n, k)·aᵏ ≤ (a·e·n/k)ᵏ.
 fn coefficient_bound(coefficients: &[BigInt], point: u64) -> f64 {
     let reach = std::f64::consts::E * (coefficients.len() - 1) as f64;
-    let bound = |(k, c)| (log2(c) - point as f64) / k as f64 - (reach / k as f64).log2();
+    let bound = |(k, c)| (log2(c) - point as f64) / k as f64 - libm::log2(reach / k as f64);
     terms(coefficients).map(bound).fold(f64::MIN, f64::max)
 }
 

@@ -85,7 +85,7 @@ impl Radius {
         let all = digits_of(&self.value * 10u128.pow(guard as u32));
         let top: u128 = all[..guard].parse().unwrap_or_default();
         // Rounding takes half of the last place, and the error may take most of the other half.
-        let spare = (top as f64 * self.error / 0.4).log10().ceil();
+        let spare = libm::log10(top as f64 * self.error / 0.4).ceil();
         let dropped = (spare as usize).max(guard - DIGITS);
         let mut digits = ((top / 10u128.pow(dropped as u32 - 1) + 5) / 10).to_string();
         let whole = all.len() + digits.len() + dropped - 2 * guard;

@@ -35,7 +35,9 @@ pub(super) fn radius(denominator: &[BigInt]) -> Result<Option<Radius>> {
         return Ok(None);
     };
     // The first square has real parts from −π to 0, and conjugates spare the lower half plane.
-    let beyond = terms.iter().map(|&(k, c)| c.abs() * (-PI * k as f64).exp());
+    let beyond = terms
+        .iter()
+        .map(|&(k, c)| c.abs() * libm::exp(-PI * k as f64));
     if beyond.sum::<f64>() > 0.5 {
         return Ok(None);
     }
@@ -86,14 +88,14 @@ impl Local {
         for &(whole, c) in terms {
             let k = whole as f64;
             let exponent = k * (real as f64 * UNIT);
-            let largest = c.abs() * (exponent + k * reach).exp() * (1.0 + 1e-6);
+            let largest = c.abs() * libm::exp(exponent + k * reach) * (1.0 + 1e-6);
             if k * reach > 1.0 {
                 // The term turns too fast for a tangent to help.
                 noise += largest;
                 continue;
             }
-            let size = c * exponent.exp();
-            let (sin, cos) = (whole.wrapping_mul(angle) as f64 * UNIT).sin_cos();
+            let size = c * libm::exp(exponent);
+            let (sin, cos) = libm::sincos(whole.wrapping_mul(angle) as f64 * UNIT);
             value = [value[0] + size * cos, value[1] + size * sin];
             slope = [slope[0] + k * size * cos, slope[1] + k * size * sin];
             // In ulps: the exponent, the angle, the functions and products, and then the sum.
@@ -104,8 +106,8 @@ impl Local {
         }
         Self {
             half,
-            value: value[0].hypot(value[1]),
-            slope: slope[0].hypot(slope[1]),
+            value: libm::hypot(value[0], value[1]),
+            slope: libm::hypot(slope[0], slope[1]),
             noise,
             bend,
         }
@@ -125,8 +127,8 @@ impl Local {
         // The logarithm of the radius lies from depth − distance to depth + half.
         let middle = depth + (self.half - distance) / 2.0;
         let error = (self.half + distance) / 2.0 + 6.0 * f64::EPSILON * depth;
-        let above_one = BigUint::from_f64(middle.exp_m1().max(0.0) * 2f64.powi(POINT as i32))?;
+        let above_one = BigUint::from_f64(libm::expm1(middle).max(0.0) * 2f64.powi(POINT as i32))?;
         let value = above_one + (BigUint::one() << POINT);
-        (holds_zero && error * middle.exp() <= MAX_ERROR).then_some(Radius { value, error })
+        (holds_zero && error * libm::exp(middle) <= MAX_ERROR).then_some(Radius { value, error })
     }
 }

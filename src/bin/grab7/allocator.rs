@@ -13,7 +13,7 @@ const PAGE: usize = 2 << 20;
 /// A request of this size opens the page. A shorter run is faster without it.
 const OPENS: usize = 256 << 10;
 /// Smaller requests come and go, and the system reuses their memory. The page never does.
-const LEAST: usize = 2 << 10;
+const LEAST: usize = 256;
 /// The alignment of all that is cut: a cache line.
 const GRAIN: usize = 64;
 

@@ -9,6 +9,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::{Game, Player};
+use crate::algebra::norms::float;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::words;
 use crate::sequence::Period;
@@ -217,7 +218,7 @@ impl BestPlay {
         let len = needed.max(self.values.len() + self.values.len() / 2);
         let table = Table::new(&self.game, self.stuck, len);
         // A length past a machine word is refused at its true size.
-        let excess = (distance.to_f64().unwrap_or(f64::INFINITY) / len as f64).max(1.0);
+        let excess = (float(distance) / len as f64).max(1.0);
         let mut cost = table.cost();
         cost.bytes *= excess;
         cost.admit(|| {

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use num_traits::ToPrimitive;
 
 use super::Stones;
+use crate::algebra::norms::float;
 use crate::runtime::budget::Cost;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::{progress, words};
@@ -30,7 +31,7 @@ impl Stones {
     /// ```
     pub fn winning_moves_by_search(&self) -> Result<Vec<u8>> {
         let counts = self.counts.each_ref();
-        let [zeros, ones, twos] = counts.map(|count| count.to_f64().unwrap_or(f64::INFINITY));
+        let [zeros, ones, twos] = counts.map(float);
         // Two openings, a place in the chain, and a number of zeros taken.
         let positions = 2.0 * (2.0 * ones.min(twos) + 2.0) * (zeros + 1.0);
         let what = || format!("a search of {} positions", words::roughly(positions));

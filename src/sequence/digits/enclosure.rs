@@ -51,7 +51,7 @@ impl Part {
         let tried = squarings.min(TRIAL_SQUARINGS);
         let exponent = &self.position >> (squarings - tried);
         // A guess for roots that lie well apart.
-        let mut digits = 40.0 + 3.0 * tried as f64 * (self.order() as f64).log10();
+        let mut digits = 40.0 + 3.0 * tried as f64 * libm::log10(self.order() as f64);
         loop {
             self.cost(digits).admit(|| self.describe(digits))?;
             let ring = Balls::new(digits as usize);
@@ -99,7 +99,7 @@ impl Part {
         if self.order() > ROUNDED_DEGREE {
             let log = -self.growth()? * LOG10_2 / LIMB_DIGITS as f64;
             let exponent = log.floor() - 1.0;
-            let mantissa = 10f64.powf((log - exponent) * LIMB_DIGITS as f64);
+            let mantissa = libm::pow(10.0, (log - exponent) * LIMB_DIGITS as f64);
             let mantissa = BigInt::from_f64(mantissa).unwrap_or(1.into());
             let exponent = BigInt::from(exponent as i64);
             root = ring.reciprocal(mantissa.magnitude()).shifted(&-&exponent);

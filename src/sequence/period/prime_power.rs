@@ -55,7 +55,7 @@ impl<R: Residues, F: Residues> PrimePower<R, F> {
 
     /// The preperiod and the period. The orders of many roots are `likely` to divide that number.
     pub fn shape(&self, likely: &Powers, effort: &mut Effort) -> Result<(u64, Factored)> {
-        let doublings = (self.fraction.order() as f64 * self.exponent as f64 + 2.0).log2();
+        let doublings = libm::log2(self.fraction.order() as f64 * self.exponent as f64 + 2.0);
         self.admit(self.fraction.order(), 6.0 * doublings)?;
         // A shift keeps the period, and this one is long enough to erase the component of x.
         let nilpotent = (self.degree + 1 - self.invertible.len()) as u64;

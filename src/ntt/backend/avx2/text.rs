@@ -7,28 +7,47 @@ use crate::ntt::modulus::Modulus;
 use crate::ntt::text::{self, LimbText};
 use crate::ntt::vector::{INTEGER_BIAS, Vector};
 
-/// [`text::spell_each`] in vectors.
+/// The vectors that go through one stage before the next. All stages in one loop make so long a
+/// chain that the CPU overlaps none.
+const BLOCK: usize = 16;
+
+/// [`text::spell_each`] in vectors. A limb is cut into 2, 8 and 8 digits.
 #[target_feature(enable = "avx2,fma")]
 pub(in crate::ntt::backend) fn spell(limbs: &[u64], text: &mut [LimbText]) {
     let (lowest, fours) = limbs.as_rchunks::<4>();
     let (texts, rest) = text.as_chunks_mut::<4>();
-    let eight = Modulus::new(10u64.pow(8));
-    for (limbs, texts) in fours.iter().rev().zip(texts) {
-        // A limb is 2, 8 and 8 digits.
-        let (low, high) = Avx2::load_halves(limbs);
-        let (upper, rest) = eight.div_rem_product(high, Avx2::splat(2f64.powi(32)));
-        let (carry, last) = eight.div_rem_floor(rest + low);
-        let (first, middle) = eight.div_rem_floor(upper + carry);
-        let [even, odd] = pairs(quads(integers(middle), integers(last)));
-        let (first, even, odd) = (digits(integers(first)), digits(even), digits(odd));
-        let first: [[u8; 8]; 4] = bytemuck::cast(first);
-        let [even, odd]: [[[u8; 16]; 2]; 2] = bytemuck::cast([even, odd]);
-        for (lane, text) in texts.iter_mut().rev().enumerate() {
-            text[..8].copy_from_slice(&first[lane]);
-            text[2..].copy_from_slice(&[even, odd][lane % 2][lane / 2]);
+    text::spell_each(lowest, rest);
+    if fours.is_empty() {
+        return;
+    }
+    let (eight, two_to_32) = (Modulus::new(10u64.pow(8)), Avx2::splat(2f64.powi(32)));
+    let mut floats = [[Avx2::splat(0.0); 2]; BLOCK];
+    let mut groups = [[_mm256_setzero_si256(); 3]; BLOCK];
+    for (fours, texts) in fours.rchunks(BLOCK).zip(texts.chunks_mut(BLOCK)) {
+        let groups = &mut groups[..fours.len()];
+        for (floats, limbs) in floats.iter_mut().zip(fours.iter().rev()) {
+            let (low, high) = Avx2::load_halves(limbs);
+            let (upper, rest) = eight.div_rem_product(high, two_to_32);
+            *floats = [upper, rest + low];
+        }
+        for (groups, &[upper, rest]) in groups.iter_mut().zip(&floats) {
+            let (carry, last) = eight.div_rem_floor(rest);
+            let (first, middle) = eight.div_rem_floor(upper + carry);
+            *groups = [integers(first), integers(middle), integers(last)];
+        }
+        for [_, middle, last] in &mut *groups {
+            *middle = quads(*middle, *last);
+        }
+        for (&[first, quads, _], texts) in groups.iter().zip(texts) {
+            let [even, odd] = pairs(quads);
+            let first: [[u8; 8]; 4] = bytemuck::cast(digits(first));
+            let rest: [[[u8; 16]; 2]; 2] = bytemuck::cast([digits(even), digits(odd)]);
+            for (lane, text) in texts.iter_mut().rev().enumerate() {
+                text[..8].copy_from_slice(&first[lane]);
+                text[2..].copy_from_slice(&rest[lane % 2][lane / 2]);
+            }
         }
     }
-    text::spell_each(lowest, rest);
 }
 
 /// Naturals below 2³², in the low half of each lane. The high half means nothing.
