@@ -84,6 +84,9 @@ impl<V: Vector, const K: usize> Sink<V> for Carrier<'_, V, K> {
                         *vector = V::splat(digit);
                     }
                 }
+                // At eight lanes these stay in memory, where clearing them each time would show.
+                let mut squares = [[V::zeroed(); MAX_LANES]; K];
+                let [mut low, mut high] = [[V::zeroed(); MAX_LANES]; 2];
                 for (group, saved) in self.spills.iter_mut().enumerate() {
                     let (row, mut spill) = (group * V::LANES, *saved);
                     for ahead in (row + V::LANES..self.shape.rows).take(V::LANES) {
@@ -95,12 +98,9 @@ impl<V: Vector, const K: usize> Sink<V> for Carrier<'_, V, K> {
                     }
                     #[expect(clippy::needless_range_loop, reason = "it indexes each row")]
                     for i in 0..width {
-                        let mut squares = [[V::zeroed(); MAX_LANES]; K];
                         for k in 0..K {
                             squares[k] = transposed(|lane| rows[k][lane][i]);
                         }
-                        let (mut low, mut high) =
-                            ([V::zeroed(); MAX_LANES], [V::zeroed(); MAX_LANES]);
                         for j in 0..V::LANES {
                             let mut digits = [V::zeroed(); K];
                             for k in 0..K {

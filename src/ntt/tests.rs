@@ -157,6 +157,20 @@ fn forced_threads_change_nothing() {
 }
 
 #[test]
+fn each_layout_is_exact_at_both_ends() {
+    let mut rng = Rng::with_seed(11);
+    // Past these lengths the rows double, primes share threads, and eight lanes halve their rows.
+    for len in [14, 15, 17].map(|log| 1 << log) {
+        for len in [len, len + 1] {
+            let operands = [len - 99, 100].map(|len| words(&mut rng, len, u64::MAX));
+            let product =
+                || assert_limb_forms(Radix::Binary, &operands, &[vec![Term::new(1, 0, 1)]]);
+            Budget::new().with_threads(2).run(product);
+        }
+    }
+}
+
+#[test]
 fn a_difference_may_cancel_to_almost_nothing() {
     for radix in RADIXES {
         let full = vec![radix.largest(); 600];

@@ -17,11 +17,11 @@ use super::cores;
 pub(super) const STACK_BYTES: usize = 1 << 20;
 /// A helper sleeps after so long without work: about twice what it costs to bring it back.
 const PATIENCE: Duration = Duration::from_micros(500);
-/// Looks for work between two offers of the core to other threads.
+/// Polls between two offers of the core to other threads.
 const POLLS: usize = 32;
-/// The caller spins this often for the last tasks before it sleeps: waking costs more than most
-/// of them take.
-const SPINS: usize = 4_000;
+/// The caller waits so long for the last tasks before it sleeps, since the next pass would wait
+/// for it to wake. That measured 2% of a run of 0.1 s.
+const LAST_TASKS: Duration = Duration::from_millis(2);
 
 pub(super) struct Pool {
     threads: ThreadPool,
@@ -90,11 +90,20 @@ impl Pool {
             }
             let result = first();
             job();
-            for _ in (0..SPINS).take_while(|_| running.load(Ordering::Relaxed) > 0) {
-                std::hint::spin_loop();
-            }
+            wait_briefly(|| running.load(Ordering::Relaxed) == 0);
             result
         })
+    }
+}
+
+fn wait_briefly(done: impl Fn() -> bool) {
+    let start = Instant::now();
+    let poll = |_| {
+        std::hint::spin_loop();
+        done()
+    };
+    while !(0..POLLS).any(poll) && start.elapsed() < LAST_TASKS {
+        thread::yield_now();
     }
 }
 
