@@ -36,6 +36,6 @@ pub(crate) use form::{Form, Term};
 pub(crate) use limbs::{DECIMAL_LIMB, LIMB_DIGITS, Product, Radix, limb_forms, primes};
 pub(crate) use panels::{Panels, SECONDS_PER_FLOAT_PRODUCT};
 pub(crate) use residues::residue_forms;
-pub(crate) use shape::{PADDING, primes_at_once, seconds, tile_bytes};
+pub(crate) use shape::{PADDING, expect, primes_at_once, seconds, tile_bytes};
 pub(crate) use sum::add_decimal;
 pub(crate) use text::{LimbText, spell};

@@ -6,6 +6,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::backend::{Backend, Job};
 use super::vector::{MAX_LANES, Vector};
 use crate::runtime::threads;
 
@@ -39,6 +40,24 @@ const STRIPS_PER_THREAD: usize = 4;
 pub(crate) fn seconds(len: f64, transforms: f64) -> f64 {
     const PER_POINT_AND_LAYER: f64 = 0.28e-9;
     transforms * len * libm::log2(len.max(256.0)) * PER_POINT_AND_LAYER
+}
+
+/// Tells of `seconds` of transforms to come, so that the threads that they are worth start early.
+pub(crate) fn expect(backend: Backend, seconds: f64) {
+    struct Expect(f64);
+    impl Job for Expect {
+        type Output = ();
+
+        fn run<V: Vector>(self) {
+            threads::expect(on_lanes::<V>(self.0));
+        }
+    }
+    backend.run(Expect(seconds));
+}
+
+/// Estimates are for four lanes. With eight, a second thread measured no gain below twice the work.
+fn on_lanes<V: Vector>(seconds: f64) -> f64 {
+    seconds * 4.0 / V::LANES as f64
 }
 
 /// At least the scratch that the threads need beside the tables, for `len` coefficients.
@@ -88,7 +107,8 @@ impl Shape {
         let columns = 1 << (log_columns - u32::from(halved));
         let groups = len.div_ceil(columns * V::LANES).max(1);
         let rows = groups * V::LANES;
-        let threads = threads::worth(seconds(len as f64, transforms as f64)).min(groups);
+        let work = on_lanes::<V>(seconds(len as f64, transforms as f64));
+        let threads = threads::worth(work).min(groups);
         let tile = TILE_BYTES / size_of::<f64>() / rows.next_power_of_two();
         let tile_columns = tile
             .max(MIN_TILE_COLUMNS)

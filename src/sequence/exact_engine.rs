@@ -14,10 +14,11 @@ use super::size::{self, Jump, Landing};
 use super::stream::{Steps, Stream};
 use super::{Recurrence, newton};
 use crate::algebra::norms::height;
+use crate::ntt::{self, Backend};
 use crate::ring::{Exact, Integers, Ring, cost, plain};
 use crate::runtime::budget::Cost;
 use crate::runtime::error::{ErrorKind, Result};
-use crate::runtime::{memory, progress, threads};
+use crate::runtime::{memory, progress};
 
 /// Finding the shortest recurrence takes about this long for each order. Fewer steps than that
 /// are simply taken.
@@ -309,7 +310,7 @@ fn combined<R: Exact>(
 
 /// Runs the work of `jump` with its progress tracked and its scratch laid out once.
 fn during<T>(jump: Jump, work: impl FnOnce() -> T) -> T {
-    threads::expect(jump.cost.seconds);
+    ntt::expect(Backend::chosen(), jump.cost.seconds);
     progress::track(jump.cost.seconds, || memory::reusing(jump.expected, work))
 }
 
