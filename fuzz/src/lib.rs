@@ -8,7 +8,9 @@ use grab7::{Budget, ErrorKind, Method, Recurrence, Result};
 /// Runs `work` under a budget that keeps each input quick.
 pub fn within_budget<T>(work: impl FnOnce() -> T) -> T {
     let budget = Budget::new().with_threads(1);
-    budget.with_max_time(Some(Duration::from_millis(50))).run(work)
+    budget
+        .with_max_time(Some(Duration::from_millis(50)))
+        .run(work)
 }
 
 /// What `parser` reads from `bytes`. A refusal must be of the input, and safe to print.
