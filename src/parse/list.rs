@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::cell::{self, Brackets, Cell, Cells, Token};
+use super::columns::Columns;
 use super::fault::{Fault, Parsed, quote};
 use super::heading::{self, Titles};
 use super::lines::{Lines, Unit};
@@ -16,11 +17,12 @@ const MAX_ON_LINE: usize = 100_000_000;
 /// The state of a list that is being read.
 #[derive(Default)]
 pub(super) struct List {
-    /// Whether the list may end in `...`.
-    pub may_trail_off: bool,
+    /// Whether these are the terms of a sequence, which may end in `...` or stand beside indices.
+    pub is_terms: bool,
     /// Whether a bracket was seen.
     pub is_bracketed: bool,
     titles: Titles,
+    columns: Option<Columns>,
     /// What is left of the current piece.
     unread: Range<usize>,
     brackets: Brackets,
@@ -29,6 +31,8 @@ pub(super) struct List {
     on_line: usize,
     /// The commas and semicolons on this line since its last entry.
     separators: usize,
+    /// The tabs that the earlier pieces of this line end in.
+    tabs: usize,
     /// What has ended the list, so that no entry may follow.
     ended_by: Option<&'static str>,
     commas: Commas,
@@ -54,8 +58,14 @@ impl List {
 
     fn next_piece(&mut self, lines: &mut Lines<'_>, notes: &mut Vec<String>) -> Result<bool> {
         if lines.ends_line {
-            (self.on_line, self.separators) = (0, 0);
-        } else if self.on_line > MAX_ON_LINE {
+            if self.on_line > 0 && self.columns.is_some() {
+                let columns = self.columns.take().filter(|_| !self.is_bracketed);
+                self.columns = columns.and_then(|columns| columns.with_row(lines, self.on_line));
+            }
+            (self.on_line, self.separators, self.tabs) = (0, 0, 0);
+        } else if self.on_line <= MAX_ON_LINE {
+            self.tabs = self.tabs_after(lines.clean());
+        } else {
             return Err(Error::limit(format!(
                 "line {} has more than {MAX_ON_LINE} entries, which is the limit; use several lines",
                 lines.number
@@ -69,6 +79,7 @@ impl List {
                     "" => fault.within(format_args!("line {}", lines.number)).error,
                     _ => lines.locate(fault),
                 })?;
+            self.columns.take().map_or(Ok(()), Columns::finish)?;
             return self.commas.finish().map(|()| false);
         }
         let text = lines.clean();
@@ -79,7 +90,11 @@ impl List {
                 .get_or_insert("an empty cell; write 0 for zero, or remove that line");
         }
         if !self.has_entries && !self.is_bracketed {
-            if heading::is_blank(text) || self.titles.skip(lines, notes) {
+            let is_blank = heading::is_blank(text);
+            if is_blank || self.titles.skip(lines, notes) {
+                if !is_blank && !self.is_terms {
+                    self.columns = Some(Columns::below(text));
+                }
                 self.unread = 0..0;
                 return Ok(true);
             }
@@ -150,7 +165,7 @@ impl List {
             _ => {
                 let before_dots = word.trim_end_matches('.').len();
                 let trails_off = word.len() - before_dots >= 3;
-                if trails_off && !self.may_trail_off {
+                if trails_off && !self.is_terms {
                     let message = "`...` leaves entries out; write them all, or a run such as 1..9";
                     return Err(Fault::new(place.start + before_dots, message));
                 }
@@ -188,6 +203,9 @@ impl List {
             return Err(cell::empty(place.start.saturating_sub(1)));
         }
         if self.on_line > 0 {
+            if self.tabs_after(&text[..place.start]) > 1 {
+                return Err(cell::empty(place.start.saturating_sub(1)));
+            }
             cell::refuse_group(text, place.clone())?;
         }
         if self.has_entries && !self.commas.part_entries {
@@ -196,6 +214,21 @@ impl List {
         (self.has_entries, self.separators) = (true, 0);
         self.on_line += 1;
         Ok(())
+    }
+
+    /// The tabs since the last entry, at the end of `text`. After a comma they only align.
+    #[inline(always)]
+    fn tabs_after(&self, text: &str) -> usize {
+        let mut tabs = 0;
+        for byte in text.bytes().rev() {
+            match byte {
+                b'\t' => tabs += 1,
+                b' ' | b'"' => {}
+                b',' | b';' => return 0,
+                _ => return tabs,
+            }
+        }
+        tabs + self.tabs
     }
 }
 
@@ -256,8 +289,8 @@ fn refuse_decimal_commas(line: &str) -> Parsed<()> {
         let parts = cell.trim().trim_start_matches('-').split_once(',');
         parts.is_some_and(|(whole, fraction)| digits(whole) && digits(fraction))
     };
-    let line = line.trim_end_matches([' ', ';']);
-    if line.contains(';') && line.split(';').all(is_decimal) {
+    let (line, between) = (line.trim_end_matches([' ', '\t', ';']), [';', '\t']);
+    if line.contains(between) && line.split(between).all(is_decimal) {
         let message =
             "this comma may mark decimals; give integers, and part them all in the same way";
         return Err(Fault::new(line.find(',').unwrap_or(0), message));

@@ -14,6 +14,7 @@
 //! ```
 
 mod cell;
+mod columns;
 mod decode;
 mod equations;
 mod fault;

@@ -122,7 +122,14 @@ impl<'t> Parser<'t> {
             Some(c) if c.is_control() => format!("the control character {}", quote(&c.to_string())),
             Some(c) => quote(&rest[..length.max(c.len_utf8())]),
         };
-        Fault::new(self.at, format!("found {found}, and expected {wanted}"))
+        let hint = match found.as_str() {
+            "`–`" | "`—`" | "`~`" => "; write a range as 10..20, and a minus as -",
+            _ => "",
+        };
+        Fault::new(
+            self.at,
+            format!("found {found}, and expected {wanted}{hint}"),
+        )
     }
 
     pub fn sum(&mut self) -> Parsed<Node<'t>> {

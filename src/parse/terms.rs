@@ -34,7 +34,7 @@ struct Row {
 
 pub(super) fn read(lines: &mut Lines<'_>, notes: &mut Vec<String>) -> Result<FirstTerms> {
     let (mut list, mut values, mut tally) = (List::default(), Values::default(), Tally::default());
-    list.may_trail_off = true;
+    list.is_terms = true;
     let mut rows: Vec<Row> = Vec::new();
     while let Some(cell) = list.next(lines, notes)? {
         let (number, start) = (lines.number, values.len());

@@ -8,6 +8,7 @@ use crate::runtime::error::{Error, Result};
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵏ";
 const SUBSCRIPTS: &str = "₀₁₂₃₄₅₆₇₈₉₊₋₍₎ₙᵢₖ";
 const SCRIPT_VALUES: &[u8] = b"0123456789+-()nik";
+const EN_DASH: char = '–';
 
 /// What a spreadsheet saves in place of a value. Read as a comment, it would drop data.
 const CELL_ERRORS: [&str; 8] = [
@@ -91,6 +92,7 @@ impl<'t> Text<'t> {
                 _ if in_comment => {}
                 '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}' | '\u{202c}' | '\u{2060}' => {}
                 '\u{feff}' => {}
+                '-' if spans_range(self.typed, at) => emit(at, EN_DASH),
                 '…' | '⋯' => "...".chars().for_each(|c| emit(at, c)),
                 '≥' | '⩾' | '≧' => ">=".chars().for_each(|c| emit(at, c)),
                 '≤' | '⩽' | '≦' => "<=".chars().for_each(|c| emit(at, c)),
@@ -125,6 +127,17 @@ pub(super) fn plain(c: char) -> char {
         '‘' | '’' => '\'',
         _ => c,
     }
+}
+
+/// Whether byte `at` starts the dash of a range such as `10–20`. Elsewhere an en dash is a minus.
+fn spans_range(text: &str, at: usize) -> bool {
+    let Some(after) = text[at..].strip_prefix(EN_DASH) else {
+        return false;
+    };
+    let parts = |c: char| c == EN_DASH || " \t\n,;=[]{}\"'".contains(plain(c));
+    let number = |cell: Option<&str>| cell?.parse::<f64>().ok();
+    let ends = number(text[..at].rsplit(parts).next()).zip(number(after.split(parts).next()));
+    ends.is_some_and(|(first, last)| first < last)
 }
 
 fn starts_line(text: &str, at: usize) -> bool {

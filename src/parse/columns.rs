@@ -1,0 +1,62 @@
+//! Tells a table from a list. Read row by row, its labels would pass for entries.
+
+use super::fault::Fault;
+use super::lines::Lines;
+use crate::runtime::error::{Error, Result};
+
+const SEPARATORS: [char; 3] = [',', ';', '\t'];
+
+/// The rows below a header, for as long as they look like a table's.
+pub(super) struct Columns {
+    /// The cells of the header.
+    named: usize,
+    /// Whether the first of them is empty, as it is above the labels that pandas saves.
+    has_corner: bool,
+    rows: usize,
+    width: usize,
+    /// What the next row starts with, while the rows are numbered.
+    label: Option<u64>,
+    refusal: Option<Error>,
+}
+
+impl Columns {
+    pub fn below(header: &str) -> Self {
+        let header = header.trim_end_matches(SEPARATORS);
+        Self {
+            named: header.split(SEPARATORS).count(),
+            has_corner: header.trim_start_matches('"').starts_with(SEPARATORS),
+            rows: 0,
+            width: 0,
+            label: None,
+            refusal: None,
+        }
+    }
+
+    /// Takes the current line, which has `width` entries. Nothing is left if it fits no table.
+    pub fn with_row(mut self, lines: &Lines<'_>, width: usize) -> Option<Self> {
+        let mut cells = lines.clean().split([' ', '\t', ',', ';', '"']);
+        let label = cells.find(|cell| !cell.is_empty())?.parse::<u64>().ok();
+        let label = label.filter(|&label| match self.rows {
+            0 => label <= 1,
+            _ => Some(label) == self.label,
+        });
+        let is_aligned = width > 1 && (self.rows == 0 || width == self.width);
+        if !is_aligned || (width != self.named && label.is_none()) {
+            return None;
+        }
+        self.refusal.get_or_insert_with(|| {
+            let message = "this is a table of several columns, which may hold labels; give one row \
+                           or one column, as pandas saves it with index=False";
+            lines.locate(Fault::new(0, message))
+        });
+        (self.rows, self.width) = (self.rows + 1, width);
+        self.label = label.map(|label| label + 1);
+        Some(self)
+    }
+
+    /// Fails if all rows made a table.
+    pub fn finish(self) -> Result<()> {
+        let is_table = self.rows > 1 || self.has_corner && self.width == self.named;
+        self.refusal.filter(|_| is_table).map_or(Ok(()), Err)
+    }
+}
