@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use clap::Args;
+use clap::{Args, Command};
 use clap_complete::Shell;
 
 use super::Run;
@@ -29,7 +29,17 @@ impl Run for Completions {
     fn run(self, out: &mut Output) -> Result<()> {
         // The generator panics if a write fails, and a write to memory does not.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut command_line::tree(), "grab7", &mut script);
+        clap_complete::generate(self.shell, &mut without_indices(), "grab7", &mut script);
         Ok(out.write_all(&script)?)
     }
+}
+
+/// All definitions but the bare INDEX, which zsh would take the command word for.
+fn without_indices() -> Command {
+    let tree = command_line::tree();
+    let flags = tree.get_arguments().filter(|flag| !flag.is_positional());
+    Command::new("grab7")
+        .version(env!("CARGO_PKG_VERSION"))
+        .args(flags.cloned())
+        .subcommands(tree.get_subcommands().cloned())
 }
