@@ -331,6 +331,28 @@ fn a_path_that_cannot_be_written_fails_before_the_work() {
 }
 
 #[test]
+fn heavy_coefficients_count_towards_memory() {
+    // The first takes a fourth prime, and the second twice the operands. They peak above 100 MiB.
+    for recurrence in [
+        "3e7 --signature 3,1,4,1,5 --init 1,2,3,4,5",
+        "1.5e8 --signature 1,1 --init 1e9,7",
+    ] {
+        run(&format!("term {recurrence} --max-memory 90M")).fails(3, "--max-memory");
+    }
+}
+
+#[test]
+fn a_lack_of_memory_is_not_made_up_for_by_minutes_of_steps() {
+    run("term 1e6 --signature 1e30 --init 1 --max-memory 60M").fails(3, "--max-memory");
+}
+
+#[test]
+fn zsh_takes_the_first_word_for_the_command() {
+    assert!(run("completions zsh").out.contains("case $line[1] in"));
+    assert!(!run("completions zsh").out.contains("case $line[2] in"));
+}
+
+#[test]
 fn completions_and_the_man_page_know_the_flags() {
     for line in [
         "completions bash",
@@ -385,6 +407,21 @@ mod unix {
         };
         within(60_000).fails(3, "the ulimit leaves");
         within(130_000).prints("");
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn memory_that_runs_out_is_an_error() {
+        let codes: Vec<_> = (2..24)
+            .map(|half_mib| format!("ulimit -d {}; \"$0\" 10^999999 --mod 7", half_mib << 9))
+            .map(|line| shell(Path::new("."), &line).code)
+            .skip_while(|&code| code != Some(3))
+            .collect();
+        assert!(codes.contains(&Some(3)), "{codes:?}");
+        assert!(
+            codes.iter().all(|code| matches!(code, Some(0 | 3))),
+            "{codes:?}"
+        );
     }
 
     #[test]

@@ -73,6 +73,12 @@ impl<R: Ring> Quotient<R> {
         self.degree
     }
 
+    /// The weight of the heaviest form of a reduced square, if squares are folded.
+    pub fn folded_weight(&self) -> Option<f64> {
+        let forms = self.folded.iter().flatten().flatten();
+        forms.map(form_weight).reduce(f64::max)
+    }
+
     /// The forms of a reduced square, if all their weights are small.
     fn fold(&self) -> Option<[Vec<Form>; 2]> {
         let Self { ring, degree, .. } = self;
@@ -226,6 +232,11 @@ pub(crate) fn square_form(len: usize, weight: impl Fn(usize) -> Option<i32>) -> 
         }
     }
     Some(form)
+}
+
+/// Σ |weight|: the kernel needs room for so many plain products.
+pub(crate) fn form_weight(form: &Form) -> f64 {
+    form.iter().map(|term| f64::from(term.weight).abs()).sum()
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::error::{Error, ErrorKind, Result};
-use super::{machine, words};
+use super::{machine, memory, words};
 
 /// Work below this many bytes is admitted unseen: asking the machine would cost more than the work.
 const NEGLIGIBLE_BYTES: f64 = (2 << 20) as f64;
@@ -267,8 +267,13 @@ impl Cost {
             return None;
         }
         let (free, bound) = machine::free_memory();
-        let fits = self.bytes <= free as f64;
-        (!fits).then(|| format!("{bound} leaves {}", words::bytes(free as f64)))
+        if self.bytes > free as f64 {
+            return Some(format!("{bound} leaves {}", words::bytes(free as f64)));
+        }
+        if 2.0 * self.bytes > free.min(max_memory.unwrap_or(free)) as f64 {
+            memory::return_freed_buffers();
+        }
+        None
     }
 }
 

@@ -19,9 +19,11 @@ pub(super) fn free_memory() -> (u64, &'static str) {
         // Stacks, and the padding that aligns buffers, take addresses and hardly any memory.
         Some(limit.saturating_sub(used + limit / 32 + (8 << 20)))
     };
+    // Past these the process is killed, and an estimate may be a little low.
+    let with_margin = |bytes: u64| bytes - bytes / 10;
     [
-        (physical(), "the machine"),
-        (cgroup(), "the cgroup"),
+        (physical().map(with_margin), "the machine"),
+        (cgroup().map(with_margin), "the cgroup"),
         (under_ulimit("Max address space", "VmSize:"), "the ulimit"),
         (under_ulimit("Max data size", "VmData:"), "the ulimit"),
     ]

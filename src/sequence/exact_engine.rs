@@ -10,12 +10,12 @@ use super::fibonacci::FibonacciForm;
 use super::opening::Opening;
 use super::orbit::Orbit;
 use super::plan::{Part, Parts};
-use super::size::{self, Jump, Landing};
+use super::size::{self, Jump, Landing, Outline};
 use super::stream::{Steps, Stream};
 use super::{Recurrence, newton};
 use crate::algebra::norms::height;
 use crate::ntt::{self, Backend};
-use crate::ring::{Exact, Integers, Ring, cost, plain};
+use crate::ring::{Exact, Integers, Ring, cost};
 use crate::runtime::budget::Cost;
 use crate::runtime::error::{ErrorKind, Result};
 use crate::runtime::{memory, progress};
@@ -26,6 +26,10 @@ const SECONDS_TO_REDUCE: f64 = 5e-6;
 
 /// Steps that would take an hour are no way around a jump that does not fit.
 const HOPELESS_SECONDS: f64 = 3600.0;
+/// Steps that take this long, and this many times as long as a jump, are no way around a lack of
+/// memory: the caller would rather hear how much is missing.
+const DETOUR_SECONDS: f64 = 60.0;
+const DETOUR_FACTOR: f64 = 100.0;
 
 #[derive(Debug)]
 pub(super) struct ExactEngine<R> {
@@ -104,6 +108,7 @@ impl<R: Exact> ExactEngine<R> {
                 .unwrap_or_default();
             let steps_are_faster = steps.seconds < jump.cost.seconds && steps.fits();
             let hopeless = steps.seconds > HOPELESS_SECONDS || !steps.fits();
+            let is_detour = steps.seconds > DETOUR_SECONDS.max(DETOUR_FACTOR * jump.cost.seconds);
             match jump.cost.admit(what) {
                 Ok(()) if !steps_are_faster => {
                     return Ok(Route::Jump {
@@ -111,6 +116,9 @@ impl<R: Exact> ExactEngine<R> {
                         distance,
                         jump,
                     });
+                }
+                Err(refusal) if is_detour && refusal.kind() == ErrorKind::MemoryLimit => {
+                    return Err(refusal);
                 }
                 // Steps need less memory. If they fit, it is their time that stands in the way.
                 Err(refusal)
@@ -315,11 +323,8 @@ fn during<T>(jump: Jump, work: impl FnOnce() -> T) -> T {
 }
 
 fn part_cost<R: Exact>(part: &Part, distance: &BigUint, bits: f64, landing: Landing) -> Jump {
-    let (order, products) = (
-        part.monic.len() - 1,
-        plain::nonzero(&Integers, &part.monic).count() - 1,
-    );
-    let jump = |bits, squarings| Jump::new(R::RADIX, order, products, bits, squarings, landing);
+    let (order, outline) = (part.monic.len() - 1, Outline::new(part, distance, bits));
+    let jump = |bits, squarings| Jump::new(R::RADIX, outline, bits, squarings, landing);
     let Some(cycle) = &part.cycle else {
         return jump(bits, distance.bits());
     };

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::definition::Fraction;
 use crate::algebra::poly::{self, Poly};
-use crate::algebra::quotient::{Quotient, square_form};
+use crate::algebra::quotient::{Quotient, form_weight, square_form};
 use crate::ring::{Ring, Term};
 use crate::runtime::error::Result;
 
@@ -67,10 +67,7 @@ impl<R: Ring> Orbit<R> {
     /// half of the work on growing numbers, need give one number only.
     pub fn term(&self, position: &BigUint) -> Result<R::Element> {
         let (ring, order) = (&self.ring, self.quotient.degree());
-        let terms = self.first_terms(2 * order)?;
-        let terms = terms
-            .get(usize::from(position.bit(0))..)
-            .unwrap_or_default();
+        let terms = &self.landing_terms(position)?;
         let half = self.quotient.x_power(&(position >> 1))?;
         if order > SHORTCUT_ORDER {
             return Ok(ring.dot(poly::mul(ring, &half, &half)?.iter().zip(terms)));
@@ -85,5 +82,20 @@ impl<R: Ring> Orbit<R> {
         Ok(ring
             .forms(half.into_iter().chain(rows).collect(), &[form])?
             .remove(0))
+    }
+
+    /// The weight of the last form of [`Orbit::term`], if the terms are small enough to make one.
+    pub fn landing_weight(&self, position: &BigUint) -> Option<f64> {
+        let terms = self.landing_terms(position).ok()?;
+        square_form(self.quotient.degree(), |k| self.ring.weight(&terms[k]))
+            .as_ref()
+            .map(form_weight)
+    }
+
+    /// The a(i + j + r) of [`Orbit::term`].
+    fn landing_terms(&self, position: &BigUint) -> Result<Poly<R>> {
+        let mut terms = self.first_terms(2 * self.quotient.degree())?;
+        terms.drain(..terms.len().min(position.bit(0).into()));
+        Ok(terms)
     }
 }

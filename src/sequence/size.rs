@@ -4,9 +4,10 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::definition::Fraction;
-use super::orbit::SHORTCUT_ORDER;
+use super::orbit::{Orbit, SHORTCUT_ORDER};
+use super::plan::Part;
 use crate::algebra::norms::{float, height};
-use crate::algebra::quotient::{BARRETT_TERMS, FOLDED_DEGREE};
+use crate::algebra::quotient::{BARRETT_TERMS, FOLDED_DEGREE, Quotient};
 use crate::ntt::{self, Radix};
 use crate::ring::{Integers, cost, plain};
 use crate::runtime::budget::Cost;
@@ -67,6 +68,49 @@ pub(super) enum Landing {
     Window,
 }
 
+/// What the cost of a jump depends on, besides the size of its numbers.
+#[derive(Clone, Copy)]
+pub(super) struct Outline {
+    order: usize,
+    /// The nonzero coefficients of the polynomial, below the top one.
+    products: usize,
+    /// The weight of a square's heaviest form, if its reduction is folded in.
+    folded: Option<f64>,
+    /// The weight of the last form, if it needs no operands but the power's.
+    landing: Option<f64>,
+}
+
+impl Outline {
+    /// For a jump by `distance` to a term of `bits` bits.
+    pub fn new(part: &Part, distance: &BigUint, bits: f64) -> Self {
+        /// A shorter term takes too little memory to be worth a look at the weights.
+        const LONG_BITS: f64 = (1 << 21) as f64;
+        let order = part.monic.len() - 1;
+        let (folded, landing) = if bits < LONG_BITS || order > SHORTCUT_ORDER {
+            let usual = 4.0 * order as f64;
+            ((order <= FOLDED_DEGREE).then_some(usual), Some(usual))
+        } else {
+            // Long numbers are no weights, and would be slow to try.
+            let short = |values| Some(values).filter(|&values| height(values) <= 64);
+            let monic = short(&part.monic[..]);
+            let quotient = monic.and_then(|monic| Quotient::new(&Integers, monic).ok());
+            let orbit = monic.zip(short(&part.state[..]));
+            let orbit =
+                orbit.and_then(|(monic, state)| Orbit::new(&Integers, monic, state.to_vec()).ok());
+            (
+                quotient.and_then(|quotient| quotient.folded_weight()),
+                orbit.and_then(|orbit| orbit.landing_weight(distance)),
+            )
+        };
+        Self {
+            order,
+            products: plain::nonzero(&Integers, &part.monic).count() - 1,
+            folded,
+            landing,
+        }
+    }
+}
+
 /// The cost of a jump, and the buffers to lay out for it.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Jump {
@@ -75,26 +119,27 @@ pub(super) struct Jump {
 }
 
 impl Jump {
-    /// A power of x with coefficients of `bits` bits, modulo a polynomial of this `order` that has
-    /// `products` nonzero coefficients. Sizes double with each of the `squarings`, so all before
-    /// the last cost as much as the last.
+    /// A power of x with coefficients of `bits` bits. Sizes double with each of the `squarings`, so
+    /// all before the last cost as much as the last.
     pub fn new(
         radix: Radix,
-        order: usize,
-        products: usize,
+        outline: Outline,
         bits: f64,
         squarings: u64,
         landing: Landing,
     ) -> Self {
+        let Outline {
+            order, products, ..
+        } = outline;
         let (d, limbs) = (order as f64, (bits / radix.bits()).max(1.0));
         let shortcut = landing == Landing::Term && order <= SHORTCUT_ORDER;
         // The size of the coefficients after the last whole squaring.
         let share = if shortcut { 0.5 } else { 1.0 };
         let primes = |len: f64| ntt::primes(radix, len).unwrap_or(4) as f64;
         // Tables and values are counted in lengths of the answer.
-        let (mut tables, mut values, transforms) = if order <= FOLDED_DEGREE {
+        let (mut tables, mut values, transforms) = if let Some(weight) = outline.folded {
             (
-                primes(2.0 * d * share * limbs) * d * share,
+                primes(weight * share * limbs / 2.0) * d * share,
                 d * share,
                 4.0 * d * share,
             )
@@ -112,15 +157,17 @@ impl Jump {
         };
         let mut seconds = cost::transforms(transforms, bits);
         if shortcut {
-            let primes = primes(2.0 * d * limbs);
+            let (weight, operands) = outline.landing.map_or((d, 2.0 * d), |weight| (weight, d));
+            let primes = primes(weight * limbs / 2.0);
             let at_once = if ntt::primes_at_once(limbs) {
                 primes
             } else {
                 1.0
             };
-            tables = tables.max(primes + at_once * (d - 1.0));
-            values = values.max((d + 1.0) / 2.0);
-            seconds += cost::transforms(d + 1.0, bits);
+            tables = tables.max(primes + at_once * (operands - 1.0));
+            // Operands that are made from the power's need room to grow in.
+            values = values.max((2.0 * operands - d + 1.0) / 2.0);
+            seconds += cost::transforms(operands + 1.0, bits);
         }
         if landing == Landing::Window {
             // The power times the start, and the term that is being written.
@@ -128,7 +175,7 @@ impl Jump {
         }
         // num-bigint's limbs are copied on their way in and out.
         let copies = if radix == Radix::Binary { 2.0 } else { 1.0 };
-        let in_place = radix == Radix::Decimal && order <= FOLDED_DEGREE;
+        let in_place = radix == Radix::Decimal && outline.folded.is_some();
         let overhead = squarings as f64
             * d
             * (products.min(BARRETT_TERMS) as f64 + 8.0)

@@ -3,11 +3,18 @@
 //! A run of a few milliseconds touches about a megabyte, and a fault for each small page would be
 //! a fifth of its time. One huge page costs as much as 60 small ones. So once a request shows that
 //! the run is that large, buffers are cut from such a page until it is used up.
+//!
+//! Memory that runs out in spite of the estimates ends the run with an error, not with an abort.
 #![allow(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::ptr;
 use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering};
+
+use grab7::ErrorKind;
+use rustix::process::{Resource, getrlimit};
+
+use crate::failure::exit_code;
 
 const PAGE: usize = 2 << 20;
 /// A request of this size opens the page. A shorter run is faster without it.
@@ -53,6 +60,11 @@ impl Allocator {
     /// The page is never given back. If two threads race, the loser's is left untouched.
     #[cold]
     fn open(&self) -> Option<*mut u8> {
+        // No estimate counts its addresses, so it must not take them from a limited supply.
+        let is_limited = |resource| getrlimit(resource).current.is_some();
+        if is_limited(Resource::As) || is_limited(Resource::Data) {
+            return None;
+        }
         // SAFETY: the size is not zero.
         let room = unsafe { System.alloc_zeroed(Layout::new::<[u8; 2 * PAGE]>()) };
         if room.is_null() {
@@ -74,19 +86,33 @@ impl Allocator {
     }
 }
 
+/// `block`, unless the system had none. That ends the process, by calls that need no memory.
+#[inline]
+fn granted(block: *mut u8) -> *mut u8 {
+    const MESSAGE: &str = "error: memory ran out; raise the limit, or ask a smaller question\n";
+    if block.is_null() {
+        // SAFETY: the message has this length, and both calls are safe in any state of the process.
+        unsafe {
+            libc::write(libc::STDERR_FILENO, MESSAGE.as_ptr().cast(), MESSAGE.len());
+            libc::_exit(exit_code(ErrorKind::MemoryLimit).into());
+        }
+    }
+    block
+}
+
 // SAFETY: a block is either the system's, and goes back to it, or a part of the page that `cut`
 // gives out once, with the size and the alignment that were asked for.
 unsafe impl GlobalAlloc for Allocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's promise is passed on.
         self.cut(layout)
-            .unwrap_or_else(|| unsafe { System.alloc(layout) })
+            .unwrap_or_else(|| granted(unsafe { System.alloc(layout) }))
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's promise is passed on.
         self.cut(layout)
-            .unwrap_or_else(|| unsafe { System.alloc_zeroed(layout) })
+            .unwrap_or_else(|| granted(unsafe { System.alloc_zeroed(layout) }))
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
@@ -99,15 +125,13 @@ unsafe impl GlobalAlloc for Allocator {
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         if !self.holds(block) {
             // SAFETY: what is not the page's came from the system.
-            return unsafe { System.realloc(block, layout, size) };
+            return granted(unsafe { System.realloc(block, layout, size) });
         }
         // SAFETY: the caller promises a size that makes a layout. The two blocks are distinct, and
         // both hold the bytes that are copied.
         unsafe {
             let moved = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));
-            if !moved.is_null() {
-                ptr::copy_nonoverlapping(block, moved, size.min(layout.size()));
-            }
+            ptr::copy_nonoverlapping(block, moved, size.min(layout.size()));
             moved
         }
     }

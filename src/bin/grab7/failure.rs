@@ -102,7 +102,7 @@ pub const PAST_A_LIMIT: &[ErrorKind] = &[
     ErrorKind::Limit,
 ];
 
-fn exit_code(kind: ErrorKind) -> u8 {
+pub fn exit_code(kind: ErrorKind) -> u8 {
     match kind {
         ErrorKind::BadInput => 2,
         _ if PAST_A_LIMIT.contains(&kind) => 3,
