@@ -92,8 +92,10 @@ impl List {
         if !self.has_entries && !self.is_bracketed {
             let is_blank = heading::is_blank(text);
             if is_blank || self.titles.skip(lines, notes) {
-                if !is_blank && !self.is_terms {
-                    self.columns = Some(Columns::below(text));
+                if !is_blank {
+                    // An empty cell above a title is no entry.
+                    self.ended_by = None;
+                    self.columns = (!self.is_terms).then(|| Columns::below(text));
                 }
                 self.unread = 0..0;
                 return Ok(true);

@@ -1,5 +1,6 @@
 //! Where the rows of a matrix are: between brackets, or on lines with titles and labels.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::cell::{self, Brackets, Token};
@@ -56,7 +57,10 @@ pub(super) fn rows(text: &str, notes: &mut Vec<String>) -> Parsed<Vec<Place>> {
     }
     let mut lines = bounded(parts(text, data, '\n').filter(filled), 1)?;
     let mut titles: Vec<Place> = titles.into_iter().map(|(place, _)| place).collect();
-    if is_numeric_header(text, &lines) {
+    let is_named = titles
+        .last()
+        .is_some_and(|title| names_each_cell(&text[title.clone()], &text[first.clone()]));
+    if !is_named && is_numeric_header(text, &lines) {
         notes.push(heading::note(number, &text[lines[0].clone()]));
         titles.push(lines.remove(0));
     }
@@ -201,6 +205,12 @@ fn column_labels<'t>(text: &'t str, header: &Place, row: &Place) -> Option<Vec<&
     (fits && !has_hard(below)).then_some(labels)
 }
 
+/// Whether `title` is the header of `line`, so that an empty first cell there is a missing entry.
+fn names_each_cell(title: &str, line: &str) -> bool {
+    title.split(HARD).count() == line.split(HARD).count()
+        && title.split(HARD).all(|cell| !heading::is_blank(cell))
+}
+
 /// Whether the first line holds column labels, though some look like data.
 fn is_numeric_header(text: &str, lines: &[Place]) -> bool {
     let [header, rows @ ..] = lines else {
@@ -220,8 +230,12 @@ fn is_numeric_header(text: &str, lines: &[Place]) -> bool {
             let is_named = !row_labels.iter().any(|label| heading::is_data(label));
             is_named || (rows.len() > 1 && rise(&labels) && rise(&row_labels))
         };
+        // The first row of a symmetric matrix is repeated too, but labels differ from each other.
+        let are_repeated = labels == row_labels
+            && labels.iter().collect::<HashSet<_>>().len() == labels.len()
+            && (rows.len() > 1 || labels == ["0"]);
         labels.len() == rows.len()
-            && (labels == row_labels || (has_hard(&text[header.clone()]) && look_like_labels()))
+            && (are_repeated || (has_hard(&text[header.clone()]) && look_like_labels()))
     })
 }
 

@@ -40,6 +40,7 @@ fn a_list_has_many_spellings() {
         "```\n2 1 -3\n```",
         "2.000 1.000 -3.000",
         "2,1;-3",
+        "Report\n\"\"\nvalue\n2\n1\n-3",
         "a,b,c\n2,1,-3",
         "a,b\n2,1\n-3",
         "\t2,\t\t1\t-3\t\t",
