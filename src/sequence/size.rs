@@ -105,7 +105,8 @@ impl Outline {
         Self {
             order,
             products: plain::nonzero(&Integers, &part.monic).count() - 1,
-            folded,
+            // A single coefficient is squared in the same way whatever multiplies it afterwards.
+            folded: folded.or((order == 1).then_some(1.0)),
             landing,
         }
     }
