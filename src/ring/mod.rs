@@ -80,6 +80,12 @@ pub(crate) trait Ring: Clone + Send + Sync + 'static {
         self.add_assign(sum, &self.mul(a, b));
     }
 
+    /// [`Ring::dot`] of two slices of one length, which is short and known to the compiler.
+    #[inline(always)]
+    fn short_dot(&self, a: &[Self::Element], b: &[Self::Element]) -> Self::Element {
+        self.dot(a.iter().zip(b))
+    }
+
     /// The sum of the products of the pairs.
     fn dot<'a>(
         &self,

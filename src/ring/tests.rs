@@ -279,3 +279,15 @@ fn wide_residues() {
         matrices_commute(&ring, &mut rng, [2, 2, 3], bits);
     }
 }
+
+#[test]
+fn short_sums_of_the_largest_residues_do_not_overflow() {
+    for modulus in [2, 1 << 31, (1 << 31) + 1, 1 << 32, u64::MAX] {
+        let ring = WordResidues::new(modulus);
+        for len in 0..=6 {
+            let minus_ones = vec![modulus - 1; len];
+            let sum = ring.short_dot(&minus_ones, &minus_ones);
+            assert_eq!(sum, len as u64 % modulus, "{len} modulo {modulus}");
+        }
+    }
+}

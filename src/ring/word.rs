@@ -105,6 +105,15 @@ impl Ring for WordResidues {
     }
 
     #[inline(always)]
+    fn short_dot(&self, a: &[u64], b: &[u64]) -> u64 {
+        // Four products below 2⁶² fit a word, which halves the instructions.
+        if a.len() <= 4 && self.word() <= 1 << 31 {
+            return self.0.rem_word(a.iter().zip(b).map(|(a, b)| a * b).sum());
+        }
+        self.dot(a.iter().zip(b))
+    }
+
+    #[inline(always)]
     fn dot<'a>(&self, pairs: impl Iterator<Item = (&'a u64, &'a u64)>) -> u64 {
         let (mut sum, mut overflows) = (0u128, 0u64);
         for (&a, &b) in pairs {

@@ -74,10 +74,10 @@ impl<R: Ring> Windows<R> {
                 .iter_mut()
                 .zip(jump(place, digit).chunks_exact(order))
             {
-                *term = ring.dot(row.iter().zip(&window[..order]));
+                *term = ring.short_dot(row, &window[..order]);
             }
             std::mem::swap(&mut window, &mut next);
         }
-        ring.dot(jump(PLACES - 1, highest).iter().zip(&window[..order]))
+        ring.short_dot(&jump(PLACES - 1, highest)[..order], &window[..order])
     }
 }
