@@ -22,8 +22,8 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 GRAB7 = HERE.parent / "target" / "release" / "grab7"
 PRIME, FAR = 998244353, 10**18
-# A peer is run again until it has taken this long, and grab7 always this often.
-PEER_SECONDS, RUNS = 3.0, 7
+# A peer is run again until it has taken this long, and grab7 at least this often.
+PEER_SECONDS, RUNS, COLD_RUNS = 3.0, 7, 3
 # A virtual machine that idles this long has given its free memory back to its host.
 IDLE_SECONDS = 4.0
 
@@ -110,11 +110,17 @@ def measure(job: Job, folder: Path) -> Timing:
     if run(ours, job, folder, keep=True)[1] != run(job.command, job, folder, keep=True)[1]:
         sys.exit(f"{job.title}: grab7 and {job.peer} print different answers")
     peer: list[float] = []
+    warm: list[float] = []
+    # The two take turns, so that a busy minute slows both. The first run after the peer's is cold.
     while sum(peer) < PEER_SECONDS:
         peer.append(run(job.command, job, folder)[0])
-    time.sleep(IDLE_SECONDS)
-    cold, *warm = (run(ours, job, folder)[0] for _ in range(1 + RUNS))
-    return Timing(job, statistics.median(warm), cold, statistics.median(peer))
+        runs = RUNS if peer[-1] > PEER_SECONDS / RUNS else 1
+        warm += [run(ours, job, folder)[0] for _ in range(1 + runs)][1:]
+    cold: list[float] = []
+    for _ in range(COLD_RUNS):
+        time.sleep(IDLE_SECONDS)
+        cold.append(run(ours, job, folder)[0])
+    return Timing(job, *map(statistics.median, (warm, cold, peer)))
 
 
 def chart(timings: list[Timing]) -> str:
