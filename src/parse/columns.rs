@@ -1,10 +1,9 @@
 //! Tells a table from a list. Read row by row, its labels would pass for entries.
 
 use super::fault::Fault;
+use super::heading::HARD;
 use super::lines::Lines;
 use crate::runtime::error::{Error, Result};
-
-const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
 /// The rows below a header, for as long as they look like a table's.
 pub(super) struct Columns {
@@ -21,10 +20,10 @@ pub(super) struct Columns {
 
 impl Columns {
     pub fn below(header: &str) -> Self {
-        let header = header.trim_end_matches(SEPARATORS);
+        let header = header.trim_end_matches(HARD);
         Self {
-            named: header.split(SEPARATORS).count(),
-            has_corner: header.trim_start_matches('"').starts_with(SEPARATORS),
+            named: header.split(HARD).count(),
+            has_corner: header.trim_start_matches('"').starts_with(HARD),
             rows: 0,
             width: 0,
             label: None,

@@ -9,6 +9,11 @@ pub(super) const MAX_TITLES: usize = 50;
 /// A label is at most this many bytes long.
 const MAX_LABEL: usize = 200;
 
+/// What parts the cells of a spreadsheet, whose titles and labels may hold spaces.
+pub(super) const HARD: [char; 3] = [',', ';', '\t'];
+/// What parts the cells of any line.
+pub(super) const ANY: [char; 4] = [',', ';', '\t', ' '];
+
 /// What programs print around a list or a matrix, before its bracket.
 const CONSTRUCTORS: [&str; 9] = [
     "array",
@@ -26,7 +31,7 @@ const MISSING: [&str; 7] = ["nan", "na", "n/a", "inf", "infinity", "null", "none
 
 /// Whether the line holds nothing but separators, as the empty row of a spreadsheet does.
 pub(super) fn is_blank(line: &str) -> bool {
-    let mut cells = line.split([' ', '\t', ',', ';']);
+    let mut cells = line.split(ANY);
     cells.all(|cell| cell.is_empty() || cell == "\"\"")
 }
 
@@ -132,7 +137,7 @@ impl Titles {
     pub fn skip(&mut self, lines: &Lines<'_>, notes: &mut Vec<String>) -> bool {
         let line = lines.clean();
         let may_be = !self.passed && lines.ends_line && self.notes.len() < MAX_TITLES;
-        if may_be && is_title(line, &[' ', '\t', ',', ';']) {
+        if may_be && is_title(line, &ANY) {
             self.notes.push(note(lines.number, line));
             self.if_no_data
                 .get_or_insert_with(|| lines.locate(no_data(0, line)));

@@ -201,13 +201,12 @@ impl List {
         if let Some(end) = self.ended_by {
             return Err(Fault::new(place.start, format!("this follows {end}")));
         }
-        if self.separators > self.on_line.min(1) {
+        let follows_gap = self.separators > self.on_line.min(1)
+            || (self.on_line > 0 && self.tabs_after(&text[..place.start]) > 1);
+        if follows_gap {
             return Err(cell::empty(place.start.saturating_sub(1)));
         }
         if self.on_line > 0 {
-            if self.tabs_after(&text[..place.start]) > 1 {
-                return Err(cell::empty(place.start.saturating_sub(1)));
-            }
             cell::refuse_group(text, place.clone())?;
         }
         if self.has_entries && !self.commas.part_entries {

@@ -122,9 +122,10 @@ impl<'t> Parser<'t> {
             Some(c) if c.is_control() => format!("the control character {}", quote(&c.to_string())),
             Some(c) => quote(&rest[..length.max(c.len_utf8())]),
         };
-        let hint = match found.as_str() {
-            "`–`" | "`—`" | "`~`" => "; write a range as 10..20, and a minus as -",
-            _ => "",
+        let hint = if rest.starts_with(['–', '—', '~']) {
+            "; write a range as 10..20, and a minus as -"
+        } else {
+            ""
         };
         Fault::new(
             self.at,

@@ -5,12 +5,8 @@ use std::ops::Range;
 
 use super::cell::{self, Brackets, Token};
 use super::fault::{At, Fault, Parsed, quote};
-use super::heading::{self, MAX_TITLES};
+use super::heading::{self, ANY, HARD, MAX_TITLES};
 use crate::runtime::limits::{self, MAX_ROWS};
-
-/// What parts the cells of a spreadsheet, whose titles and labels may hold spaces.
-const HARD: [char; 3] = [',', ';', '\t'];
-const ANY: [char; 4] = [',', ';', '\t', ' '];
 
 type Place = Range<usize>;
 
