@@ -25,7 +25,7 @@ const MAX_LOG_COLUMNS: u32 = 15;
 /// At these lengths, eight lanes take rows of half the length. A group then fits the cache as it
 /// does at four, and there are as many to share out. That measured 4% to 7% faster.
 const HALVED_LOG_LENS: RangeInclusive<u32> = 18..=25;
-/// A row must hold four batches of points, and a square of lanes.
+/// A row must hold four turns of the pointwise loop, and a square of lanes.
 const MIN_LOG_COLUMNS: u32 = 4;
 const TILE_BYTES: usize = 64 << 10;
 /// A tile reads at least four cache lines of each row.

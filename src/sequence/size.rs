@@ -1,13 +1,13 @@
 //! How large an exact answer is, and what the routes to it cost.
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::definition::Fraction;
 use super::orbit::{Orbit, SHORTCUT_ORDER};
 use super::plan::Part;
 use crate::algebra::norms::{float, height};
-use crate::algebra::quotient::{BARRETT_TERMS, FOLDED_DEGREE, Quotient};
+use crate::algebra::quotient::{BARRETT_TERMS, FOLDED_DEGREE};
 use crate::ntt::{self, Radix};
 use crate::ring::{Integers, cost, plain};
 use crate::runtime::budget::Cost;
@@ -91,16 +91,18 @@ impl Outline {
             ((order <= FOLDED_DEGREE).then_some(usual), Some(usual))
         } else {
             // Long numbers are no weights, and would be slow to try.
-            let short = |values| Some(values).filter(|&values| height(values) <= 64);
-            let monic = short(&part.monic[..]);
-            let quotient = monic.and_then(|monic| Quotient::new(&Integers, monic).ok());
-            let orbit = monic.zip(short(&part.state[..]));
-            let orbit =
-                orbit.and_then(|(monic, state)| Orbit::new(&Integers, monic, state.to_vec()).ok());
-            (
-                quotient.and_then(|quotient| quotient.folded_weight()),
-                orbit.and_then(|orbit| orbit.landing_weight(distance)),
-            )
+            let is_short = |values: &[BigInt]| height(values) <= 64;
+            let state = is_short(&part.state).then(|| part.state.clone());
+            let has_state = state.is_some();
+            let orbit = is_short(&part.monic)
+                .then(|| Orbit::new(&Integers, &part.monic, state.unwrap_or_default()));
+            match orbit {
+                Some(Ok(orbit)) => (
+                    orbit.quotient.folded_weight(),
+                    has_state.then(|| orbit.landing_weight(distance)).flatten(),
+                ),
+                _ => (None, None),
+            }
         };
         Self {
             order,
