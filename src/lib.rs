@@ -36,21 +36,23 @@
 //!
 //! The default feature `cli` builds the command. A library needs `default-features = false`.
 
-mod algebra;
 mod game;
+mod integer;
+mod matrix;
 mod ntt;
 pub mod parse;
+mod poly;
 mod ring;
 mod runtime;
 mod sequence;
+mod simd;
 
-pub use num_bigint;
-
-pub use algebra::matrix::Matrix;
 pub use game::{BestPlay, Game, Line, LineIter, Lines, Node, Player, Stones, Turn, Winner, count};
+pub use matrix::dense::Matrix;
+pub use num_bigint;
 pub use ring::Decimal;
 pub use runtime::budget::{Budget, Progress};
-pub use runtime::error::{Error, ErrorKind, Result};
+pub use runtime::error::{Error, ErrorKind, Reason, Result};
 pub use sequence::{
     ClosedForm, Digits, Formula, Guess, Method, Modular, ModularTerms, Notation, Period,
     Recurrence, Terms, Verification, guess, guess_mod,

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use num_bigint::{BigInt, BigUint};
 
 use super::Game;
-use super::pace::Pace;
 use super::size::Size;
-use crate::runtime::budget::Cost;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
-use crate::runtime::{progress, words};
+use crate::runtime::progress::Ticker;
+use crate::runtime::{format, progress};
 
 /// A subtraction and a search among the numbers.
 pub(super) const SECONDS_PER_MOVE: f64 = 2e-7;
@@ -61,11 +61,11 @@ impl Game {
         cost.admit(|| {
             format!(
                 "a graph of {} numbers with their counts",
-                words::roughly(size.numbers)
+                format::roughly(size.numbers)
             )
         })?;
 
-        let pace = &mut Pace::new(cost.seconds / size.numbers / 2.0);
+        let pace = &mut Ticker::new(cost.seconds / size.numbers / 2.0);
         progress::track(cost.seconds, || {
             let node = |number| Node {
                 moves: self.moves_from(&number).collect(),
@@ -90,7 +90,7 @@ impl Game {
     }
 
     /// The numbers that can be said from `start` on, falling.
-    pub(super) fn reachable(&self, start: BigInt, pace: &mut Pace) -> Result<Vec<BigInt>> {
+    pub(super) fn reachable(&self, start: BigInt, pace: &mut Ticker) -> Result<Vec<BigInt>> {
         let (mut numbers, mut waiting) = (Vec::new(), BTreeSet::from([start]));
         while let Some(number) = waiting.pop_last() {
             waiting.extend(self.moves_from(&number));

@@ -3,7 +3,6 @@
 mod graph;
 mod lines;
 mod oracle;
-mod pace;
 mod play;
 mod player;
 mod rules;

@@ -6,10 +6,10 @@ use num_bigint::{BigInt, BigUint};
 
 use super::rules::word_steps;
 use super::{Game, Winner};
-use crate::algebra::norms::float;
-use crate::runtime::budget::Cost;
+use crate::integer::norms::float;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
-use crate::runtime::words;
+use crate::runtime::format;
 use crate::sequence::source::{Scope, Walk};
 
 /// For n = 0, 1, 2, …, the ways in which `winner` says the number n below the start.
@@ -22,7 +22,7 @@ pub(super) fn walk(game: &Game, winner: Winner, scope: Scope<'_>) -> Result<Walk
     let row_bytes = size_of::<Vec<BigUint>>() + players * size_of::<BigUint>();
     let bytes = float(&longest) * row_bytes as f64;
     Cost::memory(bytes)
-        .admit(|| format!("the table for a step of {}", words::integer(&longest)))?;
+        .admit(|| format!("the table for a step of {}", format::integer(&longest)))?;
 
     let (steps, modulus) = (word_steps(steps), scope.modulus.cloned());
     let window = steps.last().copied().unwrap_or(1);

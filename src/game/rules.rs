@@ -9,9 +9,9 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{Signed, ToPrimitive};
 
 use super::player::{MAX_PLAYERS, Player, Winner};
-use crate::runtime::budget::Cost;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::words;
+use crate::runtime::format;
 
 /// A target, a set of steps, and a number of players. The default is Grab 7.
 ///
@@ -71,14 +71,14 @@ impl Game {
                 return Err(Error::bad_input(format!(
                     "entry {} of the steps is {}; a step must be 1 or more",
                     steps.len() + 1,
-                    words::integer(&step)
+                    format::integer(&step)
                 )));
             }
             if steps.len() == steps.capacity() {
                 let room = promised.max(2 * steps.len());
                 let bytes = room as f64 * size_of::<BigInt>() as f64;
                 Cost::memory(bytes)
-                    .admit(|| format!("a list of {} steps", words::roughly(room as f64)))?;
+                    .admit(|| format!("a list of {} steps", format::roughly(room as f64)))?;
                 steps.reserve_exact(room - steps.len());
             }
             steps.push(step);
@@ -179,7 +179,7 @@ impl Game {
 
 /// The refusal of a game that would begin below its target.
 pub(super) fn below_target(start: &BigInt, target: &BigInt) -> Error {
-    let (start, target) = (words::integer(start), words::integer(target));
+    let (start, target) = (format::integer(start), format::integer(target));
     Error::bad_input(format!(
         "M = {start} is below the target; M must be {target} or more"
     ))

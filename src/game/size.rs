@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 use num_traits::{One, Zero};
 
-use crate::algebra::norms::float;
+use crate::integer::norms::float;
 
 /// Halvings of the interval that holds the growth rate's logarithm.
 const BISECTIONS: usize = 14;

@@ -5,9 +5,9 @@ use num_traits::{One, ToPrimitive};
 
 use super::rules::word_steps;
 use super::{Game, Winner};
-use crate::algebra::matrix::Matrix;
+use crate::matrix::dense::Matrix;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::{limits, words};
+use crate::runtime::{format, limits};
 use crate::sequence::system::{System, zero_entries};
 
 impl Game {
@@ -54,7 +54,7 @@ fn matrix(steps: &[BigInt], players: usize) -> Result<Matrix> {
         return Err(Error::limit(format!(
             "the transfer matrix has {} rows, the players times the largest step, and the limit \
              is {}; the other methods need no matrix",
-            words::integer(&rows),
+            format::integer(&rows),
             limits::MAX_ROWS
         )));
     };

@@ -11,12 +11,13 @@ use num_traits::{One, ToPrimitive};
 
 use super::rules::{below_target, word_steps};
 use super::{Game, Player, Winner, oracle, transfer};
-use crate::algebra::poly::{self, Poly};
-use crate::algebra::power::power;
+use crate::poly;
+use crate::poly::Polynomial;
+use crate::ring::power::power;
 use crate::ring::{Decimal, Integers, Residues, Ring, WordResidues};
-use crate::runtime::budget::Cost;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
-use crate::runtime::{limits, words};
+use crate::runtime::{format, limits};
 use crate::sequence::Recurrence;
 use crate::sequence::definition::{Definition, Start};
 use crate::sequence::fibonacci::FibonacciForm;
@@ -143,7 +144,7 @@ impl Moves {
             order = order.min(horizon.into());
         }
         let degree = order.to_usize().filter(|&d| d <= limits::MAX_ORDER);
-        let degree = degree.ok_or_else(|| limits::order_too_high(words::integer(&order)))?;
+        let degree = degree.ok_or_else(|| limits::order_too_high(format::integer(&order)))?;
 
         // The coefficients of Sᵏ add up to (number of steps)ᵏ.
         let exact_bits = highest as f64 * libm::log2(steps.len().max(1) as f64);
@@ -172,12 +173,12 @@ impl Moves {
         Ok(residues.iter().map(|c| ring.lift(c).into()).collect())
     }
 
-    fn power_in<R: Ring>(&self, ring: &R, exponent: usize) -> Result<Poly<R>> {
+    fn power_in<R: Ring>(&self, ring: &R, exponent: usize) -> Result<Polynomial<R>> {
         let mut base = vec![ring.zero(); self.steps.last().map_or(0, |longest| longest + 1)];
         for &step in &self.steps {
             base[step] = ring.one();
         }
-        let times = |a: &[R::Element], b: &[R::Element]| -> Result<Poly<R>> {
+        let times = |a: &[R::Element], b: &[R::Element]| -> Result<Polynomial<R>> {
             let mut product = poly::mul(ring, a, b)?;
             product.truncate(self.degree + 1);
             Ok(poly::trimmed(ring, product))

@@ -4,8 +4,8 @@
 //! and give loose values; the figures in the comments are bounds in multiples of p.
 
 use super::field::Roots;
-use super::modulus::{Factor, Modulus};
-use super::vector::Vector;
+use crate::simd::modulus::{Factor, Modulus};
+use crate::simd::vector::Vector;
 
 /// A block of up to this size takes its layers one after the other, inside the L1 cache. A larger
 /// one takes two layers and recurses.

@@ -6,10 +6,10 @@
 use super::convolve::{Sink, Spectra};
 use super::field::PRIMES;
 use super::limbs::{Product, Radix};
-use super::modulus::Modulus;
 use super::shape::Shape;
-use super::vector::{MAX_LANES, Vector, prefetch, rows_of, transposed};
 use crate::runtime::memory::Strip;
+use crate::simd::modulus::Modulus;
+use crate::simd::vector::{MAX_LANES, Vector, prefetch, rows_of, transposed};
 
 /// The half-limbs in the product of the first i primes, in either radix.
 const DIGITS: [usize; PRIMES.len()] = [0, 2, 4, 5];

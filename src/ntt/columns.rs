@@ -4,8 +4,8 @@ use super::butterfly::Butterflies;
 use super::field::{self, Field};
 use super::shape::Shape;
 use super::truncated::{self, Inverse};
-use super::vector::{MAX_LANES, Vector, prefetch, rows_of, rows_of_mut, transposed};
 use crate::runtime::memory::Strip;
+use crate::simd::vector::{MAX_LANES, Vector, prefetch, rows_of, rows_of_mut, transposed};
 
 /// Rows of words lie too far apart for the CPU to foresee, so they are fetched this many ahead.
 pub(super) const ROWS_AHEAD: usize = 4;
@@ -48,7 +48,7 @@ pub(super) fn forward<V: Vector>(
 /// Fills a tile with the residues of the first few words of each row, and zeros past their end.
 #[inline(always)]
 fn load<V: Vector>(shape: &Shape, field: &Field, words: &[u64], tile: &mut [V]) {
-    let p = super::modulus::Modulus::new(field.prime);
+    let p = crate::simd::modulus::Modulus::new(field.prime);
     let two_to_32 = V::splat(field::tight((1 << 32) % field.prime, field.prime));
     let span = shape.tile_columns();
     for (row, vectors) in tile.chunks_exact_mut(shape.width).enumerate() {

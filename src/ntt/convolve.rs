@@ -8,11 +8,11 @@ use super::form::Form;
 use super::pointwise::Program;
 use super::rows::Rows;
 use super::shape::{Shape, seconds};
-use super::vector::Vector;
 use super::{columns, garner};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::memory::{self, Strip};
 use crate::runtime::threads;
+use crate::simd::vector::Vector;
 
 /// The limbs that a sum of coefficients can reach past the last one.
 const SPARE_WORDS: usize = 4;

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::modulus::MAX_MODULUS;
+use crate::simd::modulus::MAX_MODULUS;
 
 /// The largest primes of the form k·2³⁶ + 1 below [`MAX_MODULUS`].
 pub(super) const PRIMES: [u64; 4] = [

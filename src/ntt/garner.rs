@@ -11,8 +11,8 @@
 
 use super::field::{self, PRIMES};
 use super::form::Form;
-use super::modulus::Modulus;
-use super::vector::Vector;
+use crate::simd::modulus::Modulus;
+use crate::simd::vector::Vector;
 
 /// `INVERSES[i][j]` is 1/pⱼ modulo pᵢ, for j < i.
 const INVERSES: [[u64; PRIMES.len()]; PRIMES.len()] = {

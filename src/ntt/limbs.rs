@@ -2,18 +2,14 @@
 
 use std::borrow::Cow;
 
-use super::backend::{Backend, Job};
 use super::convolve::{self, Convolution, Observer};
 use super::form::{self, Form};
 use super::shape::Shape;
-use super::vector::Vector;
 use super::{carry, garner};
 use crate::runtime::error::Result;
-
-/// The radix of a decimal limb.
-pub(crate) const DECIMAL_LIMB: u64 = 10u64.pow(18);
-/// The digits in one.
-pub(crate) const LIMB_DIGITS: usize = DECIMAL_LIMB.ilog10() as usize;
+use crate::simd::DECIMAL_LIMB;
+use crate::simd::backend::{Backend, Job};
+use crate::simd::vector::Vector;
 
 /// What a limb counts up to. Either is the square of a half-limb of at most 32 bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,7 +8,6 @@
 //! passes, and `garner` for the bound that makes it exact. `panels`, `sum` and `text` are the other
 //! loops that need the CPU's vectors.
 
-mod backend;
 mod butterfly;
 mod carry;
 mod columns;
@@ -17,25 +16,16 @@ mod field;
 pub(crate) mod form;
 mod garner;
 mod limbs;
-mod modulus;
-mod panels;
 mod pointwise;
 mod residues;
 mod rows;
 mod shape;
-mod sum;
 #[cfg(test)]
 mod tests;
-mod text;
 mod truncated;
-mod vector;
 
-pub(crate) use backend::Backend;
 pub(crate) use convolve::Observer;
 pub(crate) use form::{Form, Term};
-pub(crate) use limbs::{DECIMAL_LIMB, LIMB_DIGITS, Product, Radix, limb_forms, primes};
-pub(crate) use panels::{Panels, SECONDS_PER_FLOAT_PRODUCT};
+pub(crate) use limbs::{Product, Radix, limb_forms, primes};
 pub(crate) use residues::residue_forms;
 pub(crate) use shape::{PADDING, expect, primes_at_once, seconds, tile_bytes};
-pub(crate) use sum::add_decimal;
-pub(crate) use text::{LimbText, spell};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::butterfly::Butterflies;
 use super::field;
 use super::form::Form;
-use super::vector::Vector;
+use crate::simd::vector::Vector;
 
 /// The most vectors that go through a form together: their sums stay in the L1 cache.
 const BATCH: usize = 64;

@@ -1,15 +1,15 @@
 //! Sums of products of polynomials, modulo a word.
 
-use super::backend::{Backend, Job};
 use super::convolve::{self, Convolution, Observer, Sink, Spectra};
 use super::field::{self, Field, PRIMES};
 use super::form::{self, Form};
 use super::garner;
-use super::modulus::{MAX_MODULUS, Modulus};
 use super::shape::Shape;
-use super::vector::Vector;
 use crate::runtime::error::Result;
 use crate::runtime::memory::Strip;
+use crate::simd::backend::{Backend, Job};
+use crate::simd::modulus::{MAX_MODULUS, Modulus};
+use crate::simd::vector::Vector;
 
 /// The value of each form at `operands`, which are coefficients in `0..modulus` from the constant
 /// term up.

@@ -5,11 +5,11 @@
 
 use super::butterfly::{Butterflies, quarters};
 use super::field::{self, Field, Roots};
-use super::modulus::Modulus;
 use super::pointwise::Program;
 use super::shape::Shape;
 use super::truncated;
-use super::vector::Vector;
+use crate::simd::modulus::Modulus;
+use crate::simd::vector::Vector;
 
 /// Powers of θ are made in this many independent chains, to hide the latency of a product.
 const CHAINS: usize = 8;

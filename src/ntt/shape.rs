@@ -6,9 +6,10 @@
 
 use std::ops::RangeInclusive;
 
-use super::backend::{Backend, Job};
-use super::vector::{MAX_LANES, Vector};
+use crate::runtime::cost::TRANSFORM_POINT;
 use crate::runtime::threads;
+use crate::simd::backend::{Backend, Job};
+use crate::simd::vector::{MAX_LANES, Vector};
 
 /// A large table is at most this much longer than its coefficients.
 pub(crate) const PADDING: f64 = 1.07;
@@ -38,8 +39,7 @@ const STRIPS_PER_THREAD: usize = 4;
 
 /// The estimated time for `transforms` transforms of `len` points, each modulo one prime.
 pub(crate) fn seconds(len: f64, transforms: f64) -> f64 {
-    const PER_POINT_AND_LAYER: f64 = 0.28e-9;
-    transforms * len * libm::log2(len.max(256.0)) * PER_POINT_AND_LAYER
+    transforms * len * libm::log2(len.max(256.0)) * TRANSFORM_POINT
 }
 
 /// Tells of `seconds` of transforms to come, so that the threads that they are worth start early.

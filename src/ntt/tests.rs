@@ -7,6 +7,7 @@ use super::field::PRIMES;
 use super::*;
 use crate::runtime::budget::Budget;
 use crate::runtime::error::{Error, Result};
+use crate::simd::{Backend, DECIMAL_LIMB, LimbText, add_decimal, modulus, to_ascii};
 
 const RADIXES: [Radix; 2] = [Radix::Decimal, Radix::Binary];
 
@@ -296,7 +297,7 @@ fn limbs_are_spelled_as_std_does() {
             .collect();
         for backend in Backend::available() {
             let mut text = vec![LimbText::default(); len];
-            spell(backend, &limbs, &mut text);
+            to_ascii(backend, &limbs, &mut text);
             assert!(text.as_flattened() == expected.as_bytes(), "{backend:?}");
         }
     }

@@ -3,7 +3,7 @@
 //! A product of n coefficients is fixed by n values, so time and memory follow n smoothly.
 
 use super::butterfly::Butterflies;
-use super::vector::Vector;
+use crate::simd::vector::Vector;
 
 /// Computes the first `wanted` vectors of the transform of `data` as block number `block`.
 ///

@@ -6,9 +6,9 @@ use num_traits::{Signed, ToPrimitive, Zero};
 use super::fault::{At, Fault, Parsed, quote};
 use super::syntax::{Dialect, Kind, Node, Parser};
 use super::{cell, heading, literal, number, rational};
-use crate::algebra::sparse::{MAX_DEGREE, Sparse, balanced};
+use crate::poly::sparse::{MAX_DEGREE, Sparse, balanced};
 use crate::runtime::error::{Error, Result};
-use crate::runtime::{limits, words};
+use crate::runtime::{format, limits};
 use crate::sequence::Recurrence;
 
 pub(super) fn read(text: &str, offset: Option<BigInt>) -> Parsed<Recurrence> {
@@ -30,7 +30,7 @@ pub(super) fn read(text: &str, offset: Option<BigInt>) -> Parsed<Recurrence> {
         bottom,
     } = expand(&node)?;
     if offset.is_none() && valuation.is_negative() {
-        let lowest = words::integer(&valuation);
+        let lowest = format::integer(&valuation);
         let message = format!(
             "the series starts at x^{lowest}; give a function with no pole at 0, or the offset {lowest}"
         );
@@ -199,5 +199,5 @@ impl Laurent {
 /// A degree ≥ 0, unless it is too high.
 fn degree(value: &BigInt) -> Result<usize> {
     let degree = value.to_usize().filter(|&degree| degree <= MAX_DEGREE);
-    degree.ok_or_else(|| limits::order_too_high(words::integer(value)))
+    degree.ok_or_else(|| limits::order_too_high(format::integer(value)))
 }

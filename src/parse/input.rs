@@ -15,9 +15,9 @@ use super::span::Span;
 use super::terms::{self, FirstTerms};
 use super::values::{self, Values};
 use super::{equations, fault, gf, matrix};
-use crate::algebra::matrix::Matrix;
+use crate::matrix::dense::Matrix;
 use crate::runtime::error::{Error, ErrorKind, Result};
-use crate::runtime::words;
+use crate::runtime::format;
 use crate::sequence::Recurrence;
 
 /// Text to be read: `Input::from(&str)`, [`Input::from_reader`] or [`Input::open`].
@@ -79,7 +79,7 @@ impl<'a> Input<'a> {
             return Err(failure(io::ErrorKind::IsADirectory.into()));
         }
         if metadata.len() > MAX_INPUT {
-            let size = words::bytes(metadata.len() as f64);
+            let size = format::bytes(metadata.len() as f64);
             return Err(lines::too_large(&format!("{} has {size}", name())));
         }
         Ok(Self::from_reader(file))

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::decode::{self, Decoder};
 use super::fault::Fault;
 use super::text::{self, Text};
-use crate::runtime::budget::Cost;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::limits::MAX_DIGITS;
 use crate::runtime::progress;

@@ -6,7 +6,7 @@ use super::cell::{self, Cells, Token};
 use super::fault::{At, Fault, Parsed};
 use super::table;
 use super::values::Values;
-use crate::algebra::matrix::Matrix;
+use crate::matrix::dense::Matrix;
 use crate::runtime::error::Error;
 use crate::runtime::progress;
 

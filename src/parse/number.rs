@@ -9,7 +9,7 @@ use super::rational::{self, MAX_BITS, Rational};
 use super::span::Span;
 use super::syntax::{Dialect, Kind, Node, Parser};
 use crate::runtime::error::Error;
-use crate::runtime::words;
+use crate::runtime::format;
 
 /// The highest k of `binomial(n, k)`, which is k products.
 const MAX_CHOSEN: u32 = 1000;
@@ -56,7 +56,7 @@ impl<'t> Written<'t> {
         let first = integer(&self.first)?;
         let last = self.last.as_ref().map(integer).transpose()?;
         if let Some(last) = last.as_ref().filter(|&last| *last < first) {
-            let (first, last) = (words::integer(&first), words::integer(last));
+            let (first, last) = (format::integer(&first), format::integer(last));
             let message =
                 format!("the range runs down from {first} to {last}; put the smaller end first");
             return Err(Fault::new(self.first.at, message));

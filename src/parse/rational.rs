@@ -6,12 +6,12 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 
-use crate::algebra::norms::{float, log2};
-use crate::algebra::power::element_power;
+use crate::integer::norms::{float, log2};
+use crate::ring::power::element_power;
 use crate::ring::{Integers, Ring};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::limits::MAX_DIGITS;
-use crate::runtime::{progress, words};
+use crate::runtime::{format, progress};
 
 /// The bits of the largest number, 10^MAX_DIGITS − 1.
 pub(super) const MAX_BITS: u64 = (MAX_DIGITS as f64 * LOG2_10) as u64 + 1;
@@ -158,6 +158,6 @@ pub(super) fn too_long(digits: f64) -> Error {
     let about = if digits.is_finite() { "about " } else { "" };
     Error::limit(format!(
         "this number has {about}{} digits, and the limit is {MAX_DIGITS}; use a smaller one",
-        words::roughly(digits)
+        format::roughly(digits)
     ))
 }

@@ -6,7 +6,7 @@ use super::lines::Lines;
 use super::list::List;
 use super::values::{Tally, Values};
 use crate::runtime::error::{Error, Result};
-use crate::runtime::words;
+use crate::runtime::format;
 
 /// The first terms of a sequence, from [`Input::terms`](super::Input::terms).
 ///
@@ -85,8 +85,8 @@ fn is_b_file(rows: &[Row], values: &[BigInt], notes: &mut Vec<String>) -> Result
             None => format!(
                 "line {} has index {} where {} is due",
                 broken[1].number,
-                words::integer(&values[broken[1].start]),
-                words::integer(&due(broken))
+                format::integer(&values[broken[1].start]),
+                format::integer(&due(broken))
             ),
         };
         return Err(Error::bad_input(format!(

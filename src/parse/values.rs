@@ -7,9 +7,9 @@ use super::cell::Cell;
 use super::number::Written;
 use super::span::Span;
 use super::text::Text;
-use crate::runtime::budget::Cost;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::words;
+use crate::runtime::format;
 
 /// The most entries of a list that is held whole: five times what `guess` needs at the highest
 /// order.
@@ -138,7 +138,7 @@ impl Values {
         fits.ok_or_else(|| {
             Error::limit(format!(
                 "the list has {} entries or more, and the limit is {MAX_ENTRIES}; use a shorter one",
-                words::integer(&(more + self.len()))
+                format::integer(&(more + self.len()))
             ))
         })
     }

@@ -3,11 +3,7 @@
 use super::Decimals;
 use super::exact::{Exact, MAX_MATRIX_TERMS, SHARED_DISCOUNT};
 use crate::ntt;
-
-/// The bookkeeping of one operation on integers that live on the heap.
-const OVERHEAD: f64 = 25e-9;
-/// One product of limbs in schoolbook multiplication, or one limb of a sum.
-const PER_LIMB: f64 = 1e-9;
+use crate::runtime::cost::{Cost, HEAP_OP, KERNEL_CALL, LANE_OP, WORD_OP};
 
 /// The limbs of an integer of `bits` bits, in either radix.
 pub(crate) fn limbs(bits: f64) -> f64 {
@@ -26,14 +22,14 @@ pub(crate) fn transforms(count: f64, bits: f64) -> f64 {
 
 /// `sum += a · b` for integers of these sizes.
 pub(crate) fn product(a_bits: f64, b_bits: f64) -> f64 {
-    let schoolbook = limbs(a_bits) * limbs(b_bits) * PER_LIMB;
-    OVERHEAD + schoolbook.min(2e-6 + transforms(3.0, a_bits + b_bits))
+    let schoolbook = limbs(a_bits) * limbs(b_bits) * WORD_OP;
+    HEAP_OP + schoolbook.min(KERNEL_CALL + transforms(3.0, a_bits + b_bits))
 }
 
 /// `sum += a · b` for residues of `bits` bits.
 pub(crate) fn residue_product(bits: f64) -> f64 {
     if bits <= 64.0 {
-        2e-9
+        2.0 * WORD_OP
     } else {
         4.0 * product(bits, bits)
     }
@@ -46,13 +42,13 @@ pub(crate) fn residue_bytes(bits: f64) -> f64 {
 
 /// A product of two polynomials of `len` residues of `bits` bits.
 pub(crate) fn polynomial_product(len: f64, bits: f64) -> f64 {
-    let plain = OVERHEAD + len * len * residue_product(bits) / 2.0;
+    let plain = HEAP_OP + len * len * residue_product(bits) / 2.0;
     let kernel = if bits <= 64.0 {
         ntt::seconds(2.0 * len, 3.0 * ((2.0 * bits + 20.0) / 48.0).ceil())
     } else {
         transforms(3.0, 2.0 * len * (2.0 * bits + 64.0)) + 2.0 * len * residue_product(bits)
     };
-    plain.min(2e-6 + kernel)
+    plain.min(KERNEL_CALL + kernel)
 }
 
 /// A product of two dense matrices of `size` rows, of residues of `bits` bits.
@@ -62,11 +58,39 @@ pub(crate) fn matrix_product(size: f64, bits: f64) -> f64 {
     }
     let slices =
         super::slices::float_products(u64::MAX >> (64 - (bits as u32).max(1)), size as usize);
-    200e-9 + f64::from(slices) * size * size * (size * ntt::SECONDS_PER_FLOAT_PRODUCT + 3e-9)
+    200.0 * WORD_OP + f64::from(slices) * size * size * (size * LANE_OP + 3.0 * WORD_OP)
 }
 
 /// Whether a matrix product of this many `products` of integers transforms each entry once.
 pub(crate) fn shares_transforms(products: f64, bits: f64) -> bool {
     products <= MAX_MATRIX_TERMS as f64
         && limbs(bits) >= (Decimals::KERNEL_LIMBS / SHARED_DISCOUNT) as f64
+}
+
+/// `count` products of integers with `a` and `b` bits.
+pub(crate) fn products(count: usize, a: u64, b: u64) -> f64 {
+    count as f64 * product(a as f64, b as f64)
+}
+
+/// So many `products` within sums, and `inverses`, of residues of `bits` bits, with so many `held`.
+/// A sum is reduced once, which halves a product. A wide inverse is Euclid's.
+pub(crate) fn on_residues(bits: u64, products: f64, inverses: f64, held: f64) -> Cost {
+    let bits = bits as f64;
+    let inverse = if bits <= 64.0 {
+        1000.0 * WORD_OP
+    } else {
+        3.0 * bits * product(bits, 0.0)
+    };
+    Cost {
+        bytes: held * residue_bytes(bits),
+        seconds: products * residue_product(bits) / 2.0 + inverses * inverse,
+    }
+}
+
+/// So many `products` of integers of `bits` bits by others of `factor_bits`, with so many `held`.
+pub(crate) fn on_integers(bits: f64, factor_bits: f64, products: f64, held: f64) -> Cost {
+    Cost {
+        bytes: held * bytes(bits),
+        seconds: products * product(bits, factor_bits),
+    }
 }

@@ -6,9 +6,11 @@ use num_bigint::BigInt;
 
 use super::word::SLICED_INNER;
 use super::{Form, Reducer, Ring, Term, WordResidues, plain};
-use crate::ntt::{self, Backend, Observer, Product, Radix};
+use crate::ntt;
+use crate::ntt::{Observer, Product, Radix};
 use crate::runtime::error::Result;
 use crate::runtime::progress;
+use crate::simd::Backend;
 
 /// A matrix product with more terms than this is not worth listing for the kernel.
 pub(super) const MAX_MATRIX_TERMS: usize = 1 << 18;

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use super::exact::{Exact, Signed, signed_forms};
 use super::{Form, Term, plain};
 use crate::ntt::{Product, Radix, form};
-use crate::runtime::budget::Cost;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
 use crate::runtime::{memory, progress};
 

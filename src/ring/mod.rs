@@ -4,33 +4,38 @@ mod ball;
 mod binary;
 pub(crate) mod cost;
 mod decimal;
+mod dispatch;
 mod divisor;
 mod exact;
 mod kronecker;
 mod montgomery;
 pub(crate) mod plain;
+pub(crate) mod power;
 mod reducer;
 mod slices;
 #[cfg(test)]
 pub(crate) mod tests;
 mod wide;
+mod witness;
 mod word;
 
 use std::fmt::Debug;
 
-use num_bigint::{BigInt, BigUint};
-
-pub(crate) use crate::ntt::{Form, Term};
-use crate::runtime::error::Result;
 pub(crate) use ball::{Ball, Balls, Interval};
 pub(crate) use binary::Integers;
 pub use decimal::Decimal;
 pub(crate) use decimal::{Decimals, LIMB_DIGITS};
+pub(crate) use dispatch::with_residues;
 pub(crate) use exact::Exact;
 pub(crate) use montgomery::Montgomery;
+use num_bigint::{BigInt, BigUint};
 pub(crate) use reducer::Reducer;
 pub(crate) use wide::WideResidues;
+pub(crate) use witness::{CHECK_PRIMES, WITNESS};
 pub(crate) use word::WordResidues;
+
+pub(crate) use crate::ntt::{Form, Term};
+use crate::runtime::error::Result;
 
 /// A commutative ring, as a value: a ring of residues carries its modulus.
 ///

@@ -146,3 +146,17 @@ fn add_multiple<R: Ring>(ring: &R, sum: &mut R::Element, weight: i32, value: &R:
         _ => ring.add_product(sum, &ring.small(weight.into()), value),
     }
 }
+
+/// `a -= factor · b`, as far as both reach.
+pub(crate) fn subtract_multiple<R: Ring>(
+    ring: &R,
+    a: &mut [R::Element],
+    factor: &R::Element,
+    b: &[R::Element],
+) {
+    if !ring.is_zero(factor) {
+        let negative = ring.neg(factor);
+        let pairs = a.iter_mut().zip(b);
+        pairs.for_each(|(a, b)| ring.add_product(a, &negative, b));
+    }
+}

@@ -1,9 +1,11 @@
 //! Matrix products modulo a word, cut into slices whose products are exact in floats.
 
 use super::{Ring, WordResidues};
-use crate::ntt::{self, Backend};
+use crate::runtime::cost::LANE_OP;
 use crate::runtime::error::Result;
 use crate::runtime::{progress, threads};
+use crate::simd;
+use crate::simd::Backend;
 
 /// The rows of the left matrix in one thread's task.
 const TASK_ROWS: usize = 24;
@@ -70,7 +72,7 @@ pub(super) fn matrix_product(
     let (modulus, columns) = (ring.word(), b.len() / inner);
     let (left, right) = cuts(modulus, inner);
     let panels = |j| {
-        ntt::Panels::new(
+        simd::Panels::new(
             Backend::chosen(),
             right.slice(b, modulus, j),
             inner,
@@ -115,9 +117,7 @@ pub(super) fn matrix_product(
         } else {
             threads::for_each(tasks, task)
         }
-        progress::advance(
-            products as f64 * f64::from(left.count * right.count) * ntt::SECONDS_PER_FLOAT_PRODUCT,
-        )?;
+        progress::advance(products as f64 * f64::from(left.count * right.count) * LANE_OP)?;
     }
     Ok(product)
 }

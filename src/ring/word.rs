@@ -5,9 +5,10 @@ use num_integer::Integer;
 
 use super::divisor::Divisor;
 use super::{Form, Residues, Ring, Term, plain, slices};
-use crate::ntt::{self, Backend};
+use crate::ntt;
 use crate::runtime::error::Result;
 use crate::runtime::progress;
+use crate::simd::Backend;
 
 /// Polynomial products whose shorter factor has this many coefficients go to the kernel. Measured
 /// against `plain` on equal lengths, modulo 10⁹ + 7.

@@ -2,12 +2,13 @@
 
 use std::cell::RefCell;
 use std::fmt;
-use std::ops::{Add, ControlFlow};
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::cost::Cost;
 use super::error::{Error, ErrorKind, Result};
-use super::{machine, memory, words};
+use super::{format, machine, memory};
 
 /// Work below this many bytes is admitted unseen: asking the machine would cost more than the work.
 const NEGLIGIBLE_BYTES: f64 = (2 << 20) as f64;
@@ -186,35 +187,7 @@ pub(crate) fn within<T>(seconds: f64, work: impl FnOnce() -> Result<T>) -> Resul
     }
 }
 
-/// An estimate of work not yet begun. Floats, because a refused size may be astronomical.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Cost {
-    /// The peak of memory beyond what is held already.
-    pub bytes: f64,
-    /// The time on one core of about 3 GHz.
-    pub seconds: f64,
-}
-
-impl Add for Cost {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            bytes: self.bytes + other.bytes,
-            seconds: self.seconds + other.seconds,
-        }
-    }
-}
-
 impl Cost {
-    /// Work whose time does not matter.
-    pub fn memory(bytes: f64) -> Self {
-        Self {
-            bytes,
-            seconds: 0.0,
-        }
-    }
-
     /// Refuses this work if it is past the budget. `what` is the subject of the refusal's
     /// sentence, such as "an answer of 2.1e17 digits".
     pub fn admit(self, what: impl Fn() -> String) -> Result<()> {
@@ -223,13 +196,13 @@ impl Cost {
             let message = format!(
                 "{} needs {} of memory, and {bound}",
                 what(),
-                about(words::bytes(self.bytes))
+                about(format::bytes(self.bytes))
             );
             return Err(Error::new(ErrorKind::MemoryLimit, message));
         }
         match max_time.map(|span| span.as_secs_f64()) {
             Some(limit) if self.seconds > limit || self.seconds.is_nan() => {
-                let (span, limit) = (about(words::seconds(self.seconds)), words::seconds(limit));
+                let (span, limit) = (about(format::seconds(self.seconds)), format::seconds(limit));
                 let message = format!(
                     "{} would take {span}, and the time limit is {limit}",
                     what()
@@ -256,10 +229,10 @@ impl Cost {
                 machine::resident_memory() as f64
             };
             if self.bytes > limit {
-                return Some(format!("the memory limit is {}", words::bytes(limit)));
+                return Some(format!("the memory limit is {}", format::bytes(limit)));
             }
             if self.bytes + held > limit {
-                let (limit, held) = (words::bytes(limit), words::bytes(held));
+                let (limit, held) = (format::bytes(limit), format::bytes(held));
                 return Some(format!("the memory limit is {limit}, with {held} in use"));
             }
         }
@@ -268,7 +241,7 @@ impl Cost {
         }
         let (free, bound) = machine::free_memory();
         if self.bytes > free as f64 {
-            return Some(format!("{bound} leaves {}", words::bytes(free as f64)));
+            return Some(format!("{bound} leaves {}", format::bytes(free as f64)));
         }
         if 2.0 * self.bytes > free.min(max_memory.unwrap_or(free)) as f64 {
             memory::return_freed_buffers();

@@ -19,7 +19,28 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Clone, Debug)]
 pub struct Error {
     kind: ErrorKind,
-    message: Box<str>,
+    details: Box<Details>,
+}
+
+#[derive(Clone, Debug)]
+struct Details {
+    message: String,
+    reason: Option<Reason>,
+}
+
+/// The cause of an [`Error`], where its [`ErrorKind`] leaves several that call for different remedies.
+///
+/// ```
+/// let halves = grab7::guess([16, 8, 4, 2, 1]).unwrap_err();
+/// assert_eq!(halves.reason(), Some(grab7::Reason::Fractions));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Reason {
+    /// The answer has numbers that are not integers.
+    Fractions,
+    /// No term is left to confirm a recurrence that fits.
+    TooFewTerms,
 }
 
 /// The class of an [`Error`], for programs that react to it.
@@ -60,9 +81,29 @@ impl Error {
         self.kind
     }
 
+    /// The cause, if it is one that [`Reason`] names.
+    pub fn reason(&self) -> Option<Reason> {
+        self.details.reason
+    }
+
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        let message = message.into().into_boxed_str();
-        Self { kind, message }
+        let details = Box::new(Details {
+            message: message.into(),
+            reason: None,
+        });
+        Self { kind, details }
+    }
+
+    pub(crate) fn because(mut self, reason: Reason) -> Self {
+        self.details.reason = Some(reason);
+        self
+    }
+
+    /// The failure of a check against `route`.
+    pub(crate) fn mismatch(route: &str) -> Self {
+        Self::check_failed(format!(
+            "the answer disagrees with {route}, and was withheld; this is a fault in grab7 or in the machine"
+        ))
     }
 
     pub(crate) fn bad_input(message: impl Into<String>) -> Self {
@@ -84,7 +125,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
+        f.write_str(&self.details.message)
     }
 }
 

@@ -2,9 +2,9 @@
 
 use num_bigint::BigInt;
 
-use super::budget::Cost;
+use super::cost::Cost;
 use super::error::{Error, Result};
-use super::words;
+use super::format;
 
 /// The most decimal digits in a number that is read.
 pub(crate) const MAX_DIGITS: usize = 1_000_000;
@@ -46,7 +46,7 @@ pub(crate) fn integers(values: impl IntoIterator<Item = impl Into<BigInt>>) -> R
         if list.len() == list.capacity() {
             let room = promised.max(2 * list.len() + 1);
             Cost::memory(room as f64 * size_of::<BigInt>() as f64)
-                .admit(|| format!("a list of {} numbers", words::roughly(room as f64)))?;
+                .admit(|| format!("a list of {} numbers", format::roughly(room as f64)))?;
             list.reserve_exact(room - list.len());
         }
         list.push(value.into());

@@ -2,12 +2,13 @@
 
 pub(crate) mod budget;
 mod cores;
-pub(crate) mod effort;
+pub(crate) mod cost;
 pub(crate) mod error;
+pub(crate) mod format;
+pub(crate) mod fuel;
 pub(crate) mod limits;
 mod machine;
 pub(crate) mod memory;
 mod pool;
 pub(crate) mod progress;
 pub(crate) mod threads;
-pub(crate) mod words;

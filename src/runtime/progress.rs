@@ -1,6 +1,6 @@
 //! Tells the budget's callback how far the work has come, and lets it cancel.
 //!
-//! Work is measured in the estimated seconds of [`Cost`](super::budget::Cost).
+//! Work is measured in the estimated seconds of [`Cost`](super::cost::Cost).
 
 use std::cell::Cell;
 
@@ -58,4 +58,30 @@ pub(crate) fn advance(seconds: f64) -> Result<()> {
 /// A chance to cancel work of unknown length.
 pub(crate) fn checkpoint() -> Result<()> {
     advance(0.0)
+}
+
+/// Reports progress from a loop whose rounds are too short to report one by one.
+pub(crate) struct Ticker {
+    seconds_per_round: f64,
+    unreported: f64,
+}
+
+impl Ticker {
+    pub fn new(seconds_per_round: f64) -> Self {
+        Self {
+            seconds_per_round,
+            unreported: 0.0,
+        }
+    }
+
+    /// Records one round, and fails if the work is cancelled.
+    #[inline]
+    pub fn tick(&mut self) -> Result<()> {
+        const SECONDS_PER_REPORT: f64 = 1e-3;
+        self.unreported += self.seconds_per_round;
+        if self.unreported < SECONDS_PER_REPORT {
+            return Ok(());
+        }
+        advance(std::mem::take(&mut self.unreported))
+    }
 }

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::definition::Fraction;
-use crate::algebra::poly::Poly;
+use crate::poly::Polynomial;
 use crate::ring::{Ring, Term};
 use crate::runtime::error::Result;
 use crate::runtime::progress;
@@ -40,7 +40,7 @@ pub(super) fn term<R: Ring>(
     ];
 
     let mut current = vec![fraction.numerator.clone(), fraction.denominator.clone()];
-    let mut parts: [Poly<R>; 4] = Default::default();
+    let mut parts: [Polynomial<R>; 4] = Default::default();
     for bit in 0..position.bits() {
         // Coefficients past the position that is left have no say.
         let left = (position.bits() - bit < 32)

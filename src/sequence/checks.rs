@@ -11,15 +11,10 @@ use super::modular_engine::ModularEngine;
 use super::stream::Stream;
 use super::transfer::Transfer;
 use super::{Method, Recurrence};
-use crate::ring::{Exact, Reducer, Residues, WordResidues};
-use crate::runtime::budget::Cost;
+use crate::ring::{CHECK_PRIMES, Exact, Reducer, Residues, WITNESS, WordResidues};
+use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
 
-/// The three largest primes below 3·2⁶⁰, which no route to an answer uses. The kernel's have 49
-/// bits, and integers are lifted from those just below 2⁶².
-const PRIMES: [u64; 3] = [(3 << 60) - 137, (3 << 60) - 149, (3 << 60) - 155];
-/// The ring of the check that is always on.
-pub(super) const WITNESS: WordResidues = WordResidues::new(PRIMES[0]);
 /// A second route may take this long.
 const AFFORDABLE_SECONDS: f64 = 4.0;
 
@@ -134,7 +129,7 @@ fn exact_against<R: Exact>(
             let check = agreement(oracle.answers(question)?, Clone::clone, DP);
             checks.push(recorded(check, sequence, DP, "exactly"));
         } else {
-            for prime in PRIMES[1..].iter().copied().map(WordResidues::new) {
+            for prime in CHECK_PRIMES[1..].iter().copied().map(WordResidues::new) {
                 let engine = ModularEngine::new(prime, sequence.clone());
                 checks.push(second_route(
                     &engine,
@@ -212,7 +207,7 @@ fn second_route<R: Residues, T: 'static>(
         position += 1;
         let is_end = position == first || position == last;
         if is_end && other.term(&position)? != residue(answer) {
-            Err(mismatch(route))
+            Err(Error::mismatch(route))
         } else {
             Ok(())
         }
@@ -239,14 +234,12 @@ fn agreement<T, U: PartialEq + 'static>(
 ) -> Check<T> {
     Box::new(move |answer| {
         let agrees = expected.next().transpose()? == Some(image(answer));
-        if agrees { Ok(()) } else { Err(mismatch(route)) }
+        if agrees {
+            Ok(())
+        } else {
+            Err(Error::mismatch(route))
+        }
     })
-}
-
-pub(super) fn mismatch(route: &str) -> Error {
-    Error::check_failed(format!(
-        "the answer disagrees with {route}, and was withheld; this is a fault in grab7 or in the machine"
-    ))
 }
 
 fn recorded<T: 'static>(
@@ -271,7 +264,7 @@ fn guarded<T: 'static>(answers: Stream<T>, mut checks: Vec<Check<T>>) -> Stream<
 pub(super) fn only<T>(mut answers: Stream<T>) -> Result<T> {
     answers
         .next()
-        .unwrap_or_else(|| Err(mismatch("the question")))
+        .unwrap_or_else(|| Err(Error::mismatch("the question")))
 }
 
 #[cfg(test)]
@@ -280,7 +273,7 @@ mod tests {
 
     use super::*;
     use crate::ErrorKind;
-    use crate::algebra::primes::is_prime;
+    use crate::integer::primes::is_prime;
     use crate::ring::{Decimals, Ring};
     use crate::sequence::definition::{Definition, Fraction};
     use crate::sequence::source::{Scope, Source, Walk};
@@ -291,7 +284,7 @@ mod tests {
 
     #[test]
     fn the_moduli_are_prime() {
-        assert!(PRIMES.iter().all(|&prime| is_prime(&prime.into())));
+        assert!(CHECK_PRIMES.iter().all(|&prime| is_prime(&prime.into())));
     }
 
     #[test]

@@ -7,8 +7,8 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use crate::algebra::gcd;
-use crate::algebra::poly::{self, Poly};
+use crate::poly;
+use crate::poly::{Polynomial, gcd};
 use crate::ring::{Integers, Ring, plain};
 use crate::runtime::error::Result;
 
@@ -33,8 +33,8 @@ pub(crate) enum Start {
 /// keeps its constant term, which is 1.
 #[derive(Clone, Debug)]
 pub(crate) struct Fraction<R: Ring = Integers> {
-    pub numerator: Poly<R>,
-    pub denominator: Poly<R>,
+    pub numerator: Polynomial<R>,
+    pub denominator: Polynomial<R>,
 }
 
 impl Definition {
@@ -59,7 +59,7 @@ impl Definition {
 
 impl<R: Ring> Fraction<R> {
     /// The denominator's constant term must be 1.
-    pub fn new(ring: &R, numerator: Poly<R>, denominator: Poly<R>) -> Self {
+    pub fn new(ring: &R, numerator: Polynomial<R>, denominator: Polynomial<R>) -> Self {
         let mut denominator = poly::trimmed(ring, denominator);
         // Modulo 1, even the constant term is zero.
         denominator.resize(denominator.len().max(1), ring.one());
@@ -80,7 +80,7 @@ impl<R: Ring> Fraction<R> {
     }
 
     /// The numerator turned around, as the characteristic polynomial is the denominator's.
-    pub fn state(&self, ring: &R) -> Poly<R> {
+    pub fn state(&self, ring: &R) -> Polynomial<R> {
         let mut state = self.numerator.clone();
         state.resize(self.order(), ring.zero());
         state.reverse();
@@ -111,12 +111,12 @@ impl<R: Ring> Fraction<R> {
     }
 
     /// The first `count` terms.
-    pub fn terms(&self, ring: &R, count: usize) -> Result<Poly<R>> {
+    pub fn terms(&self, ring: &R, count: usize) -> Result<Polynomial<R>> {
         gcd::divide_series(ring, &self.numerator, &self.denominator, count)
     }
 
     /// The monic characteristic polynomial of degree [`Fraction::order`].
-    pub fn characteristic(&self, ring: &R) -> Poly<R> {
+    pub fn characteristic(&self, ring: &R) -> Polynomial<R> {
         let mut padded = self.denominator.clone();
         padded.resize(self.order() + 1, ring.zero());
         padded.reverse();

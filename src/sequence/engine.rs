@@ -12,11 +12,11 @@ use super::source::{Scope, Walk};
 use super::stream::Stream;
 use super::transfer::Transfer;
 use super::{Method, Recurrence};
-use crate::algebra::norms::float;
+use crate::integer::norms::float;
 use crate::ring::{Ring, cost};
-use crate::runtime::budget::Cost;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::{progress, words};
+use crate::runtime::{format, progress};
 
 /// An element of an engine's ring.
 pub(super) type Value<E> = <<E as Engine>::Ring as Ring>::Element;
@@ -170,7 +170,7 @@ pub(super) trait Engine: Sized + Send + Sync + 'static {
         cost.admit(|| {
             format!(
                 "a walk of {} steps",
-                words::integer(&position.clone().into())
+                format::integer(&position.clone().into())
             )
         })?;
         skipped(

@@ -13,12 +13,13 @@ use super::plan::{Part, Parts};
 use super::size::{self, Jump, Landing, Outline};
 use super::stream::{Steps, Stream};
 use super::{Recurrence, newton};
-use crate::algebra::norms::height;
-use crate::ntt::{self, Backend};
+use crate::integer::norms::height;
+use crate::ntt;
 use crate::ring::{Exact, Integers, Ring, cost};
-use crate::runtime::budget::Cost;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::{ErrorKind, Result};
 use crate::runtime::{memory, progress};
+use crate::simd::Backend;
 
 /// Finding the shortest recurrence takes about this long for each order. Fewer steps than that
 /// are simply taken.

@@ -4,13 +4,15 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::Recurrence;
-use crate::algebra::fit::{self, Fit};
-use crate::algebra::gcd::gcd_mod_cost;
-use crate::algebra::prices::Price;
-use crate::algebra::{pade, primes};
-use crate::ring::{Residues, WideResidues, WordResidues};
-use crate::runtime::error::{Error, Result};
-use crate::runtime::{limits, words};
+use crate::integer::primes;
+use crate::poly::gcd::gcd_mod_cost;
+use crate::poly::minimal;
+use crate::poly::minimal::integer::Fit;
+use crate::poly::minimal::pade;
+use crate::ring::{Residues, WideResidues, WordResidues, cost};
+use crate::runtime::cost::WORD_OP;
+use crate::runtime::error::{Error, Reason, Result};
+use crate::runtime::{format, limits};
 
 /// A shortest recurrence that fits some terms. For the terms after them it is a conjecture.
 ///
@@ -182,36 +184,38 @@ fn unconfirmed(count: usize, order: usize) -> Error {
          confirm that order takes {} terms",
         2 * order + 1
     ))
+    .because(Reason::TooFewTerms)
 }
 
 fn over_integers(terms: Vec<BigInt>, forced: bool) -> Result<Guess> {
-    match fit::shortest(&terms, max_order(terms.len(), forced))? {
+    match minimal::integer::shortest(&terms, max_order(terms.len(), forced))? {
         Fit::Integers(signature) => Guess::new(signature, terms),
         Fit::TooLong(order) => Err(unconfirmed(terms.len(), order)),
         Fit::Fractions(order) => Err(Error::no_answer(format!(
             "the shortest recurrence that fits has order {order}, and coefficients that are not \
              integers, so it does not go on in integers"
-        ))),
+        ))
+        .because(Reason::Fractions)),
     }
 }
 
 fn modulo(terms: &[BigInt], prime: &BigInt, forced: bool) -> Result<Guess> {
     let (bits, count) = (prime.bits(), terms.len() as f64);
-    let gcd_products = gcd_mod_cost(terms.len()).seconds / Price::of_residues(64).product;
+    let gcd_products = gcd_mod_cost(terms.len()).seconds / WORD_OP;
     // Wide products share their transforms, and so cost less in bulk than alone.
     let bulk = if bits <= 64 { 1.0 } else { 0.05 };
     let products = 5.0 * bits as f64 + bulk * gcd_products;
-    let cost = Price::of_residues(bits).times(products, count / 2.0, 25.0 * count);
+    let cost = cost::on_residues(bits, products, count / 2.0, 25.0 * count);
     cost.admit(|| {
         format!(
             "fitting a recurrence to {count} terms modulo {}",
-            words::integer(prime)
+            format::integer(prime)
         )
     })?;
     let Some(modulus) = prime.to_biguint().filter(primes::is_prime) else {
         return Err(Error::bad_input(format!(
             "the modulus {} is not prime; a guess needs a prime, such as 998244353",
-            words::integer(prime)
+            format::integer(prime)
         )));
     };
     match modulus.to_u64() {
@@ -240,8 +244,8 @@ mod tests {
 
     use super::*;
     use crate::ErrorKind;
-    use crate::algebra::gcd::samples::{integers, random};
-    use crate::algebra::lift::fields;
+    use crate::integer::crt::fields;
+    use crate::poly::samples::{integers, random};
 
     fn extended(signature: &[BigInt], init: &[BigInt], count: usize) -> Vec<BigInt> {
         let mut terms = init.to_vec();

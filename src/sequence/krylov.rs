@@ -3,10 +3,11 @@
 use num_bigint::BigInt;
 
 use super::system::System;
-use crate::algebra::poly::{self, Poly};
-use crate::algebra::vector::{SparseVector, indices_between, is_wide, map_rows};
+use crate::matrix::sparse::{SparseVector, indices_between, is_wide, map_rows};
+use crate::poly;
+use crate::poly::Polynomial;
 use crate::ring::{Integers, Ring};
-use crate::runtime::budget::Cost;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
 use crate::runtime::progress;
 
@@ -28,14 +29,14 @@ pub(super) struct Krylov<R: Ring = Integers> {
     ring: R,
     pub rows: Vec<SparseVector<R::Element>>,
     pub left: SparseVector<R::Element>,
-    pub right: Poly<R>,
+    pub right: Polynomial<R>,
 }
 
 /// What a search ends with.
 pub(super) struct Found<R: Ring> {
-    pub terms: Poly<R>,
+    pub terms: Polynomial<R>,
     /// A denominator of order + 1 coefficients that holds for all terms, if one was proven.
-    pub denominator: Option<Poly<R>>,
+    pub denominator: Option<Polynomial<R>>,
     /// Whether the vectors Tⁿ·right are known to obey it too.
     pub holds_for_states: bool,
 }
@@ -77,7 +78,7 @@ impl<R: Ring> Krylov<R> {
     }
 
     /// T·`state`.
-    fn apply(&self, state: &[R::Element]) -> Result<Poly<R>> {
+    fn apply(&self, state: &[R::Element]) -> Result<Polynomial<R>> {
         progress::checkpoint()?;
         if state.iter().all(|entry| self.ring.is_zero(entry)) {
             return Ok(state.to_vec());
@@ -94,7 +95,12 @@ impl<R: Ring> Krylov<R> {
 
     /// Lengthens `terms` to `count`. `state` belongs to the last term, or to the first if there
     /// are none yet.
-    fn extend(&self, terms: &mut Poly<R>, state: &mut Poly<R>, count: usize) -> Result<()> {
+    fn extend(
+        &self,
+        terms: &mut Polynomial<R>,
+        state: &mut Polynomial<R>,
+        count: usize,
+    ) -> Result<()> {
         while terms.len() < count {
             if !terms.is_empty() {
                 *state = self.apply(state)?;
@@ -117,7 +123,12 @@ impl<R: Ring> Krylov<R> {
     }
 
     /// Takes [`STRIDE`] terms at once, `count` times: the vectors left·Tⁱ meet each state.
-    fn stride(&self, terms: &mut Poly<R>, state: &mut Poly<R>, count: usize) -> Result<()> {
+    fn stride(
+        &self,
+        terms: &mut Polynomial<R>,
+        state: &mut Polynomial<R>,
+        count: usize,
+    ) -> Result<()> {
         let (ring, size) = (&self.ring, self.rows.len());
         let dense = |vector: &SparseVector<R::Element>| {
             let mut all = vec![ring.zero(); size];
@@ -126,7 +137,7 @@ impl<R: Ring> Krylov<R> {
                 .for_each(|(place, value)| all[place] = value.clone());
             all
         };
-        let mut power: Poly<R> = self.rows.iter().flat_map(dense).collect();
+        let mut power: Polynomial<R> = self.rows.iter().flat_map(dense).collect();
         let mut lefts = ring.matrix_product(&dense(&self.left), &power, size)?;
         for _ in 0..STRIDE.ilog2() {
             lefts.extend(ring.matrix_product(&lefts, &power, size)?);
@@ -144,7 +155,7 @@ impl<R: Ring> Krylov<R> {
     }
 
     /// The first `count` terms.
-    pub fn terms(&self, count: usize) -> Result<Poly<R>> {
+    pub fn terms(&self, count: usize) -> Result<Polynomial<R>> {
         let mut terms = Vec::new();
         self.extend(&mut terms, &mut self.right.clone(), count)?;
         Ok(terms)
@@ -169,7 +180,7 @@ impl<R: Ring> Krylov<R> {
     pub fn search(
         &self,
         limit: usize,
-        shortest: impl Fn(&R, &[R::Element]) -> Result<Poly<R>>,
+        shortest: impl Fn(&R, &[R::Element]) -> Result<Polynomial<R>>,
         admit: impl Fn(usize) -> Result<()>,
     ) -> Result<Found<R>> {
         let size = self.rows.len();

@@ -36,17 +36,18 @@ mod views;
 mod wiedemann;
 mod windows;
 
-pub use digits::Digits;
 use std::sync::OnceLock;
 
-use crate::runtime::error::Result;
 pub use checks::Verification;
+pub use digits::Digits;
 pub use exact::Terms;
 pub use formula::{ClosedForm, Formula, Notation};
 pub use guess::{Guess, guess, guess_mod};
 pub use modular::{Modular, ModularTerms};
 pub use period::Period;
 pub use recurrence::{Method, Recurrence};
+
+use crate::runtime::error::Result;
 
 /// The value in `cell`, made on first need. A failure is not remembered: the budget may change.
 fn once<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {

@@ -14,7 +14,7 @@ use super::stream::Stream;
 use super::{Recurrence, checks};
 use crate::ring::{Residues, WideResidues, WordResidues};
 use crate::runtime::error::{Error, Result};
-use crate::runtime::words;
+use crate::runtime::format;
 
 /// A sequence modulo m. Keep it for many questions: it remembers what they have in common.
 ///
@@ -61,7 +61,7 @@ pub(super) fn positive_modulus(modulus: BigInt) -> Result<BigUint> {
     if modulus <= BigInt::ZERO {
         return Err(Error::bad_input(format!(
             "the modulus is {}, and must be 1 or more",
-            words::integer(&modulus)
+            format::integer(&modulus)
         )));
     }
     Ok(modulus.into_parts().1)

@@ -14,9 +14,9 @@ use super::stream::{Blocks, Steps, Stream};
 use super::windows::{self, Windows};
 use super::{Recurrence, bostan_mori, once};
 use crate::ring::{Residues, cost, plain};
-use crate::runtime::budget::Cost;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
-use crate::runtime::{progress, words};
+use crate::runtime::{format, progress};
 
 /// From this order on, a single term comes from Bostan and Mori's halving, which takes a third of
 /// the transforms of a power of x. Modulo 10⁹ + 7 it measured 1.4 times as fast at order 64.
@@ -84,7 +84,7 @@ impl<R: Residues> ModularEngine<R> {
         let seconds = products * cost::polynomial_product(len, bits);
         let what = || {
             let digits =
-                |bits: u64| words::roughly((bits as f64 * std::f64::consts::LOG10_2).ceil());
+                |bits: u64| format::roughly((bits as f64 * std::f64::consts::LOG10_2).ceil());
             let index = if position.bits() > 64 {
                 format!(" at an index of {} digits", digits(position.bits()))
             } else {

@@ -10,10 +10,10 @@ use super::engine::skipped;
 use super::source::Scope;
 use super::stream::Steps;
 use super::{Recurrence, once};
-use crate::algebra::norms::height;
-use crate::algebra::poly;
+use crate::integer::norms::height;
+use crate::poly;
 use crate::ring::{Integers, Ring};
-use crate::runtime::budget::Cost;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
 
 /// Some first terms, and the generating function of the rest. At a high order, a term just past

@@ -3,8 +3,9 @@
 use num_bigint::BigUint;
 
 use super::definition::Fraction;
-use crate::algebra::poly::{self, Poly};
-use crate::algebra::quotient::{Quotient, form_weight, square_form};
+use crate::poly;
+use crate::poly::Polynomial;
+use crate::poly::quotient::{Quotient, form_weight, square_form};
 use crate::ring::{Ring, Term};
 use crate::runtime::error::Result;
 
@@ -16,14 +17,14 @@ pub(super) const SHORTCUT_ORDER: usize = 16;
 pub(super) struct Orbit<R: Ring> {
     ring: R,
     /// f, reversed.
-    denominator: Poly<R>,
+    denominator: Polynomial<R>,
     pub quotient: Quotient<R>,
-    pub state: Poly<R>,
+    pub state: Polynomial<R>,
 }
 
 impl<R: Ring> Orbit<R> {
     /// `state` is any polynomial, and `monic` is f.
-    pub fn new(ring: &R, monic: &[R::Element], state: Poly<R>) -> Result<Self> {
+    pub fn new(ring: &R, monic: &[R::Element], state: Polynomial<R>) -> Result<Self> {
         let quotient = Quotient::new(ring, monic)?;
         let state = quotient.reduce(state)?;
         Ok(Self {
@@ -51,13 +52,13 @@ impl<R: Ring> Orbit<R> {
         Ok(self.fraction(state))
     }
 
-    fn fraction(&self, mut state: Poly<R>) -> Fraction<R> {
+    fn fraction(&self, mut state: Polynomial<R>) -> Fraction<R> {
         state.reverse();
         Fraction::new(&self.ring, state, self.denominator.clone())
     }
 
     /// The first `count` terms.
-    pub fn first_terms(&self, count: usize) -> Result<Poly<R>> {
+    pub fn first_terms(&self, count: usize) -> Result<Polynomial<R>> {
         self.fraction(self.state.clone()).terms(&self.ring, count)
     }
 
@@ -75,7 +76,7 @@ impl<R: Ring> Orbit<R> {
         if let Some(form) = square_form(order, |k| ring.weight(&terms[k])) {
             return Ok(ring.forms(half, &[form])?.remove(0));
         }
-        let rows: Poly<R> = (0..order)
+        let rows: Polynomial<R> = (0..order)
             .map(|i| ring.dot(half.iter().zip(&terms[i..])))
             .collect();
         let form = (0..order).map(|i| Term::new(1, i, order + i)).collect();
@@ -93,7 +94,7 @@ impl<R: Ring> Orbit<R> {
     }
 
     /// The a(i + j + r) of [`Orbit::term`].
-    fn landing_terms(&self, position: &BigUint) -> Result<Poly<R>> {
+    fn landing_terms(&self, position: &BigUint) -> Result<Polynomial<R>> {
         let mut terms = self.first_terms(2 * self.quotient.degree())?;
         terms.drain(..terms.len().min(position.bit(0).into()));
         Ok(terms)

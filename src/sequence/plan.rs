@@ -11,11 +11,13 @@ use super::definition::Fraction;
 use super::opening::Opening;
 use super::orbit::Orbit;
 use super::{Recurrence, once, size};
-use crate::algebra::norms::float;
-use crate::algebra::{cyclotomic, gcd, growth, poly};
+use crate::integer::norms::float;
+use crate::poly;
+use crate::poly::roots::growth;
+use crate::poly::{cyclotomic, gcd};
 use crate::ring::{Integers, plain};
 use crate::runtime::error::Result;
-use crate::runtime::words;
+use crate::runtime::format;
 
 /// Below this size, an answer is done sooner than its recurrence is split.
 pub(super) const SPLIT_BITS: f64 = 16_384.0;
@@ -128,7 +130,7 @@ impl Plan {
             return format!("about {}", size::digits(bits));
         }
         let each = self.growth * std::f64::consts::LOG10_2 * (1u64 << SCALE) as f64;
-        words::integer(&((position * each as u64) >> SCALE).into())
+        format::integer(&((position * each as u64) >> SCALE).into())
     }
 
     /// The parts that give the term at `position` soonest.

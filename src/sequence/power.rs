@@ -3,20 +3,20 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::{Signed, ToPrimitive, Zero};
 
-use super::checks::{WITNESS, mismatch};
 use super::modular::positive_modulus;
 use super::{Recurrence, size};
-use crate::algebra::matrix::Matrix;
-use crate::algebra::matrix_power::{self, SPARSE};
-use crate::algebra::norms::float;
-use crate::algebra::quotient::Quotient;
-use crate::algebra::{characteristic, elimination};
+use crate::integer::norms::float;
+use crate::matrix::dense::Matrix;
+use crate::matrix::power::SPARSE;
+use crate::matrix::{charpoly, inverse, power};
+use crate::poly::quotient::Quotient;
 use crate::ring::{
-    Decimal, Decimals, Exact, Integers, Reducer, Residues, WideResidues, WordResidues, cost,
+    Decimal, Decimals, Exact, Integers, Reducer, Residues, WITNESS, WideResidues, WordResidues,
+    cost,
 };
-use crate::runtime::budget::Cost;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::{memory, progress, words};
+use crate::runtime::{format, memory, progress};
 
 /// A pattern of nonzero entries that is still sparse after this many squarings stays so.
 const FILLING_SQUARINGS: u64 = 12;
@@ -81,7 +81,7 @@ impl Matrix {
     fn exact_power<R: Exact>(&self, ring: &R, exponent: &BigInt) -> Result<Matrix<R::Element>> {
         let inverted;
         let base = if exponent.is_negative() {
-            inverted = elimination::inverse(self)?.ok_or_else(|| singular("1 or -1"))?;
+            inverted = inverse::inverse(self)?.ok_or_else(|| singular("1 or -1"))?;
             &inverted
         } else {
             self
@@ -96,7 +96,7 @@ impl Matrix {
             )
         })?;
         let work = || {
-            matrix_power::by_squaring(
+            power::by_squaring(
                 ring,
                 &base.map(|entry| ring.embed(entry)),
                 exponent.magnitude(),
@@ -105,7 +105,7 @@ impl Matrix {
         let power = progress::track(cost.seconds, || memory::reusing(Default::default(), work))?;
         let reducer = Reducer::new(ring, WITNESS);
         if power.map(|entry| reducer.residue(entry)) != modular_power(&WITNESS, self, exponent)? {
-            return Err(mismatch("its residue modulo a prime"));
+            return Err(Error::mismatch("its residue modulo a prime"));
         }
         Ok(power)
     }
@@ -127,17 +127,17 @@ fn modular_power<R: Residues>(
         let unit = || {
             singular(&format!(
                 "a unit modulo {}",
-                words::integer(&ring.modulus().into())
+                format::integer(&ring.modulus().into())
             ))
         };
-        base = elimination::inverse_mod(ring, &base)?.ok_or_else(unit)?;
+        base = inverse::inverse_mod(ring, &base)?.ok_or_else(unit)?;
     }
     progress::track(cost.seconds, || {
         if !by_polynomial {
-            return matrix_power::by_squaring(ring, &base, exponent.magnitude());
+            return power::by_squaring(ring, &base, exponent.magnitude());
         }
-        let quotient = Quotient::new(ring, &characteristic::characteristic_mod(ring, &base)?)?;
-        matrix_power::evaluate(ring, &quotient.x_power(exponent.magnitude())?, &base)
+        let quotient = Quotient::new(ring, &charpoly::characteristic_mod(ring, &base)?)?;
+        power::evaluate(ring, &quotient.x_power(exponent.magnitude())?, &base)
     })
 }
 
@@ -145,7 +145,7 @@ fn subject(matrix: &Matrix, exponent: &BigInt) -> String {
     format!(
         "a matrix of {} rows to the power {}",
         matrix.size(),
-        words::integer(exponent)
+        format::integer(exponent)
     )
 }
 
@@ -189,7 +189,7 @@ fn modular_cost(matrix: &Matrix, exponent: &BigUint, bits: f64, inverted: bool) 
 }
 
 fn cayley_hamilton_cost(size: usize, exponent: &BigUint, bits: f64) -> Cost {
-    let (babies, size) = (matrix_power::baby_steps(size) as f64, size as f64);
+    let (babies, size) = (power::baby_steps(size) as f64, size as f64);
     let polynomial = 3.0 * exponent.bits() as f64 * cost::polynomial_product(size, bits);
     let hessenberg = 1e-5 + size.powi(3) * cost::residue_product(bits);
     Cost {

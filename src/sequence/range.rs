@@ -9,7 +9,7 @@ use num_traits::ToPrimitive;
 use super::Recurrence;
 use super::stream::Stream;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::words;
+use crate::runtime::format;
 
 impl Recurrence {
     /// The positions of both ends.
@@ -20,7 +20,7 @@ impl Recurrence {
         let (first, last) = range.into_inner();
         let (first, last) = (first.into(), last.into());
         if first > last {
-            let (first, last) = (words::integer(&first), words::integer(&last));
+            let (first, last) = (format::integer(&first), format::integer(&last));
             return Err(Error::bad_input(format!(
                 "the range {first}..{last} runs backwards; put the lower end first"
             )));

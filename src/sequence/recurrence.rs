@@ -12,7 +12,7 @@ use super::opening::Opening;
 use super::plan::Plan;
 use super::source::Source;
 use super::system::System;
-use crate::algebra::matrix::Matrix;
+use crate::matrix::dense::Matrix;
 use crate::ring::WordResidues;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::limits::{self, integers};

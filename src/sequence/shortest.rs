@@ -6,10 +6,11 @@ use num_traits::{One, Signed, Zero};
 
 use super::Recurrence;
 use super::definition::Fraction;
-use crate::algebra::{gcd, poly};
+use crate::poly;
+use crate::poly::gcd;
 use crate::ring::{Integers, Ring};
 use crate::runtime::error::{Error, Result};
-use crate::runtime::{limits, words};
+use crate::runtime::{format, limits};
 
 impl Recurrence {
     /// The generating function by position, in lowest terms. It is computed once.
@@ -63,7 +64,7 @@ impl Fraction {
             return Err(Error::bad_input(format!(
                 "the series has coefficients that are not integers: in lowest terms its \
                  denominator has the constant term {}, and it must be 1 or -1",
-                words::integer(&denominator[0])
+                format::integer(&denominator[0])
             )));
         }
         let fraction = Self {
@@ -116,7 +117,7 @@ fn cancel(mut numerator: Vec<BigInt>, mut denominator: Vec<BigInt>) -> Result<[V
 mod tests {
     use super::*;
     use crate::ErrorKind;
-    use crate::algebra::gcd::samples::integers;
+    use crate::poly::samples::integers;
 
     fn assert_shortest(sequence: Result<Recurrence>, numerator: &[i64], denominator: &[i64]) {
         let sequence = sequence.unwrap();

@@ -6,20 +6,20 @@ use num_traits::ToPrimitive;
 use super::definition::Fraction;
 use super::orbit::{Orbit, SHORTCUT_ORDER};
 use super::plan::Part;
-use crate::algebra::norms::{float, height};
-use crate::algebra::quotient::{BARRETT_TERMS, FOLDED_DEGREE};
+use crate::integer::norms::{float, height};
 use crate::ntt::{self, Radix};
+use crate::poly::quotient::{BARRETT_TERMS, FOLDED_DEGREE};
 use crate::ring::{Integers, cost, plain};
-use crate::runtime::budget::Cost;
+use crate::runtime::cost::Cost;
+use crate::runtime::format;
 use crate::runtime::memory::Expected;
-use crate::runtime::words;
 
 /// Up to this size a crude bound serves, and the true growth is not worked out.
 pub(super) const CRUDE_BITS: f64 = 2048.0;
 
 /// The decimal digits in `bits` bits, in words.
 pub(super) fn digits(bits: f64) -> String {
-    words::roughly((bits * std::f64::consts::LOG10_2).ceil())
+    format::roughly((bits * std::f64::consts::LOG10_2).ceil())
 }
 
 /// The bits of `factor` to the power `position`.

@@ -10,7 +10,7 @@ use num_traits::Zero;
 use super::definition::Definition;
 use super::fibonacci::FibonacciForm;
 use super::system::System;
-use crate::algebra::norms::height;
+use crate::integer::norms::height;
 use crate::runtime::error::Result;
 
 /// What is wanted of a source. A view need be right only this far, and only modulo this.

@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 
 use super::definition::Fraction;
-use crate::algebra::poly::{self, Poly};
+use crate::poly;
+use crate::poly::Polynomial;
 use crate::ring::{Ring, plain};
 use crate::runtime::error::Result;
 
@@ -52,8 +53,8 @@ pub(super) struct Blocks<R: Ring> {
     ring: R,
     fraction: Fraction<R>,
     /// A block's worth of 1/denominator.
-    inverse: Poly<R>,
-    block: Poly<R>,
+    inverse: Polynomial<R>,
+    block: Polynomial<R>,
     used: usize,
 }
 

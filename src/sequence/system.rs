@@ -8,8 +8,8 @@ use num_traits::Zero;
 
 use super::definition::Definition;
 use super::source::{Scope, Source, Walk, Workload};
-use crate::algebra::matrix::Matrix;
-use crate::runtime::budget::Cost;
+use crate::matrix::dense::Matrix;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
 
 /// A matrix with two vectors of its size.

@@ -8,7 +8,7 @@ use num_traits::{ToPrimitive, Zero};
 use super::definition::{Definition, Start};
 use super::source::{Scope, Source, Walk};
 use super::{Recurrence, oracle};
-use crate::algebra::sparse::Sparse;
+use crate::poly::sparse::Sparse;
 use crate::ring::Integers;
 use crate::runtime::error::Result;
 

@@ -8,9 +8,10 @@ use super::modular_engine::{BLOCK_TERMS, HALVING_ORDER, WINDOWS_AFTER};
 use super::orbit::SHORTCUT_ORDER;
 use super::source::Scope;
 use super::{Method, Recurrence};
-use crate::algebra::matrix::Matrix;
-use crate::algebra::quotient::{BARRETT_TERMS, FOLDED_DEGREE};
-use crate::algebra::{matrix_power, poly};
+use crate::matrix::dense::Matrix;
+use crate::matrix::power;
+use crate::poly;
+use crate::poly::quotient::{BARRETT_TERMS, FOLDED_DEGREE};
 use crate::ring::{Integers, WordResidues, plain};
 use crate::runtime::budget::Budget;
 use crate::runtime::error::ErrorKind;
@@ -422,7 +423,7 @@ fn cayley_hamilton_matches_squaring() {
         );
         let exponent = BigUint::from(rng.u128(..)).pow(3);
         let base = matrix.map(|entry| crate::ring::Ring::embed(&ring, entry));
-        let squared = matrix_power::by_squaring(&ring, &base, &exponent).unwrap();
+        let squared = power::by_squaring(&ring, &base, &exponent).unwrap();
         assert_eq!(
             matrix.power_mod(exponent, modulus).unwrap(),
             squared.map(|&entry| entry.into())

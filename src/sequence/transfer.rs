@@ -9,13 +9,13 @@ use super::oracle;
 use super::power::power_cost;
 use super::stream::Stream;
 use super::system::System;
-use crate::algebra::matrix::Matrix;
-use crate::algebra::matrix_power;
-use crate::algebra::vector::SparseVector;
+use crate::matrix::dense::Matrix;
+use crate::matrix::power;
+use crate::matrix::sparse::SparseVector;
 use crate::ring::{Ring, Term};
-use crate::runtime::budget::Cost;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
-use crate::runtime::{limits, memory, progress, words};
+use crate::runtime::{format, limits, memory, progress};
 
 /// A system, and the ring to power it in.
 pub(super) struct Transfer<R: Ring> {
@@ -53,7 +53,7 @@ impl<R: Ring> Transfer<R> {
         cost.admit(|| {
             format!(
                 "a matrix of {size} rows to the power {}",
-                words::integer(&position.clone().into())
+                format::integer(&position.clone().into())
             )
         })?;
         let (matrix, mut column) = (matrix.map(|entry| ring.embed(entry)), ring.embed_all(right));
@@ -61,7 +61,7 @@ impl<R: Ring> Transfer<R> {
             column = ring.matrix_product(matrix.entries(), &column, size)?;
         }
         let work = || {
-            let half = matrix_power::by_squaring(ring, &matrix, &(position >> 1))?;
+            let half = power::by_squaring(ring, &matrix, &(position >> 1))?;
             let column = ring.matrix_product(half.entries(), &column, size)?;
             finish(half, column)
         };

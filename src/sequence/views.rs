@@ -12,11 +12,11 @@ use super::definition::{Definition, Fraction, Start};
 use super::fibonacci::FibonacciForm;
 use super::source::{Scope, Source, Walk, Workload};
 use super::system::System;
-use crate::algebra::matrix::Matrix;
-use crate::algebra::poly;
+use crate::matrix::dense::Matrix;
+use crate::poly;
 use crate::ring::{Integers, Ring, WideResidues};
 use crate::runtime::error::{Error, Result};
-use crate::runtime::words;
+use crate::runtime::format;
 
 impl Recurrence {
     /// A sequence that agrees with this one up to `last`, without the parts that come into play
@@ -77,11 +77,11 @@ impl Recurrence {
         }
         let shortest = self.shortest()?;
         let inverse = invert(last(shortest)).ok_or_else(|| {
-            let unit = modulus.map_or("1 or -1".into(), |m| format!("a unit modulo {}", words::integer(&m.clone().into())));
+            let unit = modulus.map_or("1 or -1".into(), |m| format!("a unit modulo {}", format::integer(&m.clone().into())));
             Error::no_answer(format!(
                 "there is no term below index {}: the shortest recurrence ends in the coefficient {}, and only {unit} lets it run backwards",
-                words::integer(self.offset()),
-                words::integer(&-last(shortest)),
+                format::integer(self.offset()),
+                format::integer(&-last(shortest)),
             ))
         })?;
         Ok((shortest, inverse))

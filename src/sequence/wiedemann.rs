@@ -7,16 +7,16 @@ use super::definition::{Definition, Start};
 use super::krylov::{Found, Krylov};
 use super::source::Scope;
 use super::system::System;
-use crate::algebra::characteristic::{
-    characteristic, characteristic_mod, is_cheap_without_division,
-};
-use crate::algebra::lift::{Lift, PRIME_BITS, fields};
-use crate::algebra::norms::{hadamard_bits, height, log2_power_sum};
-use crate::algebra::prices::Price;
-use crate::algebra::vector::SparseVector;
-use crate::algebra::{gcd, pade, poly, reeds_sloane};
-use crate::ring::{Integers, Residues, Ring, WideResidues, WordResidues};
-use crate::runtime::budget::Cost;
+use crate::integer::crt;
+use crate::integer::crt::{IncrementalCrt, PRIME_BITS, fields};
+use crate::integer::norms::{height, log2_power_sum};
+use crate::matrix::bounds::hadamard_bits;
+use crate::matrix::charpoly::{characteristic, characteristic_mod, is_cheap_without_division};
+use crate::matrix::sparse::SparseVector;
+use crate::poly;
+use crate::poly::minimal::{pade, reeds_sloane};
+use crate::ring::{Integers, Residues, Ring, WideResidues, WordResidues, cost};
+use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
 use crate::runtime::{progress, threads};
 
@@ -125,7 +125,8 @@ impl Search<'_> {
         let (terms, held) = (count as f64, 1.5 * self.krylov.weight() as f64);
         let inverses = if count < self.limit { terms } else { 0.0 };
         let products = self.products(count) + terms * inverses;
-        Price::of_residues(bits).times(
+        cost::on_residues(
+            bits,
             products,
             inverses,
             held + 3.0 * self.size() as f64 + 8.0 * terms,
@@ -134,9 +135,12 @@ impl Search<'_> {
 
     /// The cost of `count` exact terms.
     fn walk_cost(&self, bounds: &Bounds, count: usize) -> Cost {
-        let price =
-            Price::of_integers(bounds.ends + bounds.step * count as f64 / 2.0, bounds.entry);
-        price.times(self.products(count), 0.0, (4 * self.size() + count) as f64)
+        cost::on_integers(
+            bounds.ends + bounds.step * count as f64 / 2.0,
+            bounds.entry,
+            self.products(count),
+            (4 * self.size() + count) as f64,
+        )
     }
 
     /// The cost of the search through primes, if each takes `count` terms.
@@ -241,12 +245,12 @@ impl Search<'_> {
                 .search(usize::MAX, pade::shortest_denominator, admit)
         };
         let (mut fields, mut batch) = (fields(), 1);
-        let (mut lift, mut order) = (Lift::new(1), 0);
+        let (mut lift, mut order) = (IncrementalCrt::new(1), 0);
         let mut first = true;
         loop {
             let primes: Vec<WordResidues> = fields.by_ref().take(batch).collect();
             let images = match primes[..] {
-                [] => return Err(gcd::out_of_primes()),
+                [] => return Err(crt::out_of_primes()),
                 [field] if std::mem::take(&mut first) => {
                     // A short recurrence is proven with few primes, whatever the bounds say.
                     let admit = |count| match count <= PROBE_TERMS {
@@ -266,7 +270,7 @@ impl Search<'_> {
                 let mut residues = denominator.unwrap_or_default();
                 if residues.len() > order + 1 {
                     order = residues.len() - 1;
-                    lift = Lift::new(2 * order + 1);
+                    lift = IncrementalCrt::new(2 * order + 1);
                 } else if residues.len() <= order {
                     continue;
                 }
@@ -328,8 +332,8 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::algebra::gcd::samples::random;
-    use crate::algebra::matrix::Matrix;
+    use crate::matrix::dense::Matrix;
+    use crate::poly::samples::random;
     use crate::sequence::krylov::STRIDED_ROWS;
     use crate::sequence::oracle;
     use crate::sequence::source::Source;

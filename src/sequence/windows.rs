@@ -2,7 +2,7 @@
 //! vector for each byte of its position, instead of a squaring for each bit.
 
 use super::orbit::Orbit;
-use crate::algebra::poly::Poly;
+use crate::poly::Polynomial;
 use crate::ring::Ring;
 use crate::runtime::error::Result;
 
@@ -18,7 +18,7 @@ pub(super) struct Windows<R: Ring> {
     order: usize,
     /// Row i of the jump by e is xᵉ⁺ⁱ modulo the polynomial.
     jumps: Vec<R::Element>,
-    terms: Poly<R>,
+    terms: Polynomial<R>,
 }
 
 impl<R: Ring> Windows<R> {

@@ -11,9 +11,9 @@ use num_bigint::BigInt;
 
 use super::board::{Board, Round};
 use crate::game::graph::SECONDS_PER_MOVE;
-use crate::game::pace::Pace;
-use crate::runtime::budget::Cost;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
+use crate::runtime::progress::Ticker;
 use crate::sequence::Recurrence;
 
 /// A recurrence's term costs about as much as the additions for this many nodes, for each unit of
@@ -63,7 +63,7 @@ pub(super) struct Counts<'a> {
     rows: VecDeque<Row>,
     /// The node of the first row.
     lowest: usize,
-    pace: Pace,
+    pace: Ticker,
 }
 
 impl<'a> Counts<'a> {
@@ -77,7 +77,7 @@ impl<'a> Counts<'a> {
             taps: board.runs().map(taps).unwrap_or_default(),
             rows: VecDeque::from([target]),
             lowest: 0,
-            pace: Pace::new(0.0),
+            pace: Ticker::new(0.0),
         }
     }
 
@@ -92,7 +92,7 @@ impl<'a> Counts<'a> {
         };
         let entries = self.round.0 as f64;
         let seconds_per_row = terms as f64 * (seconds_per_term + entries * (1e-8 + bits * 3e-12));
-        self.pace = Pace::new(seconds_per_row);
+        self.pace = Ticker::new(seconds_per_row);
         let entry_bytes = size_of::<BigInt>() as f64 + bits / 8.0;
         Cost {
             bytes: (kept + 2.0) * (2.0 * size_of::<Row>() as f64 + entries * entry_bytes),

@@ -6,11 +6,11 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::board::{Board, Endings, Round};
-use crate::game::pace::Pace;
 use crate::game::rules::runs;
-use crate::runtime::budget::Cost;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
-use crate::runtime::words;
+use crate::runtime::format;
+use crate::runtime::progress::Ticker;
 
 /// Node i stands for the number `target` + i·`unit`.
 #[derive(Debug)]
@@ -69,7 +69,7 @@ fn endings(runs: &[Range<usize>], top: usize, round: Round) -> Result<Vec<Ending
     cost.admit(|| {
         format!(
             "a search for dead ends among {} numbers",
-            words::roughly(len)
+            format::roughly(len)
         )
     })?;
 
@@ -77,7 +77,7 @@ fn endings(runs: &[Range<usize>], top: usize, round: Round) -> Result<Vec<Ending
     endings.push(1);
     // For each turn and run, the node up to which that run has passed that turn on.
     let mut passed = vec![vec![0; runs.len()]; round.0];
-    let (mut node, mut pace) = (0, Pace::new(cost.seconds / len));
+    let (mut node, mut pace) = (0, Ticker::new(cost.seconds / len));
     while node < endings.len() {
         let inherited = node
             .checked_sub(least)

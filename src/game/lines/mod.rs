@@ -11,23 +11,23 @@ mod tests;
 
 use std::sync::Arc;
 
-use num_bigint::BigInt;
-use num_integer::Integer;
-use num_traits::{Signed, ToPrimitive, Zero};
-
-use super::rules::word_steps;
-use super::size::{self, Size};
-use super::{Game, Winner};
-use crate::ring::Decimal;
-use crate::runtime::budget::Cost;
-use crate::runtime::error::{Error, ErrorKind, Result};
-use crate::runtime::{progress, words};
 use board::{Board, Round};
 use counts::Counts;
 use ladder::Ladder;
 use line::Cursor;
 pub use line::{Line, LineIter};
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{Signed, ToPrimitive, Zero};
 use scatter::Scatter;
+
+use super::rules::word_steps;
+use super::size::{self, Size};
+use super::{Game, Winner};
+use crate::ring::Decimal;
+use crate::runtime::cost::Cost;
+use crate::runtime::error::{Error, ErrorKind, Result};
+use crate::runtime::{format, progress};
 
 /// A move on a scattered board costs about as much as this many nodes of a ladder.
 const SCATTER_OVERHEAD: f64 = 16.0;
@@ -106,7 +106,7 @@ impl Lines {
             bytes: line * BYTES_PER_NUMBER,
             seconds: line * SECONDS_PER_NUMBER,
         };
-        cost.admit(|| format!("a line of play of {} numbers", words::roughly(line)))?;
+        cost.admit(|| format!("a line of play of {} numbers", format::roughly(line)))?;
 
         let unit = size::common_divisor(steps.iter().cloned());
         let top = (!unit.is_zero())
@@ -190,7 +190,7 @@ impl Lines {
         if !k.is_positive() {
             return Err(Error::bad_input(format!(
                 "there is no line number {}; lines are counted from 1",
-                words::integer(&k)
+                format::integer(&k)
             )));
         }
         let share = (k.bits() as f64 / self.size.bits).min(1.0);
@@ -204,7 +204,7 @@ impl Lines {
                     return Ok(k);
                 }
                 if moves == 0 {
-                    let (k, total) = (words::integer(&k), words::integer(ways));
+                    let (k, total) = (format::integer(&k), format::integer(ways));
                     return Err(Error::no_answer(format!(
                         "line number {k} is past the last; the number of lines is {total}"
                     )));

@@ -5,10 +5,10 @@ use num_bigint::BigInt;
 use super::board::{Board, Endings, Round};
 use crate::game::Game;
 use crate::game::graph::SECONDS_PER_MOVE;
-use crate::game::pace::Pace;
-use crate::runtime::budget::Cost;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
-use crate::runtime::words;
+use crate::runtime::format;
+use crate::runtime::progress::Ticker;
 
 #[derive(Debug)]
 pub(super) struct Scatter {
@@ -32,9 +32,9 @@ impl Scatter {
             bytes: 3.0 * nodes * game.number_bytes(&start),
             seconds: 2.0 * nodes * seconds_per_node,
         };
-        cost.admit(|| format!("a game that passes {} numbers", words::roughly(nodes)))?;
+        cost.admit(|| format!("a game that passes {} numbers", format::roughly(nodes)))?;
 
-        let pace = &mut Pace::new(seconds_per_node);
+        let pace = &mut Ticker::new(seconds_per_node);
         let mut board = Self {
             game: game.clone(),
             numbers: game.reachable(start, pace)?,

@@ -5,16 +5,16 @@ mod sieve;
 mod sliding;
 mod values;
 
+use cycle::Cycle;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
+use values::Table;
 
 use super::{Game, Player};
-use crate::algebra::norms::float;
+use crate::integer::norms::float;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::words;
+use crate::runtime::format;
 use crate::sequence::Period;
-use cycle::Cycle;
-use values::Table;
 
 /// A cycle is sought in the values of this many distances.
 const SEARCH_LENGTH: usize = 1_000_000;
@@ -222,7 +222,7 @@ impl BestPlay {
         let mut cost = table.cost();
         cost.bytes *= excess;
         cost.admit(|| {
-            let table = format!("the table of values up to M = {}", words::integer(m));
+            let table = format!("the table of values up to M = {}", format::integer(m));
             if needed <= SEARCH_LENGTH {
                 return table;
             }

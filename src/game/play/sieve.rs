@@ -5,8 +5,8 @@
 //! steps into a set of bits, a vector at a time wherever the steps lie close.
 
 use super::Stuck;
-use crate::game::pace::Pace;
 use crate::runtime::error::Result;
+use crate::runtime::progress::Ticker;
 
 /// Steps this close are cheaper to copy with the gap between them: it is one vector of bits.
 const MAX_GAP: usize = 128;
@@ -101,7 +101,7 @@ pub(super) fn values(
     steps: &[usize],
     stuck: Stuck,
     len: usize,
-    pace: &mut Pace,
+    pace: &mut Ticker,
 ) -> Result<Vec<u32>> {
     let pattern = Pattern::new(steps);
     let mut values = vec![1; len];

@@ -6,8 +6,8 @@
 use std::ops::Range;
 
 use super::Stuck;
-use crate::game::pace::Pace;
 use crate::runtime::error::Result;
+use crate::runtime::progress::Ticker;
 
 pub(super) fn seconds(runs: usize, len: usize) -> f64 {
     len as f64 * (8e-9 + 5e-9 * runs as f64)
@@ -18,7 +18,7 @@ pub(super) fn values(
     runs: &[Range<usize>],
     stuck: Stuck,
     len: usize,
-    pace: &mut Pace,
+    pace: &mut Ticker,
 ) -> Result<Vec<u32>> {
     // No value is larger than the number of moves.
     let mut options = Multiset::new(runs.iter().map(Range::len).sum::<usize>() + 2);

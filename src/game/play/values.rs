@@ -9,11 +9,11 @@ use num_bigint::BigInt;
 
 use super::{Stuck, sieve, sliding};
 use crate::game::Game;
-use crate::game::pace::Pace;
 use crate::game::rules::{runs, word_steps};
-use crate::runtime::budget::Cost;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
 use crate::runtime::progress;
+use crate::runtime::progress::Ticker;
 
 /// A table that is yet to be computed.
 pub(super) struct Table {
@@ -55,7 +55,7 @@ impl Table {
     pub fn values(&self) -> Result<Vec<u32>> {
         let (sliding, sieve) = self.seconds();
         let seconds = sliding.min(sieve);
-        let pace = &mut Pace::new(seconds / self.len as f64);
+        let pace = &mut Ticker::new(seconds / self.len as f64);
         progress::track(seconds, || match sliding <= sieve {
             true => sliding::values(&self.runs, self.stuck, self.len, pace),
             false => sieve::values(&self.steps, self.stuck, self.len, pace),
@@ -103,7 +103,7 @@ mod tests {
             let steps: Vec<usize> = (lowest..lowest + width)
                 .filter(|_| rng.f64() < density)
                 .collect();
-            let (len, pace) = (rng.usize(1..1300), &mut Pace::new(0.0));
+            let (len, pace) = (rng.usize(1..1300), &mut Ticker::new(0.0));
             for stuck in [Stuck::Loses, Stuck::Wins] {
                 let expected = by_definition(&steps, stuck, len);
                 let slid = sliding::values(&runs(&steps), stuck, len, pace).unwrap();
@@ -120,7 +120,7 @@ mod tests {
     #[test]
     fn the_routes_agree_on_large_values() {
         let steps: Vec<usize> = (1..9000).filter(|step| step % 4999 != 0).collect();
-        let pace = &mut Pace::new(0.0);
+        let pace = &mut Ticker::new(0.0);
         let slid = sliding::values(&runs(&steps), Stuck::Loses, 30_000, pace).unwrap();
         assert!(slid.iter().any(|&value| value > 64 * 64));
         assert_eq!(

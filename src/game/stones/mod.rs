@@ -8,14 +8,14 @@
 mod line;
 mod search;
 
+pub use line::Turn;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
 
 use super::Player;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::words;
-pub use line::Turn;
+use crate::runtime::format;
 
 /// A pile of stones for Stone Game IX.
 ///
@@ -52,7 +52,7 @@ impl Stones {
                 return Err(Error::bad_input(format!(
                     "stone {} is {}; a value must be 0 or more",
                     counts.iter().sum::<u64>() + 1,
-                    words::integer(&value)
+                    format::integer(&value)
                 )));
             }
             counts[(value % 3u8).to_usize().unwrap_or(0)] += 1;
@@ -75,7 +75,7 @@ impl Stones {
         if let Some(residue) = counts.iter().position(Signed::is_negative) {
             return Err(Error::bad_input(format!(
                 "the count of residue {residue} is {}; a count must be 0 or more",
-                words::integer(&counts[residue])
+                format::integer(&counts[residue])
             )));
         }
         if counts.iter().all(Zero::is_zero) {

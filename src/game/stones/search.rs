@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use num_traits::ToPrimitive;
 
 use super::Stones;
-use crate::algebra::norms::float;
-use crate::runtime::budget::Cost;
+use crate::integer::norms::float;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::{progress, words};
+use crate::runtime::{format, progress};
 
 /// The search is a check on the rule, and is kept to what takes seconds.
 const MAX_POSITIONS: f64 = 1e7;
@@ -34,9 +34,9 @@ impl Stones {
         let [zeros, ones, twos] = counts.map(float);
         // Two openings, a place in the chain, and a number of zeros taken.
         let positions = 2.0 * (2.0 * ones.min(twos) + 2.0) * (zeros + 1.0);
-        let what = || format!("a search of {} positions", words::roughly(positions));
+        let what = || format!("a search of {} positions", format::roughly(positions));
         if positions > MAX_POSITIONS {
-            let limit = words::roughly(MAX_POSITIONS);
+            let limit = format::roughly(MAX_POSITIONS);
             return Err(Error::limit(format!(
                 "{} is past the limit of {limit}",
                 what()

@@ -9,14 +9,14 @@ use num_bigint::BigInt;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::stated::Stated;
-use crate::algebra::power::power;
 use crate::parse::fault::{At, Fault, Parsed, quote};
 use crate::parse::rational::{self, Rational};
 use crate::parse::syntax::{Kind, Node};
 use crate::parse::{literal, number};
-use crate::runtime::budget::Cost;
+use crate::ring::power::power;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::{limits, words};
+use crate::runtime::{format, limits};
 use crate::sequence::equations::Roots;
 
 /// The most different bases c in a forcing term. A product tries all pairs of them.
@@ -295,7 +295,7 @@ fn raise(roots: &Roots, exponent: &BigInt) -> Result<Roots> {
         .to_usize()
         .is_none_or(|order| order > limits::MAX_ORDER)
     {
-        return Err(limits::order_too_high(words::integer(&order)));
+        return Err(limits::order_too_high(format::integer(&order)));
     }
     power(
         Roots::from([(BigInt::one(), 1)]),

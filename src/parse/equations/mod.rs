@@ -9,15 +9,15 @@ use std::collections::HashMap;
 
 use num_bigint::BigInt;
 use num_traits::One;
-
-use super::fault::{At, Fault, Parsed, quote};
-use crate::runtime::budget::Cost;
-use crate::runtime::error::Error;
-use crate::runtime::{limits, progress, words};
-use crate::sequence::Recurrence;
-use crate::sequence::equations::{self, Link, Rule};
 use solved::Solved;
 use stated::{Stated, term};
+
+use super::fault::{At, Fault, Parsed, quote};
+use crate::runtime::cost::Cost;
+use crate::runtime::error::Error;
+use crate::runtime::{format, limits, progress};
+use crate::sequence::Recurrence;
+use crate::sequence::equations::{self, Link, Rule};
 
 const SECONDS_PER_PRODUCT: f64 = 5e-8;
 
@@ -234,12 +234,12 @@ impl Sequence<'_, '_> {
                 .map(|sum| self.equation.forcing(&index).map(|f| f + sum))
                 .transpose()?;
             if due.as_ref() != Some(value) {
-                let by_equation = due.map_or("another".into(), |due| words::integer(&due));
+                let by_equation = due.map_or("another".into(), |due| format::integer(&due));
                 let message = format!(
                     "{} has two values: it is stated as {}, and this range gives it {by_equation} \
                      by the equation; start the range after the stated values",
                     term(self.equation.name, &index),
-                    words::integer(value),
+                    format::integer(value),
                 );
                 return Err(Fault::new(*at, message));
             }

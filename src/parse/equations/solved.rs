@@ -13,8 +13,8 @@ use crate::parse::fault::{At, Fault, Parsed, quote};
 use crate::parse::rational::{self, Rational};
 use crate::parse::syntax::{Kind, Node};
 use crate::parse::values::Tally;
+use crate::runtime::format;
 use crate::runtime::limits::{self, MAX_ORDER};
-use crate::runtime::words;
 use crate::sequence::equations::{Link, Roots};
 
 /// name(n) = Σ `uses` + a forcing term.
@@ -124,7 +124,7 @@ impl<'a, 't> Solved<'a, 't> {
     pub fn forcing(&self, index: &BigInt) -> Parsed<BigInt> {
         let n = index - &self.shift;
         let mut sum = Rational::from(BigInt::ZERO);
-        let at_n = |fault: Fault| fault.within(format_args!("at n = {}", words::integer(&n)));
+        let at_n = |fault: Fault| fault.within(format_args!("at n = {}", format::integer(&n)));
         for (weight, node) in &self.forcing {
             sum = sum.plus(&self.context.value(node, &n).map_err(at_n)?.times(weight)?)?;
         }
@@ -215,7 +215,7 @@ fn uses<'t>(
         }
         let short = lag.to_usize().filter(|&lag| lag <= MAX_ORDER);
         let lag = short
-            .ok_or_else(|| limits::order_too_high(words::integer(&lag)))
+            .ok_or_else(|| limits::order_too_high(format::integer(&lag)))
             .at(at)?;
         let (sum, _) = gathered
             .entry((lag, name))

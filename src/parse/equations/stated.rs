@@ -10,7 +10,7 @@ use crate::parse::number;
 use crate::parse::rational::Rational;
 use crate::parse::syntax::{Kind, Node};
 use crate::parse::values::Tally;
-use crate::runtime::words;
+use crate::runtime::format;
 
 /// For each name, the value at each index and the place where it is stated.
 #[derive(Default)]
@@ -18,7 +18,7 @@ pub(super) struct Stated<'t>(HashMap<&'t str, BTreeMap<BigInt, (BigInt, usize)>>
 
 /// `a(5)`, for a message.
 pub(super) fn term(name: &str, index: &BigInt) -> String {
-    quote(&format!("{name}({})", words::integer(index)))
+    quote(&format!("{name}({})", format::integer(index)))
 }
 
 impl<'t> Stated<'t> {
@@ -45,8 +45,8 @@ impl<'t> Stated<'t> {
                     let message = format!(
                         "{} has two values, {} and {}; keep one",
                         term(name, &index),
-                        words::integer(other),
-                        words::integer(&value)
+                        format::integer(other),
+                        format::integer(&value)
                     );
                     return Err(Fault::new(at, message));
                 }

@@ -5,9 +5,8 @@ use std::collections::HashSet;
 use num_bigint::BigInt;
 
 use crate::parse::fault::{Fault, Parsed, quote};
-use crate::parse::names;
 use crate::parse::syntax::{Dialect, Kind, Node, Parser};
-use crate::parse::{cell, number};
+use crate::parse::{cell, names, number};
 
 /// Expressions that are all equal: two, or more in a chain.
 pub(super) type Chain<'t> = Vec<Node<'t>>;

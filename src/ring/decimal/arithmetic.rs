@@ -4,9 +4,10 @@ use std::cmp::Ordering;
 use std::hint::select_unpredictable;
 
 use super::RADIX;
-use crate::ntt::{self, Backend};
 use crate::ring::divisor::Divisor;
 use crate::runtime::threads;
+use crate::simd;
+use crate::simd::Backend;
 
 /// A product of limbs is below 2¹²⁰, so this many and a carry fit a `u128`.
 pub(super) const MAX_SCHOOLBOOK_LIMBS: usize = 256;
@@ -24,7 +25,7 @@ pub(super) fn compare(a: &[u64], b: &[u64]) -> Ordering {
 /// `a += b`.
 pub(super) fn add_assign(a: &mut Vec<u64>, b: &[u64]) {
     let common = a.len().min(b.len());
-    let carry = ntt::add_decimal(Backend::chosen(), &mut a[..common], &b[..common]);
+    let carry = simd::add_decimal(Backend::chosen(), &mut a[..common], &b[..common]);
     a.extend_from_slice(&b[common..]);
     if !carry {
         return;

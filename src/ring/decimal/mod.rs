@@ -10,8 +10,8 @@ use std::cmp::Ordering;
 
 pub(crate) use ring::Decimals;
 
-use crate::ntt::DECIMAL_LIMB as RADIX;
-pub(crate) use crate::ntt::LIMB_DIGITS;
+use crate::simd::DECIMAL_LIMB as RADIX;
+pub(crate) use crate::simd::LIMB_DIGITS;
 
 /// An integer that prints at full speed.
 ///

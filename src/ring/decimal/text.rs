@@ -3,8 +3,9 @@
 use std::{fmt, io};
 
 use super::{Decimal, LIMB_DIGITS};
-use crate::ntt::{self, Backend, LimbText};
 use crate::runtime::threads;
+use crate::simd;
+use crate::simd::{Backend, LimbText};
 
 /// The limbs in one piece of text, which stays in the L2 cache until it is written.
 const PIECE_LIMBS: usize = 1 << 11;
@@ -45,7 +46,7 @@ impl Decimal {
         let backend = Backend::chosen();
         if limbs.len() <= SHORT_LIMBS {
             let text = &mut [LimbText::default(); SHORT_LIMBS][..limbs.len()];
-            ntt::spell(backend, limbs, text);
+            simd::to_ascii(backend, limbs, text);
             return emit(text);
         }
         let helpers = if limbs.len() < PARALLEL_LIMBS {
@@ -56,7 +57,7 @@ impl Decimal {
         let pieces: Vec<&[u64]> = limbs.rchunks(PIECE_LIMBS).collect();
         let make = |limbs: &&[u64], text: &mut Vec<LimbText>| {
             text.resize(limbs.len(), LimbText::default());
-            ntt::spell(backend, limbs, text);
+            simd::to_ascii(backend, limbs, text);
         };
         threads::in_order(helpers, &pieces, make, |text| emit(text))
     }

@@ -6,13 +6,13 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::FromPrimitive;
 
 use super::part::Part;
-use crate::algebra::poly::Poly;
-use crate::algebra::power::element_power;
-use crate::algebra::quotient::{Quotient, ROUNDED_DEGREE};
+use crate::poly::Polynomial;
+use crate::poly::quotient::{Quotient, ROUNDED_DEGREE};
+use crate::ring::power::element_power;
 use crate::ring::{Ball, Balls, LIMB_DIGITS, Ring};
-use crate::runtime::budget::Cost;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
-use crate::runtime::words;
+use crate::runtime::format;
 use crate::sequence::definition::Fraction;
 
 /// The squarings from which the loss of all is estimated.
@@ -82,7 +82,7 @@ impl Part {
 
     /// The subject of a refusal to work with this many `digits`.
     pub fn describe(&self, digits: f64) -> String {
-        let (digits, order) = (words::roughly(digits.ceil()), self.order());
+        let (digits, order) = (format::roughly(digits.ceil()), self.order());
         format!("a proof in intervals of {digits} digits, for a recurrence of order {order},")
     }
 
@@ -117,6 +117,10 @@ impl Part {
     }
 }
 
-fn x_power(ring: &Balls, fraction: &Fraction<Balls>, exponent: &BigUint) -> Result<Poly<Balls>> {
+fn x_power(
+    ring: &Balls,
+    fraction: &Fraction<Balls>,
+    exponent: &BigUint,
+) -> Result<Polynomial<Balls>> {
     Quotient::new(ring, &fraction.characteristic(ring))?.x_power(exponent)
 }

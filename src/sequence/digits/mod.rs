@@ -10,18 +10,16 @@ mod tests;
 
 use std::ops::RangeInclusive;
 
+use cell::Cell;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Signed, ToPrimitive, Zero};
-
-use super::checks::{WITNESS, mismatch};
-use super::{Method, Recurrence};
-use crate::ring::{Decimal, LIMB_DIGITS, Residues, Ring};
-use crate::runtime::budget;
-use crate::runtime::error::{Error, Result};
-use crate::runtime::words;
-use cell::Cell;
 use part::Part;
 use proof::{Proof, Shortcut};
+
+use super::{Method, Recurrence};
+use crate::ring::{Decimal, LIMB_DIGITS, Residues, Ring, WITNESS};
+use crate::runtime::error::{Error, Result};
+use crate::runtime::{budget, format};
 
 /// An exact value that takes no longer than this is not worth enclosing.
 const CHEAP_SECONDS: f64 = 1e-3;
@@ -160,7 +158,7 @@ impl Digits {
                 .1
                 .digits);
         }
-        residue.admit(|| format!("finding the last {} digits", words::integer(&count.into())))?;
+        residue.admit(|| format!("finding the last {} digits", format::integer(&count.into())))?;
         let modulus = BigUint::from(10u8).pow(u32::try_from(count).unwrap_or(u32::MAX));
         let mut residue = self.residue(&modulus)?;
         if negative && !residue.is_zero() {
@@ -187,12 +185,12 @@ impl Digits {
         let (rewritten, divisor) = proof.residue(&WITNESS)?;
         let residue = WITNESS.embed(&self.residue(&WITNESS.modulus())?.into());
         if rewritten != WITNESS.mul(&residue, &divisor) {
-            return Err(mismatch("its residue modulo a prime"));
+            return Err(Error::mismatch("its residue modulo a prime"));
         }
         if let Some(mut second) = proof.for_subsequences()? {
             let route = "the recurrence of a subsequence";
             if question(&mut second)? != answer {
-                return Err(mismatch(route));
+                return Err(Error::mismatch(route));
             }
             self.sequence.record(route, "in intervals");
         }
@@ -272,7 +270,7 @@ fn wanted(count: BigInt) -> Result<usize> {
     if !count.is_positive() {
         return Err(Error::bad_input(format!(
             "the number of digits must be 1 or more, and is {}",
-            words::integer(&count)
+            format::integer(&count)
         )));
     }
     Ok(count.to_usize().unwrap_or(usize::MAX))

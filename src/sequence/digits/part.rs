@@ -6,13 +6,13 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
 
-use crate::algebra::gcd::{bezout, content, exact_div, square_free};
-use crate::algebra::growth::log2_radius;
-use crate::algebra::poly;
+use crate::poly;
+use crate::poly::gcd::{bezout, content, exact_div, square_free};
+use crate::poly::roots::growth::log2_radius;
 use crate::ring::Integers;
-use crate::runtime::budget::Cost;
-use crate::runtime::effort::Effort;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
+use crate::runtime::fuel::Fuel;
 use crate::sequence::definition::Fraction;
 use crate::sequence::orbit::Orbit;
 
@@ -101,14 +101,14 @@ impl Part {
 
     /// The sum with `other` as one part, if their positions are near enough. What cancels between
     /// the two is then gone exactly.
-    pub fn merged(&self, other: &Self, effort: &mut Effort) -> Result<Option<Self>> {
+    pub fn merged(&self, other: &Self, fuel: &mut Fuel) -> Result<Option<Self>> {
         if self.position > other.position {
-            return other.merged(self, effort);
+            return other.merged(self, fuel);
         }
         let gap = &other.position - &self.position;
         let order = other.order() as f64;
         let bits = gap.to_f64().unwrap_or(f64::MAX) * other.growth()? + order * gap.bits() as f64;
-        if !effort.affords(order * bits * 5e-8)? {
+        if !fuel.affords(order * bits * 5e-8)? {
             return Ok(None);
         }
         let early = &self.fraction;
@@ -133,13 +133,13 @@ impl Part {
     /// the one position asked for it can be replaced with that number. For N/(U·Vᵐ), take
     /// s·U·θV + t·V = D and B = −N·s. Then
     /// (m − 1)·D·N/(U·Vᵐ) = θ(B/Vᵐ⁻¹) + ((m − 1)·N·t − U·θB)/(U·Vᵐ⁻¹).
-    pub fn with_simpler_roots(&self, effort: &mut Effort) -> Result<Option<Self>> {
+    pub fn with_simpler_roots(&self, fuel: &mut Fuel) -> Result<Option<Self>> {
         let Fraction {
             numerator,
             denominator,
         } = &self.fraction;
         let bits: u64 = numerator.iter().chain(denominator).map(BigInt::bits).sum();
-        if !effort.affords(self.order() as f64 * 1e-5 + bits as f64 * 1e-9)? {
+        if !fuel.affords(self.order() as f64 * 1e-5 + bits as f64 * 1e-9)? {
             return Ok(None);
         }
         let Some((repeated, m @ 2..)) = square_free(denominator)?.pop() else {

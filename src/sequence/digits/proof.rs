@@ -11,16 +11,16 @@ use num_traits::{ToPrimitive, Zero};
 use super::cell::Cell;
 use super::part::Part;
 use crate::ring::{Ball, Balls, Decimal, Decimals, Interval, Ring, WordResidues};
-use crate::runtime::budget::Cost;
-use crate::runtime::effort::Effort;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
+use crate::runtime::format;
+use crate::runtime::fuel::Fuel;
 use crate::runtime::limits::MAX_DIGITS;
-use crate::runtime::words;
 use crate::sequence::definition::Fraction;
 use crate::sequence::orbit::Orbit;
 
 /// The estimated time for rewriting and for retries, beyond a multiple of the first try.
-const EFFORT_SECONDS: f64 = 2.0;
+const FUEL_SECONDS: f64 = 2.0;
 const RETRIES: f64 = 3.0;
 /// When the balls give up, an exact value is still taken if it costs no more than this.
 const LAST_RESORT_SECONDS: f64 = 12.0;
@@ -36,7 +36,7 @@ pub(super) type Shortcut<'a> = &'a dyn Fn(f64) -> Result<Option<Decimal>>;
 pub(super) struct Proof<'a> {
     parts: Vec<Part>,
     shortcut: Shortcut<'a>,
-    effort: Effort,
+    fuel: Fuel,
     /// The digits that enclosing the present parts loses, once that is known.
     loss: Option<f64>,
 }
@@ -46,7 +46,7 @@ impl<'a> Proof<'a> {
         Self {
             parts,
             shortcut,
-            effort: Effort::new(EFFORT_SECONDS),
+            fuel: Fuel::new("proving the digits", FUEL_SECONDS),
             loss: None,
         }
     }
@@ -103,12 +103,9 @@ impl<'a> Proof<'a> {
 
     /// A proof about the same value that shares no number with this one, if it is affordable.
     pub fn for_subsequences(&self) -> Result<Option<Self>> {
-        let mut effort = Effort::new(EFFORT_SECONDS);
+        let mut fuel = Fuel::new("proving the digits", FUEL_SECONDS);
         // Halving a position would leave the same chain of squarings.
-        let thirds = self
-            .parts
-            .iter()
-            .map(|part| part.with_stride(3, &mut effort));
+        let thirds = self.parts.iter().map(|part| part.with_stride(3, &mut fuel));
         let parts = thirds.collect::<Result<Option<_>>>()?;
         Ok(parts.map(|parts| Self::new(parts, self.shortcut)))
     }
@@ -148,8 +145,8 @@ impl<'a> Proof<'a> {
                         .map(|part| part.describe(digits))
                         .collect()
                 })?;
-                self.effort = Effort::new(self.effort.seconds().max(RETRIES * cost.seconds));
-            } else if !(cost.fits() && self.effort.affords(cost.seconds)?) {
+                self.fuel.top_up(RETRIES * cost.seconds);
+            } else if !(cost.fits() && self.fuel.affords(cost.seconds)?) {
                 break (self.shortcut)(LAST_RESORT_SECONDS)?;
             }
 
@@ -177,9 +174,9 @@ impl<'a> Proof<'a> {
         answer.flatten().ok_or_else(|| {
             Error::limit(format!(
                 "the answer is still open at a precision of {} digits, which is the limit of \
-                 effort: the value lies too near a digit boundary, or its leading parts cancel; \
+                 fuel: the value lies too near a digit boundary, or its leading parts cancel; \
                  a residue needs no such proof",
-                words::roughly(f64::ceil(reached))
+                format::roughly(f64::ceil(reached))
             ))
         })
     }
@@ -205,7 +202,7 @@ impl<'a> Proof<'a> {
     /// Removes one way in which the leading terms could cancel, if there is one left.
     fn simplify(&mut self) -> Result<bool> {
         if let [first, second] = &self.parts[..]
-            && let Some(merged) = first.merged(second, &mut self.effort)?
+            && let Some(merged) = first.merged(second, &mut self.fuel)?
         {
             (self.parts, self.loss) = (vec![merged], None);
             return Ok(true);
@@ -218,10 +215,10 @@ impl<'a> Proof<'a> {
     }
 
     /// Applies a `rule` to each part, and says whether any changed.
-    fn rewrite(&mut self, rule: fn(&Part, &mut Effort) -> Result<Option<Part>>) -> Result<bool> {
+    fn rewrite(&mut self, rule: fn(&Part, &mut Fuel) -> Result<Option<Part>>) -> Result<bool> {
         let mut changed = false;
         for part in self.parts.iter_mut().filter(|part| part.order() > 1) {
-            if let Some(simpler) = rule(part, &mut self.effort)? {
+            if let Some(simpler) = rule(part, &mut self.fuel)? {
                 (*part, self.loss, changed) = (simpler, None, true);
             }
         }
@@ -246,16 +243,16 @@ impl<'a> Proof<'a> {
                     factor.clone()
                 };
                 let border = Part::power(factor, root, part.position.clone(), divisor.clone())?;
-                let rest = part.merged(&border, &mut self.effort)?;
+                let rest = part.merged(&border, &mut self.fuel)?;
                 let Some(rest) = rest.filter(|rest| rest.order() < part.order()) else {
                     continue;
                 };
                 let mut parts = self.parts.clone();
                 parts[i] = rest;
                 let mut excess = Proof::new(parts, &|_| Ok(None));
-                std::mem::swap(&mut excess.effort, &mut self.effort);
+                std::mem::swap(&mut excess.fuel, &mut self.fuel);
                 let bounds = excess.bounds();
-                self.effort = excess.effort;
+                self.fuel = excess.fuel;
                 return match bounds {
                     Ok(bounds) if Decimals.is_zero(&bounds.high) => Ok(Some(true)),
                     Ok(bounds) => Ok(Some(bounds.negative == negative)),

@@ -9,30 +9,31 @@ use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 
 use super::part::Part;
-use crate::algebra::factor_integer::trial_division;
-use crate::algebra::gcd::{gcd_mod, gcd_mod_cost};
-use crate::algebra::power::element_power;
-use crate::algebra::primes::is_word_prime;
-use crate::algebra::{cyclotomic, poly};
+use crate::integer::factor::trial_division;
+use crate::integer::primes::is_word_prime;
+use crate::poly;
+use crate::poly::cyclotomic;
+use crate::poly::gcd::{gcd_mod, gcd_mod_cost};
+use crate::ring::power::element_power;
 use crate::ring::{Integers, Ring, WordResidues};
-use crate::runtime::effort::Effort;
 use crate::runtime::error::Result;
+use crate::runtime::fuel::Fuel;
 use crate::sequence::definition::{Definition, Start};
 use crate::sequence::oracle::walk;
 
 impl Part {
     /// The same value from a subsequence with fewer roots, if there is one.
-    pub fn in_subsequence(&self, effort: &mut Effort) -> Result<Option<Self>> {
+    pub fn in_subsequence(&self, fuel: &mut Fuel) -> Result<Option<Self>> {
         // Roots of unity stay small, so it does no harm if they cancel each other.
         let growing = cyclotomic::split(&self.fraction.characteristic(&Integers))?.rest;
-        match ratio_order(&growing, effort)? {
-            Some(stride) => self.with_stride(stride, effort),
+        match ratio_order(&growing, fuel)? {
+            Some(stride) => self.with_stride(stride, fuel),
             None => Ok(None),
         }
     }
 
     /// The same value as a term of the subsequence with this `stride`, if that is affordable.
-    pub fn with_stride(&self, stride: usize, effort: &mut Effort) -> Result<Option<Self>> {
+    pub fn with_stride(&self, stride: usize, fuel: &mut Fuel) -> Result<Option<Self>> {
         let (order, denominator) = (self.order(), &self.fraction.denominator);
         let words = (stride * order) as f64 * self.growth()? / 64.0;
         let product = |c: &BigInt| 50.0 + words * (1.0 + c.bits() as f64 / 64.0).min(60.0);
@@ -42,7 +43,7 @@ impl Part {
             .map(product)
             .sum();
         let newton = order as f64 * (30.0 + words * words.min(300.0) / 4.0);
-        if !effort.affords(1e-9 * order as f64 * (2.0 * stride as f64 * step + newton))? {
+        if !fuel.affords(1e-9 * order as f64 * (2.0 * stride as f64 * step + newton))? {
             return Ok(None);
         }
         let every = |numerator: Vec<BigInt>, first: usize| -> Vec<BigInt> {
@@ -72,10 +73,10 @@ impl Part {
 /// a root of unity ζ of that order, f(x) and f(ζx) share a root. A false hit would only waste time.
 ///
 /// If there is any such ratio, there is one with φ(q) at most the degree, and then q < 6·φ(q).
-fn ratio_order(f: &[BigInt], effort: &mut Effort) -> Result<Option<usize>> {
+fn ratio_order(f: &[BigInt], fuel: &mut Fuel) -> Result<Option<usize>> {
     let degree = f.len() as u64 - 1;
     // Half of the effort is kept for more precision, which may be all that is needed.
-    let reserve = effort.seconds() / 2.0;
+    let reserve = fuel.left() / 2.0;
     for q in 2..6 * degree {
         let primes = trial_division(q.into()).into_iter();
         let primes: Vec<u64> = primes.filter_map(|(p, _)| p.to_u64()).collect();
@@ -83,7 +84,7 @@ fn ratio_order(f: &[BigInt], effort: &mut Effort) -> Result<Option<usize>> {
             continue;
         }
         let seconds = 2e-5 + gcd_mod_cost(f.len()).seconds;
-        if effort.seconds() < reserve || !effort.affords(seconds)? {
+        if fuel.left() < reserve || !fuel.affords(seconds)? {
             break;
         }
         let Some((field, zeta)) = root_of_unity(q, &primes) else {

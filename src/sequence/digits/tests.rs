@@ -1,9 +1,8 @@
 use num_bigint::{BigInt, BigUint};
 
 use super::{Digits, Part, Proof};
-use crate::algebra::poly;
 use crate::ring::Integers;
-use crate::{ErrorKind, Game, Method, Player, Recurrence};
+use crate::{ErrorKind, Game, Method, Player, Recurrence, poly};
 
 /// Compares the intervals' answers with the exact value, which they are not allowed to use.
 fn assert_proven(digits: &Digits, count: usize) {

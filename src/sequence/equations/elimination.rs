@@ -10,8 +10,8 @@ use num_bigint::BigInt;
 
 use super::Equations;
 use super::steps::Steps;
-use crate::algebra::sparse::Sparse;
-use crate::runtime::budget::Cost;
+use crate::poly::sparse::Sparse;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
 use crate::runtime::progress;
 use crate::sequence::definition::{Definition, Start};

@@ -12,15 +12,15 @@ use std::sync::Arc;
 
 use num_bigint::BigInt;
 use num_traits::{One, ToPrimitive};
+use steps::Steps;
 
 use super::Recurrence;
 use super::definition::{Definition, Start};
 use super::source::{Scope, Source, Walk, Workload};
-use crate::algebra::sparse::{Sparse, balanced};
+use crate::poly::sparse::{Sparse, balanced};
 use crate::runtime::error::{Error, Result};
+use crate::runtime::format;
 use crate::runtime::limits::{self, MAX_ORDER, MAX_ROWS};
-use crate::runtime::words;
-use steps::Steps;
 
 /// Elimination is cubic in the number of sequences and hardly minds long lags. A transfer matrix
 /// is the opposite, and takes over above this many.
@@ -242,7 +242,7 @@ fn too_far_apart(distance: &BigInt) -> Error {
     Error::limit(format!(
         "the sequences start {} indices apart, and the limit is {}; state their values at \
          nearer indices",
-        words::integer(distance),
+        format::integer(distance),
         2 * MAX_ORDER
     ))
 }

@@ -6,8 +6,8 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
 use super::Equations;
-use crate::algebra::norms::height;
-use crate::runtime::budget::Cost;
+use crate::integer::norms::height;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
 use crate::runtime::progress;
 

@@ -7,7 +7,7 @@ use num_traits::{One, Zero};
 
 use super::Equations;
 use super::steps::Steps;
-use crate::algebra::matrix::Matrix;
+use crate::matrix::dense::Matrix;
 use crate::runtime::error::Result;
 use crate::sequence::definition::{Definition, Start};
 use crate::sequence::source::{Scope, Source};

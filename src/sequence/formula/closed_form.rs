@@ -5,14 +5,14 @@ use num_traits::ToPrimitive;
 
 use super::part::{Part, common_denominator};
 use super::{root_sum, simplify};
-use crate::algebra::allowance::Allowance;
-use crate::algebra::factor::Factor;
-use crate::algebra::norms::height;
-use crate::algebra::poly;
-use crate::ring::Integers;
-use crate::runtime::budget::Cost;
+use crate::integer::norms::height;
+use crate::poly;
+use crate::poly::factor::Factor;
+use crate::ring::{Integers, cost};
+use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::words;
+use crate::runtime::format;
+use crate::runtime::fuel::Fuel;
 
 /// A closed form that starts this soon after 0 is written in the index itself. Any other is
 /// written in the distance from its start, which keeps its coefficients short.
@@ -67,23 +67,23 @@ impl ClosedForm {
     }
 
     /// `later` gives the terms that follow `tail.init`, from the sequence's own definition.
-    /// Past the fixed [`Allowance`], the error is of the kind `Limit`.
+    /// Past the fixed [`Fuel`], the error is of the kind `Limit`.
     pub(super) fn new(
         tail: &Tail<'_>,
         factors: &[Factor],
         later: impl Iterator<Item = BigInt>,
     ) -> Result<Self> {
-        let mut allowance = Allowance::new("working out and checking the coefficients");
-        let form = Self::derive(tail, factors, &mut allowance)?;
-        form.check(tail, later, &mut allowance)?;
+        let mut fuel = Fuel::new("working out and checking the coefficients", 8.0);
+        let form = Self::derive(tail, factors, &mut fuel)?;
+        form.check(tail, later, &mut fuel)?;
         Ok(form)
     }
 
-    fn derive(tail: &Tail<'_>, factors: &[Factor], allowance: &mut Allowance) -> Result<Self> {
+    fn derive(tail: &Tail<'_>, factors: &[Factor], fuel: &mut Fuel) -> Result<Self> {
         let order = tail.init.len();
         // Reducing modulo each factor, and then the terms for the check.
         let (bits, short) = (tail.bits_after(order), height(tail.denominator));
-        allowance.spend_products(3 * order * order, bits, short)?;
+        fuel.spend(cost::products(3 * order * order, bits, short))?;
         let lead = tail
             .start
             .to_usize()
@@ -99,14 +99,14 @@ impl ClosedForm {
         let bottom = [vec![BigInt::ZERO; lead], poly::reversed(tail.denominator)].concat();
         let (mut parts, mut periodic) = (Vec::new(), Vec::new());
         for factor in factors {
-            let part = root_sum::residues(&top, &bottom, factor, allowance)?;
+            let part = root_sum::residues(&top, &bottom, factor, fuel)?;
             match factor.period {
                 Some(period) => periodic.push((period, part)),
-                None => parts.push(simplify::by_degree(part, allowance)?),
+                None => parts.push(simplify::by_degree(part, fuel)?),
             }
         }
-        parts.extend(simplify::tabulate(periodic, allowance)?);
-        let named = parts.iter().map(|part| simplify::golden(part, allowance));
+        parts.extend(simplify::tabulate(periodic, fuel)?);
+        let named = parts.iter().map(|part| simplify::golden(part, fuel));
         let named: Vec<_> = named.collect::<Result<_>>()?;
         let golden = named.iter().any(Option::is_some).then(|| {
             let pairs = named.into_iter().zip(&parts);
@@ -128,7 +128,7 @@ impl ClosedForm {
         &self,
         tail: &Tail<'_>,
         later: impl Iterator<Item = BigInt>,
-        allowance: &mut Allowance,
+        fuel: &mut Fuel,
     ) -> Result<()> {
         let lead = (&self.start - &self.origin).to_usize().unwrap_or_default();
         let spellings = std::iter::once(&self.parts).chain(&self.golden);
@@ -136,7 +136,11 @@ impl ClosedForm {
         let count = tail.init.len() + spellings.clone().map(order).max().unwrap_or(0);
         let bits = tail.bits_after(count);
         let lags = tail.denominator.iter().filter(|c| c.bits() > 0).count();
-        allowance.spend_products(count * lags, bits / 2, height(tail.denominator))?;
+        fuel.spend(cost::products(
+            count * lags,
+            bits / 2,
+            height(tail.denominator),
+        ))?;
         let all_bits: u64 = self.parts.iter().map(|part| part.denominator.bits()).sum();
         let (bytes, seconds) = (count as f64 * (bits + all_bits.min(bits)) as f64, 0.0);
         Cost { bytes, seconds }.admit(|| format!("checking a closed form on {count} terms"))?;
@@ -149,8 +153,8 @@ impl ClosedForm {
                     bits / 2 + height(&part.integers()),
                     &denominator / &part.denominator,
                 );
-                allowance.spend_products(count * part.shape.order().min(64), size, 64)?;
-                allowance.spend_products(count, size, scale.bits())?;
+                fuel.spend(cost::products(count * part.shape.order().min(64), size, 64))?;
+                fuel.spend(cost::products(count, size, scale.bits()))?;
                 let values = part.shape.values(lead + count)?;
                 poly::sub_assign(
                     &Integers,
@@ -161,7 +165,7 @@ impl ClosedForm {
             if let Some(wrong) = gaps.iter().position(|gap| *gap != BigInt::ZERO) {
                 return Err(Error::check_failed(format!(
                     "the closed form differs from the term at index {}, so it is withheld",
-                    words::integer(&(&self.start + wrong))
+                    format::integer(&(&self.start + wrong))
                 )));
             }
         }

@@ -9,26 +9,27 @@ mod simplify;
 mod tests;
 mod writer;
 
+pub use closed_form::ClosedForm;
+use closed_form::Tail;
+pub use notation::Notation;
+use notation::Text;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Zero};
 
 use super::Recurrence;
 use super::definition::Fraction;
 use super::source::{Scope, Walk};
-use crate::algebra::cyclotomic::{self, Split};
-use crate::algebra::factor::{Factor, factor};
-use crate::algebra::gcd::square_free;
-use crate::algebra::norms::height;
-use crate::algebra::poly;
-use crate::algebra::radius::Radius;
+use crate::integer::norms::height;
+use crate::poly;
+use crate::poly::cyclotomic;
+use crate::poly::cyclotomic::Split;
+use crate::poly::factor::{Factor, factor};
+use crate::poly::gcd::square_free;
+use crate::poly::roots::radius::Radius;
 use crate::ring::Integers;
-use crate::runtime::budget::Cost;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, ErrorKind, Result};
 use crate::runtime::progress;
-pub use closed_form::ClosedForm;
-use closed_form::Tail;
-pub use notation::Notation;
-use notation::Text;
 
 /// The highest degree that is factored. A late start does not count.
 const MAX_FACTORED_DEGREE: usize = 2_000;

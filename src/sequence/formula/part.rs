@@ -4,12 +4,12 @@ use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 
 use super::root_sum::RootSum;
-use crate::algebra::allowance::Allowance;
-use crate::algebra::gcd::{content, derivative, divide_series};
-use crate::algebra::poly;
-use crate::algebra::quotient::Quotient;
-use crate::ring::Integers;
+use crate::poly;
+use crate::poly::gcd::{content, derivative, divide_series};
+use crate::poly::quotient::Quotient;
+use crate::ring::{Integers, cost};
 use crate::runtime::error::Result;
+use crate::runtime::fuel::Fuel;
 use crate::runtime::progress;
 
 /// A function of m = 0, 1, 2, …, in lowest terms.
@@ -178,16 +178,16 @@ impl RootSum {
 
 impl Part {
     /// `shape`/`denominator`, brought to lowest terms.
-    pub fn new(mut shape: Shape, denominator: BigInt, allowance: &mut Allowance) -> Result<Self> {
+    pub fn new(mut shape: Shape, denominator: BigInt, fuel: &mut Fuel) -> Result<Self> {
         let mut all = shape.integers_mut().concat();
         all.push(denominator.clone());
         let sizes = all.iter().map(BigInt::bits).filter(|&bits| bits > 0);
         let (least, most) = (sizes.clone().min().unwrap_or(0), sizes.max().unwrap_or(0));
-        allowance.spend_products(3 * all.len(), least, most - least)?;
+        fuel.spend(cost::products(3 * all.len(), least, most - least))?;
         // Euclid's algorithm is quadratic, unless it ends at once.
         let smallest = all.iter().find(|c| c.bits() == least);
         if smallest.is_some_and(|smallest| all.iter().any(|c| !(c % smallest).is_zero())) {
-            allowance.spend_products(2 * least as usize, least, 64)?;
+            fuel.spend(cost::products(2 * least as usize, least, 64))?;
         }
         let common = content(&all) * denominator.signum();
         let integers = shape.integers_mut().iter_mut().flatten();

@@ -8,14 +8,15 @@ use num_bigint::BigInt;
 use num_traits::{One, Zero};
 
 use super::part::{Part, Shape};
-use crate::algebra::allowance::Allowance;
-use crate::algebra::factor::Factor;
-use crate::algebra::gcd::{bezout, derivative, exact_div, gcd_mod_cost};
-use crate::algebra::norms::height;
-use crate::algebra::poly;
-use crate::algebra::quotient::Quotient;
-use crate::ring::Integers;
+use crate::integer::norms::height;
+use crate::poly;
+use crate::poly::factor::Factor;
+use crate::poly::gcd::{bezout, derivative, exact_div, gcd_mod_cost};
+use crate::poly::quotient::Quotient;
+use crate::ring::{Integers, cost};
+use crate::runtime::cost::WORD_OP;
 use crate::runtime::error::{Error, Result};
+use crate::runtime::fuel::Fuel;
 
 /// Up to this degree a simple root's coefficient is also tried as a polynomial in the root. Its
 /// denominator holds the discriminant, which is rarely the shorter spelling beyond.
@@ -38,7 +39,7 @@ pub(super) fn residues(
     top: &[BigInt],
     bottom: &[BigInt],
     factor: &Factor,
-    allowance: &mut Allowance,
+    fuel: &mut Fuel,
 ) -> Result<Part> {
     let f = &factor.polynomial;
     let field = Field {
@@ -48,21 +49,21 @@ pub(super) fn residues(
     if factor.exponent == 1 && f.len() > SMALL_DEGREE + 1 {
         let lost = || Error::check_failed("a factor does not divide its polynomial");
         let cofactor = exact_div(bottom, f)?.ok_or_else(lost)?;
-        let (inverse, denominator) = field.inverse(cofactor, allowance)?;
+        let (inverse, denominator) = field.inverse(cofactor, fuel)?;
         let numerator = field
             .ring
             .mul(&field.ring.reduce(top.to_vec())?, &inverse)?;
-        return field.part(vec![numerator], denominator, true, allowance);
+        return field.part(vec![numerator], denominator, true, fuel);
     }
-    let (numerators, denominator) = field.laurent(top, bottom, factor.exponent, allowance)?;
+    let (numerators, denominator) = field.laurent(top, bottom, factor.exponent, fuel)?;
     if f.len() <= 3 {
-        return field.part(numerators, denominator, false, allowance);
+        return field.part(numerators, denominator, false, fuel);
     }
     let slope = derivative(&Integers, f);
     let scaled = numerators.iter().map(|a| field.ring.mul(a, &slope));
     let scaled = scaled.collect::<Result<_>>()?;
-    let over = field.part(scaled, denominator.clone(), true, allowance)?;
-    let plain = field.part(numerators, denominator, false, allowance)?;
+    let over = field.part(scaled, denominator.clone(), true, fuel)?;
+    let plain = field.part(numerators, denominator, false, fuel)?;
     let is_shorter = length(&plain.integers()) <= length(&over.integers());
     Ok(if is_shorter { plain } else { over })
 }
@@ -83,18 +84,18 @@ impl Field<'_> {
         top: &[BigInt],
         bottom: &[BigInt],
         exponent: usize,
-        allowance: &mut Allowance,
+        fuel: &mut Fuel,
     ) -> Result<(Vec<Vec<BigInt>>, BigInt)> {
         let degree = self.polynomial.len() - 1;
         let mut bottom = expansion(bottom).skip(exponent).take(exponent);
-        let (inverse, scale) = self.inverse(bottom.next().unwrap_or_default(), allowance)?;
+        let (inverse, scale) = self.inverse(bottom.next().unwrap_or_default(), fuel)?;
         // Putting scale·t for t keeps all integral: series[i] = cᵢ·scale^(i+1).
         let bits = exponent as u64 * scale.bits().max(height(&inverse));
-        allowance.spend_products(
+        fuel.spend(cost::products(
             exponent.pow(2) * (4 + degree * degree.min(32)),
             bits,
             bits / 4,
-        )?;
+        ))?;
         let mut powers = vec![BigInt::one()];
         let (mut series, mut lags) = (Vec::<Vec<BigInt>>::new(), Vec::<Vec<BigInt>>::new());
         for (i, own) in expansion(top).take(exponent).enumerate() {
@@ -123,19 +124,19 @@ impl Field<'_> {
     }
 
     /// 1/`a`, as a numerator and a denominator.
-    fn inverse(&self, a: Vec<BigInt>, allowance: &mut Allowance) -> Result<(Vec<BigInt>, BigInt)> {
+    fn inverse(&self, a: Vec<BigInt>, fuel: &mut Fuel) -> Result<(Vec<BigInt>, BigInt)> {
         let (f, degree) = (self.polynomial, self.polynomial.len() - 1);
         let hadamard = |a: &[BigInt]| norm_bits(a) * degree + norm_bits(f) * a.len();
         let unreduced = hadamard(&a);
         let a = poly::trimmed(&Integers, self.ring.reduce(a)?);
         let bits = unreduced.min(hadamard(&a));
         if degree <= ADJUGATE_DEGREE {
-            allowance.spend_products(4 * degree.pow(3), bits as u64, height(&a))?;
+            fuel.spend(cost::products(4 * degree.pow(3), bits as u64, height(&a)))?;
             return self.adjugate(&a);
         }
         let primes = bits as f64 / 31.0;
         let each = gcd_mod_cost(f.len()).seconds * 1e9;
-        allowance.spend(primes * (each + primes * (4 * f.len() + 1000) as f64))?;
+        fuel.spend(WORD_OP * (primes * (each + primes * (4 * f.len() + 1000) as f64)))?;
         bezout(&a, f).map(|(inverse, _, denominator)| (inverse, denominator))
     }
 
@@ -162,14 +163,14 @@ impl Field<'_> {
         numerators: Vec<Vec<BigInt>>,
         denominator: BigInt,
         over_derivative: bool,
-        allowance: &mut Allowance,
+        fuel: &mut Fuel,
     ) -> Result<Part> {
         let sum = RootSum {
             polynomial: self.polynomial.to_vec(),
             numerators,
             over_derivative,
         };
-        Part::new(Shape::RootSum(sum), denominator, allowance)
+        Part::new(Shape::RootSum(sum), denominator, fuel)
     }
 }
 

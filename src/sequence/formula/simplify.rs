@@ -5,11 +5,11 @@ use num_traits::{Signed, Zero};
 
 use super::part::{Golden, Part, Shape, common_denominator};
 use super::root_sum::RootSum;
-use crate::algebra::allowance::Allowance;
-use crate::algebra::poly;
-use crate::algebra::primes::primes_below;
-use crate::ring::Integers;
+use crate::integer::primes::primes_below;
+use crate::poly;
+use crate::ring::{Integers, cost};
 use crate::runtime::error::Result;
+use crate::runtime::fuel::Fuel;
 
 /// Squares of primes below this are taken out of a radicand.
 const SMALL_PRIMES: usize = 1_000;
@@ -17,7 +17,7 @@ const SMALL_PRIMES: usize = 1_000;
 const GOLDEN_REACH: i32 = 100;
 
 /// A sum over one root as a power, and one over two in radicals.
-pub(super) fn by_degree(part: Part, allowance: &mut Allowance) -> Result<Part> {
+pub(super) fn by_degree(part: Part, fuel: &mut Fuel) -> Result<Part> {
     let Shape::RootSum(sum) = &part.shape else {
         return Ok(part);
     };
@@ -31,7 +31,7 @@ pub(super) fn by_degree(part: Part, allowance: &mut Allowance) -> Result<Part> {
             Ok(Part { shape, ..part })
         }
         [c, b, _] => {
-            let (outside, radicand) = split_square(b * b - 4 * c, allowance)?;
+            let (outside, radicand) = split_square(b * b - 4 * c, fuel)?;
             let shape = Shape::Radical {
                 weights: [
                     weight(&|a| 2 * &a[0] - b * &a[1]),
@@ -40,18 +40,18 @@ pub(super) fn by_degree(part: Part, allowance: &mut Allowance) -> Result<Part> {
                 root: [-b, outside],
                 radicand,
             };
-            Part::new(shape, 2 * part.denominator, allowance)
+            Part::new(shape, 2 * part.denominator, fuel)
         }
         _ => Ok(part),
     }
 }
 
 /// (s, d) with `value` = s²·d. Only a large square that stands beside a large prime stays in d.
-fn split_square(value: BigInt, allowance: &mut Allowance) -> Result<(BigInt, BigInt)> {
+fn split_square(value: BigInt, fuel: &mut Fuel) -> Result<(BigInt, BigInt)> {
     let (mut outside, mut inside, mut rest) = (BigInt::from(1), value.signum(), value.abs());
     for p in primes_below(SMALL_PRIMES) {
         while (&rest % p).is_zero() {
-            allowance.spend_products(16, rest.bits(), 0)?;
+            fuel.spend(cost::products(16, rest.bits(), 0))?;
             rest /= p;
             if (&inside % p).is_zero() {
                 (outside, inside) = (outside * p, inside / p);
@@ -60,7 +60,7 @@ fn split_square(value: BigInt, allowance: &mut Allowance) -> Result<(BigInt, Big
             }
         }
     }
-    allowance.spend_products(32, rest.bits(), rest.bits())?;
+    fuel.spend(cost::products(32, rest.bits(), rest.bits()))?;
     let root = rest.sqrt();
     Ok(match &root * &root == rest {
         true => (outside * root, inside),
@@ -72,10 +72,7 @@ fn split_square(value: BigInt, allowance: &mut Allowance) -> Result<(BigInt, Big
 ///
 /// For each power of m, a period joins one that is a multiple of it. Periods are not merged
 /// further, as their least common multiple may be vast.
-pub(super) fn tabulate(
-    mut sums: Vec<(usize, Part)>,
-    allowance: &mut Allowance,
-) -> Result<Vec<Part>> {
+pub(super) fn tabulate(mut sums: Vec<(usize, Part)>, fuel: &mut Fuel) -> Result<Vec<Part>> {
     let mut tables = Vec::new();
     for power in 0.. {
         let has_power = |sum: &RootSum| {
@@ -96,14 +93,14 @@ pub(super) fn tabulate(
         while let Some(period @ 3..) = live(&sums) {
             let joins = |sum: &&mut (usize, Part)| period % sum.0 == 0 && is_live(sum);
             let members = sums.iter_mut().filter(joins).map(|sum| &mut sum.1);
-            tables.push(take_table(members.collect(), power, period, allowance)?);
+            tables.push(take_table(members.collect(), power, period, fuel)?);
         }
     }
     let mut parts = Vec::new();
     for (_, part) in sums.into_iter().filter(|(_, part)| !part.is_zero()) {
         parts.push(by_degree(
-            Part::new(part.shape, part.denominator, allowance)?,
-            allowance,
+            Part::new(part.shape, part.denominator, fuel)?,
+            fuel,
         )?);
     }
     parts.extend(tables.into_iter().rev());
@@ -122,7 +119,7 @@ fn take_table(
     members: Vec<&mut Part>,
     power: usize,
     period: usize,
-    allowance: &mut Allowance,
+    fuel: &mut Fuel,
 ) -> Result<Part> {
     let denominator = common_denominator(members.iter().map(|part| &**part));
     let mut table = Vec::new();
@@ -138,11 +135,11 @@ fn take_table(
             sum.numerators[power].fill(BigInt::ZERO);
         }
     }
-    Part::new(Shape::Periodic { power, table }, denominator, allowance)
+    Part::new(Shape::Periodic { power, table }, denominator, fuel)
 }
 
 /// A part whose roots are ± powers of the golden ratio φ, in Fibonacci or Lucas numbers.
-pub(super) fn golden(part: &Part, allowance: &mut Allowance) -> Result<Option<Vec<Part>>> {
+pub(super) fn golden(part: &Part, fuel: &mut Fuel) -> Result<Option<Vec<Part>>> {
     let Shape::Radical {
         weights: [u, v],
         root: [a, b],
@@ -184,7 +181,7 @@ pub(super) fn golden(part: &Part, allowance: &mut Allowance) -> Result<Option<Ve
             shift,
             alternates: a.is_negative(),
         };
-        Part::new(shape, part.denominator.clone(), allowance).map(Some)
+        Part::new(shape, part.denominator.clone(), fuel).map(Some)
     };
     spellings.into_iter().map(spell).collect()
 }

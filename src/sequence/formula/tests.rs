@@ -3,12 +3,12 @@ use num_bigint::BigInt;
 use super::closed_form::{NEAR_ZERO, Tail};
 use super::root_sum::{ADJUGATE_DEGREE, SMALL_DEGREE};
 use super::{MAX_FACTORED_DEGREE, Notation};
-use crate::algebra::allowance::Allowance;
-use crate::algebra::gcd::samples::{integers, product, random};
-use crate::algebra::{cyclotomic, poly};
 use crate::parse::Input;
+use crate::poly::cyclotomic;
+use crate::poly::samples::{integers, product, random};
+use crate::runtime::fuel::Fuel;
 use crate::sequence::source::Scope;
-use crate::{ErrorKind, Recurrence};
+use crate::{ErrorKind, Recurrence, poly};
 
 fn of(signature: &[i64], init: &[i64], offset: i64) -> super::Formula {
     let sequence = Recurrence::new(integers(signature), integers(init)).unwrap();
@@ -101,7 +101,7 @@ fn the_check_catches_a_fault() {
             init,
             bits_per_term: 1.0,
         };
-        let checked = form.check(&tail, later.iter().cloned(), &mut Allowance::new("a test"));
+        let checked = form.check(&tail, later.iter().cloned(), &mut Fuel::new("a test", 8.0));
         checked.map_err(|error| error.kind())
     };
     let fibonacci = [0, 1, 1, 2, 3, 5];

@@ -10,8 +10,8 @@ use super::closed_form::ClosedForm;
 use super::notation::{Notation, Text};
 use super::part::{Golden, Part, Shape, common_denominator};
 use super::root_sum::RootSum;
-use crate::algebra::gcd::derivative;
-use crate::algebra::poly;
+use crate::poly;
+use crate::poly::gcd::derivative;
 use crate::ring::Integers;
 
 /// A derivative of a higher degree is shown to a person by its name.

@@ -6,21 +6,21 @@ mod tests;
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
+use prime_power::PrimePower;
 
 use super::Modular;
 use super::definition::Definition;
 use super::source::Scope;
-use crate::algebra::cyclotomic;
-use crate::algebra::factor_integer::{Powers, factor, out_of_reach, trial_division};
-use crate::algebra::order::{Factored, product};
-use crate::algebra::poly;
+use crate::integer::factor::{Powers, factor, out_of_reach, trial_division};
+use crate::poly;
+use crate::poly::cyclotomic;
+use crate::poly::order::{Factored, product};
 use crate::ring::{Integers, WideResidues, WordResidues};
-use crate::runtime::effort::Effort;
 use crate::runtime::error::Result;
-use prime_power::PrimePower;
+use crate::runtime::fuel::Fuel;
 
 /// The estimated time that all factoring for one period may take.
-const EFFORT_SECONDS: f64 = 2.5;
+const FUEL_SECONDS: f64 = 2.5;
 
 /// How a sequence repeats: its residues modulo m, or the values of a game under best play.
 ///
@@ -81,18 +81,18 @@ impl Modular {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn period(&self) -> Result<Period> {
-        self.period_within(&mut Effort::new(EFFORT_SECONDS))
+        self.period_within(&mut Fuel::new("factoring for the period", FUEL_SECONDS))
     }
 
     /// Residues repeat modulo m exactly if they do modulo each of its prime powers.
-    fn period_within(&self, effort: &mut Effort) -> Result<Period> {
+    fn period_within(&self, fuel: &mut Fuel) -> Result<Period> {
         let modulus = self.modulus();
         let scope = Scope {
             modulus: Some(modulus),
             horizon: None,
         };
         let definition = self.sequence().source().definition(scope)?;
-        let primes = factor(modulus, effort)?;
+        let primes = factor(modulus, fuel)?;
         let primes = primes.map_err(|part| out_of_reach("the period", &part, "the modulus"))?;
         let likely = cyclotomic_period(&definition, modulus)?;
         let (mut preperiod, mut length) = (0, Factored::new());
@@ -100,13 +100,13 @@ impl Modular {
             let power = p.pow(exponent as u32);
             let (lead, cycle) = if let (Some(p), Some(power)) = (p.to_u64(), power.to_u64()) {
                 let rings = (WordResidues::new(power), WordResidues::new(p));
-                PrimePower::new(rings, exponent, &definition)?.shape(&likely, effort)?
+                PrimePower::new(rings, exponent, &definition)?.shape(&likely, fuel)?
             } else if let Some(p) = p.to_u64() {
                 let rings = (WideResidues::new(power), WordResidues::new(p));
-                PrimePower::new(rings, exponent, &definition)?.shape(&likely, effort)?
+                PrimePower::new(rings, exponent, &definition)?.shape(&likely, fuel)?
             } else {
                 let rings = (WideResidues::new(power), WideResidues::new(p));
-                PrimePower::new(rings, exponent, &definition)?.shape(&likely, effort)?
+                PrimePower::new(rings, exponent, &definition)?.shape(&likely, fuel)?
             };
             preperiod = lead.max(preperiod);
             raise_to_multiple(&mut length, cycle);

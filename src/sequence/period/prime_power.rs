@@ -10,16 +10,17 @@
 use num_bigint::BigUint;
 use num_traits::One;
 
-use crate::algebra::factor_integer::{Powers, remove};
-use crate::algebra::factor_mod::square_free;
-use crate::algebra::gcd::{div_rem, gcd_mod};
-use crate::algebra::order::{Factored, order_of_x, product, product_seconds};
-use crate::algebra::poly::{self, Poly};
-use crate::algebra::quotient::Quotient;
+use crate::integer::factor::{Powers, remove};
+use crate::poly;
+use crate::poly::Polynomial;
+use crate::poly::factor::finite_field::square_free;
+use crate::poly::gcd::{div_rem, gcd_mod};
+use crate::poly::order::{Factored, order_of_x, product, product_seconds};
+use crate::poly::quotient::Quotient;
 use crate::ring::Residues;
-use crate::runtime::budget::Cost;
-use crate::runtime::effort::Effort;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
+use crate::runtime::fuel::Fuel;
 use crate::sequence::definition::{Definition, Fraction};
 
 /// A sequence modulo pᵉ, where `R` is that ring and `F` is the field modulo p.
@@ -32,7 +33,7 @@ pub(super) struct PrimePower<R: Residues, F: Residues> {
     quotient: Quotient<R>,
     degree: usize,
     /// That polynomial modulo p, without any factor x.
-    invertible: Poly<F>,
+    invertible: Polynomial<F>,
 }
 
 impl<R: Residues, F: Residues> PrimePower<R, F> {
@@ -54,7 +55,7 @@ impl<R: Residues, F: Residues> PrimePower<R, F> {
     }
 
     /// The preperiod and the period. The orders of many roots are `likely` to divide that number.
-    pub fn shape(&self, likely: &Powers, effort: &mut Effort) -> Result<(u64, Factored)> {
+    pub fn shape(&self, likely: &Powers, fuel: &mut Fuel) -> Result<(u64, Factored)> {
         let doublings = libm::log2(self.fraction.order() as f64 * self.exponent as f64 + 2.0);
         self.admit(self.fraction.order(), 6.0 * doublings)?;
         // A shift keeps the period, and this one is long enough to erase the component of x.
@@ -63,7 +64,7 @@ impl<R: Residues, F: Residues> PrimePower<R, F> {
         let state = self.quotient.reduce(self.fraction.state(&self.ring))?;
         let state = self.quotient.mul(&state, &shift)?;
 
-        let mut period = order_of_x(&self.field, &self.support(&state)?, likely, effort)?;
+        let mut period = order_of_x(&self.field, &self.support(&state)?, likely, fuel)?;
         let lifts = self.lifts(&state, &product(&period))?;
         *period.entry(self.field.modulus()).or_default() += lifts;
         Ok((self.preperiod()?, period))
@@ -100,7 +101,7 @@ impl<R: Residues, F: Residues> PrimePower<R, F> {
 
     /// The product of those g in whose components `state` is not zero. The order of x modulo it
     /// is the part of the period that is prime to p.
-    fn support(&self, state: &[R::Element]) -> Result<Poly<F>> {
+    fn support(&self, state: &[R::Element]) -> Result<Polynomial<F>> {
         let (field, mut state) = (&self.field, state.to_vec());
         let mut support = vec![field.one()];
         while let Some(depth) = self.valuation(&state) {
@@ -159,7 +160,7 @@ impl<R: Residues, F: Residues> PrimePower<R, F> {
         a.iter().all(|c| self.ring.is_zero(c))
     }
 
-    fn lifted(&self, a: &[F::Element]) -> Poly<R> {
+    fn lifted(&self, a: &[F::Element]) -> Polynomial<R> {
         let lift = |c| self.ring.embed(&self.field.lift(c).into());
         a.iter().map(lift).collect()
     }

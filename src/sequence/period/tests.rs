@@ -2,7 +2,7 @@ use std::collections::HashMap;
 
 use num_bigint::{BigInt, BigUint};
 
-use crate::runtime::effort::Effort;
+use crate::runtime::fuel::Fuel;
 use crate::{ErrorKind, Game, Matrix, Player, Recurrence};
 
 /// The preperiod and the period, from the first window of `order` terms that comes again.
@@ -124,7 +124,9 @@ fn only_what_the_period_needs_is_factored() {
 fn a_number_out_of_reach_is_named() {
     let hard = (power(2, 107) - 1u8) * (power(2, 127) - 1u8);
     let modular = fibonacci().modulo(&hard * 10u8).unwrap();
-    let error = modular.period_within(&mut Effort::new(0.02)).unwrap_err();
+    let error = modular
+        .period_within(&mut Fuel::new("a test", 0.02))
+        .unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Limit);
     assert!(error.to_string().contains(&hard.to_string()));
 }

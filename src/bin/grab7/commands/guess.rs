@@ -76,7 +76,7 @@ impl Run for Guess {
         };
         let guess = guess.map_err(|error| {
             // Both refusals are of one kind, and --force lifts only that for too few terms.
-            let way_out = if error.to_string().contains("not integers") {
+            let way_out = if error.reason() == Some(grab7::Reason::Fractions) {
                 "--mod P accepts a recurrence with fractions"
             } else if self.force {
                 "give more terms"

@@ -1,0 +1,8 @@
+//! Number theory on integers: primes, factoring, gcds and remainders.
+
+pub(crate) mod crt;
+pub(crate) mod diophantine;
+pub(crate) mod factor;
+pub(crate) mod gcd;
+pub(crate) mod norms;
+pub(crate) mod primes;

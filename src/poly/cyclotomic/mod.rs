@@ -1,0 +1,303 @@
+//! The cyclotomic factors of a polynomial, found by gcds and not by factoring.
+//!
+//! They are found modulo a prime, where none can be missed, and confirmed by exact division.
+
+mod lacunary;
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigInt;
+use num_traits::One;
+
+use super::gcd;
+use super::gcd::{div_rem, divide_series, exact_div, gcd_mod};
+use crate::integer::crt::fields;
+use crate::poly;
+use crate::ring::{Integers, Ring, WordResidues};
+use crate::runtime::cost::Cost;
+use crate::runtime::error::{Error, Result};
+
+/// k < 6·φ(k) for every k below 2·10⁸, and so for every Φₖ of a degree that can be held.
+pub(super) const INDEX_PER_DEGREE: usize = 6;
+
+/// A monic polynomial as `cyclotomic · rest`, where no root of `rest` is a root of unity.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Split {
+    /// The pairs (k, m), by rising k, such that `cyclotomic` is the product of the Φₖᵐ.
+    pub factors: Vec<(usize, usize)>,
+    pub cyclotomic: Vec<BigInt>,
+    pub rest: Vec<BigInt>,
+}
+
+/// The product of the (xᵈ − 1)ᵉ over its entries d → e. Each product of cyclotomic polynomials
+/// has exactly one such form, with exponents of either sign.
+type Binomials = BTreeMap<usize, i64>;
+
+/// Splits a monic polynomial. A power of x stays in the rest. The cost is admitted.
+pub(crate) fn split(monic: &[BigInt]) -> Result<Split> {
+    let degree = monic.len() - 1;
+    let cost = gcd::gcd_mod_cost(degree);
+    cost.admit(|| format!("finding the periodic part of a recurrence of order {degree}"))?;
+    // If all factors are cyclotomic the ends mirror each other, and then the gcds cost little.
+    let mirrored = monic
+        .iter()
+        .map(BigInt::magnitude)
+        .eq(monic.iter().rev().map(BigInt::magnitude));
+    let found = if mirrored {
+        None
+    } else {
+        lacunary::cyclotomic_factors(monic)?
+    };
+    let Some(factors) = found else {
+        return split_by_gcds(monic);
+    };
+    let mut binomials = Binomials::new();
+    for &(k, m) in &factors {
+        for (d, e) in binomials_of(k) {
+            *binomials.entry(d).or_default() += e * m as i64;
+        }
+    }
+    confirmed(monic, &binomials)?
+        .ok_or_else(|| Error::check_failed("a cyclotomic factor leaves a remainder"))
+}
+
+/// [`split`], for any number of terms.
+pub(super) fn split_by_gcds(monic: &[BigInt]) -> Result<Split> {
+    for field in fields() {
+        let image = field.embed_all(monic);
+        // The inverse of a root of unity is a conjugate of it.
+        let mirror = poly::trimmed(&field, poly::reversed(&image));
+        let Some(binomials) = find(&field, gcd_mod(&field, &image, &mirror)?)? else {
+            continue;
+        };
+        if let Some(split) = confirmed(monic, &binomials)? {
+            return Ok(split);
+        }
+    }
+    Err(crate::integer::crt::out_of_primes())
+}
+
+fn confirmed(monic: &[BigInt], binomials: &Binomials) -> Result<Option<Split>> {
+    let cyclotomic = expand(binomials)?;
+    let factors = multiplicities(binomials).into_iter();
+    let factors = factors.map(|(k, m)| (k, m as usize)).collect();
+    Ok(exact_div(monic, &cyclotomic)?.map(|rest| Split {
+        factors,
+        cyclotomic,
+        rest,
+    }))
+}
+
+/// Φₖ, for k ≥ 1.
+pub(crate) fn polynomial(k: usize) -> Result<Vec<BigInt>> {
+    expand(&binomials_of(k))
+}
+
+pub(super) fn binomials_of(k: usize) -> Binomials {
+    // Φₖ is the product of the (x^(k/s) − 1)^μ(s) over the square-free divisors s of k.
+    let mut binomials = Binomials::from([(k, 1)]);
+    for prime in divisors(k).filter(|&d| crate::integer::primes::is_word_prime(d as u64)) {
+        let divided: Vec<_> = binomials.iter().map(|(d, e)| (d / prime, -e)).collect();
+        binomials.extend(divided);
+    }
+    binomials
+}
+
+/// The cyclotomic part of a monic `h` with h(0) ≠ 0, or `None` if the prime is seen to be unlucky.
+fn find(field: &WordResidues, h: Vec<u64>) -> Result<Option<Binomials>> {
+    if let Some(all) = recognize(field, &h)? {
+        return Ok(Some(all));
+    }
+    // The even part is a polynomial in x², and x² is a root of unity exactly if x is.
+    let even = gcd_mod(field, &h, &reflected(field, &h))?;
+    let Some(halved) = find(field, even.iter().copied().step_by(2).collect())? else {
+        return Ok(None);
+    };
+    // Φₖ is even if 4 divides k. For the roots of the others, ζ² or −ζ² is a conjugate of ζ; and
+    // a finite set that holds α² or −α² with each α holds only roots of unity.
+    let mut h = div_rem(field, &h, &even)?.0;
+    loop {
+        let both = poly::mul(field, &h, &reflected(field, &h))?;
+        let spread = both.iter().flat_map(|&c| [0, c]).skip(1);
+        let kept = gcd_mod(field, &spread.collect::<Vec<_>>(), &h)?;
+        let found = recognize(field, &kept)?;
+        if found.is_some() || kept.len() == h.len() {
+            return Ok(found.map(|mut all| {
+                for (d, e) in halved {
+                    *all.entry(2 * d).or_default() += e;
+                }
+                all
+            }));
+        }
+        h = kept;
+    }
+}
+
+/// h(−x).
+fn reflected(field: &WordResidues, h: &[u64]) -> Vec<u64> {
+    let flip = |(i, c): (usize, &u64)| if i % 2 == 1 { field.neg(c) } else { *c };
+    h.iter().enumerate().map(flip).collect()
+}
+
+/// The form of a monic `h`, if all its factors are cyclotomic.
+fn recognize(field: &WordResidues, h: &[u64]) -> Result<Option<Binomials>> {
+    let (degree, falling) = (h.len() - 1, poly::reversed(h));
+    if poly::scale(field, h, &h[0]) != falling {
+        return Ok(None);
+    }
+    let slope = gcd::derivative(field, &falling);
+    for reach in [1, 2, INDEX_PER_DEGREE].map(|times| times * degree) {
+        // The j-th power sum of the roots is the sum of d·e over the divisors d of j. It is
+        // negated here, at position j − 1.
+        let mut sums = divide_series(field, &slope, &falling, reach)?;
+        let mut binomials = Binomials::new();
+        for d in 1..=reach {
+            let weight = match sums[d - 1] {
+                0 => continue,
+                residue if residue <= field.word() / 2 => -(residue as i64),
+                residue => (field.word() - residue) as i64,
+            };
+            if weight % d as i64 != 0 || weight.unsigned_abs() as usize / d > degree {
+                return Ok(None);
+            }
+            binomials.insert(d, weight / d as i64);
+            let multiples = sums.iter_mut().skip(2 * d - 1).step_by(d);
+            multiples.for_each(|sum| field.add_assign(sum, &field.small(weight)));
+        }
+        // A polynomial of the same degree, with as many equal power sums, is the same.
+        let total: i128 = binomials
+            .iter()
+            .map(|(&d, &e)| d as i128 * i128::from(e))
+            .sum();
+        if total == degree as i128 && multiplicities(&binomials).values().all(|&m| m > 0) {
+            return Ok(Some(binomials));
+        }
+    }
+    Ok(None)
+}
+
+/// The nonzero exponents of the Φₖ.
+fn multiplicities(binomials: &Binomials) -> BTreeMap<usize, i64> {
+    let mut exponents = BTreeMap::new();
+    for (&d, &e) in binomials {
+        divisors(d).for_each(|k| *exponents.entry(k).or_default() += e);
+    }
+    exponents.retain(|_, m| *m != 0);
+    exponents
+}
+
+fn divisors(n: usize) -> impl Iterator<Item = usize> {
+    let small = (1..=n.isqrt()).filter(move |&d| n.is_multiple_of(d));
+    small.flat_map(move |d| std::iter::once(d).chain((d * d != n).then_some(n / d)))
+}
+
+fn expand(binomials: &Binomials) -> Result<Vec<BigInt>> {
+    let side = |sign: i64| {
+        let powers = binomials.iter().filter(|(_, e)| e.signum() == sign);
+        let powers: Vec<_> = powers
+            .map(|(&d, e)| (d, e.unsigned_abs() as usize))
+            .collect();
+        product(&powers)
+    };
+    let quotient = exact_div(&side(1)?, &side(-1)?)?;
+    quotient.ok_or_else(|| Error::check_failed("a product of cyclotomic factors is no polynomial"))
+}
+
+/// The product of the (xᵈ − 1)ᵉ over the pairs (d, e).
+fn product(powers: &[(usize, usize)]) -> Result<Vec<BigInt>> {
+    match *powers {
+        [] => Ok(vec![BigInt::one()]),
+        [(d, e)] => {
+            let bytes = 32.0 * (d * e) as f64 + (e as f64).powi(2) / 8.0;
+            let seconds = 2e-9 * bytes;
+            Cost { bytes, seconds }.admit(|| format!("the polynomial (x^{d} - 1)^{e}"))?;
+            let mut power = vec![BigInt::ZERO; d * e + 1];
+            power[d * e] = BigInt::one();
+            for i in (0..e).rev() {
+                power[d * i] = -(&power[d * (i + 1)] * (i + 1) / (e - i));
+            }
+            Ok(power)
+        }
+        _ => {
+            let (low, high) = powers.split_at(powers.len() / 2);
+            poly::mul(&Integers, &product(low)?, &product(high)?)
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::poly::samples::{integers, product};
+
+    #[test]
+    fn the_polynomials_of_the_divisors_multiply_to_a_binomial() {
+        for n in [1, 2, 9, 12, 105, 210] {
+            let factors: Vec<_> = divisors(n).map(|k| polynomial(k).unwrap()).collect();
+            let mut binomial = vec![0; n + 1];
+            (binomial[0], binomial[n]) = (-1, 1);
+            let factors: Vec<&[BigInt]> = factors.iter().map(Vec::as_slice).collect();
+            assert_eq!(product(&factors), integers(&binomial));
+        }
+        assert_eq!(polynomial(105).unwrap()[7], (-2).into());
+    }
+
+    #[test]
+    fn planted_factors_are_told_from_lookalikes() {
+        let lookalikes: [&[i64]; 9] = [
+            &[0, 1],
+            &[-1, -1, 1],
+            &[-1, 1, 1],
+            &[1, -3, 1],
+            &[1, -7, 1],
+            &[1, 0, -3, 0, 1],
+            &[1, 0, 0, 0, 4, 0, 0, 0, 1],
+            &[1, 1, 0, -1, -1, -1, -1, -1, 0, 1, 1],
+            &[-2, 1],
+        ];
+        let mut rng = fastrand::Rng::with_seed(6);
+        for _ in 0..200 {
+            let (mut factors, mut cyclotomic, mut rest) = (vec![], integers(&[1]), integers(&[1]));
+            for k in (1..=32).chain([60, 210]) {
+                if rng.u8(..10) == 0 {
+                    factors.push((k, rng.usize(1..4)));
+                    for _ in 0..factors[factors.len() - 1].1 {
+                        cyclotomic = product(&[&cyclotomic, &polynomial(k).unwrap()]);
+                    }
+                }
+            }
+            for _ in 0..rng.usize(..5) {
+                rest = product(&[&rest, &integers(lookalikes[rng.usize(..9)])]);
+            }
+            let found = split(&product(&[&cyclotomic, &rest])).unwrap();
+            assert_eq!(
+                found,
+                Split {
+                    factors,
+                    cyclotomic,
+                    rest
+                }
+            );
+        }
+    }
+
+    #[test]
+    fn a_factor_that_is_cyclotomic_only_modulo_the_prime_is_not_taken() {
+        let prime = fields().next().unwrap().word() as i64;
+        let rest = integers(&[1, 1 + prime, 1]);
+        let found = split(&product(&[&rest, &integers(&[1, 1])])).unwrap();
+        assert_eq!((found.factors, found.rest), (vec![(2, 1)], rest));
+    }
+
+    #[test]
+    fn high_degrees_and_multiplicities_are_in_reach() {
+        let mut binomial = vec![0; 100_001];
+        (binomial[0], binomial[100_000]) = (-1, 1);
+        assert_eq!(split(&integers(&binomial)).unwrap().factors.len(), 36);
+        let root = integers(&[1, 1]);
+        assert_eq!(
+            split(&product(&[&root[..]; 500])).unwrap().factors,
+            [(2, 500)]
+        );
+    }
+}

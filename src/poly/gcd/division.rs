@@ -1,0 +1,184 @@
+//! Division of polynomials and of power series.
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{One, Zero};
+
+use super::integer::content;
+use crate::integer::crt::{IncrementalCrt, fields};
+use crate::integer::norms::height;
+use crate::poly;
+use crate::poly::Polynomial;
+use crate::ring::plain::subtract_multiple;
+use crate::ring::{Integers, Residues, Ring};
+use crate::runtime::error::{Error, Result};
+use crate::runtime::progress;
+
+/// Long division serves while the quotient, or the divisor without its zeros, is this short.
+const LONG_DIVISION_TERMS: usize = 48;
+/// Coefficients of a series between two chances to cancel.
+const TERMS_PER_CHECKPOINT: usize = 1 << 12;
+
+/// The first `len` coefficients of `a`/`b`, where the constant term of `b` is 1.
+pub(crate) fn divide_series<R: Ring>(
+    ring: &R,
+    a: &[R::Element],
+    b: &[R::Element],
+    len: usize,
+) -> Result<Polynomial<R>> {
+    let lags = (1..b.len().min(len)).filter(|&lag| !ring.is_zero(&b[lag]));
+    let lags: Vec<usize> = lags.take(LONG_DIVISION_TERMS + 1).collect();
+    if lags.len() > LONG_DIVISION_TERMS {
+        return poly::mul_low(ring, a, &poly::inverse_series(ring, b, len)?, len);
+    }
+    let mut series = a[..a.len().min(len)].to_vec();
+    series.resize(len, ring.zero());
+    for i in 1..len {
+        let reached = lags.iter().take_while(|&&lag| lag <= i);
+        let earlier = ring.dot(reached.map(|&lag| (&b[lag], &series[i - lag])));
+        ring.sub_assign(&mut series[i], &earlier);
+        if i.is_multiple_of(TERMS_PER_CHECKPOINT) {
+            progress::checkpoint()?;
+        }
+    }
+    Ok(series)
+}
+
+/// The inverse of the leading coefficient, which a nonzero polynomial has modulo a prime.
+pub(super) fn leading_inverse<R: Residues>(ring: &R, a: &[R::Element]) -> Result<R::Element> {
+    let inverse = match a.last() {
+        Some(leading) if *leading == ring.one() => Some(leading.clone()),
+        leading => leading.and_then(|leading| ring.inverse(leading)),
+    };
+    inverse.ok_or_else(|| Error::check_failed("a divisor's leading coefficient has no inverse"))
+}
+
+/// `a` divided by its leading coefficient. Zero stays zero.
+pub(crate) fn monic<R: Residues>(ring: &R, a: &[R::Element]) -> Result<Polynomial<R>> {
+    if a.is_empty() {
+        return Ok(Vec::new());
+    }
+    Ok(poly::scale(ring, a, &leading_inverse(ring, a)?))
+}
+
+/// The quotient and the remainder of `a` by `b`, whose leading coefficient must be a unit.
+pub(crate) fn div_rem<R: Residues>(
+    ring: &R,
+    a: &[R::Element],
+    b: &[R::Element],
+) -> Result<(Polynomial<R>, Polynomial<R>)> {
+    let inverse = leading_inverse(ring, b)?;
+    let degree = b.len() - 1;
+    let len = a.len().saturating_sub(degree);
+    if len <= LONG_DIVISION_TERMS {
+        let mut rest = a.to_vec();
+        let mut quotient = vec![ring.zero(); len];
+        for (i, digit) in quotient.iter_mut().enumerate().rev() {
+            *digit = ring.mul(&rest[i + degree], &inverse);
+            subtract_multiple(ring, &mut rest[i..], digit, &b[..degree]);
+        }
+        rest.truncate(degree);
+        return Ok((quotient, poly::trimmed(ring, rest)));
+    }
+    let top = |c: &[R::Element]| -> Polynomial<R> {
+        let falling = c.iter().rev().take(len);
+        falling.map(|c| ring.mul(c, &inverse)).collect()
+    };
+    let mut quotient = divide_series(ring, &top(a), &top(b), len)?;
+    quotient.reverse();
+    let mut rest = a[..degree].to_vec();
+    poly::sub_assign(ring, &mut rest, &poly::mul_low(ring, &quotient, b, degree)?);
+    Ok((quotient, poly::trimmed(ring, rest)))
+}
+
+/// `a`/`b` if that is a polynomial over the integers.
+pub(crate) fn exact_div(a: &[BigInt], b: &[BigInt]) -> Result<Option<Vec<BigInt>>> {
+    if b.is_empty() || a.len() < b.len() {
+        return Ok((a.is_empty() && !b.is_empty()).then(Vec::new));
+    }
+    let len = a.len() + 1 - b.len();
+    if len <= LONG_DIVISION_TERMS || b.len() == 1 {
+        return Ok(long_division(a, b));
+    }
+    let content = [content(b)];
+    if !content[0].is_one() {
+        return match (long_division(a, &content), long_division(b, &content)) {
+            (Some(a), Some(b)) => exact_div(&a, &b),
+            _ => Ok(None),
+        };
+    }
+    // A long division that fails may swell without bound, and residues do not. By Gauss's lemma,
+    // either the quotient is integral or some prime shows a remainder.
+    let mut lift = IncrementalCrt::new(len);
+    for field in fields().filter(|field| field.embed(&b[b.len() - 1]) != 0) {
+        let (quotient, rest) = div_rem(&field, &field.embed_all(a), &field.embed_all(b))?;
+        if !rest.is_empty() {
+            break;
+        }
+        lift.push(&field, &quotient);
+        let product_bits = height(lift.values()) + height(b) + u64::from(b.len().ilog2()) + 1;
+        if lift.covers(product_bits.max(height(a)) + 1)
+            || (lift.is_settled() && poly::mul(&Integers, lift.values(), b)? == a)
+        {
+            return Ok(Some(lift.into_values()));
+        }
+        progress::checkpoint()?;
+    }
+    Ok(None)
+}
+
+fn long_division(a: &[BigInt], b: &[BigInt]) -> Option<Vec<BigInt>> {
+    let (leading, lower) = b.split_last()?;
+    let mut rest = a.to_vec();
+    for i in (lower.len()..a.len()).rev() {
+        let (below, digits) = rest.split_at_mut(i);
+        if !leading.is_one() {
+            let (digit, left) = digits[0].div_rem(leading);
+            digits[0] = left.is_zero().then_some(digit)?;
+        }
+        subtract_multiple(&Integers, &mut below[i - lower.len()..], &digits[0], lower);
+    }
+    let divides = rest.drain(..lower.len()).all(|c| c.is_zero());
+    divides.then_some(rest)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::poly::samples::{integers, product, random};
+    use crate::ring::WordResidues;
+
+    const DEGREES: [usize; 6] = [0, 1, 47, 48, 49, 130];
+
+    #[test]
+    fn quotient_and_remainder_rebuild_the_dividend() {
+        let (mut rng, field) = (
+            fastrand::Rng::with_seed(1),
+            WordResidues::new(1_000_000_007),
+        );
+        for (m, n) in DEGREES.into_iter().flat_map(|m| DEGREES.map(|n| (m, n))) {
+            let a = field.embed_all(&random(&mut rng, m + n, 20));
+            let b = field.embed_all(&random(&mut rng, n, 20));
+            let (quotient, rest) = div_rem(&field, &a, &b).unwrap();
+            let mut rebuilt = poly::mul(&field, &quotient, &b).unwrap();
+            poly::add_assign(&field, &mut rebuilt, &rest);
+            assert!(rest.len() < b.len());
+            assert_eq!(rebuilt, a);
+        }
+    }
+
+    #[test]
+    fn exact_division_undoes_a_product_and_nothing_else() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        for (m, n) in DEGREES.into_iter().flat_map(|m| DEGREES.map(|n| (m, n))) {
+            let bits = [3, 200][rng.usize(..2)];
+            let (quotient, b) = (random(&mut rng, m, 100), random(&mut rng, n + 1, bits));
+            let mut a = product(&[&quotient, &b]);
+            let oversized = product(&[&b, &integers(&[1_000_003])]);
+            assert_eq!(exact_div(&a, &b).unwrap(), Some(quotient));
+            assert_eq!(exact_div(&a, &oversized).unwrap(), None);
+            a[0] += 1;
+            assert_eq!(exact_div(&a, &b).unwrap(), None);
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! The largest modulus of a root: estimated, or proven.
+
+pub(crate) mod growth;
+pub(crate) mod radius;

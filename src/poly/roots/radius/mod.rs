@@ -1,0 +1,230 @@
+//! The largest modulus of a root, with a proven error.
+//!
+//! The polynomials here are denominators D(y) = ∏(1 − αy), whose reciprocal roots α are algebraic
+//! integers. So the largest |α|, the radius, is 1 or more, and fixed point holds it well.
+
+mod graeffe;
+mod positive;
+mod sparse;
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::{One, Zero};
+
+use crate::ring::Decimal;
+use crate::runtime::error::Result;
+
+/// The bits after the point of a [`Radius`].
+const POINT: u64 = 96;
+/// A bound on the relative error that a few hundred roundings to [`POINT`] bits add.
+const ROUNDING: f64 = 1e-25;
+/// The most significant digits that are printed.
+const DIGITS: usize = 20;
+/// Up to this degree Graeffe's method takes a second or so, however the roots lie.
+const GRAEFFE_SURE_DEGREE: usize = 2_000;
+
+/// A real number that is 0, or 1 and more.
+#[derive(Clone, Debug)]
+pub(crate) struct Radius {
+    /// In units of 2^−[`POINT`].
+    value: BigUint,
+    /// A bound on the relative error. Only integers have none.
+    error: f64,
+}
+
+impl Radius {
+    pub fn exactly(value: BigUint) -> Self {
+        Self {
+            value: value << POINT,
+            error: 0.0,
+        }
+    }
+
+    /// The radius of a trimmed `denominator` by the routes whose cost grows with the number of
+    /// nonzero terms, not with the degree. Nothing if none of them applies.
+    pub fn of_sparse(denominator: &[BigInt]) -> Result<Option<Self>> {
+        deflated(denominator, |short| match positive::radius(short)? {
+            None if short.len() > GRAEFFE_SURE_DEGREE => sparse::radius(short),
+            found => Ok(found),
+        })
+    }
+
+    /// The radius of any trimmed `denominator`, or nothing if the proof is past the fixed effort.
+    pub fn of(denominator: &[BigInt]) -> Result<Option<Self>> {
+        match Self::of_sparse(denominator)? {
+            None => deflated(denominator, graeffe::radius),
+            found => Ok(found),
+        }
+    }
+
+    /// Its logarithm, roughly; 0 for 0.
+    pub fn log2(&self) -> f64 {
+        (crate::integer::norms::log2(&self.value.clone().into()) - POINT as f64).max(0.0)
+    }
+
+    /// The larger of the two.
+    pub fn max(self, other: Self) -> Self {
+        let (small, mut large) = match self.value < other.value {
+            true => (self, other),
+            false => (other, self),
+        };
+        // No error comes near 2⁻⁴⁰, so outside that margin the smaller one has no say.
+        if &small.value + (&small.value >> 40) >= large.value {
+            large.error = large.error.max(small.error);
+        }
+        large
+    }
+
+    /// An integer in full; else 15 to [`DIGITS`] digits, off by less than one in the last place.
+    pub fn to_decimal(&self) -> String {
+        let digits_of = |value: BigUint| Decimal::from(&BigInt::from(value >> POINT)).to_string();
+        if self.error == 0.0 {
+            return digits_of(self.value.clone());
+        }
+        let guard = DIGITS + 4;
+        let all = digits_of(&self.value * 10u128.pow(guard as u32));
+        let top: u128 = all[..guard].parse().unwrap_or_default();
+        // Rounding takes half of the last place, and the error may take most of the other half.
+        let spare = libm::log10(top as f64 * self.error / 0.4).ceil();
+        let dropped = (spare as usize).max(guard - DIGITS);
+        let mut digits = ((top / 10u128.pow(dropped as u32 - 1) + 5) / 10).to_string();
+        let whole = all.len() + digits.len() + dropped - 2 * guard;
+        digits.truncate(guard - dropped);
+        if whole < digits.len() {
+            format!("{}.{}", &digits[..whole], &digits[whole..])
+        } else {
+            format!("{}.{}e{}", &digits[..1], &digits[1..], whole - 1)
+        }
+    }
+
+    /// The `degree`-th root, as a product of repeated square roots, one for each bit of 1/degree.
+    fn root(self, degree: usize) -> Self {
+        if degree == 1 || self.value == BigUint::one() << POINT && self.error == 0.0 {
+            return self;
+        }
+        let (mut value, mut factor, mut rest) = (BigUint::one() << POINT, self.value, 1);
+        for _ in 0..POINT + 32 {
+            (factor, rest) = (square_root(&factor), 2 * rest);
+            if rest >= degree {
+                (value, rest) = ((value * &factor) >> POINT, rest - degree);
+            }
+        }
+        let error = self.error / (degree as f64 - 0.5) + ROUNDING;
+        Self { value, error }
+    }
+}
+
+/// Applies `route` to the E with D(y) = E(yᵍ) for the largest g.
+fn deflated(
+    denominator: &[BigInt],
+    route: impl Fn(&[BigInt]) -> Result<Option<Radius>>,
+) -> Result<Option<Radius>> {
+    let stride = terms(denominator).fold(0, |stride, (k, _)| k.gcd(&stride));
+    if stride == 0 {
+        return Ok(Some(Radius::exactly(BigUint::ZERO)));
+    }
+    let short: Vec<BigInt> = denominator.iter().step_by(stride).cloned().collect();
+    let radius = match &short[..] {
+        [_, root] => Some(Radius::exactly(root.magnitude().clone())),
+        _ => route(&short)?,
+    };
+    Ok(radius.map(|radius| radius.root(stride)))
+}
+
+/// The nonzero coefficients after the constant term, with their exponents.
+fn terms(denominator: &[BigInt]) -> impl Iterator<Item = (usize, &BigInt)> + Clone {
+    let all = denominator.iter().enumerate().skip(1);
+    all.filter(|(_, c)| !c.is_zero())
+}
+
+/// The square root of a fixed-point number. Of a long one, only the leading bits matter.
+fn square_root(value: &BigUint) -> BigUint {
+    let dropped = value.bits().saturating_sub(2 * POINT) / 2;
+    ((value >> (2 * dropped)) << POINT).sqrt() << dropped
+}
+
+#[cfg(test)]
+mod tests {
+    use num_traits::ToPrimitive;
+
+    use super::*;
+    use crate::poly;
+    use crate::ring::Integers;
+
+    fn polynomial(terms: &[(usize, i64)]) -> Vec<BigInt> {
+        let mut all = vec![BigInt::one()];
+        for &(k, c) in terms {
+            all.resize(all.len().max(k + 1), BigInt::ZERO);
+            all[k] += c;
+        }
+        all
+    }
+
+    fn decimal(denominator: &[BigInt]) -> String {
+        Radius::of(denominator).unwrap().unwrap().to_decimal()
+    }
+
+    fn assert_overlap(a: &Radius, b: &Radius) {
+        let gap = BigInt::from(a.value.clone()) - BigInt::from(b.value.clone());
+        let relative = gap.to_f64().unwrap() / a.value.to_f64().unwrap();
+        assert!(relative.abs() <= a.error + b.error, "{a:?} {b:?}");
+    }
+
+    #[test]
+    fn known_radii_print_right() {
+        let of = |terms: &[(usize, i64)]| decimal(&polynomial(terms));
+        assert_eq!(of(&[]), "0");
+        assert_eq!(of(&[(1, 48)]), "48");
+        assert_eq!(of(&[(1, -1), (2, -1)]), "1.6180339887498948482");
+        assert_eq!(of(&[(1, -1), (2, 2)]), "1.4142135623730950488");
+        assert_eq!(of(&[(3, 2)]), "1.2599210498948731648");
+        assert_eq!(of(&[(1, -1), (2, 100)]), "10.000000000000000000");
+        let huge = [1.into(), 1.into(), 2 * BigInt::from(10).pow(2000)];
+        assert_eq!(decimal(&huge), "1.4142135623730950488e1000");
+    }
+
+    #[test]
+    fn planted_roots_may_repeat_tie_and_cluster() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        for _ in 0..40 {
+            let size = 1i64 << rng.u32(2..30);
+            let (mut product, mut largest) = (polynomial(&[]), 0);
+            for _ in 0..rng.usize(1..6) {
+                let (re, im) = (size - rng.i64(0..3), rng.i64(0..3));
+                let sign = if rng.bool() { 2 } else { -2 };
+                let pair = polynomial(&[(1, sign * re), (2, re * re + im * im)]);
+                for _ in 0..rng.usize(1..4) {
+                    product = poly::mul(&Integers, &product, &pair).unwrap();
+                }
+                largest = largest.max(re * re + im * im);
+            }
+            let planted = Radius::exactly((largest as u64).into()).root(2);
+            assert_overlap(&graeffe::radius(&product).unwrap().unwrap(), &planted);
+        }
+    }
+
+    #[test]
+    fn the_sparse_routes_agree_with_graeffe() {
+        let mut rng = fastrand::Rng::with_seed(3);
+        let mut searched = 0;
+        for _ in 0..20 {
+            let mut term = || (rng.usize(1..150), rng.i64(1..4));
+            let [a, b, c] = [term(), term(), term()];
+            let plain = polynomial(&[a, b, c].map(|(k, c)| (k, -c)));
+            let found = positive::radius(&plain).unwrap().unwrap();
+            assert_overlap(&found, &graeffe::radius(&plain).unwrap().unwrap());
+            let mixed = polynomial(&[a, (b.0, -b.1), (151, c.1)]);
+            if let Some(found) = sparse::radius(&mixed).unwrap() {
+                assert_overlap(&found, &graeffe::radius(&mixed).unwrap().unwrap());
+                searched += 1;
+            }
+        }
+        assert!(searched >= 10);
+    }
+
+    #[test]
+    fn a_high_degree_gets_fifteen_digits() {
+        let mixed = decimal(&polynomial(&[(1, -1), (GRAEFFE_SURE_DEGREE + 1, 1)]));
+        assert!(mixed.starts_with("1.00") && mixed.len() > 15, "{mixed}");
+    }
+}

@@ -1,0 +1,29 @@
+//! Polynomials for the tests of this layer and those above.
+
+use num_bigint::BigInt;
+
+use super::dense;
+use crate::ring::Integers;
+
+pub fn integers(values: &[i64]) -> Vec<BigInt> {
+    values.iter().map(|&value| value.into()).collect()
+}
+
+/// A polynomial of exactly this degree, with coefficients of up to `bits` bits.
+pub fn random(rng: &mut fastrand::Rng, degree: usize, bits: u32) -> Vec<BigInt> {
+    let mut draw = || {
+        let words = (0..=bits / 64).map(|_| rng.u64(..));
+        let wide = words.fold(BigInt::ZERO, |high, low| (high << 64) + low);
+        (wide >> (63 - bits % 64)) - (BigInt::from(1) << bits)
+    };
+    let mut coefficients: Vec<BigInt> = (0..=degree).map(|_| draw()).collect();
+    if coefficients[degree] == BigInt::ZERO {
+        coefficients[degree] += 1;
+    }
+    coefficients
+}
+
+pub fn product(factors: &[&[BigInt]]) -> Vec<BigInt> {
+    let times = |all: Vec<BigInt>, next: &&[BigInt]| dense::mul(&Integers, &all, next).unwrap();
+    factors.iter().fold(integers(&[1]), times)
+}

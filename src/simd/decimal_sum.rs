@@ -1,0 +1,52 @@
+//! Sums of decimal limbs, in a loop that the compiler turns into vectors.
+
+use super::DECIMAL_LIMB;
+use super::backend::{Backend, Job};
+use super::vector::Vector;
+
+/// `a += b`, for equal lengths. Returns the carry.
+pub(crate) fn add_decimal(backend: Backend, a: &mut [u64], b: &[u64]) -> bool {
+    debug_assert_eq!(a.len(), b.len());
+    backend.run(Sum { a, b })
+}
+
+struct Sum<'a> {
+    a: &'a mut [u64],
+    b: &'a [u64],
+}
+
+impl Job for Sum<'_> {
+    type Output = bool;
+
+    fn run<V: Vector>(self) -> bool {
+        V::enter(
+            #[inline(always)]
+            || add(self.a, self.b),
+        )
+    }
+}
+
+/// A carry in almost never decides the carry out. So no limb waits for another, and one that has
+/// become the radix itself is mended afterwards.
+#[inline(always)]
+fn add(a: &mut [u64], b: &[u64]) -> bool {
+    // Top bits stand for comparisons, which SSE2 lacks.
+    let reaches_radix = |value: u64| (DECIMAL_LIMB - 1).wrapping_sub(value) >> 63;
+    let (mut carry, mut overfull) = (0, 0);
+    for (a, &b) in a.iter_mut().zip(b) {
+        let sum = *a + b;
+        let over = reaches_radix(sum);
+        *a = sum - (DECIMAL_LIMB & over.wrapping_neg()) + carry;
+        overfull |= reaches_radix(*a);
+        carry = over;
+    }
+    if overfull != 0 {
+        let mend = |carry: u64, limb: &mut u64| {
+            let sum = *limb + carry;
+            *limb = sum % DECIMAL_LIMB;
+            sum / DECIMAL_LIMB
+        };
+        carry |= a.iter_mut().fold(0, mend);
+    }
+    carry != 0
+}

@@ -1,0 +1,95 @@
+//! Exact modular arithmetic in `f64` lanes.
+//!
+//! Residues are signed and not unique. Bounds in this folder are multiples of the modulus p, for
+//! p ≤ [`MAX_MODULUS`]: a *tight* value is at most p/2 in size (rounding may add a hair), and a
+//! *loose* one at most 2p. Transforms take and give loose values, and their roots are tight.
+
+use super::vector::Vector;
+
+/// 7·2⁴⁶, a little under 2⁴⁹. The bounds that stand beside each butterfly rest on it.
+pub(crate) const MAX_MODULUS: u64 = 7 << 46;
+
+/// 1.5·2⁵²: adding it rounds a float below 2⁵¹ to an integer.
+const ROUNDER: f64 = (3u64 << 51) as f64;
+
+/// A modulus in every lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Modulus<V> {
+    value: V,
+    reciprocal: V,
+}
+
+/// A value, and its ratio to the modulus.
+#[derive(Clone, Copy)]
+pub(crate) struct Factor<V> {
+    value: V,
+    ratio: V,
+}
+
+impl<V: Vector> Modulus<V> {
+    #[inline(always)]
+    pub fn new(modulus: u64) -> Self {
+        debug_assert!((1..=MAX_MODULUS).contains(&modulus));
+        let value = modulus as f64;
+        Self {
+            value: V::splat(value),
+            reciprocal: V::splat(1.0 / value),
+        }
+    }
+
+    #[inline(always)]
+    fn nearest_quotient(self, a: V) -> V {
+        a.mul_add(self.reciprocal, V::splat(ROUNDER)) - V::splat(ROUNDER)
+    }
+
+    /// The tight residue of a value of at most 15p.
+    #[inline(always)]
+    pub fn reduce(self, a: V) -> V {
+        self.nearest_quotient(a).neg_mul_add(self.value, a)
+    }
+
+    /// A residue of `a·b`. If |a·b| ≤ k·p² with k ≤ 4.5, it is at most (0.5 + 0.165k)·p.
+    ///
+    /// The quotient is below 4.5p < 2⁵¹, so it can be rounded. Before that it suffers at most three
+    /// relative errors of 2⁻⁵³, which move it by 3·2⁻⁵³·k·p < 0.165k. The remainder is exact.
+    #[inline(always)]
+    pub fn mul(self, a: V, b: V) -> V {
+        self.div_rem_product(a, b).1
+    }
+
+    /// `root`, prepared for [`Modulus::mul_by`].
+    #[inline(always)]
+    pub fn factor(self, root: V) -> Factor<V> {
+        Factor {
+            value: root,
+            ratio: root * self.reciprocal,
+        }
+    }
+
+    /// [`Modulus::mul`] within the same bounds, where the quotient need not wait for the product.
+    #[inline(always)]
+    pub fn mul_by(self, a: V, b: Factor<V>) -> V {
+        let quotient = a.mul_add(b.ratio, V::splat(ROUNDER)) - V::splat(ROUNDER);
+        V::difference_of_products(a, b.value, quotient, self.value)
+    }
+
+    /// A quotient q, and the `a·b − q·p` that [`Modulus::mul`] gives.
+    #[inline(always)]
+    pub fn div_rem_product(self, a: V, b: V) -> (V, V) {
+        let quotient = self.nearest_quotient(a * b);
+        (
+            quotient,
+            V::difference_of_products(a, b, quotient, self.value),
+        )
+    }
+
+    /// ⌊a/p⌋ and the remainder in `0..p`, for |a| + p/2 < 2⁵¹.
+    ///
+    /// (a − (p − 1)/2)/p lies at least 1/(2p) from a tie, and two roundings move it by less.
+    #[inline(always)]
+    pub fn div_rem_floor(self, a: V) -> (V, V) {
+        let half = (self.value - V::splat(1.0)) * V::splat(0.5);
+        let quotient = self.nearest_quotient(a - half);
+        (quotient, quotient.neg_mul_add(self.value, a))
+    }
+}
