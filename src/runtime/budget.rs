@@ -150,6 +150,11 @@ impl Budget {
         let _restore = Restore(CURRENT.replace(self.clone()));
         work()
     }
+
+    /// The budget that governs this thread. An iterator keeps it, to [`run`](Self::run) its steps.
+    pub(crate) fn current() -> Self {
+        current(Self::clone)
+    }
 }
 
 impl Default for Budget {
@@ -175,7 +180,7 @@ pub(super) fn current<T>(read: impl FnOnce(&Budget) -> T) -> T {
 
 /// The result of `work`, unless it is refused when it may take only `seconds`.
 pub(crate) fn within<T>(seconds: f64, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
-    let budget = current(Budget::clone);
+    let budget = Budget::current();
     let spans = Duration::try_from_secs_f64(seconds)
         .into_iter()
         .chain(budget.max_time);
