@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use grab7::ErrorKind;
 
-use crate::stderr;
+use crate::output::stderr;
 
 pub type Result<T, E = Failure> = std::result::Result<T, E>;
 

@@ -1,27 +1,25 @@
 //! The `grab7` command: arguments in, one call of the library, an answer out.
+//!
+//! Imports run down this list:
+//!
+//! - [`commands`]: what each command does, and which one is meant.
+//! - [`args`]: the flags that commands share, and the reading of their values.
+//! - [`render`]: answers, explanations and drawings as text.
+//! - [`host`]: the allocator, and the settings of the process.
+//! - [`failure`]: messages and exit codes.
+//! - [`output`]: stdout, `-o FILE`, stderr and the progress bar.
 
-#[cfg(target_os = "linux")]
-mod allocator;
-mod answers;
-mod command_line;
+mod args;
 mod commands;
-mod drawing;
-mod explain;
 mod failure;
-mod flags;
-mod input;
+mod host;
 mod output;
-mod stderr;
-mod words;
+mod render;
 
 use std::process::ExitCode;
 
-#[cfg(target_os = "linux")]
-#[global_allocator]
-static ALLOCATOR: allocator::Allocator = allocator::Allocator::new();
-
 fn main() -> ExitCode {
-    match command_line::run(std::env::args_os().skip(1).collect()) {
+    match commands::run(std::env::args_os().skip(1).collect()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => failure.report(),
     }

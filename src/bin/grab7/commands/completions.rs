@@ -5,8 +5,7 @@ use std::io::Write;
 use clap::{Args, Command};
 use clap_complete::Shell;
 
-use super::Run;
-use crate::command_line;
+use super::traits::Describe;
 use crate::failure::Result;
 use crate::output::Output;
 
@@ -18,25 +17,28 @@ pub struct Completions {
     shell: Shell,
 }
 
-impl Run for Completions {
+impl Describe for Completions {
     const EXAMPLES: &str = "
         grab7 completions bash > grab7.bash
         grab7 completions zsh > _grab7
         grab7 completions fish > grab7.fish
         grab7 completions powershell > grab7.ps1";
-    const COMPUTES: bool = false;
 
-    fn run(self, out: &mut Output) -> Result<()> {
+    fn describe(self, tree: Command, out: &mut Output) -> Result<()> {
         // The generator panics if a write fails, and a write to memory does not.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut without_indices(), "grab7", &mut script);
+        clap_complete::generate(
+            self.shell,
+            &mut without_indices(&tree),
+            "grab7",
+            &mut script,
+        );
         Ok(out.write_all(&script)?)
     }
 }
 
 /// All definitions but the bare INDEX, which zsh would take the command word for.
-fn without_indices() -> Command {
-    let tree = command_line::tree();
+fn without_indices(tree: &Command) -> Command {
     let flags = tree.get_arguments().filter(|flag| !flag.is_positional());
     Command::new("grab7")
         .version(env!("CARGO_PKG_VERSION"))

@@ -1,18 +1,16 @@
 //! `grab7 count`, which is also what `grab7` means with no command word.
 
-use std::ffi::OsString;
-
 use clap::Args;
 
-use super::Run;
-use crate::explain;
+use super::traits::Run;
+use crate::args::input::{self, Argument};
+use crate::args::{AnswerFlags, GameFlags};
 use crate::failure::Result;
-use crate::flags::{AnswerFlags, GameFlags};
-use crate::input::{self, Argument};
 use crate::output::Output;
+use crate::render::explain;
 
 /// Count the games that a player wins when A starts by saying M
-#[derive(Args, Default)]
+#[derive(Args)]
 pub struct Count {
     /// The start M, or a range a..b [default: read from stdin]
     #[arg(value_name = "INDEX")]
@@ -28,15 +26,6 @@ pub struct Count {
 
     #[command(flatten)]
     answer: AnswerFlags,
-}
-
-impl Count {
-    pub fn of(indices: Vec<OsString>) -> Self {
-        Self {
-            indices: indices.into_iter().map(Argument::from).collect(),
-            ..Self::default()
-        }
-    }
 }
 
 impl Run for Count {

@@ -6,11 +6,11 @@ use clap::Args;
 use grab7::num_bigint::BigInt;
 use grab7::{Decimal, Formula, Matrix, Notation};
 
-use super::Run;
-use crate::explain::short;
+use super::traits::Run;
+use crate::args::{GameOrSequenceFlags, Source};
 use crate::failure::Result;
-use crate::flags::{GameOrSequenceFlags, Spelling};
 use crate::output::Output;
+use crate::render::format::short;
 
 /// A matrix with more rows shows only its top left corner.
 const MAX_SHOWN_ROWS: usize = 24;
@@ -42,20 +42,20 @@ impl Run for FormulaCommand {
         if out.is_json() {
             return Ok(json(&formula, out)?);
         }
-        let mut page = Page {
+        let mut page = Sections {
             latex: self.latex,
             sections: Vec::new(),
         };
-        let index = match subject.spelling {
-            Spelling::Game(game) => {
+        let index = match subject.source {
+            Source::Game(game) => {
                 page.matrix(game.matrix());
                 'M'
             }
-            Spelling::Matrix(matrix) => {
+            Source::Matrix(matrix) => {
                 page.matrix(Ok(matrix));
                 'n'
             }
-            Spelling::Other => 'n',
+            Source::Other => 'n',
         };
         page.formula(&formula, index);
         Ok(page.print(out)?)
@@ -87,12 +87,12 @@ fn json(formula: &Formula, out: &mut Output) -> io::Result<()> {
 }
 
 /// Headings, each with the lines below it.
-struct Page {
+struct Sections {
     latex: bool,
     sections: Vec<(String, Vec<String>)>,
 }
 
-impl Page {
+impl Sections {
     fn add(&mut self, heading: impl Into<String>, lines: Vec<String>) {
         self.sections.push((heading.into(), lines));
     }

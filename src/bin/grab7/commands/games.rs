@@ -5,12 +5,12 @@ use std::io::Write;
 use clap::Args;
 use grab7::{Decimal, ErrorKind, Line, Lines, Winner};
 
-use super::Run;
+use super::traits::Run;
+use crate::args::GameFlags;
+use crate::args::input::{self, Argument};
 use crate::failure::{Failure, OVER_BUDGET, Result};
-use crate::flags::GameFlags;
-use crate::input::{self, Argument};
 use crate::output::Output;
-use crate::{drawing, explain};
+use crate::render::{format, graph};
 
 const DEFAULT_LIMIT: usize = 100;
 /// A longer count of the games that are left is shortened.
@@ -76,7 +76,7 @@ impl Games {
             .as_ref()
             .map_or(Ok(DEFAULT_LIMIT), |k| k.count("--limit", 0))?;
         if self.dot {
-            return drawing::print(&game, m, winner, out);
+            return graph::print(&game, m, winner, out);
         }
         let lines = game.lines(m, winner)?;
         let line = match (nth, seed) {
@@ -135,7 +135,7 @@ fn rest(lines: &Lines, printed: usize) -> String {
         }
         Ok(total) => format!(
             "all but {printed} of {} games are left",
-            explain::shorten(total.to_string())
+            format::shorten(total.to_string())
         ),
         Err(error) => format!("more games are left, but {error}"),
     };

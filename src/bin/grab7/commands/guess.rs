@@ -7,18 +7,18 @@ use grab7::ErrorKind;
 use grab7::num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 
-use super::Run;
+use super::traits::Run;
+use crate::args::input::{self, Argument};
 use crate::failure::{Failure, Result};
-use crate::input::{self, Argument};
 use crate::output::Output;
 
 /// Fewer spare terms than this may be chance: the primes to 17 fit order 3, with one to spare.
 const CONVINCING_SPARE: i64 = 3;
-/// The terms that the closing command asks for.
+/// How many terms the command on the last line asks for.
 const NEXT_TERMS: u8 = 10;
-/// An equation with more terms than this tells less than its signature.
+/// An equation with more terms than this is left out: its signature is easier to read.
 const EQUATION_TERMS: usize = 24;
-/// Linux passes no longer argument to a program.
+/// The longest argument that Linux passes to a program.
 const ARGUMENT_BYTES: f64 = (128 << 10) as f64;
 
 /// Find the shortest linear recurrence that fits some terms
@@ -76,7 +76,7 @@ impl Run for Guess {
         };
         let guess = guess.map_err(|error| {
             // Both refusals are of one kind, and --force lifts only that for too few terms.
-            let way_out = if error.reason() == Some(grab7::Reason::Fractions) {
+            let hint = if error.reason() == Some(grab7::Reason::Fractions) {
                 "--mod P accepts a recurrence with fractions"
             } else if self.force {
                 "give more terms"
@@ -84,7 +84,7 @@ impl Run for Guess {
                 "give more terms; --force accepts a recurrence that no term confirms"
             };
             Failure::from(error)
-                .hint(&[ErrorKind::NoAnswer], way_out)
+                .hint(&[ErrorKind::NoAnswer], hint)
                 .or_hint("try fewer terms")
         })?;
         if guess.spare() < CONVINCING_SPARE {
@@ -116,6 +116,7 @@ fn confirmation(spare: i64) -> String {
     }
 }
 
+/// The guess, and the `count` terms from `offset` on that it was made from.
 struct Report {
     guess: grab7::Guess,
     count: usize,

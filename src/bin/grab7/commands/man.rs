@@ -7,8 +7,7 @@ use clap::{Arg, Args, Command};
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
 
-use super::{COMMANDS, Run};
-use crate::command_line;
+use super::traits::Describe;
 use crate::failure::Result;
 use crate::output::Output;
 
@@ -16,27 +15,25 @@ use crate::output::Output;
 #[derive(Args)]
 pub struct ManualPage;
 
-impl Run for ManualPage {
+impl Describe for ManualPage {
     const EXAMPLES: &str = "grab7 man > grab7.1";
-    const COMPUTES: bool = false;
 
-    fn run(self, out: &mut Output) -> Result<()> {
-        let tree = command_line::tree();
+    fn describe(self, tree: Command, out: &mut Output) -> Result<()> {
         let overview = Man::new(tree.clone());
         overview.render_title(out)?;
         overview.render_name_section(out)?;
-        synopsis(out)?;
+        synopsis(&tree, out)?;
         overview.render_description_section(out)?;
         closing_text(&tree, out)?;
 
         let mut described = HashSet::new();
-        for entry in COMMANDS {
-            let command = entry.definition().disable_help_flag(true);
+        for command in tree.get_subcommands() {
+            let command = command.clone().disable_help_flag(true);
             let about = command.get_long_about().or(command.get_about());
             Roff::new()
                 .control(
                     "SH",
-                    [format!("GRAB7 {}", entry.name.to_uppercase()).as_str()],
+                    [format!("GRAB7 {}", command.get_name().to_uppercase()).as_str()],
                 )
                 .text([roman(about.map(ToString::to_string).unwrap_or_default())])
                 .to_writer(out)?;
@@ -58,14 +55,14 @@ impl Run for ManualPage {
 }
 
 /// Each command with all that it takes.
-fn synopsis(out: &mut Output) -> io::Result<()> {
+fn synopsis(tree: &Command, out: &mut Output) -> io::Result<()> {
     let mut roff = Roff::new();
     // No hyphenation and no stretched spaces, here and below: both spoil a flag.
     roff.control("nh", [])
         .control("ad", ["l"])
         .control("SH", ["SYNOPSIS"]);
-    for entry in COMMANDS {
-        let mut command = entry.definition().disable_help_flag(true);
+    for command in tree.get_subcommands() {
+        let mut command = command.clone().disable_help_flag(true);
         command.build();
         let spell = |flag: &Arg| match flag.is_positional() || flag.is_required_set() {
             true => format!(" {flag}"),
@@ -73,7 +70,7 @@ fn synopsis(out: &mut Output) -> io::Result<()> {
         };
         let flags: String = command.get_arguments().map(spell).collect();
         roff.control("HP", ["4"])
-            .text([bold(format!("grab7 {}", entry.name)), roman(flags)]);
+            .text([bold(format!("grab7 {}", command.get_name())), roman(flags)]);
     }
     roff.to_writer(out)
 }

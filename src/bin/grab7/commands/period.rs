@@ -4,10 +4,10 @@ use std::io::Write;
 
 use clap::Args;
 
-use super::Run;
+use super::traits::Run;
+use crate::args::GameOrSequenceFlags;
+use crate::args::input::Argument;
 use crate::failure::{Failure, Result};
-use crate::flags::GameOrSequenceFlags;
-use crate::input::Argument;
 use crate::output::Output;
 
 /// Find the least preperiod and period of a game or sequence modulo m
@@ -31,8 +31,8 @@ impl Run for Period {
         let sequence = self.subject.recurrence()?;
         let modular = sequence.modulo(self.modulus.number("--mod")?)?;
         let period = modular.period().map_err(|error| {
-            let way_out = "try a lower order, or a modulus with smaller primes; terms with --mod need no factoring";
-            Failure::from(error).or_hint(way_out)
+            let hint = "try a lower order, or a modulus with smaller primes; terms with --mod need no factoring";
+            Failure::from(error).or_hint(hint)
         })?;
         if out.is_json() {
             out.object()

@@ -8,12 +8,12 @@ use grab7::parse::Span;
 use grab7::{BestPlay, Player};
 use num_traits::ToPrimitive;
 
-use super::Run;
-use crate::explain;
+use super::traits::Run;
+use crate::args::RuleFlags;
+use crate::args::input::{self, Argument};
 use crate::failure::{Failure, OVER_BUDGET, Result};
-use crate::flags::RuleFlags;
-use crate::input::{self, Argument};
 use crate::output::{Counter, Output};
+use crate::render::format;
 
 /// Find who wins under best play, and by which moves
 ///
@@ -108,7 +108,7 @@ fn describe(play: &mut BestPlay, m: &BigInt, out: &mut Output) -> Result<()> {
             write!(
                 out,
                 "B wins by saying {}",
-                explain::alternatives(moves, digits)
+                format::alternatives(moves, digits)
             )?;
         }
         _ => write!(out, "A wins: B has no winning move")?,

@@ -4,9 +4,9 @@ use clap::Args;
 use grab7::Matrix;
 use grab7::parse::Input;
 
-use super::Run;
+use super::traits::Run;
+use crate::args::input::Argument;
 use crate::failure::{Failure, OVER_BUDGET, Result};
-use crate::input::Argument;
 use crate::output::{Number, Output};
 
 /// Raise a matrix to a power, exactly or modulo m

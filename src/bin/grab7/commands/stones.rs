@@ -9,11 +9,11 @@ use grab7::parse::{Input, Span};
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive};
 
-use super::Run;
-use crate::explain;
+use super::traits::Run;
+use crate::args::input::{self, Argument};
 use crate::failure::{Failure, PAST_A_LIMIT, Result};
-use crate::input::{self, Argument};
 use crate::output::Output;
+use crate::render::{explain, format};
 
 /// Decide Stone Game IX: print true if A wins, else false
 ///
@@ -110,7 +110,7 @@ fn tally(input: &mut Input<'_>) -> Result<[BigInt; 3]> {
                 return Err(Failure::bad_input(format!(
                     "line {}: entry {entry} is {}; the value of a stone must be 0 or more",
                     input.line(),
-                    explain::short(span.first())
+                    format::short(span.first())
                 )));
             }
             _ => add_run(&span, &mut counts),

@@ -2,10 +2,10 @@
 
 use clap::Args;
 
-use super::Run;
+use super::traits::Run;
+use crate::args::input::{self, Argument};
+use crate::args::{AnswerFlags, SequenceFlags};
 use crate::failure::{Failure, Result};
-use crate::flags::{AnswerFlags, SequenceFlags};
-use crate::input::{self, Argument};
 use crate::output::Output;
 
 /// Compute terms and sums of any linear recurrence

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use super::draft::Draft;
+use super::atomic_file::AtomicFile;
 
 /// As many symbolic links as Linux follows in one path.
 const MAX_LINKS: usize = 40;
@@ -25,14 +25,14 @@ enum Sink {
     Stdout(io::Stdout),
     /// A pipe, a device, or a file that someone else opened.
     Stream(File),
-    Draft(Draft),
+    AtomicFile(AtomicFile),
 }
 
 impl Destination {
     pub fn open(path: Option<&Path>) -> io::Result<Self> {
         // Past `ulimit -f` a write should fail with its cause, not end the process in silence.
         #[cfg(unix)]
-        super::survive(signal_hook::consts::SIGXFSZ)?;
+        super::signals::ignore(signal_hook::consts::SIGXFSZ)?;
         let (mut sink, name) = match path.filter(|path| !is_stdout(path)) {
             None => (stdout(), "stdout".into()),
             Some(path) => {
@@ -43,7 +43,7 @@ impl Destination {
         let (is_terminal, is_stored) = match &mut sink {
             Sink::Stdout(stdout) => (stdout.is_terminal(), false),
             Sink::Stream(file) => (file.is_terminal(), file.stream_position().is_ok()),
-            Sink::Draft(_) => (false, true),
+            Sink::AtomicFile(_) => (false, true),
         };
         Ok(Self {
             sink,
@@ -72,14 +72,14 @@ impl Destination {
         match &mut self.sink {
             Sink::Stdout(stdout) => stdout.write_all(bytes).and_then(|()| stdout.flush()),
             Sink::Stream(file) => file.write_all(bytes),
-            Sink::Draft(draft) => draft.file().write_all(bytes),
+            Sink::AtomicFile(draft) => draft.file().write_all(bytes),
         }
         .map_err(|error| named(error, &self.name))
     }
 
     pub fn finish(&mut self) -> io::Result<()> {
         match &mut self.sink {
-            Sink::Draft(draft) => draft.publish().map_err(|error| named(error, &self.name)),
+            Sink::AtomicFile(draft) => draft.publish().map_err(|error| named(error, &self.name)),
             _ => Ok(()),
         }
     }
@@ -124,7 +124,7 @@ fn open(path: &Path) -> io::Result<Sink> {
     let is_regular = metadata.as_ref().is_some_and(fs::Metadata::is_file);
     match (old, link_target(path)) {
         (Some(file), target) if !is_regular || target.is_none() => Ok(Sink::Stream(file)),
-        (_, Some(target)) => Draft::new(target, metadata).map(Sink::Draft),
+        (_, Some(target)) => AtomicFile::new(target, metadata).map(Sink::AtomicFile),
         (_, None) => Err(io::ErrorKind::NotFound.into()),
     }
 }

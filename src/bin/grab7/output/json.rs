@@ -4,7 +4,18 @@
 use std::fmt::{self, Display};
 use std::io::{self, Write};
 
-use super::{Number, Output};
+use super::buffer::Output;
+use super::number::Number;
+
+impl Output {
+    /// Starts a line of JSON.
+    pub fn object(&mut self) -> Object<'_> {
+        Object {
+            out: self,
+            is_empty: true,
+        }
+    }
+}
 
 /// An open object: add its members in a chain, then call [`Object::end`].
 #[must_use]
@@ -14,13 +25,6 @@ pub struct Object<'a> {
 }
 
 impl<'a> Object<'a> {
-    pub(super) fn new(out: &'a mut Output) -> Self {
-        Self {
-            out,
-            is_empty: true,
-        }
-    }
-
     /// `"key":"12"`
     pub fn number(mut self, key: &str, number: impl Number) -> io::Result<Self> {
         quoted(self.key(key)?, number)?;

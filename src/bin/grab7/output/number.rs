@@ -7,7 +7,29 @@ use grab7::num_bigint::{BigInt, BigUint};
 use grab7::parse::Span;
 use num_traits::ToPrimitive;
 
-use super::Output;
+use super::buffer::Output;
+
+impl Output {
+    /// Writes a number of any size without holding its text.
+    pub fn number(&mut self, number: impl Number) -> io::Result<()> {
+        number.print(self)
+    }
+
+    /// Writes numbers with `separator` between them.
+    pub fn numbers(
+        &mut self,
+        numbers: impl IntoIterator<Item = impl Number>,
+        separator: &str,
+    ) -> io::Result<()> {
+        for (i, number) in numbers.into_iter().enumerate() {
+            if i > 0 {
+                self.write_all(separator.as_bytes())?;
+            }
+            number.print(self)?;
+        }
+        Ok(())
+    }
+}
 
 /// What prints as digits, and so needs no escape in JSON.
 pub trait Number {

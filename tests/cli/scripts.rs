@@ -3,66 +3,8 @@
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
 
-const FIBONACCI: &str = "--signature 1,1 --init 0,1";
-
-/// The command, with the words of `line` as its arguments and pipes on all sides.
-fn grab7(line: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_grab7"));
-    command.args(line.split_whitespace()).env("NO_COLOR", "1");
-    command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
-    command
-}
-
-#[derive(Debug)]
-struct Done {
-    code: Option<i32>,
-    out: String,
-    err: String,
-}
-
-fn finish(child: Child) -> Done {
-    let done = child.wait_with_output().unwrap();
-    Done {
-        code: done.status.code(),
-        out: String::from_utf8(done.stdout).unwrap(),
-        err: String::from_utf8(done.stderr).unwrap(),
-    }
-}
-
-fn feed(command: &mut Command, stdin: &str) -> Done {
-    let mut child = command.spawn().unwrap();
-    // A refusal may come before stdin is read.
-    let _ = child.stdin.take().unwrap().write_all(stdin.as_bytes());
-    finish(child)
-}
-
-fn run(line: &str) -> Done {
-    feed(&mut grab7(line), "")
-}
-
-fn run_in(folder: &Path, line: &str) -> Done {
-    feed(grab7(line).current_dir(folder), "")
-}
-
-impl Done {
-    #[track_caller]
-    fn prints(&self, expected: &str) {
-        assert_eq!((self.code, &*self.out), (Some(0), expected), "{}", self.err);
-    }
-
-    #[track_caller]
-    fn fails(&self, code: i32, cause: &str) {
-        assert!(
-            self.code == Some(code) && self.err.contains(cause),
-            "{self:?}"
-        );
-    }
-}
+use crate::runner::*;
 
 fn names_in(folder: &Path) -> Vec<String> {
     let name = |entry: fs::DirEntry| entry.file_name().into_string().unwrap();
@@ -371,24 +313,11 @@ fn completions_and_the_man_page_know_the_flags() {
 
 #[cfg(unix)]
 mod unix {
-    use super::*;
     use std::ffi::OsStr;
     use std::os::unix::ffi::OsStrExt;
     use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
 
-    fn shell(folder: &Path, script: &str) -> Done {
-        let mut shell = Command::new("sh");
-        shell
-            .args(["-c", script, env!("CARGO_BIN_EXE_grab7")])
-            .current_dir(folder);
-        finish(
-            shell
-                .stdout(Stdio::piped())
-                .stderr(Stdio::piped())
-                .spawn()
-                .unwrap(),
-        )
-    }
+    use super::*;
 
     #[test]
     fn a_huge_fraction_in_a_series_is_named_by_its_place() {
@@ -402,7 +331,7 @@ mod unix {
         let within = |kib: u32| {
             shell(
                 Path::new("."),
-                &format!("ulimit -v {kib}; \"$0\" 1e8 --threads 64 -o /dev/null"),
+                &format!("ulimit -v {kib}; grab7 1e8 --threads 64 -o /dev/null"),
             )
         };
         within(60_000).fails(3, "the ulimit leaves");
@@ -413,7 +342,7 @@ mod unix {
     #[cfg(target_os = "linux")]
     fn memory_that_runs_out_is_an_error() {
         let codes: Vec<_> = (2..24)
-            .map(|half_mib| format!("ulimit -d {}; \"$0\" 10^999999 --mod 7", half_mib << 9))
+            .map(|half_mib| format!("ulimit -d {}; grab7 10^999999 --mod 7", half_mib << 9))
             .map(|line| shell(Path::new("."), &line).code)
             .skip_while(|&code| code != Some(3))
             .collect();
@@ -440,7 +369,7 @@ mod unix {
         fs::create_dir(folder.join("links")).unwrap();
         symlink("../file", folder.join("links/link")).unwrap();
         let mode = || fs::metadata(&file).unwrap().permissions().mode() & 0o777;
-        shell(folder, "umask 027; \"$0\" 11 -o links/link").prints("");
+        shell(folder, "umask 027; grab7 11 -o links/link").prints("");
         assert_eq!(mode(), 0o640);
         fs::set_permissions(&file, fs::Permissions::from_mode(0o604)).unwrap();
         run_in(folder, "12 -o links/link").prints("");
@@ -457,15 +386,15 @@ mod unix {
         let folder = folder.path();
         run("12 -o /dev/null").prints("");
         run("12 -o -").prints("4\n");
-        shell(folder, "mkfifo fifo; \"$0\" 12 -o fifo & cat fifo").prints("4\n");
+        shell(folder, "mkfifo fifo; grab7 12 -o fifo & cat fifo").prints("4\n");
         assert!(
             fs::metadata(folder.join("fifo"))
                 .unwrap()
                 .file_type()
                 .is_fifo()
         );
-        let script = "{ echo 3; \"$0\" 12 -o /dev/stdout; echo 5; } > log
-                      \"$0\" 13 -o /dev/stderr 2>> log; cat log";
+        let script = "{ echo 3; grab7 12 -o /dev/stdout; echo 5; } > log
+                      grab7 13 -o /dev/stderr 2>> log; cat log";
         shell(folder, script).prints("3\n4\n5\n6\n");
     }
 
@@ -474,9 +403,9 @@ mod unix {
         let folder = tempfile::tempdir().unwrap();
         let folder = folder.path();
         fs::write(folder.join("answer"), "old").unwrap();
-        shell(folder, "ulimit -f 1; \"$0\" 10000 -o answer").fails(1, "too large");
+        shell(folder, "ulimit -f 1; grab7 10000 -o answer").fails(1, "too large");
         assert_eq!(fs::read_to_string(folder.join("answer")).unwrap(), "old");
         assert_eq!(names_in(folder), ["answer"]);
-        shell(folder, "ulimit -f 1; \"$0\" 10000 > answer").fails(1, "too large");
+        shell(folder, "ulimit -f 1; grab7 10000 > answer").fails(1, "too large");
     }
 }

@@ -5,8 +5,9 @@ use grab7::{Game, Matrix, Notation, Player, Recurrence, Winner};
 use num_traits::{ToPrimitive, Zero};
 
 use super::figures::{self, NEAR};
-use super::page::{Page, alternatives, gap, short, some_of};
+use super::page::{Page, gap};
 use crate::failure::Result;
+use crate::render::format::{alternatives, elided, short};
 
 /// A longer table, or list of squarings, shows only its ends.
 const MAX_ROWS: u32 = 32;
@@ -94,8 +95,8 @@ impl Lesson<'_> {
         let players: Vec<Player> = self.game.players().collect();
         let before = players.iter().cycle().skip(players.len() - 1);
         let pairs: Vec<_> = players.iter().zip(before).collect();
-        page.show(some_of(&pairs, |(player, before)| {
-            let terms = some_of(self.game.steps(), |step| state(**before, &-step));
+        page.show(elided(&pairs, |(player, before)| {
+            let terms = elided(self.game.steps(), |step| state(**before, &-step));
             format!("{player}(n) = {}", terms.join(" + "))
         }));
 

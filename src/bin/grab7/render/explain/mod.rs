@@ -6,5 +6,4 @@ mod page;
 mod stones;
 
 pub use count::count;
-pub use page::{alternatives, short, shorten};
 pub use stones::stones;

@@ -10,14 +10,14 @@ use clap::{Arg, Command};
 use crate::failure::{Failure, Result};
 
 /// The words as flags, each joined to its value, and the values that belong to no flag.
-pub struct Sorted {
+pub struct Normalized {
     flags: Vec<OsString>,
     values: Vec<OsString>,
     /// Where the first of `values` stood, unless it came after `--`.
     pub first_value: Option<usize>,
 }
 
-impl Sorted {
+impl Normalized {
     pub fn new(words: Vec<OsString>, definition: &Command) -> Self {
         let (mut flags, mut values, mut first_value) = (Vec::new(), Vec::new(), None);
         let mut words = words.into_iter().enumerate().peekable();
@@ -100,13 +100,16 @@ pub fn find<'a>(definition: &'a Command, word: &OsString) -> Option<&'a Arg> {
 
 #[cfg(test)]
 mod tests {
+    use clap::Args;
+
     use super::*;
-    use crate::command_line::tree;
+    use crate::args::{AnswerFlags, CommonFlags, SequenceFlags};
 
     fn sorted(line: &str) -> String {
         let words = line.split(' ').map(OsString::from).collect();
-        let term = tree().find_subcommand("term").unwrap().clone();
-        let words: Vec<_> = Sorted::new(words, &term).into_words().collect();
+        let term = SequenceFlags::augment_args(Command::new("term"));
+        let term = CommonFlags::augment_args(AnswerFlags::augment_args(term));
+        let words: Vec<_> = Normalized::new(words, &term).into_words().collect();
         words.join(" ".as_ref()).into_string().unwrap()
     }
 

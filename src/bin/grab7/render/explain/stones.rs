@@ -5,7 +5,8 @@ use grab7::{Player, Stones};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use super::page::{Page, alternatives, gap, short};
+use super::page::{Page, gap};
+use crate::render::format::{alternatives, short};
 
 /// A longer line of play shows only its ends.
 const MAX_TURNS: u32 = 20;

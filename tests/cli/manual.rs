@@ -12,9 +12,10 @@
 
 #![cfg(unix)]
 
+use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::{env, fs};
+
+use crate::runner::shell;
 
 const ELISION: &str = "...";
 
@@ -54,20 +55,8 @@ fn examples(page: &str) -> Vec<Example<'_>> {
 
 /// Whether `command` succeeds, and what it prints.
 fn run(command: &str, folder: &Path) -> (bool, String) {
-    let built = Path::new(env!("CARGO_BIN_EXE_grab7")).parent().unwrap();
-    let path = format!("{}:{}", built.display(), env::var("PATH").unwrap());
-    let done = Command::new("sh")
-        .args(["-c", &format!("exec 2>&1\n{command}")])
-        .env("PATH", path)
-        .env("NO_COLOR", "1")
-        .current_dir(folder)
-        .stdin(Stdio::null())
-        .output()
-        .unwrap();
-    (
-        done.status.success(),
-        String::from_utf8(done.stdout).unwrap(),
-    )
+    let done = shell(folder, &format!("exec 2>&1\n{command}"));
+    (done.code == Some(0), done.out)
 }
 
 fn line_matches(shown: &str, printed: &str) -> bool {

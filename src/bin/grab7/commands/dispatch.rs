@@ -3,49 +3,14 @@
 use std::ffi::OsString;
 use std::io::{self, Write};
 
-use clap::Command;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 
-use crate::commands::{self, COMMANDS, Entry};
+use super::table::{COMMANDS, DEFAULT, Entry, tree};
+use crate::args::normalize::{Normalized, find, is_flag};
 use crate::failure::{Failure, Result};
-use crate::words::{Sorted, find, is_flag};
-
-const DEFAULT: &Entry = &COMMANDS[0];
-
-const ABOUT: &str = "Count games and linear recurrences exactly, at any size";
-
-const INTRODUCTION: &str = "\
-Count games and linear recurrences exactly, at any size.
-
-In Grab 7, A says a number M. B and A then take turns to lower it by 1 or 2, and whoever
-says 7 wins. With no command word, grab7 runs `count`: in how many ways can B win?
-
-A number may be an expression, such as 1e9+7 or 2**61-1. A value written @FILE is read
-from that file, and @- from stdin.";
-
-const EXAMPLES: &str = "
-    grab7 100
-    echo 10 | grab7
-    grab7 1e6 -o digits.txt
-    grab7 1e18 --mod 1e9+7
-    grab7 term 0..10 --signature 1,1 --init 0,1
-    grab7 help term";
-
-const EXIT_CODES: &str = "\
-Exit codes:
-  0  answered
-  1  no such answer, a failed check, or failed I/O
-  2  bad input
-  3  past a limit";
 
 /// Runs the command that `words` ask for.
 pub fn run(mut words: Vec<OsString>) -> Result<()> {
-    // Clap's definitions and code pages cost about a tenth of a run such as `grab7 10000`.
-    let is_number = |word: &OsString| matches!(word.as_encoded_bytes(), [b'0'..=b'9', ..]);
-    let first = usize::from(words.first().is_some_and(|word| word == DEFAULT.name));
-    if words[first..].iter().all(is_number) {
-        return commands::count_with_no_flags(words.split_off(first));
-    }
     let named = take_command(&mut words)?;
     let asks_about_all = |word: &OsString| {
         ["-h", "--help", "-V", "--version"]
@@ -62,7 +27,7 @@ pub fn run(mut words: Vec<OsString>) -> Result<()> {
     let entry = named.unwrap_or(DEFAULT);
     let definition = entry.definition().no_binary_name(true);
     let definition = definition.bin_name(format!("grab7 {}", entry.name));
-    let sorted = Sorted::new(words, &definition);
+    let sorted = Normalized::new(words, &definition);
     sorted.check_hyphens(&definition)?;
     match definition.try_get_matches_from(sorted.into_words()) {
         Ok(mut matches) => (entry.run)(&mut matches),
@@ -70,26 +35,11 @@ pub fn run(mut words: Vec<OsString>) -> Result<()> {
     }
 }
 
-/// All definitions as one, for the overview, the completions and the manual.
-pub fn tree() -> Command {
-    DEFAULT
-        .definition()
-        .name("grab7")
-        .bin_name("grab7")
-        .no_binary_name(true)
-        .version(env!("CARGO_PKG_VERSION"))
-        .about(ABOUT)
-        .long_about(INTRODUCTION)
-        .after_help(format!("{}\n\n{EXIT_CODES}", commands::examples(EXAMPLES)))
-        .args_conflicts_with_subcommands(true)
-        .subcommands(COMMANDS.iter().map(Entry::definition))
-}
-
 /// Removes the command word, which is the first word that belongs to no flag.
 fn take_command(words: &mut Vec<OsString>) -> Result<Option<&'static Entry>> {
     let place = match words.first() {
         Some(first) if is_flag(first) => {
-            Sorted::new(words.clone(), &DEFAULT.definition()).first_value
+            Normalized::new(words.clone(), &DEFAULT.definition()).first_value
         }
         _ => Some(0),
     };

@@ -1,4 +1,4 @@
-//! Leads arguments, `@FILE`, `@-` and stdin to [`grab7::parse`], and names them in its messages.
+//! Passes arguments, `@FILE`, `@-` and stdin to [`grab7::parse`], and adds their names to its errors.
 
 use std::cell::{Cell, RefCell};
 use std::ffi::OsString;
@@ -11,8 +11,7 @@ use grab7::parse::{Input, Span};
 use num_traits::{Signed, ToPrimitive};
 
 use crate::failure::{Failure, Result};
-use crate::output::Output;
-use crate::stderr;
+use crate::output::{Output, stderr};
 
 const END_OF_INPUT_KEYS: &str = if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" };
 
@@ -34,8 +33,8 @@ impl From<OsString> for Argument {
 }
 
 impl Argument {
-    /// What `parse`, such as [`Input::list`], makes of the text. `name` is the flag or the
-    /// placeholder, for messages.
+    /// Reads the text with `parse`, such as [`Input::list`]. Messages call it `name`, which is the
+    /// flag or the placeholder.
     pub fn read<'a, T>(
         &'a self,
         name: &str,
@@ -44,8 +43,8 @@ impl Argument {
         let (mut input, place) = self.open(name, io::stdin())?;
         let value = parse(&mut input);
         print_notes(&mut input, &place);
-        let way_out = "try smaller exponents, or a shorter input";
-        value.map_err(|error| Failure::from(error).at(place).or_hint(way_out))
+        let hint = "try smaller exponents, or a shorter input";
+        value.map_err(|error| Failure::from(error).at(place).or_hint(hint))
     }
 
     /// One integer.
@@ -53,7 +52,7 @@ impl Argument {
         self.read(name, Input::number)
     }
 
-    /// A count of `least` or more. One too large for a `usize` is as good as endless.
+    /// A count of `least` or more. It saturates at `usize::MAX`.
     pub fn count(&self, name: &str, least: usize) -> Result<usize> {
         let number = self.number(name)?;
         match number.to_usize().unwrap_or(usize::MAX) {
@@ -91,14 +90,14 @@ impl Argument {
         Self("@-".into())
     }
 
-    /// The text that a shell has cut into `words`.
+    /// Joins the `words` into which a shell has split one value.
     fn joined(words: &[Self]) -> Self {
         let words: Vec<_> = words.iter().map(|word| word.0.as_os_str()).collect();
         Self(words.join(" ".as_ref()))
     }
 }
 
-/// What `parse` makes of a list that is spread over `arguments`, or of stdin if there are none.
+/// Reads a list with `parse`: from `arguments`, or from stdin if there are none.
 pub fn read_list<T>(
     arguments: &[Argument],
     name: &str,
@@ -129,7 +128,7 @@ pub fn for_each_index(
         left.0.as_encoded_bytes().ends_with(b"=") || right.0.as_encoded_bytes().starts_with(b"=")
     });
     let arguments: Vec<_> = arguments.map(Argument::joined).collect();
-    // A slip in the last argument should not wait for the work on the first.
+    // Parse all before the work starts, so that a typo in the last is reported at once.
     let typed = arguments.iter().map(|argument| match argument.origin() {
         Origin::Text(_) => argument.read("INDEX", Input::index).map(Some),
         _ => Ok(None),
@@ -200,7 +199,7 @@ impl Read for FlushFirst<'_, '_> {
     }
 }
 
-/// Stdin can serve one purpose only. At a terminal, says which.
+/// Reserves stdin for the value `name`, since it can be read only once. At a terminal, prompts.
 fn claim_stdin(name: &str) -> Result<()> {
     static CLAIMED: AtomicBool = AtomicBool::new(false);
     if CLAIMED.swap(true, Ordering::Relaxed) {

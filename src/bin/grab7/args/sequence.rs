@@ -1,4 +1,4 @@
-//! SEQUENCE: the four ways to spell a linear recurrence.
+//! SEQUENCE: the four ways to give a linear recurrence.
 
 use clap::{ArgGroup, Args};
 use grab7::num_bigint::BigInt;
@@ -6,16 +6,16 @@ use grab7::parse::Input;
 use grab7::{Matrix, Recurrence};
 use num_traits::ToPrimitive;
 
-use super::GameFlags;
+use super::game::GameFlags;
+use super::input::Argument;
 use crate::failure::{Failure, Result};
-use crate::input::Argument;
 
 const HEADING: &str = "Sequence, by signature, equations, series or matrix";
 
-/// A sequence in any of its spellings.
+/// A sequence, given in any of these ways.
 //
 // Clap waives `requires` when the required flag conflicts with one that is given, so each
-// dependent flag also lists the spellings that it does not go with.
+// dependent flag also lists the flags that it does not go with.
 #[derive(Args)]
 #[command(group = ArgGroup::new("sequence").args(["signature", "rec", "gf", "matrix"]))]
 pub struct SequenceFlags {
@@ -77,14 +77,14 @@ pub struct GameOrSequenceFlags {
     sequence: SequenceFlags,
 }
 
-/// What the flags describe.
+/// A sequence, and what it was made from.
 pub struct Subject {
     pub sequence: Recurrence,
-    pub spelling: Spelling,
+    pub source: Source,
 }
 
-/// What a sequence was made from, where there is more to show than its recurrence.
-pub enum Spelling {
+/// The game or matrix behind a sequence, which `formula` shows beside its recurrence.
+pub enum Source {
     Game(grab7::Game),
     Matrix(Matrix),
     Other,
@@ -105,7 +105,7 @@ impl SequenceFlags {
             } else if let Some(function) = &self.gf {
                 function.read("--gf", |input| input.generating_function(offset))?
             } else if let Some(matrix) = self.matrix()? {
-                self.walks(matrix)?
+                self.linear_representation(matrix)?
             } else {
                 return Ok(None);
             },
@@ -117,8 +117,8 @@ impl SequenceFlags {
         self.matrix.as_ref().map(read).transpose()
     }
 
-    /// left·Tⁿ·right.
-    fn walks(&self, matrix: Matrix) -> Result<Recurrence> {
+    /// The sequence a(n) = left·Tⁿ·right.
+    fn linear_representation(&self, matrix: Matrix) -> Result<Recurrence> {
         let size = matrix.size();
         let vector = |argument: &Option<Argument>, name| match argument {
             Some(list) => list.read(name, Input::list),
@@ -144,18 +144,18 @@ impl GameOrSequenceFlags {
 
     /// The sequence with the game or matrix behind it.
     pub fn subject(&self) -> Result<Subject> {
-        let (sequence, spelling) = if let Some(matrix) = self.sequence.matrix()? {
+        let (sequence, source) = if let Some(matrix) = self.sequence.matrix()? {
             (
-                self.sequence.walks(matrix.clone())?,
-                Spelling::Matrix(matrix),
+                self.sequence.linear_representation(matrix.clone())?,
+                Source::Matrix(matrix),
             )
         } else if let Some(sequence) = self.sequence.recurrence()? {
-            (sequence, Spelling::Other)
+            (sequence, Source::Other)
         } else {
             let game = self.game.game()?;
-            (game.wins(self.game.winner())?, Spelling::Game(game))
+            (game.wins(self.game.winner())?, Source::Game(game))
         };
-        Ok(Subject { sequence, spelling })
+        Ok(Subject { sequence, source })
     }
 }
 

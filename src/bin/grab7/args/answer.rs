@@ -3,14 +3,14 @@
 use clap::{Args, ValueEnum};
 use grab7::{Method, Recurrence};
 
-use crate::answers::{Answers, Form, Part};
+use super::input::Argument;
 use crate::failure::{Failure, Result};
-use crate::input::Argument;
+use crate::render::{Answers, Form, Part};
 
 const HEADING: &str = "Answer";
 
 /// The form of an answer, and the route to it.
-#[derive(Args, Default)]
+#[derive(Args)]
 pub struct AnswerFlags {
     /// Print the residue modulo m, for any m of 1 or more
     #[arg(long = "mod", value_name = "m", help_heading = HEADING, group = "form")]

@@ -3,8 +3,8 @@
 use grab7::num_bigint::BigInt;
 use grab7::{ErrorKind, Recurrence};
 
-use super::page::{END_DIGITS, MAX_DIGITS, ends, short, shorten};
 use crate::failure::Result;
+use crate::render::format::{END_DIGITS, MAX_DIGITS, ends, short, shorten};
 
 /// A term up to this far from its sequence's start is computed whole.
 pub(super) const NEAR: u32 = 2_000;

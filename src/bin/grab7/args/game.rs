@@ -4,13 +4,13 @@ use clap::Args;
 use grab7::parse::Input;
 use grab7::{Game, Player, Recurrence, Winner};
 
+use super::input::Argument;
 use crate::failure::{Failure, Result};
-use crate::input::Argument;
 
 const HEADING: &str = "Game";
 
 /// The rules of a game for two.
-#[derive(Args, Default)]
+#[derive(Args)]
 pub struct RuleFlags {
     /// Whoever says T wins [default: 7]
     #[arg(long, value_name = "T", help_heading = HEADING)]
@@ -22,7 +22,7 @@ pub struct RuleFlags {
 }
 
 /// The rules, the players and the winner.
-#[derive(Args, Default)]
+#[derive(Args)]
 pub struct GameFlags {
     #[command(flatten)]
     rules: RuleFlags,

@@ -8,15 +8,14 @@ use std::time::Instant;
 use clap::Args;
 use grab7::{Budget, ErrorKind};
 
+use super::input::Argument;
 use super::units;
 use crate::failure::Result;
-use crate::input::Argument;
-use crate::output::Output;
-use crate::stderr;
+use crate::output::{Output, stderr};
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Output and resources")]
-pub struct Common {
+pub struct CommonFlags {
     /// Print each answer as one line of JSON, with every number a string
     #[arg(long)]
     json: bool,
@@ -46,7 +45,7 @@ pub struct Common {
     quiet: bool,
 }
 
-impl Common {
+impl CommonFlags {
     /// Runs `command` under the budget, and delivers what it writes.
     pub fn run(&self, command: impl FnOnce(&mut Output) -> Result<()>) -> Result<()> {
         let began = Instant::now();

@@ -1,17 +1,6 @@
 //! The command `guess`: its JSON, its warning, and the command that its plain output ends with.
 
-use std::process::Command;
-
-/// The exit code, stdout and stderr for the words of `line`, which may stand in double quotes.
-fn run(line: &str) -> (Option<i32>, String, String) {
-    let words = line.split(' ').map(|word| word.trim_matches('"'));
-    let done = Command::new(env!("CARGO_BIN_EXE_grab7"))
-        .args(words)
-        .output()
-        .unwrap();
-    let [out, err] = [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    (done.status.code(), out, err)
-}
+use crate::runner::{Done, run};
 
 #[test]
 fn the_last_line_continues_the_sequence_when_pasted() {
@@ -23,43 +12,42 @@ fn the_last_line_continues_the_sequence_when_pasted() {
         ("16 8 4 2 1 --mod 7", "5 4"),
         ("1,1,2,5,14,42,132,429 --force", "8 1429"),
     ] {
-        let (_, out, _) = run(&format!("guess {arguments}"));
+        let out = run(&format!("guess {arguments}")).out;
         assert!(out.contains("conjecture"), "{out}");
         let pasted = out.lines().last().unwrap().strip_prefix("grab7 ").unwrap();
-        assert_eq!(run(pasted).1.lines().next(), Some(next), "{pasted}");
+        assert_eq!(run(pasted).out.lines().next(), Some(next), "{pasted}");
     }
 }
 
 #[test]
 fn json_counts_the_spare_terms_and_few_bring_a_warning() {
-    let (_, out, err) = run("guess 5,1,2,4,8,16 --offset 3 --json");
+    let Done { out, err, .. } = run("guess 5,1,2,4,8,16 --offset 3 --json");
     let expected =
         r#"{"order":"2","signature":["2","0"],"init":["5","1"],"offset":"3","spare":"2"}"#;
     assert_eq!(out.trim_end(), expected);
     assert!(err.contains("chance"), "{err}");
-    assert_eq!(run("guess 5,1,2,4,8,16,32 --json").2, "");
+    assert_eq!(run("guess 5,1,2,4,8,16,32 --json").err, "");
     assert!(
         run("guess 2,3,5 --force --json")
-            .1
+            .out
             .contains(r#""spare":"-1""#)
     );
 }
 
 #[test]
 fn what_is_not_confirmed_is_not_printed() {
-    for (arguments, code) in [
-        ("1,1,2,5,14,42,132,429", 1),
-        ("16,8,4,2,1", 1),
-        ("1,2,4 --mod 10", 2),
+    for (arguments, code, cause) in [
+        ("1,1,2,5,14,42,132,429", 1, "give more terms"),
+        ("16,8,4,2,1", 1, "fractions"),
+        ("1,2,4 --mod 10", 2, "prime"),
     ] {
-        let (found, out, _) = run(&format!("guess {arguments}"));
-        assert_eq!((found, &*out), (Some(code), ""));
+        run(&format!("guess {arguments}")).refuses(code, cause);
     }
 }
 
 #[test]
 fn force_is_suggested_only_where_it_helps() {
-    let fractions = run("guess 8,4,2,1").2;
+    let fractions = run("guess 8,4,2,1").err;
     assert!(fractions.contains("--mod") && !fractions.contains("--force"));
-    assert!(run("guess 1,1,2,5,14,42,132,429").2.contains("--force"));
+    assert!(run("guess 1,1,2,5,14,42,132,429").err.contains("--force"));
 }

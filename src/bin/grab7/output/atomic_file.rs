@@ -10,16 +10,16 @@ use std::path::{self, Path, PathBuf};
 use signal_hook::consts::TERM_SIGNALS;
 use tempfile::{Builder, TempPath};
 
-use super::survive;
+use super::signals;
 
-pub struct Draft {
+pub struct AtomicFile {
     file: File,
     target: PathBuf,
     /// Of the file that is replaced.
     old: Option<Metadata>,
 }
 
-impl Draft {
+impl AtomicFile {
     /// `target` is absolute, and no symbolic link.
     pub fn new(target: PathBuf, old: Option<Metadata>) -> io::Result<Self> {
         if target.to_string_lossy().ends_with(path::is_separator) {
@@ -41,9 +41,9 @@ impl Draft {
         // For a moment the draft has a name of its own. A signal would leave that behind, and
         // could save no work any more, so from here to the exit signals pass unheeded.
         #[cfg(unix)]
-        survive(signal_hook::consts::SIGHUP)?;
+        signals::ignore(signal_hook::consts::SIGHUP)?;
         for &signal in TERM_SIGNALS {
-            survive(signal)?;
+            signals::ignore(signal)?;
         }
         let named = self.link().or_else(|_| self.copy())?;
         named.persist(&self.target).map_err(|failed| failed.error)
@@ -52,8 +52,9 @@ impl Draft {
     /// Names the draft itself.
     #[cfg(target_os = "linux")]
     fn link(&self) -> io::Result<TempPath> {
-        use rustix::fs::{AtFlags, CWD, linkat};
         use std::os::fd::AsRawFd;
+
+        use rustix::fs::{AtFlags, CWD, linkat};
 
         self.inherit(&self.file)?;
         let draft = format!("/proc/self/fd/{}", self.file.as_raw_fd());
@@ -100,14 +101,15 @@ fn folder_of(file: &Path) -> &Path {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use std::fs;
     use std::io::Write;
+
+    use super::*;
 
     #[test]
     fn a_copy_holds_the_whole_draft_and_goes_when_dropped() {
         let folder = tempfile::tempdir().unwrap();
-        let mut draft = Draft::new(folder.path().join("answer"), None).unwrap();
+        let mut draft = AtomicFile::new(folder.path().join("answer"), None).unwrap();
         draft.file().write_all(b"189\n").unwrap();
         assert_eq!(fs::read(draft.copy().unwrap()).unwrap(), b"189\n");
         drop(draft);

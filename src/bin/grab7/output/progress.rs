@@ -5,20 +5,27 @@ const LONG_LINE: f64 = 100.0;
 
 /// A place in the output.
 #[derive(Clone, Copy, Default)]
-pub struct Mark {
+pub struct Position {
     pub lines: u64,
     pub bytes: u64,
 }
 
 /// A stretch of output whose end is known.
-pub enum Gauge {
-    Bytes { start: Mark, count: u64 },
-    Lines { start: Mark, count: u64, seen: Mark },
+pub enum Extent {
+    Bytes {
+        start: Position,
+        count: u64,
+    },
+    Lines {
+        start: Position,
+        count: u64,
+        seen: Position,
+    },
 }
 
-impl Gauge {
+impl Extent {
     /// Whether the stretch goes on past `now`.
-    pub fn is_open(&self, now: Mark) -> bool {
+    pub fn is_open(&self, now: Position) -> bool {
         match self {
             Self::Bytes { start, count } => now.bytes - start.bytes < *count,
             Self::Lines { start, count, .. } => now.lines - start.lines < *count,
@@ -26,7 +33,7 @@ impl Gauge {
     }
 
     /// The share of the stretch's bytes that lie before `now`, if there is news of it.
-    pub fn share(&mut self, now: Mark) -> Option<f64> {
+    pub fn share(&mut self, now: Position) -> Option<f64> {
         match self {
             Self::Bytes { start, count } => Some((now.bytes - start.bytes) as f64 / *count as f64),
             Self::Lines { seen, .. } if seen.lines == now.lines => None,
@@ -55,16 +62,16 @@ mod tests {
 
     /// The estimate after half of 10,000 lines.
     fn halfway(length: impl Fn(u64) -> u64) -> f64 {
-        let after = |lines| Mark {
+        let after = |lines| Position {
             lines,
             bytes: (0..lines).map(&length).sum(),
         };
-        let mut gauge = Gauge::Lines {
+        let mut extent = Extent::Lines {
             start: after(0),
             count: 10_000,
             seen: after(4_990),
         };
-        gauge.share(after(5_000)).unwrap()
+        extent.share(after(5_000)).unwrap()
     }
 
     #[test]

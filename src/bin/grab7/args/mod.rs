@@ -1,0 +1,16 @@
+//! The groups of flags that several commands share, and the reading of their values.
+//!
+//! A command takes a group with `#[command(flatten)]`. The table of commands adds [`CommonFlags`].
+
+mod answer;
+mod common;
+mod game;
+pub mod input;
+pub mod normalize;
+mod sequence;
+mod units;
+
+pub use answer::AnswerFlags;
+pub use common::CommonFlags;
+pub use game::{GameFlags, RuleFlags};
+pub use sequence::{GameOrSequenceFlags, SequenceFlags, Source};

@@ -1,0 +1,115 @@
+//! The table of commands, and the overview that `grab7 --help` prints.
+
+use clap::{ArgMatches, Args, Command, FromArgMatches};
+
+use super::traits::{Describe, Run};
+use super::{completions, count, formula, games, guess, man, period, play, power, stones, term};
+use crate::args::CommonFlags;
+use crate::failure::{Failure, Result};
+
+/// In the order of `--help`.
+pub const COMMANDS: &[Entry] = &[
+    Entry::computing::<count::Count>("count"),
+    Entry::computing::<term::Term>("term"),
+    Entry::computing::<power::Power>("power"),
+    Entry::computing::<formula::FormulaCommand>("formula"),
+    Entry::computing::<period::Period>("period"),
+    Entry::computing::<guess::Guess>("guess"),
+    Entry::computing::<play::Play>("play"),
+    Entry::computing::<games::Games>("games"),
+    Entry::computing::<stones::Stones>("stones"),
+    Entry::describing::<completions::Completions>("completions"),
+    Entry::describing::<man::ManualPage>("man"),
+];
+
+/// The command that runs if none is named.
+pub const DEFAULT: &Entry = &COMMANDS[0];
+
+const ABOUT: &str = "Count games and linear recurrences exactly, at any size";
+
+const INTRODUCTION: &str = "\
+Count games and linear recurrences exactly, at any size.
+
+In Grab 7, A says a number M. B and A then take turns to lower it by 1 or 2, and whoever
+says 7 wins. With no command word, grab7 runs `count`: in how many ways can B win?
+
+A number may be an expression, such as 1e9+7 or 2**61-1. A value written @FILE is read
+from that file, and @- from stdin.";
+
+const EXAMPLES: &str = "
+    grab7 100
+    echo 10 | grab7
+    grab7 1e6 -o digits.txt
+    grab7 1e18 --mod 1e9+7
+    grab7 term 0..10 --signature 1,1 --init 0,1
+    grab7 help term";
+
+const EXIT_CODES: &str = "\
+Exit codes:
+  0  answered
+  1  no such answer, a failed check, or failed I/O
+  2  bad input
+  3  past a limit";
+
+/// A command, whose definition is built only when it is needed.
+pub struct Entry {
+    pub name: &'static str,
+    define: fn(Command) -> Command,
+    pub run: fn(&mut ArgMatches) -> Result<()>,
+}
+
+impl Entry {
+    const fn computing<T: Run>(name: &'static str) -> Self {
+        Self {
+            name,
+            define: |command| {
+                CommonFlags::augment_args(T::augment_args(command))
+                    .after_help(examples(T::EXAMPLES))
+            },
+            run: |matches| {
+                let (common, arguments): (CommonFlags, T) = (take(matches)?, take(matches)?);
+                common.run(|out| arguments.run(out))
+            },
+        }
+    }
+
+    const fn describing<T: Describe>(name: &'static str) -> Self {
+        Self {
+            name,
+            define: |command| T::augment_args(command).after_help(examples(T::EXAMPLES)),
+            run: |matches| {
+                let arguments: T = take(matches)?;
+                CommonFlags::default().run(|out| arguments.describe(tree(), out))
+            },
+        }
+    }
+
+    pub fn definition(&self) -> Command {
+        (self.define)(Command::new(self.name))
+    }
+}
+
+/// All definitions as one, for the overview, the completions and the manual.
+pub fn tree() -> Command {
+    DEFAULT
+        .definition()
+        .name("grab7")
+        .bin_name("grab7")
+        .no_binary_name(true)
+        .version(env!("CARGO_PKG_VERSION"))
+        .about(ABOUT)
+        .long_about(INTRODUCTION)
+        .after_help(format!("{}\n\n{EXIT_CODES}", examples(EXAMPLES)))
+        .args_conflicts_with_subcommands(true)
+        .subcommands(COMMANDS.iter().map(Entry::definition))
+}
+
+fn take<T: FromArgMatches>(matches: &mut ArgMatches) -> Result<T> {
+    T::from_arg_matches_mut(matches).map_err(Failure::Usage)
+}
+
+/// The closing section of a `--help`.
+fn examples(lines: &str) -> String {
+    let lines = lines.lines().map(str::trim).filter(|line| !line.is_empty());
+    lines.fold("Examples:".into(), |text, line| text + "\n  " + line)
+}
