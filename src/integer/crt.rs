@@ -6,7 +6,7 @@ use num_traits::{One, Signed, Zero};
 
 use super::norms::height;
 use super::primes::word_primes;
-use crate::ring::{Residues, Ring, WordResidues};
+use crate::ring::{Residues, Ring, Semiring, WordResidues};
 use crate::runtime::error::Error;
 
 /// A value this many bits below the modulus is unlikely to be so small by chance.

@@ -6,7 +6,7 @@ use num_traits::Zero;
 
 use super::norms::height;
 use crate::ring::plain::subtract_multiple;
-use crate::ring::{Integers, Ring, cost};
+use crate::ring::{Integers, Semiring, cost};
 use crate::runtime::error::Result;
 use crate::runtime::progress;
 

@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 
-use crate::ring::{Integers, Ring};
+use crate::ring::{Integers, Semiring};
 
 /// Fewer bits than this are taken off by Euclid's steps.
 const EUCLID_BITS: u64 = 128;

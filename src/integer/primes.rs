@@ -5,7 +5,7 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use crate::ring::power::{element_power, power};
-use crate::ring::{Ring, WideResidues, WordResidues};
+use crate::ring::{Ring, Semiring, WideResidues, WordResidues};
 
 /// No composite below 2⁶⁴ is a strong probable prime to all of these bases.
 const WITNESSES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];

@@ -9,7 +9,7 @@ use crate::integer::norms::height;
 use crate::poly;
 use crate::poly::Polynomial;
 use crate::ring::plain::subtract_multiple;
-use crate::ring::{Residues, Ring, cost};
+use crate::ring::{Residues, Ring, Semiring, cost};
 use crate::runtime::error::Result;
 use crate::runtime::{progress, threads};
 

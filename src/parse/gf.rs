@@ -6,7 +6,8 @@ use num_traits::{Signed, ToPrimitive, Zero};
 use super::fault::{At, Fault, Parsed, quote};
 use super::syntax::{Dialect, Kind, Node, Parser};
 use super::{cell, heading, literal, number, rational};
-use crate::poly::sparse::{MAX_DEGREE, Sparse, balanced};
+use crate::poly::sparse::{MAX_DEGREE, SparsePolynomial};
+use crate::ring::product_tree;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::{format, limits};
 use crate::sequence::Recurrence;
@@ -71,16 +72,16 @@ fn label_length(text: &str) -> usize {
 /// The power of x stands apart because it costs nothing, even when it is x^(10^18).
 struct Laurent {
     valuation: BigInt,
-    top: Sparse,
-    bottom: Sparse,
+    top: SparsePolynomial,
+    bottom: SparsePolynomial,
 }
 
 fn expand(node: &Node<'_>) -> Parsed<Laurent> {
     let monomial = |valuation: u8, top, bottom| {
         Laurent::new(
             valuation.into(),
-            Sparse::constant(top),
-            Sparse::constant(bottom),
+            SparsePolynomial::constant(top),
+            SparsePolynomial::constant(bottom),
         )
     };
     match &node.kind {
@@ -98,8 +99,8 @@ fn expand(node: &Node<'_>) -> Parsed<Laurent> {
             })
         }
         Kind::Reciprocal(inner) => expand(inner)?.reciprocal().at(node.at),
-        Kind::Sum(parts) => balanced(parts, &expand, &|a, b, part| a.plus(b).at(part.at)),
-        Kind::Product(parts) => balanced(parts, &expand, &|a, b, part| a.times(b).at(part.at)),
+        Kind::Sum(parts) => product_tree(parts, &expand, &|a, b, part| a.plus(b).at(part.at)),
+        Kind::Product(parts) => product_tree(parts, &expand, &|a, b, part| a.times(b).at(part.at)),
         Kind::Power(parts) => expand(&parts[0])?
             .power(&number::integer(&parts[1])?)
             .at(node.at),
@@ -115,7 +116,7 @@ fn expand(node: &Node<'_>) -> Parsed<Laurent> {
 }
 
 impl Laurent {
-    fn new(valuation: BigInt, top: Sparse, bottom: Sparse) -> Self {
+    fn new(valuation: BigInt, top: SparsePolynomial, bottom: SparsePolynomial) -> Self {
         match top.terms().first() {
             Some(&(lowest, _)) => Self {
                 valuation: valuation + lowest,
@@ -125,7 +126,7 @@ impl Laurent {
             None => Self {
                 valuation: BigInt::ZERO,
                 top,
-                bottom: Sparse::constant(1),
+                bottom: SparsePolynomial::constant(1),
             },
         }
     }
@@ -176,12 +177,12 @@ impl Laurent {
             self
         };
         let exponent = exponent.abs();
-        let raise = |polynomial: &Sparse| match polynomial.terms() {
-            [] => Ok(Sparse::constant(u8::from(exponent.is_zero()))),
+        let raise = |polynomial: &SparsePolynomial| match polynomial.terms() {
+            [] => Ok(SparsePolynomial::constant(u8::from(exponent.is_zero()))),
             [(_, constant)] => {
                 let power = rational::power(constant, &exponent)?;
                 rational::admit_digits(&power)?;
-                Ok(Sparse::constant(power))
+                Ok(SparsePolynomial::constant(power))
             }
             _ => {
                 polynomial.power(degree(&(&exponent * polynomial.degree()))? / polynomial.degree())

@@ -8,7 +8,7 @@ use num_traits::{One, Signed, Zero};
 
 use crate::integer::norms::{float, log2};
 use crate::ring::power::element_power;
-use crate::ring::{Integers, Ring};
+use crate::ring::{Integers, Semiring};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::limits::MAX_DIGITS;
 use crate::runtime::{format, progress};

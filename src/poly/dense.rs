@@ -1,10 +1,10 @@
 //! Polynomials and power series over a ring, as slices that rise from the constant term.
 
-use crate::ring::{Ring, Term};
+use crate::ring::{Ring, Semiring, Term};
 use crate::runtime::error::Result;
 
 /// The coefficients of a polynomial over `R`, from the constant term up.
-pub(crate) type Polynomial<R> = Vec<<R as Ring>::Element>;
+pub(crate) type Polynomial<R> = Vec<<R as Semiring>::Element>;
 
 /// Drops leading zeros, so that the zero polynomial is empty.
 pub(crate) fn trimmed<R: Ring>(ring: &R, mut a: Polynomial<R>) -> Polynomial<R> {
@@ -36,37 +36,14 @@ pub(crate) fn mul<R: Ring>(ring: &R, a: &[R::Element], b: &[R::Element]) -> Resu
     Ok(ring.polynomial_forms(operands, &[product])?.remove(0))
 }
 
-/// The first `len` coefficients of `a · b`.
-pub(crate) fn mul_low<R: Ring>(
-    ring: &R,
-    a: &[R::Element],
-    b: &[R::Element],
-    len: usize,
-) -> Result<Polynomial<R>> {
-    let mut product = mul(ring, &a[..a.len().min(len)], &b[..b.len().min(len)])?;
-    product.resize(len, ring.zero());
-    Ok(product)
-}
-
-/// The first `len` coefficients of 1/`a`, whose constant term is 1, by Newton's iteration.
-pub(crate) fn inverse_series<R: Ring>(
-    ring: &R,
-    a: &[R::Element],
-    len: usize,
-) -> Result<Polynomial<R>> {
-    if len <= 1 {
-        return Ok(vec![ring.one(); len]);
-    }
-    let known = len.div_ceil(2);
-    let mut inverse = inverse_series(ring, a, known)?;
-    // a·inverse = 1 + error·x^known, so inverse·(1 − error·x^known) is right twice as far.
-    let error = mul_low(ring, a, &inverse, len)?.split_off(known);
-    let correction = mul_low(ring, &inverse, &error, len - known)?;
-    inverse.extend(correction.iter().map(|c| ring.neg(c)));
-    Ok(inverse)
-}
-
 /// The coefficients in the opposite order.
 pub(crate) fn reversed<T: Clone>(a: &[T]) -> Vec<T> {
     a.iter().rev().cloned().collect()
+}
+
+/// The derivative.
+pub(crate) fn derivative<R: Ring>(ring: &R, a: &[R::Element]) -> Polynomial<R> {
+    let terms = a.iter().zip(0..).skip(1);
+    let lowered = terms.map(|(c, exponent)| ring.mul(c, &ring.small(exponent)));
+    trimmed(ring, lowered.collect())
 }

@@ -1,7 +1,9 @@
 //! Polynomials and power series, over any ring.
 
+mod content;
 pub(crate) mod cyclotomic;
 mod dense;
+mod division;
 pub(crate) mod factor;
 pub(crate) mod gcd;
 pub(crate) mod minimal;
@@ -10,8 +12,12 @@ pub(crate) mod quotient;
 pub(crate) mod roots;
 #[cfg(test)]
 pub(crate) mod samples;
+mod series;
 pub(crate) mod sparse;
 
+pub(crate) use content::{content, primitive};
 pub(crate) use dense::{
-    Polynomial, add_assign, inverse_series, mul, mul_low, reversed, scale, sub_assign, trimmed,
+    Polynomial, add_assign, derivative, mul, reversed, scale, sub_assign, trimmed,
 };
+pub(crate) use division::{div_rem, exact_div, monic};
+pub(crate) use series::{divide_series, inverse_series, mul_low};

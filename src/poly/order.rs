@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 use num_traits::One;
 
-use super::Polynomial;
 use super::factor::finite_field::distinct_degree;
-use super::gcd::{div_rem, gcd_mod};
+use super::gcd::gcd_mod;
 use super::quotient::Quotient;
-use crate::integer::factor::{Powers, Split, out_of_reach, split, trial_division};
+use super::{Polynomial, div_rem};
+use crate::integer::factor::{Powers, SplitOutcome, out_of_reach, split, trial_division};
 use crate::poly;
 use crate::ring::{Residues, cost};
 use crate::runtime::error::{Error, Result};
@@ -151,7 +151,7 @@ impl<'a, R: Residues> Search<'a, R> {
         most: u64,
     ) -> Result<BigUint> {
         match split(base, self.fuel)? {
-            Split::Prime => {
+            SplitOutcome::Prime => {
                 let mut exponent = 1;
                 while exponent < most {
                     y = self.power(&y, base)?;
@@ -163,11 +163,11 @@ impl<'a, R: Residues> Search<'a, R> {
                 *self.order.entry(base.clone()).or_default() += exponent;
                 Ok(base.pow(exponent as u32))
             }
-            Split::Product(mut parts) => {
+            SplitOutcome::Product(mut parts) => {
                 parts.iter_mut().for_each(|part| part.1 *= most);
                 self.order_of(y, &parts)
             }
-            Split::OutOfReach => Err(out_of_reach("the period", base, &self.multiple)),
+            SplitOutcome::OutOfReach => Err(out_of_reach("the period", base, &self.multiple)),
         }
     }
 

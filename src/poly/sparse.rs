@@ -3,10 +3,10 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Zero};
 
-use super::gcd::exact_div;
+use super::exact_div;
 use crate::poly;
 use crate::ring::power::power;
-use crate::ring::{Integers, Ring};
+use crate::ring::{Integers, Semiring};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::limits::MAX_ORDER;
@@ -24,9 +24,9 @@ const SECONDS_PER_BYTE: f64 = 4e-9;
 
 /// Exponents and coefficients. The exponents rise, and no coefficient is zero.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Sparse(Vec<(usize, BigInt)>);
+pub(crate) struct SparsePolynomial(Vec<(usize, BigInt)>);
 
-impl FromIterator<(usize, BigInt)> for Sparse {
+impl FromIterator<(usize, BigInt)> for SparsePolynomial {
     /// The sum of the terms, in any order.
     fn from_iter<I: IntoIterator<Item = (usize, BigInt)>>(terms: I) -> Self {
         let mut terms: Vec<_> = terms.into_iter().collect();
@@ -44,7 +44,7 @@ impl FromIterator<(usize, BigInt)> for Sparse {
     }
 }
 
-impl Sparse {
+impl SparsePolynomial {
     pub fn constant(value: impl Into<BigInt>) -> Self {
         Self::from_iter([(0, value.into())])
     }
@@ -174,24 +174,6 @@ impl Sparse {
     }
 }
 
-/// The `parts`, which are not none, combined in a balanced tree. In a row, the work on a growing
-/// polynomial would be quadratic.
-pub(crate) fn balanced<P, T, E>(
-    parts: &[P],
-    leaf: &impl Fn(&P) -> Result<T, E>,
-    combine: &impl Fn(T, T, &P) -> Result<T, E>,
-) -> Result<T, E> {
-    if let [only] = parts {
-        return leaf(only);
-    }
-    let (left, right) = parts.split_at(parts.len() / 2);
-    combine(
-        balanced(left, leaf, combine)?,
-        balanced(right, leaf, combine)?,
-        &right[0],
-    )
-}
-
 fn dense_bytes(terms: f64, bits: f64) -> f64 {
     terms * (3.0 * TERM_BYTES + TRANSFORM_OVERHEAD * bits / 8.0)
 }
@@ -208,7 +190,7 @@ fn admit(degree: usize, bytes: f64) -> Result<()> {
 mod tests {
     use super::*;
 
-    fn random(rng: &mut fastrand::Rng, terms: usize, degree: usize) -> Sparse {
+    fn random(rng: &mut fastrand::Rng, terms: usize, degree: usize) -> SparsePolynomial {
         let rest = (0..terms).map(|_| (rng.usize(1..=degree), rng.i64(..).into()));
         rest.chain([(0, BigInt::one())]).collect()
     }

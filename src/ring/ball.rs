@@ -6,8 +6,8 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::{Signed, ToPrimitive};
 
-use super::decimal::LIMB_DIGITS;
-use super::{Decimal, Decimals, Form, Ring, Term, plain};
+use super::{Decimal, Decimals, Form, LIMB_DIGITS, Ring, Term, plain};
+use crate::ring::Semiring;
 use crate::runtime::error::Result;
 
 /// A radius keeps this many limbs, so that rounding it up by a unit or two hardly widens it.
@@ -223,18 +223,15 @@ fn product_radius(radii: [&Decimal; 2], norms: [&Decimal; 2], count: usize) -> D
     Decimals.dot([(radii[0], &reach), (norms[0], radii[1])].into_iter())
 }
 
-impl Ring for Balls {
+impl Semiring for Balls {
     type Element = Ball;
-
-    const ON_KERNEL: bool = true;
-    const ROUNDS: bool = true;
 
     fn zero(&self) -> Ball {
         Ball::default()
     }
 
-    fn embed(&self, value: &BigInt) -> Ball {
-        self.rounded(value.into(), Decimals.zero(), BigInt::ZERO)
+    fn one(&self) -> Ball {
+        self.small(1)
     }
 
     /// Whether the ball is the point 0.
@@ -246,10 +243,6 @@ impl Ring for Balls {
         *a = self.sum(a, b, Decimals::add_assign);
     }
 
-    fn sub_assign(&self, a: &mut Ball, b: &Ball) {
-        *a = self.sum(a, b, Decimals::sub_assign);
-    }
-
     fn mul(&self, a: &Ball, b: &Ball) -> Ball {
         let radius = product_radius(
             [&a.radius, &b.radius],
@@ -258,6 +251,23 @@ impl Ring for Balls {
         );
         let middle = Decimals.mul(&a.middle, &b.middle);
         self.rounded(middle, radius, &a.exponent + &b.exponent)
+    }
+
+    fn matrix_product(&self, a: &[Ball], b: &[Ball], inner: usize) -> Result<Vec<Ball>> {
+        plain::matrix_product(self, a, b, inner)
+    }
+}
+
+impl Ring for Balls {
+    const ON_KERNEL: bool = true;
+    const ROUNDS: bool = true;
+
+    fn embed(&self, value: &BigInt) -> Ball {
+        self.rounded(value.into(), Decimals.zero(), BigInt::ZERO)
+    }
+
+    fn sub_assign(&self, a: &mut Ball, b: &Ball) {
+        *a = self.sum(a, b, Decimals::sub_assign);
     }
 
     fn polynomial_forms(&self, operands: &[&[Ball]], forms: &[Form]) -> Result<Vec<Vec<Ball>>> {
@@ -294,6 +304,10 @@ impl Ring for Balls {
             sum
         };
         Ok(forms.iter().map(value).collect())
+    }
+
+    fn forms(&self, operands: Vec<Ball>, forms: &[Form]) -> Result<Vec<Ball>> {
+        Ok(plain::forms(self, &operands, forms))
     }
 }
 

@@ -1,7 +1,8 @@
 //! Rough times of arithmetic, in seconds on one core, for the estimates that admit work.
 
 use super::Decimals;
-use super::exact::{Exact, MAX_MATRIX_TERMS, SHARED_DISCOUNT};
+use super::integer::exact::Exact;
+use super::integer::kernel::{MAX_MATRIX_TERMS, SHARED_DISCOUNT};
 use crate::ntt;
 use crate::runtime::cost::{Cost, HEAP_OP, KERNEL_CALL, LANE_OP, WORD_OP};
 
@@ -56,8 +57,10 @@ pub(crate) fn matrix_product(size: f64, bits: f64) -> f64 {
     if bits > 64.0 {
         return size.powi(3) * product(bits, bits) + size * size * residue_product(bits);
     }
-    let slices =
-        super::slices::float_products(u64::MAX >> (64 - (bits as u32).max(1)), size as usize);
+    let slices = super::modular::slices::float_products(
+        u64::MAX >> (64 - (bits as u32).max(1)),
+        size as usize,
+    );
     200.0 * WORD_OP + f64::from(slices) * size * size * (size * LANE_OP + 3.0 * WORD_OP)
 }
 

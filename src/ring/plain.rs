@@ -1,7 +1,7 @@
 //! Bulk products by their definitions: the route for small or sparse operands, and the oracle for
 //! the rest.
 
-use super::{Form, Ring};
+use super::{Form, Ring, Semiring};
 use crate::ntt::form;
 use crate::runtime::error::Result;
 use crate::runtime::{progress, threads};
@@ -81,7 +81,7 @@ fn add_polynomial_product<R: Ring>(
 
 /// The coefficient of xᵏ in `a · b`, which has one.
 #[inline]
-pub(crate) fn coefficient<R: Ring>(
+pub(crate) fn coefficient<R: Semiring>(
     ring: &R,
     a: &[R::Element],
     b: &[R::Element],
@@ -91,8 +91,8 @@ pub(crate) fn coefficient<R: Ring>(
     ring.dot(a[first..].iter().zip(b[..=k - first].iter().rev()))
 }
 
-/// [`Ring::matrix_product`], row by row. A zero entry on either side costs nothing.
-pub(crate) fn matrix_product<R: Ring>(
+/// [`Semiring::matrix_product`], row by row. A zero entry on either side costs nothing.
+pub(crate) fn matrix_product<R: Semiring>(
     ring: &R,
     a: &[R::Element],
     b: &[R::Element],
@@ -129,7 +129,7 @@ pub(crate) fn matrix_product<R: Ring>(
 }
 
 /// The nonzero entries, with their places.
-pub(crate) fn nonzero<'a, R: Ring>(
+pub(crate) fn nonzero<'a, R: Semiring>(
     ring: &R,
     entries: &'a [R::Element],
 ) -> impl Iterator<Item = (usize, &'a R::Element)> {

@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::Ring;
+use super::Semiring;
 use crate::runtime::error::Result;
 
 /// baseⁿ, from the top bit of n down. `step(a, odd)` gives a², times the base if `odd`.
@@ -20,7 +20,7 @@ pub(crate) fn power<T>(
 }
 
 /// A power of a ring's element.
-pub(crate) fn element_power<R: Ring>(
+pub(crate) fn element_power<R: Semiring>(
     ring: &R,
     base: &R::Element,
     exponent: &BigUint,

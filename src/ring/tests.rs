@@ -3,6 +3,8 @@
 use fastrand::Rng;
 use num_bigint::{BigInt, BigUint, Sign};
 
+use super::integer::kronecker;
+use super::modular::{wide, word};
 use super::*;
 use crate::ntt::form;
 use crate::runtime::budget::Budget;

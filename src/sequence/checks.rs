@@ -274,7 +274,7 @@ mod tests {
     use super::*;
     use crate::ErrorKind;
     use crate::integer::primes::is_prime;
-    use crate::ring::{Decimals, Ring};
+    use crate::ring::{Decimals, Semiring};
     use crate::sequence::definition::{Definition, Fraction};
     use crate::sequence::source::{Scope, Source, Walk};
 

@@ -8,7 +8,7 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use crate::poly;
-use crate::poly::{Polynomial, gcd};
+use crate::poly::Polynomial;
 use crate::ring::{Integers, Ring, plain};
 use crate::runtime::error::Result;
 
@@ -112,7 +112,7 @@ impl<R: Ring> Fraction<R> {
 
     /// The first `count` terms.
     pub fn terms(&self, ring: &R, count: usize) -> Result<Polynomial<R>> {
-        gcd::divide_series(ring, &self.numerator, &self.denominator, count)
+        poly::divide_series(ring, &self.numerator, &self.denominator, count)
     }
 
     /// The monic characteristic polynomial of degree [`Fraction::order`].

@@ -13,13 +13,13 @@ use super::stream::Stream;
 use super::transfer::Transfer;
 use super::{Method, Recurrence};
 use crate::integer::norms::float;
-use crate::ring::{Ring, cost};
+use crate::ring::{Ring, Semiring, cost};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::{format, progress};
 
 /// An element of an engine's ring.
-pub(super) type Value<E> = <<E as Engine>::Ring as Ring>::Element;
+pub(super) type Value<E> = <<E as Engine>::Ring as Semiring>::Element;
 
 /// What is asked, by position. Ranges include both ends.
 #[derive(Clone, Debug)]

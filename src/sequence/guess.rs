@@ -188,7 +188,7 @@ fn unconfirmed(count: usize, order: usize) -> Error {
 }
 
 fn over_integers(terms: Vec<BigInt>, forced: bool) -> Result<Guess> {
-    match minimal::integer::shortest(&terms, max_order(terms.len(), forced))? {
+    match minimal::integer::minimal_recurrence(&terms, max_order(terms.len(), forced))? {
         Fit::Integers(signature) => Guess::new(signature, terms),
         Fit::TooLong(order) => Err(unconfirmed(terms.len(), order)),
         Fit::Fractions(order) => Err(Error::no_answer(format!(
@@ -226,7 +226,7 @@ fn modulo(terms: &[BigInt], prime: &BigInt, forced: bool) -> Result<Guess> {
 
 fn in_field<R: Residues>(field: &R, terms: &[BigInt], forced: bool) -> Result<Guess> {
     let terms = field.embed_all(terms);
-    let denominator = pade::shortest_denominator(field, &terms)?;
+    let denominator = pade::minimal_denominator(field, &terms)?;
     let order = denominator.len() - 1;
     if order > max_order(terms.len(), forced) {
         return Err(unconfirmed(terms.len(), order));

@@ -6,7 +6,7 @@ use num_traits::ToPrimitive;
 
 use super::orbit::Orbit;
 use super::plan::Cycle;
-use crate::ring::{Integers, Ring};
+use crate::ring::{Integers, Semiring};
 use crate::runtime::error::Result;
 use crate::runtime::progress;
 

@@ -32,7 +32,7 @@ pub(super) struct Plan {
     growth: f64,
     /// The bits of the start and of the coefficients.
     start_bits: f64,
-    roots_of_unity: cyclotomic::Split,
+    roots_of_unity: cyclotomic::CyclotomicSplit,
     pub opening: Opening,
     whole: Parts,
     split: OnceLock<Option<Parts>>,
@@ -145,7 +145,7 @@ impl Plan {
 
     /// With u·c + v·g = d for the cyclotomic c and the rest g, d·w/(c·g) is u·w/g + v·w/c.
     fn partial_fractions(&self) -> Result<Option<Parts>> {
-        let cyclotomic::Split {
+        let cyclotomic::CyclotomicSplit {
             cyclotomic, rest, ..
         } = &self.roots_of_unity;
         let (growing, cyclic) = (rest.len() - 1, cyclotomic.len() - 1);
@@ -168,7 +168,7 @@ impl Plan {
             part(cyclotomic, &v, Some(Cycle::new(&self.roots_of_unity)))?,
         ];
         let common = parts.iter().fold(divisor.clone(), |common, part| {
-            common.gcd(&gcd::content(&part.state))
+            common.gcd(&poly::content(&part.state))
         });
         parts
             .iter_mut()
@@ -181,7 +181,7 @@ impl Plan {
 }
 
 impl Cycle {
-    fn new(split: &cyclotomic::Split) -> Self {
+    fn new(split: &cyclotomic::CyclotomicSplit) -> Self {
         let widen = |cycle: Self, &(k, multiplicity): &(usize, usize)| Self {
             period: cycle.period.lcm(&k.into()),
             multiplicity: cycle.multiplicity.max(multiplicity),

@@ -8,7 +8,7 @@ use super::Recurrence;
 use super::definition::Fraction;
 use crate::poly;
 use crate::poly::gcd;
-use crate::ring::{Integers, Ring};
+use crate::ring::{Integers, Semiring};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::{format, limits};
 

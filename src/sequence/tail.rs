@@ -8,7 +8,7 @@ use num_traits::{ToPrimitive, Zero};
 use super::definition::{Definition, Start};
 use super::source::{Scope, Source, Walk};
 use super::{Recurrence, oracle};
-use crate::poly::sparse::Sparse;
+use crate::poly::sparse::SparsePolynomial;
 use crate::ring::Integers;
 use crate::runtime::error::Result;
 
@@ -65,7 +65,9 @@ impl Source for Tail {
         {
             // N/D = head + x^count·N'/D. At a high order, N' can be far smaller than the terms.
             Some(count) => {
-                let sparse = |dense: Vec<BigInt>| dense.into_iter().enumerate().collect::<Sparse>();
+                let sparse = |dense: Vec<BigInt>| {
+                    dense.into_iter().enumerate().collect::<SparsePolynomial>()
+                };
                 let head = sparse(self.terms(&BigInt::ZERO, count, scope)?);
                 let removed = head.times(&sparse(whole.denominator.clone()))?.negative();
                 Start::Numerator(

@@ -158,11 +158,10 @@ impl Search<'_> {
         let bits = ring.modulus().bits();
         let admit = |count| self.admit(self.modular_cost(bits, count));
         admit(0)?;
-        let found = self.krylov.embed(ring).search(
-            self.limit,
-            reeds_sloane::shortest_denominator,
-            admit,
-        )?;
+        let found =
+            self.krylov
+                .embed(ring)
+                .search(self.limit, reeds_sloane::minimal_denominator, admit)?;
         let Found {
             mut terms,
             denominator,
@@ -232,7 +231,7 @@ impl Search<'_> {
         let found = self
             .krylov
             .embed(&field)
-            .search(limit, pade::shortest_denominator, |_| Ok(()))?;
+            .search(limit, pade::minimal_denominator, |_| Ok(()))?;
         Ok(found.denominator.is_some())
     }
 
@@ -242,7 +241,7 @@ impl Search<'_> {
         let image = |field: &WordResidues, admit: &dyn Fn(usize) -> Result<()>| {
             self.krylov
                 .embed(field)
-                .search(usize::MAX, pade::shortest_denominator, admit)
+                .search(usize::MAX, pade::minimal_denominator, admit)
         };
         let (mut fields, mut batch) = (fields(), 1);
         let (mut lift, mut order) = (IncrementalCrt::new(1), 0);

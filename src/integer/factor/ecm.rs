@@ -120,8 +120,8 @@ fn try_curve<R: Residues>(ring: &R, plan: &Plan, seed: i64) -> Result<R::Element
 
 /// X and Z, for x = X/Z.
 type Point<R> = (
-    <R as crate::ring::Ring>::Element,
-    <R as crate::ring::Ring>::Element,
+    <R as crate::ring::Semiring>::Element,
+    <R as crate::ring::Semiring>::Element,
 );
 
 /// By² = x³ + Ax² + x.

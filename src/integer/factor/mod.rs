@@ -26,7 +26,7 @@ pub(crate) type Powers = Vec<(BigUint, u64)>;
 
 /// What an attempt on a number found.
 #[derive(Debug, PartialEq)]
-pub(crate) enum Split {
+pub(crate) enum SplitOutcome {
     Prime,
     /// A product of smaller numbers, which need be neither prime nor coprime.
     Product(Powers),
@@ -40,11 +40,11 @@ pub(crate) fn factor(n: &BigUint, fuel: &mut Fuel) -> Result<Result<Powers, BigU
     let mut pending = trial_division(n.clone());
     while let Some((base, exponent)) = pending.pop() {
         match split(&base, fuel)? {
-            Split::Prime => *primes.entry(base).or_default() += exponent,
-            Split::Product(parts) => {
+            SplitOutcome::Prime => *primes.entry(base).or_default() += exponent,
+            SplitOutcome::Product(parts) => {
                 pending.extend(parts.into_iter().map(|(base, k)| (base, k * exponent)));
             }
-            Split::OutOfReach => return Ok(Err(base)),
+            SplitOutcome::OutOfReach => return Ok(Err(base)),
         }
     }
     Ok(Ok(primes.into_iter().collect()))
@@ -99,18 +99,18 @@ pub(crate) fn remove(n: &mut BigUint, divisor: &BigUint) -> u64 {
 }
 
 /// Splits a base that [`trial_division`] gave, or a divisor of one.
-pub(crate) fn split(n: &BigUint, fuel: &mut Fuel) -> Result<Split> {
+pub(crate) fn split(n: &BigUint, fuel: &mut Fuel) -> Result<SplitOutcome> {
     if n.bits() <= 64 && is_prime(n) {
-        return Ok(Split::Prime);
+        return Ok(SplitOutcome::Prime);
     }
     if let Some(power) = perfect_power(n, fuel)? {
-        return Ok(Split::Product(vec![power]));
+        return Ok(SplitOutcome::Product(vec![power]));
     }
     if !fuel.affords(3.0 * n.bits() as f64 * product_seconds(n))? {
-        return Ok(Split::OutOfReach);
+        return Ok(SplitOutcome::OutOfReach);
     }
     if is_prime(n) {
-        return Ok(Split::Prime);
+        return Ok(SplitOutcome::Prime);
     }
     let divisor = match n.bits().div_ceil(64) {
         ..=2 => search(&Montgomery::<2>::new(n), fuel),
@@ -121,14 +121,14 @@ pub(crate) fn split(n: &BigUint, fuel: &mut Fuel) -> Result<Split> {
         _ => search(&WideResidues::new(n.clone()), fuel),
     }?;
     let Some(divisor) = divisor else {
-        return Ok(Split::OutOfReach);
+        return Ok(SplitOutcome::OutOfReach);
     };
     let mut rest = n.clone();
     let exponent = remove(&mut rest, &divisor);
     let mut parts = vec![(divisor, exponent), (rest, 1)];
     parts.retain(|(base, _)| !base.is_one());
     parts.sort();
-    Ok(Split::Product(parts))
+    Ok(SplitOutcome::Product(parts))
 }
 
 /// A proper divisor of the modulus, which is composite and no perfect power.

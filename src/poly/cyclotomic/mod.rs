@@ -9,11 +9,11 @@ use std::collections::BTreeMap;
 use num_bigint::BigInt;
 use num_traits::One;
 
-use super::gcd;
-use super::gcd::{div_rem, divide_series, exact_div, gcd_mod};
+use super::gcd::gcd_mod;
+use super::{div_rem, divide_series, exact_div, gcd};
 use crate::integer::crt::fields;
 use crate::poly;
-use crate::ring::{Integers, Ring, WordResidues};
+use crate::ring::{Integers, Ring, Semiring, WordResidues};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
 
@@ -22,7 +22,7 @@ pub(super) const INDEX_PER_DEGREE: usize = 6;
 
 /// A monic polynomial as `cyclotomic · rest`, where no root of `rest` is a root of unity.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Split {
+pub(crate) struct CyclotomicSplit {
     /// The pairs (k, m), by rising k, such that `cyclotomic` is the product of the Φₖᵐ.
     pub factors: Vec<(usize, usize)>,
     pub cyclotomic: Vec<BigInt>,
@@ -34,7 +34,7 @@ pub(crate) struct Split {
 type Binomials = BTreeMap<usize, i64>;
 
 /// Splits a monic polynomial. A power of x stays in the rest. The cost is admitted.
-pub(crate) fn split(monic: &[BigInt]) -> Result<Split> {
+pub(crate) fn split(monic: &[BigInt]) -> Result<CyclotomicSplit> {
     let degree = monic.len() - 1;
     let cost = gcd::gcd_mod_cost(degree);
     cost.admit(|| format!("finding the periodic part of a recurrence of order {degree}"))?;
@@ -62,7 +62,7 @@ pub(crate) fn split(monic: &[BigInt]) -> Result<Split> {
 }
 
 /// [`split`], for any number of terms.
-pub(super) fn split_by_gcds(monic: &[BigInt]) -> Result<Split> {
+pub(super) fn split_by_gcds(monic: &[BigInt]) -> Result<CyclotomicSplit> {
     for field in fields() {
         let image = field.embed_all(monic);
         // The inverse of a root of unity is a conjugate of it.
@@ -77,11 +77,11 @@ pub(super) fn split_by_gcds(monic: &[BigInt]) -> Result<Split> {
     Err(crate::integer::crt::out_of_primes())
 }
 
-fn confirmed(monic: &[BigInt], binomials: &Binomials) -> Result<Option<Split>> {
+fn confirmed(monic: &[BigInt], binomials: &Binomials) -> Result<Option<CyclotomicSplit>> {
     let cyclotomic = expand(binomials)?;
     let factors = multiplicities(binomials).into_iter();
     let factors = factors.map(|(k, m)| (k, m as usize)).collect();
-    Ok(exact_div(monic, &cyclotomic)?.map(|rest| Split {
+    Ok(exact_div(monic, &cyclotomic)?.map(|rest| CyclotomicSplit {
         factors,
         cyclotomic,
         rest,
@@ -145,7 +145,7 @@ fn recognize(field: &WordResidues, h: &[u64]) -> Result<Option<Binomials>> {
     if poly::scale(field, h, &h[0]) != falling {
         return Ok(None);
     }
-    let slope = gcd::derivative(field, &falling);
+    let slope = poly::derivative(field, &falling);
     for reach in [1, 2, INDEX_PER_DEGREE].map(|times| times * degree) {
         // The j-th power sum of the roots is the sum of d·e over the divisors d of j. It is
         // negated here, at position j − 1.
@@ -272,7 +272,7 @@ mod tests {
             let found = split(&product(&[&cyclotomic, &rest])).unwrap();
             assert_eq!(
                 found,
-                Split {
+                CyclotomicSplit {
                     factors,
                     cyclotomic,
                     rest

@@ -7,9 +7,9 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use crate::poly;
-use crate::poly::Polynomial;
-use crate::poly::gcd::{derivative, div_rem, gcd_mod};
+use crate::poly::gcd::gcd_mod;
 use crate::poly::quotient::Quotient;
+use crate::poly::{Polynomial, derivative, div_rem};
 use crate::ring::{Residues, Ring};
 use crate::runtime::error::Result;
 use crate::runtime::progress;

@@ -3,7 +3,8 @@
 use num_bigint::{BigInt, BigUint};
 
 use crate::poly;
-use crate::poly::gcd::{derivative, div_rem, extended_gcd_mod};
+use crate::poly::gcd::extended_gcd_mod;
+use crate::poly::{derivative, div_rem};
 use crate::ring::{Residues, Ring, WideResidues, WordResidues, cost};
 use crate::runtime::error::Result;
 use crate::runtime::fuel::Fuel;

@@ -13,7 +13,7 @@ use num_traits::ToPrimitive;
 use super::hensel::Lifted;
 use super::lattice::Lattice;
 use crate::poly;
-use crate::ring::{Integers, Residues, Ring};
+use crate::ring::{Integers, Residues, Semiring};
 use crate::runtime::cost::WORD_OP;
 use crate::runtime::error::Result;
 use crate::runtime::fuel::Fuel;

@@ -12,9 +12,9 @@ use finite_field::{distinct_degree, equal_degree};
 use num_bigint::BigInt;
 use num_traits::One;
 
-use super::cyclotomic;
-use super::cyclotomic::Split;
-use super::gcd::{derivative, gcd_mod, square_free};
+use super::cyclotomic::CyclotomicSplit;
+use super::gcd::{gcd_mod, square_free};
+use super::{cyclotomic, derivative};
 use crate::integer::crt::fields;
 use crate::integer::norms::height;
 use crate::ring::{Ring, WordResidues};
@@ -40,7 +40,7 @@ pub(crate) struct Factor {
 
 /// The factors of a split polynomial: by degree and then by coefficients, the cyclotomic ones last.
 /// Past the fixed [`Fuel`], the error is of the kind `Limit`.
-pub(crate) fn factor(split: &Split) -> Result<Vec<Factor>> {
+pub(crate) fn factor(split: &CyclotomicSplit) -> Result<Vec<Factor>> {
     let mut fuel = Fuel::new("factoring the characteristic polynomial", 8.0);
     let mut factors = Vec::new();
     for (part, exponent) in square_free(&split.rest)? {

@@ -4,9 +4,10 @@ use num_bigint::BigInt;
 use num_traits::Zero;
 
 use super::euclid::extended_gcd_mod;
-use super::integer::{admit_primes, gcd, primitive};
+use super::integer::{admit_primes, gcd};
 use crate::integer::crt::{IncrementalCrt, fields, out_of_primes};
 use crate::poly;
+use crate::poly::primitive;
 use crate::ring::{Integers, Ring, Term};
 use crate::runtime::error::{Error, Result};
 
@@ -61,8 +62,8 @@ fn not_coprime() -> Error {
 
 #[cfg(test)]
 mod tests {
-    use super::super::content;
     use super::*;
+    use crate::poly::content;
     use crate::poly::samples::{integers, product, random};
 
     #[test]

@@ -1,8 +1,8 @@
 //! Euclid's algorithm for polynomials modulo a prime, in quasi-linear time by the half-gcd.
 
-use super::division::{div_rem, leading_inverse, monic};
 use crate::poly;
 use crate::poly::Polynomial;
+use crate::poly::division::{div_rem, leading_inverse, monic};
 use crate::ring::{Residues, Term};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
@@ -30,7 +30,7 @@ pub(crate) fn gcd_mod<R: Residues>(
     b: &[R::Element],
 ) -> Result<Polynomial<R>> {
     let mut pair = [a.to_vec(), b.to_vec()];
-    descend(ring, &mut pair, 1, &mut [])?;
+    half_gcd(ring, &mut pair, 1, &mut [])?;
     match pair[1].is_empty() {
         true => monic(ring, &pair[0]),
         false => Ok(vec![ring.one()]),
@@ -45,7 +45,7 @@ pub(crate) fn extended_gcd_mod<R: Residues>(
     b: &[R::Element],
 ) -> Result<[Polynomial<R>; 3]> {
     let (mut pair, mut columns) = ([a.to_vec(), b.to_vec()], identity(ring));
-    descend(ring, &mut pair, 0, &mut columns)?;
+    half_gcd(ring, &mut pair, 0, &mut columns)?;
     let inverse = leading_inverse(ring, &pair[0])?;
     Ok([&pair, &columns[0], &columns[1]].map(|column| poly::scale(ring, &column[0], &inverse)))
 }
@@ -57,7 +57,7 @@ fn identity<R: Residues>(ring: &R) -> [Pair<R>; 2] {
 
 /// Takes Euclid's steps until the second remainder has at most `len` coefficients, and applies
 /// the same steps to each of `columns`.
-pub(crate) fn descend<R: Residues>(
+pub(crate) fn half_gcd<R: Residues>(
     ring: &R,
     pair: &mut Pair<R>,
     len: usize,
@@ -106,7 +106,7 @@ fn leap<R: Residues>(
     let shift = pair[0].len() - 1 - 2 * reach;
     let mut top = pair.each_mut().map(|a| a.split_off(shift));
     let mut steps = identity(ring);
-    descend(ring, &mut top, reach, &mut steps)?;
+    half_gcd(ring, &mut top, reach, &mut steps)?;
     apply(ring, &steps, std::slice::from_mut(pair))?;
     for (low, high) in pair.iter_mut().zip(&top) {
         low.resize(low.len().max(shift + high.len()), ring.zero());
@@ -143,7 +143,7 @@ fn apply<R: Residues>(ring: &R, steps: &[Pair<R>; 2], columns: &mut [Pair<R>]) -
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ring::{Ring, WideResidues, WordResidues};
+    use crate::ring::{Semiring, WideResidues, WordResidues};
 
     fn agrees_with_single_steps<R: Residues>(ring: &R, rng: &mut fastrand::Rng, degree: usize) {
         let sparsity = [1, 1, 30][rng.usize(..3)];
@@ -163,7 +163,7 @@ mod tests {
                 step(ring, &mut slow, &mut slow_columns).unwrap();
             }
             let (mut fast, mut columns) = ([a.clone(), b.clone()], identity(ring));
-            descend(ring, &mut fast, len, &mut columns).unwrap();
+            half_gcd(ring, &mut fast, len, &mut columns).unwrap();
             assert_eq!((&fast, &columns), (&slow, &slow_columns));
         }
         let [g, u, v] = extended_gcd_mod(ring, &b, &a).unwrap();

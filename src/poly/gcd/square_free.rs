@@ -2,18 +2,11 @@
 
 use num_bigint::BigInt;
 
-use super::integer::{gcd, primitive};
+use super::integer::gcd;
 use crate::poly;
-use crate::poly::Polynomial;
-use crate::ring::{Integers, Ring};
+use crate::poly::{derivative, primitive};
+use crate::ring::Integers;
 use crate::runtime::error::Result;
-
-/// The derivative.
-pub(crate) fn derivative<R: Ring>(ring: &R, a: &[R::Element]) -> Polynomial<R> {
-    let terms = a.iter().zip(0..).skip(1);
-    let lowered = terms.map(|(c, exponent)| ring.mul(c, &ring.small(exponent)));
-    poly::trimmed(ring, lowered.collect())
-}
 
 /// The pairs (g, m), by rising m, such that `a` is a constant times the product of the gᵐ. Each g
 /// is square-free, primitive, not constant, coprime to the others, and leads with a positive sign.

@@ -9,7 +9,8 @@ use crate::integer::diophantine;
 use crate::integer::diophantine::Solution;
 use crate::integer::norms::height;
 use crate::poly;
-use crate::poly::gcd::{gcd_mod_cost, primitive};
+use crate::poly::gcd::gcd_mod_cost;
+use crate::poly::primitive;
 use crate::ring::{Integers, Ring, cost};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
@@ -34,11 +35,11 @@ pub(crate) enum Fit {
 ///
 /// A recurrence over the integers holds modulo every prime, so no prime shows a higher order than
 /// it has. A confirmed recurrence of an order that some prime showed is therefore shortest.
-pub(crate) fn shortest(terms: &[BigInt], max_order: usize) -> Result<Fit> {
+pub(crate) fn minimal_recurrence(terms: &[BigInt], max_order: usize) -> Result<Fit> {
     let (mut lift, mut order, mut next_try) = (IncrementalCrt::new(1), 0, 0);
     for (used, field) in (1usize..).zip(fields()) {
         admit(terms, order, used)?;
-        let image = pade::shortest_denominator(&field, &field.embed_all(terms))?;
+        let image = pade::minimal_denominator(&field, &field.embed_all(terms))?;
         if image.len() > order + 1 {
             (lift, order) = (IncrementalCrt::new(image.len()), image.len() - 1);
         } else if image.len() <= order {

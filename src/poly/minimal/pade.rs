@@ -1,14 +1,14 @@
 //! The shortest recurrence that fits some terms modulo a prime: their Padé approximant.
 
 use crate::poly;
-use crate::poly::Polynomial;
-use crate::poly::gcd::{descend, monic};
+use crate::poly::gcd::half_gcd;
+use crate::poly::{Polynomial, monic};
 use crate::ring::Residues;
 use crate::runtime::error::Result;
 
 /// 1 − c₁x − … − cₗxˡ for a shortest recurrence that gives all `terms` after the first l. It has
 /// l + 1 coefficients, of which the last may be zero. Quasi-linear time.
-pub(crate) fn shortest_denominator<R: Residues>(
+pub(crate) fn minimal_denominator<R: Residues>(
     field: &R,
     terms: &[R::Element],
 ) -> Result<Polynomial<R>> {
@@ -18,10 +18,10 @@ pub(crate) fn shortest_denominator<R: Residues>(
     top.push(field.one());
     let mut pair = [top, poly::trimmed(field, poly::reversed(terms))];
     let mut multipliers = [[Vec::new(), vec![field.one()]]];
-    descend(field, &mut pair, terms.len().div_ceil(2), &mut multipliers)?;
+    half_gcd(field, &mut pair, terms.len().div_ceil(2), &mut multipliers)?;
     let rest = pair[1].len();
     if rest >= multipliers[0][1].len() {
-        descend(field, &mut pair, rest - 1, &mut multipliers)?;
+        half_gcd(field, &mut pair, rest - 1, &mut multipliers)?;
     }
     Ok(poly::reversed(&monic(field, &multipliers[0][1])?))
 }

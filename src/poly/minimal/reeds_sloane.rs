@@ -19,7 +19,7 @@ use crate::runtime::progress;
 
 /// 1 − c₁x − … − cₗxˡ for a shortest recurrence that gives all `terms` after the first l. It has
 /// l + 1 coefficients, of which the last may be zero. Quadratic time.
-pub(crate) fn shortest_denominator<R: Residues>(
+pub(crate) fn minimal_denominator<R: Residues>(
     ring: &R,
     terms: &[R::Element],
 ) -> Result<Polynomial<R>> {
@@ -241,7 +241,7 @@ fn best<T>(mut items: Vec<Ranked<T>>) -> Result<Vec<Ranked<T>>, Divisor> {
 mod tests {
     use super::*;
     use crate::poly::minimal::pade;
-    use crate::ring::{Ring, WordResidues};
+    use crate::ring::{Ring, Semiring, WordResidues};
 
     fn fits(ring: &WordResidues, denominator: &[u64], terms: &[u64]) -> bool {
         let vanishes = |run: &[u64]| ring.dot(denominator.iter().zip(run.iter().rev())) == 0;
@@ -256,7 +256,7 @@ mod tests {
             for _ in 0..300 {
                 let draw = |_| rng.u64(..modulus) * rng.u64(1..5) % modulus;
                 let terms: Vec<u64> = (0..6).map(draw).collect();
-                let found = shortest_denominator(&ring, &terms).unwrap();
+                let found = minimal_denominator(&ring, &terms).unwrap();
                 assert!(fits(&ring, &found, &terms));
                 let Some(shorter @ ..=3) = (found.len() as u32).checked_sub(2) else {
                     continue;
@@ -283,7 +283,7 @@ mod tests {
                 for _ in 0..order + 9 {
                     terms.push(ring.dot(signature.iter().zip(terms.iter().rev())));
                 }
-                let found = shortest_denominator(&ring, &terms[..2 * order]).unwrap();
+                let found = minimal_denominator(&ring, &terms[..2 * order]).unwrap();
                 assert!(found.len() <= order + 1 && fits(&ring, &found, &terms));
             }
         }
@@ -299,11 +299,11 @@ mod tests {
                 let mut terms: Vec<u64> = (0..len).map(|_| rng.u64(..prime)).collect();
                 terms[..zeros].fill(0);
                 terms.rotate_left(zeros * rng.usize(..2));
-                let fast = pade::shortest_denominator(&field, &terms).unwrap();
+                let fast = pade::minimal_denominator(&field, &terms).unwrap();
                 assert!(fits(&field, &fast, &terms));
                 assert_eq!(
                     fast.len(),
-                    shortest_denominator(&field, &terms).unwrap().len()
+                    minimal_denominator(&field, &terms).unwrap().len()
                 );
             }
         }

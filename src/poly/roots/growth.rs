@@ -9,7 +9,7 @@ use num_traits::{Signed, Zero};
 
 use crate::integer::norms::log2;
 use crate::poly;
-use crate::poly::gcd::{derivative, divide_series};
+use crate::poly::{derivative, divide_series};
 use crate::ring::{Integers, Ring, Term};
 use crate::runtime::error::Result;
 

@@ -9,7 +9,7 @@ use super::part::Part;
 use crate::poly::Polynomial;
 use crate::poly::quotient::{Quotient, ROUNDED_DEGREE};
 use crate::ring::power::element_power;
-use crate::ring::{Ball, Balls, LIMB_DIGITS, Ring};
+use crate::ring::{Ball, Balls, LIMB_DIGITS, Ring, Semiring};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
 use crate::runtime::format;

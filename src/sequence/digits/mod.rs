@@ -17,7 +17,7 @@ use part::Part;
 use proof::{Proof, Shortcut};
 
 use super::{Method, Recurrence};
-use crate::ring::{Decimal, LIMB_DIGITS, Residues, Ring, WITNESS};
+use crate::ring::{Decimal, LIMB_DIGITS, Residues, Ring, Semiring, WITNESS};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::{budget, format};
 

@@ -7,8 +7,9 @@ use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
 
 use crate::poly;
-use crate::poly::gcd::{bezout, content, exact_div, square_free};
+use crate::poly::gcd::{bezout, square_free};
 use crate::poly::roots::growth::log2_radius;
+use crate::poly::{content, exact_div};
 use crate::ring::Integers;
 use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};

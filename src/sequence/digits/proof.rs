@@ -10,7 +10,7 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::cell::Cell;
 use super::part::Part;
-use crate::ring::{Ball, Balls, Decimal, Decimals, Interval, Ring, WordResidues};
+use crate::ring::{Ball, Balls, Decimal, Decimals, Interval, Ring, Semiring, WordResidues};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::format;

@@ -15,7 +15,7 @@ use crate::poly;
 use crate::poly::cyclotomic;
 use crate::poly::gcd::{gcd_mod, gcd_mod_cost};
 use crate::ring::power::element_power;
-use crate::ring::{Integers, Ring, WordResidues};
+use crate::ring::{Integers, Ring, Semiring, WordResidues};
 use crate::runtime::error::Result;
 use crate::runtime::fuel::Fuel;
 use crate::sequence::definition::{Definition, Start};

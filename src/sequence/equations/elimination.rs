@@ -10,7 +10,7 @@ use num_bigint::BigInt;
 
 use super::Equations;
 use super::steps::Steps;
-use crate::poly::sparse::Sparse;
+use crate::poly::sparse::SparsePolynomial;
 use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
 use crate::runtime::progress;
@@ -27,10 +27,10 @@ pub(super) fn definition(
     early: Vec<BigInt>,
 ) -> Result<Definition> {
     let size = equations.rules.len() as f64;
-    let bytes = size * size * size_of::<Sparse>() as f64;
+    let bytes = size * size * size_of::<SparsePolynomial>() as f64;
     admit(equations, bytes, size.powi(3) / 3.0 * SECONDS_PER_ENTRY)?;
     let mut rows = augmented(equations, steps)?;
-    let mut previous = Sparse::constant(1);
+    let mut previous = SparsePolynomial::constant(1);
     // The target is in the first row and column, which are left when the last ones are gone.
     while rows.len() > 1 {
         let last = rows.len() - 1;
@@ -56,7 +56,7 @@ pub(super) fn definition(
     }
     let (numerator, denominator) = (rows[0].remove(1), &rows[0][0]);
     let late = numerator.raised(early.len());
-    let early: Sparse = early.into_iter().enumerate().collect();
+    let early: SparsePolynomial = early.into_iter().enumerate().collect();
     Ok(Definition {
         start: Start::Numerator(early.times(denominator)?.plus(late).to_dense()?),
         denominator: denominator.to_dense()?,
@@ -64,22 +64,22 @@ pub(super) fn definition(
 }
 
 /// The rows of (I − L | R), with the target first.
-fn augmented(equations: &Equations, steps: &Steps) -> Result<Vec<Vec<Sparse>>> {
+fn augmented(equations: &Equations, steps: &Steps) -> Result<Vec<Vec<SparsePolynomial>>> {
     let mut order: Vec<usize> = (0..equations.rules.len()).collect();
     order.swap(0, equations.target);
     let depths = equations.depths();
-    let past = |j: usize| -> Sparse {
+    let past = |j: usize| -> SparsePolynomial {
         (1..=depths[j])
             .map(|lag| (depths[j] - lag, steps.back(j, lag).clone()))
             .collect()
     };
-    let pasts: Vec<Sparse> = (0..order.len()).map(past).collect();
+    let pasts: Vec<SparsePolynomial> = (0..order.len()).map(past).collect();
     let row = |&i: &usize| {
-        let (mut row, mut right) = (Vec::new(), Sparse::default());
+        let (mut row, mut right) = (Vec::new(), SparsePolynomial::default());
         for &j in &order {
             let links = equations.rules[i].polynomial(j);
             right = right.plus(links.times(&pasts[j])?.lowered(depths[j]));
-            row.push(Sparse::constant(u8::from(i == j)).plus(links.negative()));
+            row.push(SparsePolynomial::constant(u8::from(i == j)).plus(links.negative()));
         }
         row.push(right);
         Ok(row)

@@ -17,7 +17,8 @@ use steps::Steps;
 use super::Recurrence;
 use super::definition::{Definition, Start};
 use super::source::{Scope, Source, Walk, Workload};
-use crate::poly::sparse::{Sparse, balanced};
+use crate::poly::sparse::SparsePolynomial;
+use crate::ring::product_tree;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::format;
 use crate::runtime::limits::{self, MAX_ORDER, MAX_ROWS};
@@ -48,9 +49,9 @@ pub(crate) type Roots = BTreeMap<BigInt, usize>;
 /// The links by which the sequence with number `own` has these `roots`: ∏(1 − cx)^m kills it.
 pub(crate) fn annihilator(roots: &Roots, own: usize) -> Result<Vec<Link>> {
     let factor = |&(root, &multiplicity): &(&BigInt, &usize)| {
-        Sparse::from_iter([(0, BigInt::one()), (1, -root)]).power(multiplicity)
+        SparsePolynomial::from_iter([(0, BigInt::one()), (1, -root)]).power(multiplicity)
     };
-    let product = balanced(&Vec::from_iter(roots), &factor, &|a, b, _| a.times(&b))?;
+    let product = product_tree(&Vec::from_iter(roots), &factor, &|a, b, _| a.times(&b))?;
     let link = |(lag, c): &(usize, BigInt)| Link {
         sequence: own,
         lag: *lag,
@@ -97,7 +98,7 @@ pub(crate) fn solve(rules: Vec<Rule>, target: usize) -> Result<Recurrence> {
         // One equation is a recurrence as it stands, at any order.
         [only] => {
             limits::admit_order(only.stated.len())?;
-            let denominator = Sparse::constant(1)
+            let denominator = SparsePolynomial::constant(1)
                 .plus(only.polynomial(0).negative())
                 .to_dense()?;
             let start = Start::Terms(std::mem::take(&mut only.stated));
@@ -118,7 +119,7 @@ struct Equations {
 
 impl Rule<usize> {
     /// Σ coefficient·x^lag over the links to one `sequence`.
-    fn polynomial(&self, sequence: usize) -> Sparse {
+    fn polynomial(&self, sequence: usize) -> SparsePolynomial {
         let links = self.links.iter().filter(|link| link.sequence == sequence);
         links
             .map(|link| (link.lag, link.coefficient.clone()))

@@ -22,7 +22,7 @@ use super::source::{Scope, Walk};
 use crate::integer::norms::height;
 use crate::poly;
 use crate::poly::cyclotomic;
-use crate::poly::cyclotomic::Split;
+use crate::poly::cyclotomic::CyclotomicSplit;
 use crate::poly::factor::{Factor, factor};
 use crate::poly::gcd::square_free;
 use crate::poly::roots::radius::Radius;
@@ -147,7 +147,7 @@ fn roots(denominator: &[BigInt]) -> Result<(Result<Vec<Factor>>, Option<Radius>)
 }
 
 /// The radius, factor by factor if they are known.
-fn largest(split: &Split, factors: Option<&[Factor]>) -> Result<Option<Radius>> {
+fn largest(split: &CyclotomicSplit, factors: Option<&[Factor]>) -> Result<Option<Radius>> {
     let pieces: Vec<Vec<BigInt>> = match factors {
         Some(all) => {
             let aperiodic = all.iter().filter(|f| f.period.is_none());

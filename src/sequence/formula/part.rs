@@ -5,8 +5,8 @@ use num_traits::{One, Signed, Zero};
 
 use super::root_sum::RootSum;
 use crate::poly;
-use crate::poly::gcd::{content, derivative, divide_series};
 use crate::poly::quotient::Quotient;
+use crate::poly::{content, derivative, divide_series};
 use crate::ring::{Integers, cost};
 use crate::runtime::error::Result;
 use crate::runtime::fuel::Fuel;

@@ -11,7 +11,7 @@ use super::notation::{Notation, Text};
 use super::part::{Golden, Part, Shape, common_denominator};
 use super::root_sum::RootSum;
 use crate::poly;
-use crate::poly::gcd::derivative;
+use crate::poly::derivative;
 use crate::ring::Integers;
 
 /// A derivative of a higher degree is shown to a person by its name.

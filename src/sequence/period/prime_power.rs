@@ -12,11 +12,11 @@ use num_traits::One;
 
 use crate::integer::factor::{Powers, remove};
 use crate::poly;
-use crate::poly::Polynomial;
 use crate::poly::factor::finite_field::square_free;
-use crate::poly::gcd::{div_rem, gcd_mod};
+use crate::poly::gcd::gcd_mod;
 use crate::poly::order::{Factored, order_of_x, product, product_seconds};
 use crate::poly::quotient::Quotient;
+use crate::poly::{Polynomial, div_rem};
 use crate::ring::Residues;
 use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;

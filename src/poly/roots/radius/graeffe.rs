@@ -9,7 +9,7 @@ use num_traits::One;
 use super::{POINT, Radius, square_root, terms};
 use crate::integer::norms::log2;
 use crate::poly;
-use crate::ring::{Integers, Ring, Term};
+use crate::ring::{Integers, Ring, Semiring, Term};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
 use crate::runtime::progress;

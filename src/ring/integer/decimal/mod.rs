@@ -2,16 +2,13 @@
 
 mod arithmetic;
 mod convert;
-mod ring;
+pub(crate) mod ring;
 mod shift;
 mod text;
 
 use std::cmp::Ordering;
 
-pub(crate) use ring::Decimals;
-
-use crate::simd::DECIMAL_LIMB as RADIX;
-pub(crate) use crate::simd::LIMB_DIGITS;
+use crate::simd::{DECIMAL_LIMB as RADIX, LIMB_DIGITS};
 
 /// An integer that prints at full speed.
 ///

@@ -3,9 +3,10 @@
 
 use std::borrow::Cow;
 
-use super::exact::{Exact, Signed, signed_forms};
-use super::{Form, Term, plain};
+use super::exact::{Exact, Signed};
+use super::kernel::signed_forms;
 use crate::ntt::{Product, Radix, form};
+use crate::ring::{Form, Term, plain};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
 use crate::runtime::{memory, progress};
@@ -13,13 +14,13 @@ use crate::runtime::{memory, progress};
 /// Products whose shorter factor has fewer nonzero coefficients are taken one by one, unless
 /// the coefficients are large. Measured
 /// against `plain` on coefficients of one limb.
-pub(super) const KRONECKER_LEN: usize = 14;
+pub(crate) const KRONECKER_LEN: usize = 14;
 
 /// A product that needs more than this is admitted on its own.
 const UNFORESEEN_BYTES: f64 = (64 << 20) as f64;
 
 /// [`Ring::polynomial_forms`](super::Ring::polynomial_forms) for the integers.
-pub(super) fn polynomial_forms<R: Exact>(
+pub(crate) fn polynomial_forms<R: Exact>(
     ring: &R,
     operands: &[&[R::Element]],
     forms: &[Form],

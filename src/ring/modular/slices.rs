@@ -1,6 +1,6 @@
 //! Matrix products modulo a word, cut into slices whose products are exact in floats.
 
-use super::{Ring, WordResidues};
+use super::divisor::Divisor;
 use crate::runtime::cost::LANE_OP;
 use crate::runtime::error::Result;
 use crate::runtime::{progress, threads};
@@ -62,14 +62,14 @@ impl Cut {
     }
 }
 
-/// [`Ring::matrix_product`] modulo a word.
+/// a·b modulo `divisor`, where `a` has `inner` columns.
 pub(super) fn matrix_product(
-    ring: &WordResidues,
+    divisor: &Divisor,
     a: &[u64],
     b: &[u64],
     inner: usize,
 ) -> Result<Vec<u64>> {
-    let (modulus, columns) = (ring.word(), b.len() / inner);
+    let (modulus, columns) = (divisor.value, b.len() / inner);
     let (left, right) = cuts(modulus, inner);
     let panels = |j| {
         simd::Panels::new(
@@ -80,7 +80,7 @@ pub(super) fn matrix_product(
         )
     };
     let panels: Vec<_> = (0..right.count).map(panels).collect();
-    let two_to = |exponent: u32| ring.reduce(1 << exponent);
+    let two_to = |exponent: u32| u128::from(divisor.rem(1 << exponent));
     let task = |(a, product): (&[u64], &mut [u64])| {
         // This multiple of the modulus outweighs any negative sums.
         let mut sums = vec![i128::from(modulus) << 60; product.len()];
@@ -89,7 +89,7 @@ pub(super) fn matrix_product(
             let slice: Vec<f64> = left.slice(a, modulus, i).collect();
             for (j, panels) in (0..).zip(&panels) {
                 panels.multiply(&slice, &mut floats);
-                let place = i128::from(ring.mul(&two_to(i * left.bits), &two_to(j * right.bits)));
+                let place = i128::from(divisor.rem(two_to(i * left.bits) * two_to(j * right.bits)));
                 sums.iter_mut()
                     .zip(&floats)
                     .for_each(|(sum, &x)| *sum += i128::from(x as i64) * place);
@@ -98,7 +98,7 @@ pub(super) fn matrix_product(
         product
             .iter_mut()
             .zip(sums)
-            .for_each(|(entry, sum)| *entry = ring.reduce(sum as u128));
+            .for_each(|(entry, sum)| *entry = divisor.rem(sum as u128));
     };
     let mut product = vec![0; a.len() / inner * columns];
     let batch = (BATCH_PRODUCTS / b.len())

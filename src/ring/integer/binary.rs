@@ -5,9 +5,11 @@ use std::borrow::Cow;
 use num_bigint::{BigInt, Sign};
 use num_traits::{ToPrimitive, Zero};
 
-use super::exact::{self, Exact, Signed};
-use super::{Form, Ring, kronecker};
+use super::exact::{Exact, Signed};
+use super::kronecker;
 use crate::ntt::{Product, Radix};
+use crate::ring::integer::kernel;
+use crate::ring::{Form, Ring, Semiring};
 use crate::runtime::error::Result;
 use crate::runtime::memory;
 
@@ -15,17 +17,15 @@ use crate::runtime::memory;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Integers;
 
-impl Ring for Integers {
+impl Semiring for Integers {
     type Element = BigInt;
-
-    const ON_KERNEL: bool = true;
 
     fn zero(&self) -> BigInt {
         BigInt::ZERO
     }
 
-    fn embed(&self, value: &BigInt) -> BigInt {
-        value.clone()
+    fn one(&self) -> BigInt {
+        self.small(1)
     }
 
     fn is_zero(&self, a: &BigInt) -> bool {
@@ -36,32 +36,40 @@ impl Ring for Integers {
         *a += b;
     }
 
-    fn sub_assign(&self, a: &mut BigInt, b: &BigInt) {
-        *a -= b;
-    }
-
     fn mul(&self, a: &BigInt, b: &BigInt) -> BigInt {
         if a.bits().min(b.bits()).div_ceil(64) < Self::KERNEL_LIMBS as u64 {
             return a * b;
         }
-        exact::kernel_product(self, a, b)
+        kernel::product(self, a, b)
+    }
+
+    fn matrix_product(&self, a: &[BigInt], b: &[BigInt], inner: usize) -> Result<Vec<BigInt>> {
+        kernel::matrix_product(self, a, b, inner)
+    }
+}
+
+impl Ring for Integers {
+    const ON_KERNEL: bool = true;
+
+    fn embed(&self, value: &BigInt) -> BigInt {
+        value.clone()
+    }
+
+    fn sub_assign(&self, a: &mut BigInt, b: &BigInt) {
+        *a -= b;
     }
 
     fn weight(&self, a: &BigInt) -> Option<i32> {
         a.to_i32()
-            .filter(|weight| u64::from(weight.unsigned_abs()) <= exact::MAX_WEIGHT)
+            .filter(|weight| u64::from(weight.unsigned_abs()) <= kernel::MAX_WEIGHT)
     }
 
     fn forms(&self, operands: Vec<BigInt>, forms: &[Form]) -> Result<Vec<BigInt>> {
-        exact::forms(self, operands, forms)
+        kernel::forms(self, operands, forms)
     }
 
     fn polynomial_forms(&self, operands: &[&[BigInt]], forms: &[Form]) -> Result<Vec<Vec<BigInt>>> {
         kronecker::polynomial_forms(self, operands, forms)
-    }
-
-    fn matrix_product(&self, a: &[BigInt], b: &[BigInt], inner: usize) -> Result<Vec<BigInt>> {
-        exact::matrix_product(self, a, b, inner)
     }
 }
 

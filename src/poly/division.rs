@@ -4,45 +4,15 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Zero};
 
-use super::integer::content;
+use super::content::content;
+use super::dense::{Polynomial, mul, scale, sub_assign, trimmed};
+use super::series::{LONG_DIVISION_TERMS, divide_series, mul_low};
 use crate::integer::crt::{IncrementalCrt, fields};
 use crate::integer::norms::height;
-use crate::poly;
-use crate::poly::Polynomial;
 use crate::ring::plain::subtract_multiple;
 use crate::ring::{Integers, Residues, Ring};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::progress;
-
-/// Long division serves while the quotient, or the divisor without its zeros, is this short.
-const LONG_DIVISION_TERMS: usize = 48;
-/// Coefficients of a series between two chances to cancel.
-const TERMS_PER_CHECKPOINT: usize = 1 << 12;
-
-/// The first `len` coefficients of `a`/`b`, where the constant term of `b` is 1.
-pub(crate) fn divide_series<R: Ring>(
-    ring: &R,
-    a: &[R::Element],
-    b: &[R::Element],
-    len: usize,
-) -> Result<Polynomial<R>> {
-    let lags = (1..b.len().min(len)).filter(|&lag| !ring.is_zero(&b[lag]));
-    let lags: Vec<usize> = lags.take(LONG_DIVISION_TERMS + 1).collect();
-    if lags.len() > LONG_DIVISION_TERMS {
-        return poly::mul_low(ring, a, &poly::inverse_series(ring, b, len)?, len);
-    }
-    let mut series = a[..a.len().min(len)].to_vec();
-    series.resize(len, ring.zero());
-    for i in 1..len {
-        let reached = lags.iter().take_while(|&&lag| lag <= i);
-        let earlier = ring.dot(reached.map(|&lag| (&b[lag], &series[i - lag])));
-        ring.sub_assign(&mut series[i], &earlier);
-        if i.is_multiple_of(TERMS_PER_CHECKPOINT) {
-            progress::checkpoint()?;
-        }
-    }
-    Ok(series)
-}
 
 /// The inverse of the leading coefficient, which a nonzero polynomial has modulo a prime.
 pub(super) fn leading_inverse<R: Residues>(ring: &R, a: &[R::Element]) -> Result<R::Element> {
@@ -58,7 +28,7 @@ pub(crate) fn monic<R: Residues>(ring: &R, a: &[R::Element]) -> Result<Polynomia
     if a.is_empty() {
         return Ok(Vec::new());
     }
-    Ok(poly::scale(ring, a, &leading_inverse(ring, a)?))
+    Ok(scale(ring, a, &leading_inverse(ring, a)?))
 }
 
 /// The quotient and the remainder of `a` by `b`, whose leading coefficient must be a unit.
@@ -78,7 +48,7 @@ pub(crate) fn div_rem<R: Residues>(
             subtract_multiple(ring, &mut rest[i..], digit, &b[..degree]);
         }
         rest.truncate(degree);
-        return Ok((quotient, poly::trimmed(ring, rest)));
+        return Ok((quotient, trimmed(ring, rest)));
     }
     let top = |c: &[R::Element]| -> Polynomial<R> {
         let falling = c.iter().rev().take(len);
@@ -87,8 +57,8 @@ pub(crate) fn div_rem<R: Residues>(
     let mut quotient = divide_series(ring, &top(a), &top(b), len)?;
     quotient.reverse();
     let mut rest = a[..degree].to_vec();
-    poly::sub_assign(ring, &mut rest, &poly::mul_low(ring, &quotient, b, degree)?);
-    Ok((quotient, poly::trimmed(ring, rest)))
+    sub_assign(ring, &mut rest, &mul_low(ring, &quotient, b, degree)?);
+    Ok((quotient, trimmed(ring, rest)))
 }
 
 /// `a`/`b` if that is a polynomial over the integers.
@@ -118,7 +88,7 @@ pub(crate) fn exact_div(a: &[BigInt], b: &[BigInt]) -> Result<Option<Vec<BigInt>
         lift.push(&field, &quotient);
         let product_bits = height(lift.values()) + height(b) + u64::from(b.len().ilog2()) + 1;
         if lift.covers(product_bits.max(height(a)) + 1)
-            || (lift.is_settled() && poly::mul(&Integers, lift.values(), b)? == a)
+            || (lift.is_settled() && mul(&Integers, lift.values(), b)? == a)
         {
             return Ok(Some(lift.into_values()));
         }
@@ -145,6 +115,7 @@ fn long_division(a: &[BigInt], b: &[BigInt]) -> Option<Vec<BigInt>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::poly;
     use crate::poly::samples::{integers, product, random};
     use crate::ring::WordResidues;
 

@@ -1,6 +1,6 @@
 //! Long integers modulo a word, from their limbs alone.
 
-use super::{Exact, Ring, WordResidues};
+use crate::ring::{Exact, Ring, Semiring, WordResidues};
 use crate::runtime::threads;
 
 /// The products that are summed between two reductions.

@@ -3,7 +3,8 @@
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
-use super::{Residues, Ring};
+use crate::ring::{Form, Residues, Ring, Semiring, plain};
+use crate::runtime::error::Result;
 
 /// The integers modulo an odd m < R = 2^(64·`N`). The element for a is a·R mod m.
 #[derive(Clone, Debug)]
@@ -34,16 +35,15 @@ impl<const N: usize> Montgomery<N> {
     }
 }
 
-impl<const N: usize> Ring for Montgomery<N> {
+impl<const N: usize> Semiring for Montgomery<N> {
     type Element = [u64; N];
 
     fn zero(&self) -> [u64; N] {
         [0; N]
     }
 
-    fn embed(&self, value: &BigInt) -> [u64; N] {
-        let residue = (value << (64 * N)).mod_floor(&self.modulus().into());
-        to_words(residue.magnitude())
+    fn one(&self) -> [u64; N] {
+        self.small(1)
     }
 
     fn is_zero(&self, a: &[u64; N]) -> bool {
@@ -54,12 +54,6 @@ impl<const N: usize> Ring for Montgomery<N> {
     fn add_assign(&self, a: &mut [u64; N], b: &[u64; N]) {
         let carry = add(a, b);
         self.settle(a, carry);
-    }
-
-    #[inline(always)]
-    fn sub_assign(&self, a: &mut [u64; N], b: &[u64; N]) {
-        let mask = u64::from(subtract(a, b)).wrapping_neg();
-        add(a, &self.modulus.map(|word| word & mask));
     }
 
     /// a·b/R, a word of b at a time: each round adds the multiple of m that clears the low word.
@@ -80,6 +74,40 @@ impl<const N: usize> Ring for Montgomery<N> {
         }
         self.settle(&mut sum, top);
         sum
+    }
+
+    fn matrix_product(
+        &self,
+        a: &[[u64; N]],
+        b: &[[u64; N]],
+        inner: usize,
+    ) -> Result<Vec<[u64; N]>> {
+        plain::matrix_product(self, a, b, inner)
+    }
+}
+
+impl<const N: usize> Ring for Montgomery<N> {
+    fn embed(&self, value: &BigInt) -> [u64; N] {
+        let residue = (value << (64 * N)).mod_floor(&self.modulus().into());
+        to_words(residue.magnitude())
+    }
+
+    #[inline(always)]
+    fn sub_assign(&self, a: &mut [u64; N], b: &[u64; N]) {
+        let mask = u64::from(subtract(a, b)).wrapping_neg();
+        add(a, &self.modulus.map(|word| word & mask));
+    }
+
+    fn forms(&self, operands: Vec<[u64; N]>, forms: &[Form]) -> Result<Vec<[u64; N]>> {
+        Ok(plain::forms(self, &operands, forms))
+    }
+
+    fn polynomial_forms(
+        &self,
+        operands: &[&[[u64; N]]],
+        forms: &[Form],
+    ) -> Result<Vec<Vec<[u64; N]>>> {
+        plain::polynomial_forms(self, operands, forms)
     }
 }
 

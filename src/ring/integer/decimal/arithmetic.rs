@@ -3,11 +3,10 @@
 use std::cmp::Ordering;
 use std::hint::select_unpredictable;
 
-use super::RADIX;
-use crate::ring::divisor::Divisor;
+use crate::ring::modular::divisor::Divisor;
 use crate::runtime::threads;
 use crate::simd;
-use crate::simd::Backend;
+use crate::simd::{Backend, DECIMAL_LIMB as RADIX};
 
 /// A product of limbs is below 2¹²⁰, so this many and a carry fit a `u128`.
 pub(super) const MAX_SCHOOLBOOK_LIMBS: usize = 256;

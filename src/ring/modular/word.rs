@@ -4,17 +4,18 @@ use num_bigint::{BigInt, BigUint, Sign};
 use num_integer::Integer;
 
 use super::divisor::Divisor;
-use super::{Form, Residues, Ring, Term, plain, slices};
+use super::slices;
 use crate::ntt;
+use crate::ring::{Form, Residues, Ring, Semiring, Term, plain};
 use crate::runtime::error::Result;
 use crate::runtime::progress;
 use crate::simd::Backend;
 
 /// Polynomial products whose shorter factor has this many coefficients go to the kernel. Measured
 /// against `plain` on equal lengths, modulo 10⁹ + 7.
-pub(super) const KERNEL_LEN: usize = 64;
+pub(crate) const KERNEL_LEN: usize = 64;
 /// Matrix products with sums this long are taken in floats. Measured against `plain` on squares.
-pub(super) const SLICED_INNER: usize = 8;
+pub(crate) const SLICED_INNER: usize = 8;
 
 /// The integers modulo any m from 1 to 2⁶⁴ − 1. Elements lie in `0..m`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,10 +35,7 @@ impl WordResidues {
     /// `value` mod m.
     #[inline]
     pub fn reduce(&self, value: u128) -> u64 {
-        u64::try_from(value).map_or_else(
-            |_| self.0.div_rem_wide(value).1,
-            |word| self.0.rem_word(word),
-        )
+        self.0.rem(value)
     }
 
     /// (`high`·2¹²⁸ + `low`) mod m. Out of line, so that short sums of small residues stay short.
@@ -56,14 +54,65 @@ impl WordResidues {
     }
 }
 
-impl Ring for WordResidues {
+impl Semiring for WordResidues {
     type Element = u64;
-
-    const ON_KERNEL: bool = true;
 
     fn zero(&self) -> u64 {
         0
     }
+
+    fn one(&self) -> u64 {
+        self.small(1)
+    }
+
+    #[inline]
+    fn is_zero(&self, a: &u64) -> bool {
+        *a == 0
+    }
+
+    #[inline]
+    fn add_assign(&self, a: &mut u64, b: &u64) {
+        self.sub_assign(a, &(self.word() - b));
+    }
+
+    #[inline]
+    fn mul(&self, a: &u64, b: &u64) -> u64 {
+        self.reduce(u128::from(*a) * u128::from(*b))
+    }
+
+    #[inline(always)]
+    fn dot<'a>(&self, pairs: impl Iterator<Item = (&'a u64, &'a u64)>) -> u64 {
+        let (mut sum, mut overflows) = (0u128, 0u64);
+        for (&a, &b) in pairs {
+            let (next, overflowed) = sum.overflowing_add(u128::from(a) * u128::from(b));
+            sum = next;
+            overflows += u64::from(overflowed);
+        }
+        match u64::try_from(sum) {
+            Ok(word) if overflows == 0 => self.0.rem_word(word),
+            _ => self.reduce_long(overflows, sum),
+        }
+    }
+
+    #[inline(always)]
+    fn short_dot(&self, a: &[u64], b: &[u64]) -> u64 {
+        // Four products below 2⁶² fit a word, which halves the instructions.
+        if a.len() <= 4 && self.word() <= 1 << 31 {
+            return self.0.rem_word(a.iter().zip(b).map(|(a, b)| a * b).sum());
+        }
+        self.dot(a.iter().zip(b))
+    }
+
+    fn matrix_product(&self, a: &[u64], b: &[u64], inner: usize) -> Result<Vec<u64>> {
+        if inner < SLICED_INNER {
+            return plain::matrix_product(self, a, b, inner);
+        }
+        slices::matrix_product(&self.0, a, b, inner)
+    }
+}
+
+impl Ring for WordResidues {
+    const ON_KERNEL: bool = true;
 
     fn embed(&self, value: &BigInt) -> u64 {
         let digits = value.iter_u64_digits().rev();
@@ -85,47 +134,9 @@ impl Ring for WordResidues {
     }
 
     #[inline]
-    fn is_zero(&self, a: &u64) -> bool {
-        *a == 0
-    }
-
-    #[inline]
-    fn add_assign(&self, a: &mut u64, b: &u64) {
-        self.sub_assign(a, &(self.word() - b));
-    }
-
-    #[inline]
     fn sub_assign(&self, a: &mut u64, b: &u64) {
         let (difference, borrowed) = a.overflowing_sub(*b);
         *a = difference.wrapping_add(std::hint::select_unpredictable(borrowed, self.word(), 0));
-    }
-
-    #[inline]
-    fn mul(&self, a: &u64, b: &u64) -> u64 {
-        self.reduce(u128::from(*a) * u128::from(*b))
-    }
-
-    #[inline(always)]
-    fn short_dot(&self, a: &[u64], b: &[u64]) -> u64 {
-        // Four products below 2⁶² fit a word, which halves the instructions.
-        if a.len() <= 4 && self.word() <= 1 << 31 {
-            return self.0.rem_word(a.iter().zip(b).map(|(a, b)| a * b).sum());
-        }
-        self.dot(a.iter().zip(b))
-    }
-
-    #[inline(always)]
-    fn dot<'a>(&self, pairs: impl Iterator<Item = (&'a u64, &'a u64)>) -> u64 {
-        let (mut sum, mut overflows) = (0u128, 0u64);
-        for (&a, &b) in pairs {
-            let (next, overflowed) = sum.overflowing_add(u128::from(a) * u128::from(b));
-            sum = next;
-            overflows += u64::from(overflowed);
-        }
-        match u64::try_from(sum) {
-            Ok(word) if overflows == 0 => self.0.rem_word(word),
-            _ => self.reduce_long(overflows, sum),
-        }
     }
 
     fn polynomial_forms(&self, operands: &[&[u64]], forms: &[Form]) -> Result<Vec<Vec<u64>>> {
@@ -146,11 +157,8 @@ impl Ring for WordResidues {
         )
     }
 
-    fn matrix_product(&self, a: &[u64], b: &[u64], inner: usize) -> Result<Vec<u64>> {
-        if inner < SLICED_INNER {
-            return plain::matrix_product(self, a, b, inner);
-        }
-        slices::matrix_product(self, a, b, inner)
+    fn forms(&self, operands: Vec<u64>, forms: &[Form]) -> Result<Vec<u64>> {
+        Ok(plain::forms(self, &operands, forms))
     }
 }
 

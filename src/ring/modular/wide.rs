@@ -6,12 +6,12 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 
-use super::{Form, Integers, Residues, Ring};
+use crate::ring::{Form, Integers, Residues, Ring, Semiring};
 use crate::runtime::error::Result;
 
 /// From this size on, a quotient is estimated by products on the kernel. Measured against
 /// num-bigint's division of twice as many bits.
-pub(super) const BARRETT_BITS: u64 = 12_000;
+pub(crate) const BARRETT_BITS: u64 = 12_000;
 
 /// The integers modulo any m ≥ 1. Elements lie in `0..m`.
 #[derive(Clone, Debug)]
@@ -40,14 +40,43 @@ impl WideResidues {
     }
 }
 
-impl Ring for WideResidues {
+impl Semiring for WideResidues {
     type Element = BigInt;
-
-    const ON_KERNEL: bool = true;
 
     fn zero(&self) -> BigInt {
         BigInt::ZERO
     }
+
+    fn one(&self) -> BigInt {
+        self.small(1)
+    }
+
+    fn is_zero(&self, a: &BigInt) -> bool {
+        a.is_zero()
+    }
+
+    fn add_assign(&self, a: &mut BigInt, b: &BigInt) {
+        *a += b;
+        if *a >= self.modulus {
+            *a -= &self.modulus;
+        }
+    }
+
+    fn mul(&self, a: &BigInt, b: &BigInt) -> BigInt {
+        self.embed(&Integers.mul(a, b))
+    }
+
+    fn dot<'a>(&self, pairs: impl Iterator<Item = (&'a BigInt, &'a BigInt)>) -> BigInt {
+        self.embed(&Integers.dot(pairs))
+    }
+
+    fn matrix_product(&self, a: &[BigInt], b: &[BigInt], inner: usize) -> Result<Vec<BigInt>> {
+        Ok(self.reduced(Integers.matrix_product(a, b, inner)?))
+    }
+}
+
+impl Ring for WideResidues {
+    const ON_KERNEL: bool = true;
 
     fn embed(&self, value: &BigInt) -> BigInt {
         let bits = self.modulus.bits();
@@ -63,30 +92,11 @@ impl Ring for WideResidues {
         (value - Integers.mul(&quotient, &self.modulus)).mod_floor(&self.modulus)
     }
 
-    fn is_zero(&self, a: &BigInt) -> bool {
-        a.is_zero()
-    }
-
-    fn add_assign(&self, a: &mut BigInt, b: &BigInt) {
-        *a += b;
-        if *a >= self.modulus {
-            *a -= &self.modulus;
-        }
-    }
-
     fn sub_assign(&self, a: &mut BigInt, b: &BigInt) {
         *a -= b;
         if a.is_negative() {
             *a += &self.modulus;
         }
-    }
-
-    fn mul(&self, a: &BigInt, b: &BigInt) -> BigInt {
-        self.embed(&Integers.mul(a, b))
-    }
-
-    fn dot<'a>(&self, pairs: impl Iterator<Item = (&'a BigInt, &'a BigInt)>) -> BigInt {
-        self.embed(&Integers.dot(pairs))
     }
 
     fn forms(&self, operands: Vec<BigInt>, forms: &[Form]) -> Result<Vec<BigInt>> {
@@ -99,10 +109,6 @@ impl Ring for WideResidues {
             .into_iter()
             .map(|result| self.reduced(result))
             .collect())
-    }
-
-    fn matrix_product(&self, a: &[BigInt], b: &[BigInt], inner: usize) -> Result<Vec<BigInt>> {
-        Ok(self.reduced(Integers.matrix_product(a, b, inner)?))
     }
 }
 

@@ -8,8 +8,9 @@ use num_traits::ToPrimitive;
 
 use super::{Decimal, RADIX, arithmetic};
 use crate::ntt::{Product, Radix};
-use crate::ring::exact::{self, Exact, Signed};
-use crate::ring::{Form, Integers, Ring, kronecker};
+use crate::ring::integer::exact::{Exact, Signed};
+use crate::ring::integer::{kernel, kronecker};
+use crate::ring::{Form, Integers, Ring, Semiring};
 use crate::runtime::error::Result;
 
 /// The ring of [`Decimal`]s.
@@ -34,22 +35,15 @@ impl Decimal {
     }
 }
 
-impl Ring for Decimals {
+impl Semiring for Decimals {
     type Element = Decimal;
-
-    const ON_KERNEL: bool = true;
 
     fn zero(&self) -> Decimal {
         Decimal::default()
     }
 
-    fn embed(&self, value: &BigInt) -> Decimal {
-        value.into()
-    }
-
-    fn small(&self, value: i64) -> Decimal {
-        let size = value.unsigned_abs();
-        Decimal::new(value < 0, vec![size % RADIX, size / RADIX])
+    fn one(&self) -> Decimal {
+        self.small(1)
     }
 
     fn is_zero(&self, a: &Decimal) -> bool {
@@ -60,10 +54,6 @@ impl Ring for Decimals {
         a.add_signed(b.negative, &b.limbs);
     }
 
-    fn sub_assign(&self, a: &mut Decimal, b: &Decimal) {
-        a.add_signed(!b.negative, &b.limbs);
-    }
-
     fn mul(&self, a: &Decimal, b: &Decimal) -> Decimal {
         match a.limbs.len().min(b.limbs.len()) {
             0 => self.zero(),
@@ -71,19 +61,7 @@ impl Ring for Decimals {
                 a.negative != b.negative,
                 arithmetic::mul(&a.limbs, &b.limbs),
             ),
-            _ => exact::kernel_product(self, a, b),
-        }
-    }
-
-    fn weight(&self, a: &Decimal) -> Option<i32> {
-        match a.limbs[..] {
-            [] => Some(0),
-            [size @ ..=exact::MAX_WEIGHT] => Some(if a.negative {
-                -(size as i32)
-            } else {
-                size as i32
-            }),
-            _ => None,
+            _ => kernel::product(self, a, b),
         }
     }
 
@@ -97,8 +75,41 @@ impl Ring for Decimals {
         }
     }
 
+    fn matrix_product(&self, a: &[Decimal], b: &[Decimal], inner: usize) -> Result<Vec<Decimal>> {
+        kernel::matrix_product(self, a, b, inner)
+    }
+}
+
+impl Ring for Decimals {
+    const ON_KERNEL: bool = true;
+
+    fn embed(&self, value: &BigInt) -> Decimal {
+        value.into()
+    }
+
+    fn small(&self, value: i64) -> Decimal {
+        let size = value.unsigned_abs();
+        Decimal::new(value < 0, vec![size % RADIX, size / RADIX])
+    }
+
+    fn sub_assign(&self, a: &mut Decimal, b: &Decimal) {
+        a.add_signed(!b.negative, &b.limbs);
+    }
+
+    fn weight(&self, a: &Decimal) -> Option<i32> {
+        match a.limbs[..] {
+            [] => Some(0),
+            [size @ ..=kernel::MAX_WEIGHT] => Some(if a.negative {
+                -(size as i32)
+            } else {
+                size as i32
+            }),
+            _ => None,
+        }
+    }
+
     fn forms(&self, operands: Vec<Decimal>, forms: &[Form]) -> Result<Vec<Decimal>> {
-        exact::forms(self, operands, forms)
+        kernel::forms(self, operands, forms)
     }
 
     fn polynomial_forms(
@@ -107,10 +118,6 @@ impl Ring for Decimals {
         forms: &[Form],
     ) -> Result<Vec<Vec<Decimal>>> {
         kronecker::polynomial_forms(self, operands, forms)
-    }
-
-    fn matrix_product(&self, a: &[Decimal], b: &[Decimal], inner: usize) -> Result<Vec<Decimal>> {
-        exact::matrix_product(self, a, b, inner)
     }
 }
 

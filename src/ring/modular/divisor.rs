@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 /// A nonzero word, prepared for many divisions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Divisor {
+pub(crate) struct Divisor {
     pub value: u64,
     /// The value is shifted left by this much to set its top bit.
     shift: u32,
@@ -48,6 +48,15 @@ impl Divisor {
         let quotient = ((u128::from(dividend) * u128::from(self.short_reciprocal)) >> 64) as u64;
         let rest = dividend - quotient * self.value;
         rest.min(rest.wrapping_sub(self.value))
+    }
+
+    /// The remainder of any dividend.
+    #[inline]
+    pub fn rem(&self, dividend: u128) -> u64 {
+        u64::try_from(dividend).map_or_else(
+            |_| self.div_rem_wide(dividend).1,
+            |word| self.rem_word(word),
+        )
     }
 
     /// The quotient and the remainder of any dividend.

@@ -2,10 +2,10 @@
 
 use num_bigint::{BigInt, Sign};
 
-use super::{Decimal, Decimals, LIMB_DIGITS, RADIX};
+use super::{Decimal, LIMB_DIGITS, RADIX};
 use crate::ntt::Product;
-use crate::ring::divisor::Divisor;
-use crate::ring::{Exact, Integers, Ring};
+use crate::ring::modular::divisor::Divisor;
+use crate::ring::{Decimals, Exact, Integers, Ring};
 
 /// Up to this many limbs are converted one by one.
 const LEAF_LIMBS: usize = 32;

@@ -1,52 +1,24 @@
 //! What the integers in decimal and in binary limbs share: their ways into the kernel.
 
-use std::borrow::Cow;
-
-use num_bigint::BigInt;
-
-use super::word::SLICED_INNER;
-use super::{Form, Reducer, Ring, Term, WordResidues, plain};
+use super::exact::{Exact, Signed};
 use crate::ntt;
 use crate::ntt::{Observer, Product, Radix};
+use crate::ring::modular::word::SLICED_INNER;
+use crate::ring::{Form, Reducer, Semiring, Term, WordResidues, plain};
 use crate::runtime::error::Result;
 use crate::runtime::progress;
 use crate::simd::Backend;
 
 /// A matrix product with more terms than this is not worth listing for the kernel.
-pub(super) const MAX_MATRIX_TERMS: usize = 1 << 18;
+pub(crate) const MAX_MATRIX_TERMS: usize = 1 << 18;
 /// Products that share their transforms repay them at this fraction of `KERNEL_LIMBS`.
-pub(super) const SHARED_DISCOUNT: usize = 2;
+pub(crate) const SHARED_DISCOUNT: usize = 2;
 
 /// Larger weights would soon cost the kernel another prime.
-pub(super) const MAX_WEIGHT: u64 = 1 << 20;
-
-/// Whether an integer is negative, and its limbs from the lowest up.
-pub(crate) type Signed<'a> = (bool, Cow<'a, [u64]>);
-
-/// The integers, held in limbs of some radix.
-pub(crate) trait Exact: Ring {
-    const RADIX: Radix;
-    /// A product whose shorter factor has this many limbs goes to the kernel.
-    const KERNEL_LIMBS: usize;
-
-    fn limbs<'a>(&self, a: &'a Self::Element) -> Signed<'a>;
-    /// A close upper bound on the bits of |`a`|.
-    fn bits(&self, a: &Self::Element) -> u64;
-    /// The integer with these limbs, which may have leading zeros.
-    fn assemble(&self, product: Product) -> Self::Element;
-    fn to_bigint(&self, a: &Self::Element) -> BigInt;
-    /// `a / divisor`, rounded towards zero, for a positive divisor.
-    fn divide(&self, a: Self::Element, divisor: &BigInt) -> Self::Element;
-
-    /// [`Exact::limbs`] of a value that is given up.
-    fn disassemble(&self, a: Self::Element) -> Signed<'static> {
-        let (negative, limbs) = self.limbs(&a);
-        (negative, Cow::Owned(limbs.into_owned()))
-    }
-}
+pub(crate) const MAX_WEIGHT: u64 = 1 << 20;
 
 /// [`Ring::forms`]: on the kernel if any product is large.
-pub(super) fn forms<R: Exact>(
+pub(crate) fn forms<R: Exact>(
     ring: &R,
     operands: Vec<R::Element>,
     forms: &[Form],
@@ -77,7 +49,7 @@ fn assembled<R: Exact>(
 }
 
 /// `a · b` on the kernel, with no chance to cancel.
-pub(super) fn kernel_product<R: Exact>(ring: &R, a: &R::Element, b: &R::Element) -> R::Element {
+pub(crate) fn product<R: Exact>(ring: &R, a: &R::Element, b: &R::Element) -> R::Element {
     let mut operands = vec![ring.limbs(a)];
     if !std::ptr::eq(a, b) {
         operands.push(ring.limbs(b));
@@ -92,7 +64,7 @@ pub(super) fn kernel_product<R: Exact>(ring: &R, a: &R::Element, b: &R::Element)
 }
 
 /// Forms of signed integers: the kernel takes sizes, so the signs go into the weights.
-pub(super) fn signed_forms(
+pub(crate) fn signed_forms(
     radix: Radix,
     operands: Vec<Signed<'_>>,
     forms: &[Form],
@@ -116,8 +88,8 @@ pub(super) fn signed_forms(
     ntt::limb_forms(Backend::chosen(), radix, sizes, &forms, observer)
 }
 
-/// [`Ring::matrix_product`]: large entries are transformed once each.
-pub(super) fn matrix_product<R: Exact>(
+/// [`Semiring::matrix_product`]: large entries are transformed once each.
+pub(crate) fn matrix_product<R: Exact>(
     ring: &R,
     a: &[R::Element],
     b: &[R::Element],

@@ -1,0 +1,7 @@
+//! The integers, in binary and in decimal limbs.
+
+pub(super) mod binary;
+pub(super) mod decimal;
+pub(super) mod exact;
+pub(super) mod kernel;
+pub(super) mod kronecker;
