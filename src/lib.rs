@@ -52,7 +52,7 @@ pub use matrix::dense::Matrix;
 pub use num_bigint;
 pub use ring::Decimal;
 pub use runtime::budget::{Budget, Progress};
-pub use runtime::error::{Error, ErrorKind, Reason, Result};
+pub use runtime::error::{Error, ErrorKind, Position, Reason, Result};
 pub use sequence::{
     ClosedForm, Digits, Formula, Guess, Method, Modular, ModularTerms, Notation, Period,
     Recurrence, Terms, Verification, guess, guess_mod,

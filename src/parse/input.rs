@@ -4,17 +4,20 @@ use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::str::FromStr;
 
 use num_bigint::BigInt;
 
-use super::cell::Cell;
-use super::index::{self, Indices};
-use super::lines::{self, Lines, MAX_INPUT};
-use super::list::List;
-use super::span::Span;
-use super::terms::{self, FirstTerms};
-use super::values::{self, Values};
-use super::{equations, fault, gf, matrix};
+use super::expr::span::Span;
+use super::sequence::{equations, generating_function};
+use super::tabular::cell::Cell;
+use super::tabular::entries::Entries;
+use super::tabular::index::Indices;
+use super::tabular::list::List;
+use super::tabular::terms::FirstTerms;
+use super::tabular::{entries, index, matrix, terms};
+use super::text::lines::{LineReader, MAX_INPUT};
+use super::text::{excerpt, lines};
 use crate::matrix::dense::Matrix;
 use crate::runtime::error::{Error, ErrorKind, Result};
 use crate::runtime::format;
@@ -36,7 +39,7 @@ use crate::sequence::Recurrence;
 /// # Ok::<(), grab7::Error>(())
 /// ```
 pub struct Input<'a> {
-    lines: Lines<'a>,
+    lines: LineReader<'a>,
     indices: Indices,
     list: List,
     notes: Vec<String>,
@@ -44,7 +47,7 @@ pub struct Input<'a> {
 
 impl<'a> From<&'a str> for Input<'a> {
     fn from(text: &'a str) -> Self {
-        Self::new(Lines::from_argument(text))
+        Self::new(LineReader::from_argument(text))
     }
 }
 
@@ -58,7 +61,7 @@ impl<'a> Input<'a> {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn from_reader(reader: impl Read + 'a) -> Self {
-        Self::new(Lines::from_reader(Box::new(reader)))
+        Self::new(LineReader::from_reader(Box::new(reader)))
     }
 
     /// The file at `path`, of at most 1 GiB. A failure to open it names the path.
@@ -70,7 +73,7 @@ impl<'a> Input<'a> {
     /// ```
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let name = || fault::escape(&path.to_string_lossy());
+        let name = || excerpt::escape(&path.to_string_lossy());
         let failure =
             |e: io::Error| Error::new(ErrorKind::Io, format!("cannot read {}: {e}", name()));
         let file = File::open(path).map_err(failure)?;
@@ -85,7 +88,7 @@ impl<'a> Input<'a> {
         Ok(Self::from_reader(file))
     }
 
-    fn new(lines: Lines<'a>) -> Self {
+    fn new(lines: LineReader<'a>) -> Self {
         let (indices, list, notes) = Default::default();
         Self {
             lines,
@@ -143,7 +146,7 @@ impl<'a> Input<'a> {
         self.indices.next(&mut self.lines, &mut self.notes)
     }
 
-    /// The next number or run `a..b` of a list, in constant memory; `None` at the end. Some faults,
+    /// The next number or run `a..b` of a list, in constant memory; `None` at the end. Some errors,
     /// such as an open bracket, show only there, so read to the end before you trust the entries.
     ///
     /// ```
@@ -158,11 +161,11 @@ impl<'a> Input<'a> {
         Ok(match self.list.next(&mut self.lines, &mut self.notes)? {
             None => None,
             Some(Cell::Ready(span)) => Some(span),
-            Some(Cell::Costly { word, .. }) => Some(values::compute(&word, Some(self.line()))?),
+            Some(Cell::Costly { word, .. }) => Some(entries::compute(&word, Some(self.line()))?),
         })
     }
 
-    /// All of the text as a list of at most 10,000,000 entries, with its runs spelled out. An
+    /// All of the text as a list of at most 10,000,000 entries, with its runs expanded. An
     /// empty list is `[]`, or an empty string; an empty file is refused.
     ///
     /// ```
@@ -173,7 +176,7 @@ impl<'a> Input<'a> {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn list(&mut self) -> Result<Vec<BigInt>> {
-        let mut values = Values::default();
+        let mut values = Entries::default();
         while let Some(cell) = self.list.next(&mut self.lines, &mut self.notes)? {
             values.push_cell(cell, || Some(self.lines.number))?;
         }
@@ -244,10 +247,12 @@ impl<'a> Input<'a> {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn generating_function(&mut self, offset: Option<BigInt>) -> Result<Recurrence> {
-        self.lines.rest()?.parse(|text| gf::read(text, offset))
+        self.lines
+            .rest()?
+            .parse(|text| generating_function::read(text, offset))
     }
 
-    /// The line, from 1, of the index or entry that was returned last. Constant time.
+    /// The line, from 1, of the index or entry that was returned last.
     ///
     /// ```
     /// let mut input = grab7::parse::Input::from("# sizes\n\n10\n");
@@ -259,8 +264,8 @@ impl<'a> Input<'a> {
         self.lines.number
     }
 
-    /// What a person should be told of the reading since the last call, a sentence each: a header
-    /// that was skipped, or how `100,200` was read. Constant time.
+    /// Notes for the user on how the text was read, since the last call, a sentence each: a header
+    /// that was skipped, or how `100,200` was read.
     ///
     /// ```
     /// let mut input = grab7::parse::Input::from("steps\n1\n2");
@@ -270,6 +275,21 @@ impl<'a> Input<'a> {
     /// ```
     pub fn take_notes(&mut self) -> Vec<String> {
         std::mem::take(&mut self.notes)
+    }
+}
+
+/// Reads [equations](Input::equations), and gives the first sequence that they define.
+///
+/// ```
+/// let fibonacci: grab7::Recurrence = "F(n) = F(n-1) + F(n-2); F(0) = 0; F(1) = 1".parse()?;
+/// assert_eq!(fibonacci.term(10)?.to_string(), "55");
+/// # Ok::<(), grab7::Error>(())
+/// ```
+impl FromStr for Recurrence {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Input::from(text).equations(None)
     }
 }
 

@@ -13,29 +13,12 @@
 //! # Ok::<(), grab7::Error>(())
 //! ```
 
-mod cell;
-mod columns;
-mod decode;
-mod equations;
-mod fault;
-mod gf;
-mod heading;
-mod index;
+mod expr;
 mod input;
-mod lines;
-mod list;
-mod literal;
-mod matrix;
-mod names;
-mod number;
-mod rational;
-mod span;
-mod syntax;
-mod table;
-mod terms;
+mod sequence;
+mod tabular;
 mod text;
-mod values;
 
+pub use expr::span::Span;
 pub use input::Input;
-pub use span::Span;
-pub use terms::FirstTerms;
+pub use tabular::terms::FirstTerms;

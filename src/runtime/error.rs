@@ -26,6 +26,31 @@ pub struct Error {
 struct Details {
     message: String,
     reason: Option<Reason>,
+    /// The byte that the error is about, until the parser turns it into a `position`.
+    byte: Option<usize>,
+    position: Option<Position>,
+}
+
+/// A place in a text that was [parsed](crate::parse).
+///
+/// ```
+/// let error = grab7::parse::Input::from("1, 2\n3, x").list().unwrap_err();
+/// let position = error.position().unwrap();
+/// assert_eq!((position.line, position.column), (2, 4));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Position {
+    /// Counted from 1.
+    pub line: u64,
+    /// Counted from 1, in characters as they were typed.
+    pub column: u64,
+}
+
+impl Position {
+    pub(crate) fn line_start(line: u64) -> Self {
+        Self { line, column: 1 }
+    }
 }
 
 /// The cause of an [`Error`], where its [`ErrorKind`] leaves several that call for different remedies.
@@ -70,13 +95,7 @@ pub enum ErrorKind {
 }
 
 impl Error {
-    /// The class of this error. Constant time.
-    ///
-    /// ```
-    /// let halves = grab7::Recurrence::new([2], [1])?;
-    /// assert_eq!(halves.term(-1).unwrap_err().kind(), grab7::ErrorKind::NoAnswer);
-    /// # Ok::<(), grab7::Error>(())
-    /// ```
+    /// The class of this error.
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
@@ -86,10 +105,17 @@ impl Error {
         self.details.reason
     }
 
+    /// Where in the input it lies, if the error is about one place in a text.
+    pub fn position(&self) -> Option<Position> {
+        self.details.position
+    }
+
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let details = Box::new(Details {
             message: message.into(),
             reason: None,
+            byte: None,
+            position: None,
         });
         Self { kind, details }
     }
@@ -120,6 +146,57 @@ impl Error {
 
     pub(crate) fn check_failed(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::CheckFailed, message)
+    }
+}
+
+/// How the parser places an error: first at a byte of the text that it reads, then at a position.
+impl Error {
+    pub(crate) fn bad_input_at(byte: usize, message: impl Into<String>) -> Self {
+        Self::bad_input(message).or_at(byte)
+    }
+
+    /// The same error, at `byte` unless it has a place.
+    pub(crate) fn or_at(mut self, byte: usize) -> Self {
+        if self.details.position.is_none() {
+            self.details.byte.get_or_insert(byte);
+        }
+        self
+    }
+
+    pub(crate) fn byte(&self) -> Option<usize> {
+        self.details.byte
+    }
+
+    pub(crate) fn with_position(mut self, position: Option<Position>) -> Self {
+        (self.details.byte, self.details.position) = (None, position);
+        self
+    }
+
+    /// The same error at `position`, with the line named in its message.
+    pub(crate) fn on_line(self, position: Position) -> Self {
+        self.within(format_args!("line {}", position.line))
+            .with_position(Some(position))
+    }
+
+    /// The same error, with `context` before its message.
+    pub(crate) fn within(self, context: impl fmt::Display) -> Self {
+        self.reworded(|message| format!("{context}: {message}"))
+    }
+
+    pub(crate) fn reworded(mut self, reword: impl FnOnce(&str) -> String) -> Self {
+        self.details.message = reword(&self.details.message);
+        self
+    }
+}
+
+/// [`Error::or_at`] on a result.
+pub(crate) trait At {
+    fn at(self, byte: usize) -> Self;
+}
+
+impl<T> At for Result<T> {
+    fn at(self, byte: usize) -> Self {
+        self.map_err(|error| error.or_at(byte))
     }
 }
 

@@ -4,7 +4,7 @@ use grab7::{Recurrence, Result};
 use super::{assert_bad, opening};
 
 fn read(text: &str) -> Result<Recurrence> {
-    Input::from(text).equations(None)
+    text.parse()
 }
 
 #[track_caller]
@@ -109,10 +109,10 @@ fn what_is_not_a_linear_recurrence_is_refused() {
             "a(n) = 2a(n-1) for n >= 1; a(0) = 1; a(1) = 5",
             "two values",
         ),
-        ("a(n) = 2a(n-1) for n <= 9; a(0) = 1", "honoured"),
-        ("a(n) = 2a(n-1) for 1 <= n <= 9; a(0) = 1", "honoured"),
-        ("a(n) = 2a(n-1) for n > 0 and n < 9; a(0) = 1", "honoured"),
-        ("a(n) = 2a(n-1) for n = 1..9; a(0) = 1", "honoured"),
+        ("a(n) = 2a(n-1) for n <= 9; a(0) = 1", "no end"),
+        ("a(n) = 2a(n-1) for 1 <= n <= 9; a(0) = 1", "no end"),
+        ("a(n) = 2a(n-1) for n > 0 and n < 9; a(0) = 1", "no end"),
+        ("a(n) = 2a(n-1) for n = 1..9; a(0) = 1", "no end"),
         ("a(n) = 2a(n-1) for even n > 0; a(0) = 1", "a range such as"),
         (
             "a(n) = 2a(n-1) for n > 0, n > 3; a(0) = 1",

@@ -165,3 +165,17 @@ fn a_b_file_brings_its_offset() {
         assert_bad(text, terms(text), cause);
     }
 }
+
+#[test]
+fn an_error_has_its_line_and_column() {
+    let long = format!("1\n{}x", "１，".repeat(50_000));
+    for (text, place) in [
+        ("1 x", (1, 3)),
+        ("# é\n2²,y", (2, 4)),
+        (&long, (2, 100_001)),
+    ] {
+        let position = list(text).unwrap_err().position().unwrap();
+        assert_eq!((position.line, position.column), place);
+    }
+    assert_eq!(list("").unwrap_err().position(), None);
+}

@@ -2,21 +2,23 @@
 
 use std::ops::Range;
 
-use super::cell::{self, Brackets, Cell, Cells, Token};
+use super::cell::{Brackets, Cell, CellReader, Token};
 use super::columns::Columns;
-use super::fault::{Fault, Parsed, quote};
-use super::heading::{self, Titles};
-use super::lines::{Lines, Unit};
-use super::literal;
-use super::span::Span;
-use crate::runtime::error::{Error, Result};
+use super::heading::Titles;
+use super::{cell, heading};
+use crate::parse::expr::literal;
+use crate::parse::expr::span::Span;
+use crate::parse::text::excerpt::quote;
+use crate::parse::text::lines::{LineReader, Unit};
+use crate::parse::text::slices::unquote;
+use crate::runtime::error::{Error, Position, Result};
 
 /// A line with more entries than this is taken to be endless.
 const MAX_ON_LINE: usize = 100_000_000;
 
 /// The state of a list that is being read.
 #[derive(Default)]
-pub(super) struct List {
+pub(crate) struct List {
     /// Whether these are the terms of a sequence, which may end in `...` or stand beside indices.
     pub is_terms: bool,
     /// Whether a bracket was seen.
@@ -26,7 +28,7 @@ pub(super) struct List {
     /// What is left of the current piece.
     unread: Range<usize>,
     brackets: Brackets,
-    cells: Cells,
+    cells: CellReader,
     has_entries: bool,
     on_line: usize,
     /// The commas and semicolons on this line since its last entry.
@@ -35,19 +37,23 @@ pub(super) struct List {
     tabs: usize,
     /// What has ended the list, so that no entry may follow.
     ended_by: Option<&'static str>,
-    commas: Commas,
+    commas: GroupMarks,
     has_noted: bool,
 }
 
 impl List {
     #[inline]
-    pub fn next(&mut self, lines: &mut Lines<'_>, notes: &mut Vec<String>) -> Result<Option<Cell>> {
+    pub fn next(
+        &mut self,
+        lines: &mut LineReader<'_>,
+        notes: &mut Vec<String>,
+    ) -> Result<Option<Cell>> {
         loop {
             if !self.unread.is_empty() {
                 match self.next_in_piece(lines, notes) {
                     Ok(None) => {}
                     Ok(cell) => return Ok(cell),
-                    Err(fault) => return Err(lines.locate(fault)),
+                    Err(error) => return Err(lines.locate(error)),
                 }
             }
             if !self.next_piece(lines, notes)? {
@@ -56,7 +62,7 @@ impl List {
         }
     }
 
-    fn next_piece(&mut self, lines: &mut Lines<'_>, notes: &mut Vec<String>) -> Result<bool> {
+    fn next_piece(&mut self, lines: &mut LineReader<'_>, notes: &mut Vec<String>) -> Result<bool> {
         if lines.ends_line {
             if self.on_line > 0 && self.columns.is_some() {
                 let columns = self.columns.take().filter(|_| !self.is_bracketed);
@@ -75,9 +81,9 @@ impl List {
             self.titles.finish()?;
             self.brackets
                 .finish(usize::MAX)
-                .map_err(|fault| match lines.clean() {
-                    "" => fault.within(format_args!("line {}", lines.number)).error,
-                    _ => lines.locate(fault),
+                .map_err(|error| match lines.clean() {
+                    "" => error.on_line(Position::line_start(lines.number)),
+                    _ => lines.locate(error),
                 })?;
             self.columns.take().map_or(Ok(()), Columns::finish)?;
             return self.commas.finish().map(|()| false);
@@ -102,11 +108,11 @@ impl List {
             }
             // cmd.exe passes single quotes on. But "1,200" is a spreadsheet's cell.
             let all = heading::data_start(text)..text.len();
-            let inner = cell::unquote(text, all.clone());
+            let inner = unquote(text, all.clone());
             let digits = text[inner.clone()].trim_start_matches('-');
             let is_cell = !digits.is_empty() && literal::length(digits, true, true) == digits.len();
             self.unread = if is_cell { all } else { inner };
-            refuse_decimal_commas(text).map_err(|fault| lines.locate(fault))?;
+            refuse_decimal_commas(text).map_err(|error| lines.locate(error))?;
         }
         Ok(true)
     }
@@ -114,9 +120,9 @@ impl List {
     #[inline]
     fn next_in_piece(
         &mut self,
-        lines: &Lines<'_>,
+        lines: &LineReader<'_>,
         notes: &mut Vec<String>,
-    ) -> Parsed<Option<Cell>> {
+    ) -> Result<Option<Cell>> {
         let text = &lines.clean()[..self.unread.end];
         while let Some((token, place)) = cell::next_token(text, &mut self.unread.start) {
             match token {
@@ -141,9 +147,9 @@ impl List {
         &mut self,
         token: Token,
         mut place: Range<usize>,
-        lines: &Lines<'_>,
+        lines: &LineReader<'_>,
         notes: &mut Vec<String>,
-    ) -> Parsed<Option<Cell>> {
+    ) -> Result<Option<Cell>> {
         let text = lines.clean();
         let word = &text[place.clone()];
         match token {
@@ -152,7 +158,7 @@ impl List {
                 if self.has_entries {
                     let message = "a bracket opens inside the list; give one flat list, \
                                    and write each entry with no space in it";
-                    return Err(Fault::new(place.start, message));
+                    return Err(Error::bad_input_at(place.start, message));
                 }
                 self.is_bracketed = true;
             }
@@ -161,7 +167,7 @@ impl List {
                 self.ended_by
                     .get_or_insert("the list's closing bracket; give one flat list");
             }
-            _ if self.ended_by.is_some() && (cell::is_remark(word) || word == ".") => {}
+            _ if self.ended_by.is_some() && (cell::is_annotation(word) || word == ".") => {}
             // An empty quoted cell is a gap, like two separators.
             _ if word.is_empty() => self.separators += 1,
             _ => {
@@ -169,7 +175,7 @@ impl List {
                 let trails_off = word.len() - before_dots >= 3;
                 if trails_off && !self.is_terms {
                     let message = "`...` leaves entries out; write them all, or a run such as 1..9";
-                    return Err(Fault::new(place.start + before_dots, message));
+                    return Err(Error::bad_input_at(place.start + before_dots, message));
                 }
                 let mut cell = None;
                 if trails_off {
@@ -197,9 +203,12 @@ impl List {
 
     /// Checks that an entry may stand at `place`, and counts it.
     #[inline(always)]
-    fn enter(&mut self, lines: &Lines<'_>, text: &str, place: Range<usize>) -> Parsed<()> {
+    fn enter(&mut self, lines: &LineReader<'_>, text: &str, place: Range<usize>) -> Result<()> {
         if let Some(end) = self.ended_by {
-            return Err(Fault::new(place.start, format!("this follows {end}")));
+            return Err(Error::bad_input_at(
+                place.start,
+                format!("this follows {end}"),
+            ));
         }
         let follows_gap = self.separators > self.on_line.min(1)
             || (self.on_line > 0 && self.tabs_after(&text[..place.start]) > 1);
@@ -209,7 +218,7 @@ impl List {
         if self.on_line > 0 {
             cell::refuse_group(text, place.clone())?;
         }
-        if self.has_entries && !self.commas.part_entries {
+        if self.has_entries && !self.commas.separate_entries {
             self.commas.observe(lines, place);
         }
         (self.has_entries, self.separators) = (true, 0);
@@ -234,29 +243,29 @@ impl List {
 }
 
 /// Tells `1,200 3,400` from `1,200,3,400`: a comma or a no-break space that only ever stands
-/// where thousands are parted, while something else parts entries, is not to be trusted.
+/// between groups of three digits, while something else separates entries, is ambiguous.
 #[derive(Default)]
-struct Commas {
-    /// Whether one stood where no thousands are parted, which settles it.
-    part_entries: bool,
+struct GroupMarks {
+    /// Whether one stood where it cannot group thousands, which settles it.
+    separate_entries: bool,
     has_other_separator: bool,
     doubt: Option<Error>,
 }
 
-impl Commas {
+impl GroupMarks {
     /// Looks at what precedes the entry at `place`, which is not the first.
     #[inline(always)]
-    fn observe(&mut self, lines: &Lines<'_>, place: Range<usize>) {
+    fn observe(&mut self, lines: &LineReader<'_>, place: Range<usize>) {
         match lines.clean().as_bytes()[..place.start] {
             [.., b'0'..=b'9', b','] => self.observe_tight(lines, place),
             [.., b'0'..=b'9', b' '] if lines.has_group_spaces => self.observe_tight(lines, place),
             // The separator was left in the piece before.
-            [] if !lines.starts_line => {}
+            [] if !lines.starts_line() => {}
             _ => self.has_other_separator = true,
         }
     }
 
-    fn observe_tight(&mut self, lines: &Lines<'_>, place: Range<usize>) {
+    fn observe_tight(&mut self, lines: &LineReader<'_>, place: Range<usize>) {
         let text = lines.clean();
         let digits =
             |bytes: &mut dyn Iterator<Item = u8>| bytes.take_while(u8::is_ascii_digit).count();
@@ -265,12 +274,12 @@ impl Commas {
         if !leads || digits(&mut text[place.clone()].bytes()) != 3 {
             // Beside commas, a space says nothing about them.
             let is_comma = text[..place.start].ends_with(',');
-            self.part_entries |= is_comma || !text.contains(',');
+            self.separate_entries |= is_comma || !text.contains(',');
             self.has_other_separator = true;
         } else if self.doubt.is_none() {
             let message = "this may be a thousands group or an entry of its own; write numbers \
-                           without groups, and part all entries in the same way";
-            self.doubt = Some(lines.locate(Fault::new(place.start, message)));
+                           without groups, and separate all entries in the same way";
+            self.doubt = Some(lines.locate(Error::bad_input_at(place.start, message)));
         }
     }
 
@@ -278,13 +287,13 @@ impl Commas {
         let doubt = self
             .doubt
             .take()
-            .filter(|_| self.has_other_separator && !self.part_entries);
+            .filter(|_| self.has_other_separator && !self.separate_entries);
         doubt.map_or(Ok(()), Err)
     }
 }
 
 /// Refuses `1,5;2,5`, which is two numbers in much of Europe.
-fn refuse_decimal_commas(line: &str) -> Parsed<()> {
+fn refuse_decimal_commas(line: &str) -> Result<()> {
     let is_decimal = |cell: &str| {
         let digits = |part: &str| !part.is_empty() && part.bytes().all(|b| b.is_ascii_digit());
         let parts = cell.trim().trim_start_matches('-').split_once(',');
@@ -293,8 +302,8 @@ fn refuse_decimal_commas(line: &str) -> Parsed<()> {
     let (line, between) = (line.trim_end_matches([' ', '\t', ';']), [';', '\t']);
     if line.contains(between) && line.split(between).all(is_decimal) {
         let message =
-            "this comma may mark decimals; give integers, and part them all in the same way";
-        return Err(Fault::new(line.find(',').unwrap_or(0), message));
+            "this comma may mark decimals; give integers, and separate them all in the same way";
+        return Err(Error::bad_input_at(line.find(',').unwrap_or(0), message));
     }
     Ok(())
 }

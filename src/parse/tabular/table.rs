@@ -3,29 +3,38 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::cell::{self, Brackets, Token};
-use super::fault::{At, Fault, Parsed, quote};
-use super::heading::{self, ANY, HARD, MAX_TITLES};
-use crate::runtime::limits::{self, MAX_ROWS};
+use super::cell::{Brackets, Token};
+use super::heading::{DELIMITERS, MAX_TITLES, SEPARATORS};
+use super::{cell, heading};
+use crate::parse::text::excerpt::quote;
+use crate::parse::text::label::is_data;
+use crate::parse::text::slices::{split, unquote};
+use crate::runtime::error::{At, Error, Result};
+use crate::runtime::limits;
+use crate::runtime::limits::MAX_ROWS;
 
 type Place = Range<usize>;
 
 /// The place of each row's entries.
-pub(super) fn rows(text: &str, notes: &mut Vec<String>) -> Parsed<Vec<Place>> {
+pub(crate) fn rows(text: &str, notes: &mut Vec<String>) -> Result<Vec<Place>> {
     let filled = |place: &Place| !heading::is_blank(&text[place.clone()]);
     let all = || {
-        parts(text, 0..text.len(), '\n')
+        split(text, 0..text.len(), [b'\n'])
             .zip(1..)
             .filter(|(place, _)| filled(place))
     };
     let Some(last) = text.rsplit('\n').find(|line| !heading::is_blank(line)) else {
         return Ok(Vec::new());
     };
-    let is_spreadsheet = has_hard(last.trim()) || last.contains([']', '}']);
-    let separators = if is_spreadsheet { &HARD[..] } else { &ANY[..] };
+    let is_spreadsheet = has_delimiter(last.trim()) || last.contains([']', '}']);
+    let separators = if is_spreadsheet {
+        &DELIMITERS[..]
+    } else {
+        &SEPARATORS[..]
+    };
     let is_title = |(place, _): &(Place, u64)| {
         let line = &text[place.clone()];
-        heading::is_title(line, &ANY)
+        heading::is_title(line, &SEPARATORS)
             || (!line.contains(['[', '{']) && heading::is_title(line, separators))
     };
     let titles: Vec<_> = all().take(MAX_TITLES).take_while(is_title).collect();
@@ -44,14 +53,14 @@ pub(super) fn rows(text: &str, notes: &mut Vec<String>) -> Parsed<Vec<Place>> {
     if !text[first.start..][..introduction].trim().is_empty() {
         data.start += introduction;
     }
-    let inner = cell::unquote(text, data.clone());
+    let inner = unquote(text, data.clone());
     if text[..inner.start].trim_end().len() > data.start {
         data = inner;
     }
     if let Some((Token::Open(_), _)) = cell::next_token(text, &mut data.start.clone()) {
         return bracketed(text, data);
     }
-    let mut lines = bounded(parts(text, data, '\n').filter(filled), 1)?;
+    let mut lines = bounded(split(text, data, [b'\n']).filter(filled), 1)?;
     let mut titles: Vec<Place> = titles.into_iter().map(|(place, _)| place).collect();
     let is_named = titles
         .last()
@@ -71,43 +80,34 @@ pub(super) fn rows(text: &str, notes: &mut Vec<String>) -> Parsed<Vec<Place>> {
     bounded(
         lines
             .into_iter()
-            .flat_map(|line| parts(text, line, ';'))
+            .flat_map(|line| split(text, line, [b';']))
             .filter(filled),
         0,
     )
 }
 
-fn has_hard(line: &str) -> bool {
-    HARD.iter().any(|&separator| line.contains(separator))
+fn has_delimiter(line: &str) -> bool {
+    DELIMITERS.iter().any(|&separator| line.contains(separator))
 }
 
 /// Collects rows, and refuses more than the limit and `extra`.
-fn bounded(mut rows: impl Iterator<Item = Place>, extra: usize) -> Parsed<Vec<Place>> {
+fn bounded(mut rows: impl Iterator<Item = Place>, extra: usize) -> Result<Vec<Place>> {
     let kept: Vec<Place> = rows.by_ref().take(MAX_ROWS + extra).collect();
     limits::admit_rows((kept.len() + rows.count()).saturating_sub(extra))?;
     Ok(kept)
 }
 
-fn parts(text: &str, place: Place, separator: char) -> impl Iterator<Item = Place> {
-    let mut start = place.start;
-    text[place].split(separator).map(move |part| {
-        let range = start..start + part.len();
-        start = range.end + 1;
-        range
-    })
-}
-
 /// The rows of `[[1,1],[1,0]]`, `[1,1;1,0]`, `[1 1] [1 0]`, or of lines in one pair of brackets.
-fn bracketed(text: &str, data: Place) -> Parsed<Vec<Place>> {
+fn bracketed(text: &str, data: Place) -> Result<Vec<Place>> {
     let (text, mut at) = (&text[..data.end], data.start);
     let (mut brackets, mut rows) = (Brackets::default(), Vec::<Place>::new());
     let (mut row, mut row_depth, mut opened) = (None::<Place>, None, None);
     while let Some((token, place)) = cell::next_token(text, &mut at) {
-        let is_remark = token == Token::Word && cell::is_remark(&text[place.clone()]);
+        let is_annotation = token == Token::Word && cell::is_annotation(&text[place.clone()]);
         match token {
             Token::Open(_) if row.is_some() => {
                 let message = "a bracket opens inside a row; write rows as in [[1,1],[1,0]]";
-                return Err(Fault::new(place.start, message));
+                return Err(Error::bad_input_at(place.start, message));
             }
             Token::Open(bracket) => {
                 brackets.open(bracket, place.start)?;
@@ -126,7 +126,7 @@ fn bracketed(text: &str, data: Place) -> Parsed<Vec<Place>> {
                 }
             }
             Token::Separator(_) => {}
-            _ if is_remark => {}
+            _ if is_annotation => {}
             _ => match &mut row {
                 Some(row) => row.end = at,
                 None if *row_depth.get_or_insert(brackets.depth()) == brackets.depth() => {
@@ -136,7 +136,7 @@ fn bracketed(text: &str, data: Place) -> Parsed<Vec<Place>> {
                 None => {
                     let message =
                         "this is outside the brackets of a row; write rows as in [[1,1],[1,0]]";
-                    return Err(Fault::new(place.start, message));
+                    return Err(Error::bad_input_at(place.start, message));
                 }
             },
         }
@@ -145,7 +145,7 @@ fn bracketed(text: &str, data: Place) -> Parsed<Vec<Place>> {
     rows.extend(row);
     match &rows[..] {
         [only] if row_depth == Some(1) => {
-            let lines = parts(text, only.clone(), '\n');
+            let lines = split(text, only.clone(), [b'\n']);
             bounded(
                 lines.filter(|line| !heading::is_blank(&text[line.clone()])),
                 0,
@@ -163,10 +163,10 @@ fn first_cell(text: &str, line: Place) -> (&str, usize) {
         .strip_prefix('"')
         .and_then(|inner| inner.find('"'))
         .map_or(0, |i| i + 2);
-    let separators = if has_hard(rest.trim_end()) {
-        &HARD[..]
+    let separators = if has_delimiter(rest.trim_end()) {
+        &DELIMITERS[..]
     } else {
-        &ANY[..]
+        &SEPARATORS[..]
     };
     let length = rest[quoted..]
         .find(separators)
@@ -183,7 +183,11 @@ fn column_labels<'t>(text: &'t str, header: &Place, row: &Place) -> Option<Vec<&
     if let ("", after) = first_cell(text, header.clone())
         && !first_cell(text, row.clone()).0.is_empty()
     {
-        let separators = if has_hard(line) { &HARD[..] } else { &ANY[..] };
+        let separators = if has_delimiter(line) {
+            &DELIMITERS[..]
+        } else {
+            &SEPARATORS[..]
+        };
         let cells = text[after..header.end]
             .split(separators)
             .map(|cell| cell.trim_matches([' ', '"']));
@@ -198,13 +202,13 @@ fn column_labels<'t>(text: &'t str, header: &Place, row: &Place) -> Option<Vec<&
     let indent = |line: &str| line.len() - line.trim_start().len();
     let labels: Vec<_> = line.split_whitespace().take(MAX_ROWS + 1).collect();
     let fits = indent(line) > indent(below) && labels.len() + 1 == below.split_whitespace().count();
-    (fits && !has_hard(below)).then_some(labels)
+    (fits && !has_delimiter(below)).then_some(labels)
 }
 
 /// Whether `title` is the header of `line`, so that an empty first cell there is a missing entry.
 fn names_each_cell(title: &str, line: &str) -> bool {
-    title.split(HARD).count() == line.split(HARD).count()
-        && title.split(HARD).all(|cell| !heading::is_blank(cell))
+    title.split(DELIMITERS).count() == line.split(DELIMITERS).count()
+        && title.split(DELIMITERS).all(|cell| !heading::is_blank(cell))
 }
 
 /// Whether the first line holds column labels, though some look like data.
@@ -223,7 +227,7 @@ fn is_numeric_header(text: &str, lines: &[Place]) -> bool {
         // The corner may also be an entry that is missing. So the rows must repeat the labels, or
         // else a separator must show the corner, and both sets must look like labels.
         let look_like_labels = || {
-            let is_named = !row_labels.iter().any(|label| heading::is_data(label));
+            let is_named = !row_labels.iter().any(|label| is_data(label));
             is_named || (rows.len() > 1 && rise(&labels) && rise(&row_labels))
         };
         // The first row of a symmetric matrix is repeated too, but labels differ from each other.
@@ -231,7 +235,7 @@ fn is_numeric_header(text: &str, lines: &[Place]) -> bool {
             && labels.iter().collect::<HashSet<_>>().len() == labels.len()
             && (rows.len() > 1 || labels == ["0"]);
         labels.len() == rows.len()
-            && (are_repeated || (has_hard(&text[header.clone()]) && look_like_labels()))
+            && (are_repeated || (has_delimiter(&text[header.clone()]) && look_like_labels()))
     })
 }
 
@@ -242,7 +246,7 @@ fn rise(labels: &[&str]) -> bool {
 }
 
 /// Takes the label off each line, if a header has an empty corner or all lines start with a name.
-fn drop_labels(text: &str, lines: &mut [Place], titles: &[Place]) -> Parsed<()> {
+fn drop_labels(text: &str, lines: &mut [Place], titles: &[Place]) -> Result<()> {
     let Some(first) = lines.first() else {
         return Ok(());
     };
@@ -253,9 +257,8 @@ fn drop_labels(text: &str, lines: &mut [Place], titles: &[Place]) -> Parsed<()> 
         .iter()
         .map(|line| first_cell(text, line.clone()).0)
         .collect();
-    let is_name = |label: &&str| {
-        !label.is_empty() && !heading::is_data(label) && !label.contains(char::is_control)
-    };
+    let is_name =
+        |label: &&str| !label.is_empty() && !is_data(label) && !label.contains(char::is_control);
     let are_names = labels.iter().all(is_name) && (lines.len() > 1 || !titles.is_empty());
     if headers.clone().next().is_none() && !are_names {
         return Ok(());
@@ -277,7 +280,7 @@ fn drop_labels(text: &str, lines: &mut [Place], titles: &[Place]) -> Parsed<()> 
             "the columns have the labels of the rows in another order; put them in the same one, from {}",
             quote(labels[0])
         );
-        return Err(Fault::new(at, message));
+        return Err(Error::bad_input_at(at, message));
     }
     for line in lines {
         line.start = first_cell(text, line.clone()).1;

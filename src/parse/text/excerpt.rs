@@ -1,66 +1,19 @@
-//! An error with its place, and how the place is shown.
+//! Shows pieces of the input in a message, cut short and safe to print.
 
 use unicode_width::UnicodeWidthStr;
-
-use crate::runtime::error::Error;
 
 /// The characters shown on each side of the mark.
 const CONTEXT: usize = 36;
 /// The most characters of a word that a message repeats.
 const QUOTED: usize = 32;
 
-/// An error at a byte of the cleaned text, which [`Text::locate`](super::text::Text::locate) shows.
-#[derive(Debug)]
-pub(super) struct Fault {
-    pub at: Option<usize>,
-    pub error: Error,
-}
-
-pub(super) type Parsed<T> = Result<T, Fault>;
-
-impl Fault {
-    /// Bad input at byte `at`.
-    pub fn new(at: usize, message: impl Into<String>) -> Self {
-        Self::from(Error::bad_input(message)).or_at(at)
-    }
-
-    /// The same fault, at `at` unless it has a place.
-    pub fn or_at(mut self, at: usize) -> Self {
-        self.at.get_or_insert(at);
-        self
-    }
-
-    /// The same fault, with `context` before its message.
-    pub fn within(mut self, context: impl std::fmt::Display) -> Self {
-        self.error = Error::new(self.error.kind(), format!("{context}: {}", self.error));
-        self
-    }
-}
-
-impl From<Error> for Fault {
-    fn from(error: Error) -> Self {
-        Self { at: None, error }
-    }
-}
-
-/// Gives a place to an error that has none.
-pub(super) trait At<T> {
-    fn at(self, at: usize) -> Parsed<T>;
-}
-
-impl<T, E: Into<Fault>> At<T> for Result<T, E> {
-    fn at(self, at: usize) -> Parsed<T> {
-        self.map_err(|error| error.into().or_at(at))
-    }
-}
-
 /// A piece of the input in backticks, cut short and safe to print.
-pub(super) fn quote(word: &str) -> String {
+pub(crate) fn quote(word: &str) -> String {
     format!("`{}`", beginning(word, QUOTED))
 }
 
 /// Two lines: the text around a place, and a mark under the first character of `after`.
-pub(super) fn excerpt(before: &str, after: &str) -> String {
+pub(crate) fn excerpt(before: &str, after: &str) -> String {
     let before = match before.char_indices().rev().nth(CONTEXT) {
         Some((cut, _)) if cut > 0 => format!("...{}", escape(&before[cut..])),
         _ => escape(before),
@@ -77,7 +30,7 @@ fn beginning(text: &str, length: usize) -> String {
 }
 
 /// Spells out whatever a terminal would obey or hide rather than show.
-pub(super) fn escape(text: &str) -> String {
+pub(crate) fn escape(text: &str) -> String {
     let mut shown = String::new();
     for c in text.chars() {
         match c {

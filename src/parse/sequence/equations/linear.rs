@@ -1,7 +1,8 @@
 //! An expression as constant multiples of terms, plus a forcing term.
 //!
-//! Of the forcing term only the roots are worked out, and some may cancel. That is enough: with
-//! them, its first few values fix it, and those come from the expression itself.
+//! A forcing term f(n) = Σ p_c(n)·cⁿ is annihilated by Π (E − c)^(1 + deg p_c), where E is the
+//! shift. Only those roots c and their multiplicities are tracked, as an upper bound. The initial
+//! values that then determine f come from evaluating the expression itself.
 
 use std::cell::Cell;
 
@@ -9,13 +10,13 @@ use num_bigint::BigInt;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::stated::Stated;
-use crate::parse::fault::{At, Fault, Parsed, quote};
-use crate::parse::rational::{self, Rational};
-use crate::parse::syntax::{Kind, Node};
-use crate::parse::{literal, number};
+use crate::parse::expr::rational::Rational;
+use crate::parse::expr::syntax::{Expr, Kind};
+use crate::parse::expr::{literal, number, rational};
+use crate::parse::text::excerpt::quote;
 use crate::ring::power::power;
-use crate::runtime::cost::Cost;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::cost::{Cost, WORD_OP};
+use crate::runtime::error::{At, Error, Result};
 use crate::runtime::{format, limits};
 use crate::sequence::equations::Roots;
 
@@ -32,16 +33,16 @@ pub(super) struct Reference<'t> {
 
 pub(super) struct Linear<'t> {
     pub references: Vec<Reference<'t>>,
-    pub rest: Rest,
+    pub forcing: Forcing,
 }
 
-/// What an expression holds apart from terms of sequences.
-pub(super) enum Rest {
+/// The part of an expression that holds no term of a sequence.
+pub(super) enum Forcing {
     Constant(Rational),
     Varying(Roots),
 }
 
-impl Rest {
+impl Forcing {
     pub fn roots(self) -> Roots {
         match self {
             Self::Constant(value) if value.is_zero() => Roots::new(),
@@ -51,10 +52,13 @@ impl Rest {
     }
 }
 
-impl From<Rest> for Linear<'_> {
-    fn from(rest: Rest) -> Self {
+impl From<Forcing> for Linear<'_> {
+    fn from(forcing: Forcing) -> Self {
         let references = Vec::new();
-        Self { references, rest }
+        Self {
+            references,
+            forcing,
+        }
     }
 }
 
@@ -66,13 +70,13 @@ pub(super) struct Context<'a, 't> {
 }
 
 impl<'t> Context<'_, 't> {
-    pub fn linear(&self, node: &Node<'t>) -> Parsed<Linear<'t>> {
-        let constant = |value: Rational| Linear::from(Rest::Constant(value));
+    pub fn linear(&self, node: &Expr<'t>) -> Result<Linear<'t>> {
+        let constant = |value: Rational| Linear::from(Forcing::Constant(value));
         Ok(match &node.kind {
             Kind::Literal(literal) => constant(literal::value(literal).at(node.at)?),
             Kind::Name(name) => {
                 self.expect_variable(name, node.at)?;
-                Rest::Varying(Roots::from([(BigInt::one(), 2)])).into()
+                Forcing::Varying(Roots::from([(BigInt::one(), 2)])).into()
             }
             Kind::Term(name, index) => match self.affine(index)? {
                 (slope, _) if slope.is_zero() => constant(self.stated.constant(node)?),
@@ -86,11 +90,11 @@ impl<'t> Context<'_, 't> {
                     }];
                     Linear {
                         references,
-                        rest: Rest::Constant(BigInt::ZERO.into()),
+                        forcing: Forcing::Constant(BigInt::ZERO.into()),
                     }
                 }
                 _ => {
-                    return Err(Fault::new(
+                    return Err(Error::bad_input_at(
                         index.at,
                         "an index must be n plus or minus a constant",
                     ));
@@ -98,9 +102,9 @@ impl<'t> Context<'_, 't> {
             },
             Kind::Negative(inner) => scale(self.linear(inner)?, &BigInt::from(-1).into())?,
             Kind::Reciprocal(inner) => match self.plain(inner)? {
-                Rest::Constant(value) => constant(value.reciprocal().at(node.at)?),
-                Rest::Varying(_) => {
-                    return Err(Fault::new(
+                Forcing::Constant(value) => constant(value.reciprocal().at(node.at)?),
+                Forcing::Varying(_) => {
+                    return Err(Error::bad_input_at(
                         node.at,
                         "this divides by a function of n; divide by constants only",
                     ));
@@ -112,24 +116,26 @@ impl<'t> Context<'_, 't> {
                 } else {
                     multiply
                 };
-                let next = |so_far, part: &Node<'t>| step(so_far, self.linear(part)?).at(part.at);
+                let next = |so_far, part: &Expr<'t>| step(so_far, self.linear(part)?).at(part.at);
                 parts[1..].iter().try_fold(self.linear(&parts[0])?, next)?
             }
             Kind::Power(parts) => self.power(&parts[0], &parts[1]).at(node.at)?.into(),
             Kind::Binomial(parts) => match self.plain(&parts[0])? {
-                Rest::Constant(_) => constant(self.value(node, &BigInt::ZERO)?),
+                Forcing::Constant(_) => constant(self.value(node, &BigInt::ZERO)?),
                 // A polynomial of degree k in its argument.
-                Rest::Varying(mut roots) => {
+                Forcing::Varying(mut roots) => {
                     roots.entry(BigInt::one()).or_insert(1);
-                    Rest::Varying(raise(&roots, &number::chosen(&parts[1])?.into()).at(node.at)?)
-                        .into()
+                    Forcing::Varying(
+                        raise(&roots, &number::lower_index(&parts[1])?.into()).at(node.at)?,
+                    )
+                    .into()
                 }
             },
         })
     }
 
     /// The value at `n` of a [`Linear`] expression without its references.
-    pub fn value(&self, node: &Node<'t>, n: &BigInt) -> Parsed<Rational> {
+    pub fn value(&self, node: &Expr<'t>, n: &BigInt) -> Result<Rational> {
         number::evaluate(node, &|leaf| match &leaf.kind {
             Kind::Term(_, index) if self.affine(index)?.0.is_zero() => self.stated.constant(leaf),
             Kind::Term(..) => Ok(BigInt::ZERO.into()),
@@ -137,7 +143,7 @@ impl<'t> Context<'_, 't> {
         })
     }
 
-    pub fn expect_variable(&self, name: &'t str, at: usize) -> Parsed<()> {
+    pub fn expect_variable(&self, name: &'t str, at: usize) -> Result<()> {
         let variable = self.variable.get().unwrap_or(name);
         self.variable.set(Some(variable));
         if name == variable {
@@ -147,33 +153,33 @@ impl<'t> Context<'_, 't> {
             "{} is unknown; use integers, {variable}, and terms such as a({variable}-1)",
             quote(name)
         );
-        Err(Fault::new(at, message))
+        Err(Error::bad_input_at(at, message))
     }
 
     /// An expression in which no term of a sequence may stand.
-    fn plain(&self, node: &Node<'t>) -> Parsed<Rest> {
+    fn plain(&self, node: &Expr<'t>) -> Result<Forcing> {
         let linear = self.linear(node)?;
         match linear.references.first() {
-            Some(reference) => Err(Fault::from(not_linear()).or_at(reference.at)),
-            None => Ok(linear.rest),
+            Some(reference) => Err(not_linear().or_at(reference.at)),
+            None => Ok(linear.forcing),
         }
     }
 
-    fn power(&self, base: &Node<'t>, exponent: &Node<'t>) -> Parsed<Rest> {
-        let bad = |message: &str| Err(Fault::new(exponent.at, message));
+    fn power(&self, base: &Expr<'t>, exponent: &Expr<'t>) -> Result<Forcing> {
+        let bad = |message: &str| Err(Error::bad_input_at(exponent.at, message));
         match (self.plain(base)?, self.plain(exponent)?) {
-            (Rest::Constant(c), Rest::Constant(k)) => {
-                Ok(Rest::Constant(c.power(&number::whole(k, exponent)?)?))
+            (Forcing::Constant(c), Forcing::Constant(k)) => {
+                Ok(Forcing::Constant(c.power(&number::whole(k, exponent)?)?))
             }
-            (Rest::Varying(roots), Rest::Constant(k)) => match number::whole(k, exponent)? {
+            (Forcing::Varying(roots), Forcing::Constant(k)) => match number::whole(k, exponent)? {
                 k if k.is_negative() => {
                     bad("this divides by a function of n; use an exponent of 0 or more")
                 }
-                k => Ok(Rest::Varying(raise(&roots, &k)?)),
+                k => Ok(Forcing::Varying(raise(&roots, &k)?)),
             },
-            (Rest::Constant(c), Rest::Varying(_)) => {
+            (Forcing::Constant(c), Forcing::Varying(_)) => {
                 match c.power(&self.affine(exponent)?.0)?.into_integer() {
-                    Some(root) => Ok(Rest::Varying(Roots::from([(root, 1)]))),
+                    Some(root) => Ok(Forcing::Varying(Roots::from([(root, 1)]))),
                     None => bad("this is a power of a fraction; write c^(n+k) for an integer c"),
                 }
             }
@@ -182,7 +188,7 @@ impl<'t> Context<'_, 't> {
     }
 
     /// The s and k of an index or exponent s·n + k.
-    fn affine(&self, node: &Node<'t>) -> Parsed<(BigInt, BigInt)> {
+    fn affine(&self, node: &Expr<'t>) -> Result<(BigInt, BigInt)> {
         let mut parts = node.parts().iter().map(|part| self.affine(part));
         match &node.kind {
             Kind::Name(name) => self
@@ -215,9 +221,9 @@ impl<'t> Context<'_, 't> {
 
 fn add<'t>(mut a: Linear<'t>, b: Linear<'t>) -> Result<Linear<'t>> {
     a.references.extend(b.references);
-    a.rest = match (a.rest, b.rest) {
-        (Rest::Constant(x), Rest::Constant(y)) => Rest::Constant(x.plus(&y)?),
-        (x, y) => Rest::Varying(union(x.roots(), y.roots())?),
+    a.forcing = match (a.forcing, b.forcing) {
+        (Forcing::Constant(x), Forcing::Constant(y)) => Forcing::Constant(x.plus(&y)?),
+        (x, y) => Forcing::Varying(union(x.roots(), y.roots())?),
     };
     Ok(a)
 }
@@ -228,11 +234,11 @@ fn multiply<'t>(a: Linear<'t>, b: Linear<'t>) -> Result<Linear<'t>> {
     } else {
         (a, b)
     };
-    match (b.references.is_empty(), b.rest) {
+    match (b.references.is_empty(), b.forcing) {
         (false, _) => Err(not_linear()),
-        (true, Rest::Constant(factor)) => scale(a, &factor),
-        (true, Rest::Varying(roots)) if a.references.is_empty() => {
-            Ok(Rest::Varying(product(&a.rest.roots(), &roots)?).into())
+        (true, Forcing::Constant(factor)) => scale(a, &factor),
+        (true, Forcing::Varying(roots)) if a.references.is_empty() => {
+            Ok(Forcing::Varying(product(&a.forcing.roots(), &roots)?).into())
         }
         _ => Err(Error::bad_input(
             "this coefficient depends on n; multiply terms by constant integers only",
@@ -244,8 +250,8 @@ fn scale<'t>(mut a: Linear<'t>, factor: &Rational) -> Result<Linear<'t>> {
     for reference in &mut a.references {
         reference.coefficient = factor.clone().times(&reference.coefficient)?;
     }
-    if let Rest::Constant(value) = a.rest {
-        a.rest = Rest::Constant(value.times(factor)?);
+    if let Forcing::Constant(value) = a.forcing {
+        a.forcing = Forcing::Constant(value.times(factor)?);
     }
     Ok(a)
 }
@@ -274,7 +280,7 @@ fn product(a: &Roots, b: &Roots) -> Result<Roots> {
     let bytes = (bits(a) * b.len() as f64 + bits(b) * a.len() as f64) / 8.0;
     Cost {
         bytes,
-        seconds: bytes * 3e-8,
+        seconds: bytes * 30.0 * WORD_OP,
     }
     .admit(|| "expanding the forcing term".into())?;
     a.iter().try_fold(Roots::new(), |so_far, (c, m)| {
@@ -315,8 +321,8 @@ fn not_linear() -> Error {
     Error::bad_input("this is not linear; multiply terms by constant integers only, and add them")
 }
 
-fn not_affine(node: &Node<'_>) -> Fault {
-    Fault::new(
+fn not_affine(node: &Expr<'_>) -> Error {
+    Error::bad_input_at(
         node.at,
         "an index or an exponent must have the form n+k, for an integer k",
     )

@@ -3,26 +3,26 @@
 use std::io::Read;
 use std::ops::Range;
 
-use super::decode::{self, Decoder};
-use super::fault::Fault;
-use super::text::{self, Text};
-use crate::runtime::cost::Cost;
-use crate::runtime::error::{Error, Result};
+use super::clean::Text;
+use super::decode::Decoder;
+use super::tally::admit_bytes;
+use super::{clean, decode};
+use crate::runtime::error::{Error, Position, Result};
 use crate::runtime::limits::MAX_DIGITS;
 use crate::runtime::progress;
 
 /// The most bytes of input, except for a stream of indices.
-pub(super) const MAX_INPUT: u64 = 1 << 30;
+pub(crate) const MAX_INPUT: u64 = 1 << 30;
 /// The most bytes that must be seen at once: a line of indices, or one entry of a list.
-const MAX_UNBROKEN: usize = 1 << 26;
+const MAX_LINE: usize = 1 << 26;
 /// The most words of a text that is held whole: four for each entry of the largest matrix.
 const MAX_WORDS: usize = 1 << 24;
 /// A line of a list is handed out in pieces once it is this long.
 const PIECE: usize = 1 << 15;
 
-/// How much [`Lines::advance`] takes.
+/// How much [`LineReader::advance`] takes.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Unit {
+pub(crate) enum Unit {
     /// A whole line, of an input that may go on for ever.
     Line,
     /// A line, or as much of a long one as has come, cut after a separator.
@@ -30,7 +30,7 @@ pub(super) enum Unit {
 }
 
 /// An input, and the line or piece of it that is being read.
-pub(super) struct Lines<'a> {
+pub(crate) struct LineReader<'a> {
     decoder: Decoder<'a>,
     bytes_read: u64,
     /// Whether the text was given as a string, rather than read.
@@ -44,15 +44,15 @@ pub(super) struct Lines<'a> {
     next: usize,
     /// The number of the current line, from 1.
     pub number: u64,
-    /// Whether the current text was typed with a space of the kind that parts thousands.
+    /// The column at which the current text starts, from 1.
+    column: u64,
+    /// Whether the current text was typed with a no-break or thin space, which may group thousands.
     pub has_group_spaces: bool,
-    /// Whether the current text starts its line.
-    pub starts_line: bool,
     /// Whether the current text reaches the end of its line.
     pub ends_line: bool,
 }
 
-impl<'a> Lines<'a> {
+impl<'a> LineReader<'a> {
     pub fn from_reader(reader: Box<dyn Read + 'a>) -> Self {
         Self::new(Some(reader), String::new())
     }
@@ -68,16 +68,21 @@ impl<'a> Lines<'a> {
             is_argument: reader.is_none(),
             decoder: Decoder::new(reader),
             bytes_read: 0,
-            buffer_is_clean: text::is_clean(&buffer),
+            buffer_is_clean: clean::is_clean(&buffer),
             buffer,
             current: 0..0,
             cleaned: None,
             next: 0,
             number: 0,
+            column: 1,
             has_group_spaces: false,
-            starts_line: true,
             ends_line: true,
         }
+    }
+
+    /// Whether the current text starts its line.
+    pub fn starts_line(&self) -> bool {
+        self.column == 1
     }
 
     /// The current text, cleaned.
@@ -93,17 +98,28 @@ impl<'a> Lines<'a> {
     pub fn text(&self) -> Text<'_> {
         let typed = &self.buffer[self.current.clone()];
         let is_all = self.is_argument && typed.len() == self.buffer.len() && !typed.contains('\n');
-        let line = (!is_all).then_some(self.number);
-        Text { typed, line }
+        let start = Position {
+            line: self.number,
+            column: self.column,
+        };
+        Text {
+            typed,
+            start,
+            names_line: !is_all,
+        }
     }
 
-    /// The error for a fault in the current text.
-    pub fn locate(&self, fault: Fault) -> Error {
-        self.text().locate(fault)
+    /// Gives its position to an error at a byte of the current text.
+    pub fn locate(&self, error: Error) -> Error {
+        self.text().locate(error)
     }
 
     /// Moves on to the next line or piece, if there is one.
     pub fn advance(&mut self, unit: Unit) -> Result<bool> {
+        let column = match self.ends_line {
+            true => 1,
+            false => self.column + self.buffer[self.current.clone()].chars().count() as u64,
+        };
         let (mut searched, mut may_cut) = (0, unit == Unit::Piece);
         let (length, ends_line) = loop {
             let unread = &self.buffer[self.next..];
@@ -125,17 +141,17 @@ impl<'a> Lines<'a> {
                 }
             }
             searched = unread.len();
-            if searched > MAX_UNBROKEN {
-                return Err(unbroken(self.number + u64::from(self.ends_line)));
+            if searched > MAX_LINE {
+                return Err(line_too_long(self.number + u64::from(self.ends_line)));
             }
             self.fill(unit == Unit::Piece)?;
         };
         self.number += u64::from(self.ends_line);
-        (self.starts_line, self.ends_line) = (self.ends_line, ends_line);
+        (self.column, self.ends_line) = (column, ends_line);
         self.current = self.next..self.next + length;
         self.next = (self.current.end + usize::from(ends_line)).min(self.buffer.len());
         (self.cleaned, self.has_group_spaces) = (None, false);
-        if !self.buffer_is_clean && !text::is_clean(self.clean()) {
+        if !self.buffer_is_clean && !clean::is_clean(self.clean()) {
             self.has_group_spaces = self.clean().contains(['\u{a0}', '\u{202f}', '\u{2009}']);
             self.cleaned = Some(self.text().clean().into_owned());
         }
@@ -155,9 +171,9 @@ impl<'a> Lines<'a> {
             if fresh > 0 {
                 last_break = self.buffer.len();
             }
-            if self.buffer.len() - last_break > MAX_UNBROKEN {
+            if self.buffer.len() - last_break > MAX_LINE {
                 let above = self.buffer[..last_break].matches('\n').count();
-                return Err(unbroken(self.number + above as u64));
+                return Err(line_too_long(self.number + above as u64));
             }
             if words > MAX_WORDS {
                 return Err(Error::limit(format!(
@@ -169,7 +185,7 @@ impl<'a> Lines<'a> {
         self.current = self.next..self.buffer.len();
         self.next = self.buffer.len();
         if !self.buffer_is_clean {
-            admit_text(self.current.len())?;
+            admit_bytes(self.current.len())?;
         }
         Ok(self.text())
     }
@@ -179,16 +195,17 @@ impl<'a> Lines<'a> {
         progress::checkpoint()?;
         if self.next > 0 {
             self.buffer.drain(..self.next);
-            self.buffer_is_clean = text::is_clean(&self.buffer);
+            self.buffer_is_clean = clean::is_clean(&self.buffer);
             (self.current, self.next) = (0..0, 0);
         }
         let known = self.buffer.len();
         if known > 32 * PIECE && self.buffer.capacity() - known < 8 * PIECE {
-            admit_text(known / 2)?;
+            admit_bytes(known / 2)?;
             self.buffer.reserve_exact(known / 2);
         }
-        self.bytes_read += self.decoder.read_into(&mut self.buffer)? as u64;
-        self.buffer_is_clean &= text::is_clean(&self.buffer[known..]);
+        self.decoder.read_into(&mut self.buffer)?;
+        self.bytes_read += (self.buffer.len() - known) as u64;
+        self.buffer_is_clean &= clean::is_clean(&self.buffer[known..]);
         if bounded && self.bytes_read > MAX_INPUT {
             return Err(too_large("the input goes on past 1 GiB"));
         }
@@ -197,29 +214,24 @@ impl<'a> Lines<'a> {
 }
 
 /// The refusal of more than [`MAX_INPUT`].
-pub(super) fn too_large(finding: &str) -> Error {
+pub(crate) fn too_large(finding: &str) -> Error {
     Error::limit(format!(
         "{finding}, and the limit is 1 GiB; write runs as a..b and large numbers as expressions"
     ))
 }
 
-fn unbroken(line: u64) -> Error {
+fn line_too_long(line: u64) -> Error {
     Error::limit(format!(
         "line {line} goes on for more than {} MiB, which is the limit; \
          put each number, of at most {MAX_DIGITS} digits, on a line of its own",
-        MAX_UNBROKEN >> 20
+        MAX_LINE >> 20
     ))
-}
-
-fn admit_text(bytes: usize) -> Result<()> {
-    let (bytes, seconds) = (bytes as f64, 0.0);
-    Cost { bytes, seconds }.admit(|| "reading more of the input".into())
 }
 
 /// The place after the last separator past byte `from`, but not inside a short quoted cell.
 fn last_cut(text: &str, from: usize) -> Option<usize> {
     let mut fresh = text[from..].char_indices().rev();
-    let (at, c) = fresh.find(|&(_, c)| matches!(text::plain(c), ' ' | '\t' | ',' | ';'))?;
+    let (at, c) = fresh.find(|&(_, c)| matches!(clean::to_ascii(c), ' ' | '\t' | ',' | ';'))?;
     let cut = from + at + c.len_utf8();
     let quotes = memchr::memchr_iter(b'"', &text.as_bytes()[..cut]);
     match quotes.enumerate().last() {
@@ -229,9 +241,9 @@ fn last_cut(text: &str, from: usize) -> Option<usize> {
 }
 
 fn count_word_ends(bytes: &[u8]) -> usize {
-    let parts = |b: u8| (b <= b' ') | (b == b',') | (b == b';');
+    let separates = |b: u8| (b <= b' ') | (b == b',') | (b == b';');
     let pairs = bytes.iter().zip(bytes.iter().skip(1));
     pairs
-        .map(|(&a, &b)| usize::from(!parts(a) & parts(b)))
+        .map(|(&a, &b)| usize::from(!separates(a) & separates(b)))
         .sum()
 }

@@ -16,48 +16,28 @@ use crate::ring::Decimal;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Span {
-    pub(super) first: BigInt,
+    pub(crate) first: BigInt,
     /// Present if the span was written as a range.
-    pub(super) last: Option<BigInt>,
+    pub(crate) last: Option<BigInt>,
 }
 
 impl Span {
-    /// The number, or the start of the range. Constant time.
-    ///
-    /// ```
-    /// assert_eq!(*grab7::parse::Input::from("3..5").index()?.first(), 3.into());
-    /// # Ok::<(), grab7::Error>(())
-    /// ```
+    /// The number, or the start of the range.
     pub fn first(&self) -> &BigInt {
         &self.first
     }
 
-    /// The number, or the end of the range. Constant time.
-    ///
-    /// ```
-    /// assert_eq!(*grab7::parse::Input::from("3").index()?.last(), 3.into());
-    /// # Ok::<(), grab7::Error>(())
-    /// ```
+    /// The number, or the end of the range.
     pub fn last(&self) -> &BigInt {
         self.last.as_ref().unwrap_or(&self.first)
     }
 
-    /// Whether it was written as a range, even of one number. Constant time.
-    ///
-    /// ```
-    /// assert!(grab7::parse::Input::from("3..3").index()?.is_range());
-    /// # Ok::<(), grab7::Error>(())
-    /// ```
+    /// Whether it was written as a range, even of one number.
     pub fn is_range(&self) -> bool {
         self.last.is_some()
     }
 
-    /// `first..=last`, as [`Recurrence::terms`](crate::Recurrence::terms) takes it. It copies both.
-    ///
-    /// ```
-    /// assert_eq!(grab7::parse::Input::from("3..5").index()?.to_range(), 3.into()..=5.into());
-    /// # Ok::<(), grab7::Error>(())
-    /// ```
+    /// `first..=last`, as [`Recurrence::terms`](crate::Recurrence::terms) takes it.
     pub fn to_range(&self) -> RangeInclusive<BigInt> {
         self.first.clone()..=self.last().clone()
     }

@@ -2,27 +2,32 @@
 
 use std::ops::Range;
 
-use super::cell::{self, unquote};
-use super::fault::{At, Fault, Parsed, quote};
-use super::heading::{self, Titles};
-use super::lines::{Lines, Unit};
-use super::literal;
-use super::number::Written;
-use super::span::Span;
-use crate::runtime::error::Result;
+use super::heading::Titles;
+use super::{cell, heading};
+use crate::parse::expr::literal;
+use crate::parse::expr::number::SpanExpr;
+use crate::parse::expr::span::Span;
+use crate::parse::text::excerpt::quote;
+use crate::parse::text::label;
+use crate::parse::text::lines::{LineReader, Unit};
+use crate::parse::text::slices::{split, unquote};
+use crate::runtime::error::{At, Error, Result};
 
 /// All of `text` as a number, or a range if that is allowed.
-pub(super) fn single(text: &str, may_be_range: bool) -> Parsed<Span> {
+pub(crate) fn single(text: &str, may_be_range: bool) -> Result<Span> {
     let place = content(text);
     let word = &text[place.clone()];
     if literal::may_be_thousands(word) {
-        return Err(Fault::new(place.start, literal::ambiguous_point(word)));
+        return Err(Error::bad_input_at(
+            place.start,
+            literal::ambiguous_point(word),
+        ));
     }
-    Written::read(&text[..place.end], place.start, may_be_range)?.span()
+    SpanExpr::read(&text[..place.end], place.start, may_be_range)?.span()
 }
 
 /// The note for an index that was read from `text`, if it could have been meant as several.
-pub(super) fn comma_note(text: &str, span: &Span) -> Option<String> {
+pub(crate) fn comma_note(text: &str, span: &Span) -> Option<String> {
     let word = &text[content(text)];
     let (shown, read) = word
         .contains(',')
@@ -35,15 +40,14 @@ pub(super) fn comma_note(text: &str, span: &Span) -> Option<String> {
 /// The part of `text` that is left without its label, quotes and trailing empty cells.
 fn content(text: &str) -> Range<usize> {
     let text = text.trim_end_matches([' ', '\t', '\n', ',', ';']);
-    let start = text.len() - text.trim_start_matches([' ', '\t', '\n']).len();
-    let inner = unquote(text, start..text.len());
-    let label = heading::label_length(&text[inner.clone()]);
+    let inner = unquote(text, 0..text.len());
+    let label = label::length(&text[inner.clone()]);
     unquote(text, inner.start + label..inner.end)
 }
 
 /// The state of a stream of indices.
 #[derive(Default)]
-pub(super) struct Indices {
+pub(crate) struct Indices {
     titles: Titles,
     /// What is left of a line of several plain indices.
     several: Range<usize>,
@@ -51,10 +55,14 @@ pub(super) struct Indices {
 }
 
 impl Indices {
-    pub fn next(&mut self, lines: &mut Lines<'_>, notes: &mut Vec<String>) -> Result<Option<Span>> {
+    pub fn next(
+        &mut self,
+        lines: &mut LineReader<'_>,
+        notes: &mut Vec<String>,
+    ) -> Result<Option<Span>> {
         loop {
             if let Some(word) = self.next_word(lines) {
-                let span = Written::read(&lines.clean()[..word.end], word.start, false);
+                let span = SpanExpr::read(&lines.clean()[..word.end], word.start, false);
                 return span
                     .and_then(|w| w.span())
                     .map(Some)
@@ -66,15 +74,15 @@ impl Indices {
             let line = lines.clean();
             if self.titles.passed && !line.is_empty() && line.bytes().all(|b| b.is_ascii_digit()) {
                 let value = literal::integer(line.as_bytes()).at(0);
-                return Ok(Some(value.map_err(|fault| lines.locate(fault))?.into()));
+                return Ok(Some(value.map_err(|error| lines.locate(error))?.into()));
             }
             if heading::is_blank(line) || self.titles.skip(lines, notes) {
                 continue;
             }
             let place = content(line);
-            if are_several(line, place.clone()).map_err(|fault| lines.locate(fault))? {
+            if are_several(line, place.clone()).map_err(|error| lines.locate(error))? {
                 let words = &line[place.clone()];
-                // `10 -2` may be a difference, and no-break spaces often part thousands.
+                // `10 -2` may be a difference, and no-break spaces often group thousands.
                 let has_sign = words[1..].contains(['+', '-']);
                 if has_sign || lines.has_group_spaces {
                     let note = format!("{} is read as several indices", quote(words));
@@ -83,7 +91,7 @@ impl Indices {
                 self.several = place;
                 continue;
             }
-            let span = single(line, true).map_err(|fault| lines.locate(fault))?;
+            let span = single(line, true).map_err(|error| lines.locate(error))?;
             if let Some(note) = comma_note(line, &span) {
                 self.note(note, lines, notes);
             }
@@ -91,7 +99,7 @@ impl Indices {
         }
     }
 
-    fn next_word(&mut self, lines: &Lines<'_>) -> Option<Range<usize>> {
+    fn next_word(&mut self, lines: &LineReader<'_>) -> Option<Range<usize>> {
         if self.several.is_empty() {
             return None;
         }
@@ -101,7 +109,7 @@ impl Indices {
     }
 
     /// One note is enough for a file whose lines are all alike.
-    fn note(&mut self, note: String, lines: &Lines<'_>, notes: &mut Vec<String>) {
+    fn note(&mut self, note: String, lines: &LineReader<'_>, notes: &mut Vec<String>) {
         if !std::mem::replace(&mut self.has_noted, true) {
             notes.push(format!("line {}: {note}", lines.number));
         }
@@ -109,7 +117,7 @@ impl Indices {
 }
 
 /// Whether `place` holds two or more plain integers, and nothing else.
-fn are_several(line: &str, place: Range<usize>) -> Parsed<bool> {
+fn are_several(line: &str, place: Range<usize>) -> Result<bool> {
     let is_plain = |word: Range<usize>| {
         let digits = line[word.clone()]
             .strip_prefix(['+', '-'])
@@ -127,11 +135,5 @@ fn are_several(line: &str, place: Range<usize>) -> Parsed<bool> {
 }
 
 fn words(line: &str, place: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-    let mut start = place.start;
-    let ranges = line[place].split([' ', '\t']).map(move |word| {
-        let range = start..start + word.len();
-        start = range.end + 1;
-        range
-    });
-    ranges.filter(|range| !range.is_empty())
+    split(line, place, *b" \t").filter(|word| !word.is_empty())
 }

@@ -4,12 +4,14 @@ use std::collections::HashSet;
 
 use num_bigint::BigInt;
 
-use crate::parse::fault::{Fault, Parsed, quote};
-use crate::parse::syntax::{Dialect, Kind, Node, Parser};
-use crate::parse::{cell, names, number};
+use crate::parse::expr::syntax::{Dialect, Expr, Kind, Parser};
+use crate::parse::expr::{names, number};
+use crate::parse::text::excerpt::quote;
+use crate::parse::text::slices::unquote;
+use crate::runtime::error::{Error, Result};
 
 /// Expressions that are all equal: two, or more in a chain.
-pub(super) type Chain<'t> = Vec<Node<'t>>;
+pub(super) type Chain<'t> = Vec<Expr<'t>>;
 
 /// `variable >= lowest`.
 #[derive(Clone)]
@@ -27,14 +29,14 @@ pub(super) struct Statements<'t> {
     pub equations: Vec<(Chain<'t>, Option<Bound<'t>>)>,
 }
 
-pub(super) fn read(text: &str) -> Parsed<Statements<'_>> {
-    let place = cell::unquote(text, 0..text.len());
+pub(super) fn read(text: &str) -> Result<Statements<'_>> {
+    let place = unquote(text, 0..text.len());
     let (text, variables) = (&text[..place.end], variables(text));
     let mut parser = Parser::new(text, place.start, Dialect::Equations { variables });
     let mut statements = Statements::default();
     // A range belongs to the equation before it in its sentence, or else to the one after it.
     let (mut waiting, mut sentence_has_equation) = (None, false);
-    skip_links(&mut parser);
+    skip_connectives(&mut parser);
     while !parser.rest().is_empty() {
         if let Some(bound) = bound(&mut parser)? {
             if waiting.is_some() {
@@ -51,7 +53,7 @@ pub(super) fn read(text: &str) -> Parsed<Statements<'_>> {
             }
         }
         let unread = parser.rest().len();
-        let ends_sentence = skip_links(&mut parser);
+        let ends_sentence = skip_connectives(&mut parser);
         if parser.rest().len() == unread && !ends_sentence && !parser.bound_follows() {
             return Err(parser.unexpected("an operator, or `;` before the next equation"));
         }
@@ -65,7 +67,8 @@ pub(super) fn read(text: &str) -> Parsed<Statements<'_>> {
     waiting.map_or(Ok(statements), |bound| Err(stray(&bound)))
 }
 
-/// n, and each name that starts an index and takes none. `k(k+1)` is then known for a product.
+/// The index variables: n, and each letter that starts an index and has no index of its own.
+/// They tell the product `k(k+1)` from the term `a(k+1)`.
 fn variables(text: &str) -> HashSet<&str> {
     let mut variables = HashSet::from(["n"]);
     for (at, _) in text.match_indices(['(', '[', '{', '_']) {
@@ -82,7 +85,7 @@ fn variables(text: &str) -> HashSet<&str> {
 }
 
 /// Skips punctuation and words such as `with`, and tells whether a sentence has ended.
-fn skip_links(parser: &mut Parser<'_>) -> bool {
+fn skip_connectives(parser: &mut Parser<'_>) -> bool {
     let mut ends_sentence = false;
     loop {
         let rest = parser.rest();
@@ -98,11 +101,11 @@ fn skip_links(parser: &mut Parser<'_>) -> bool {
 }
 
 /// Reads `n >= 2`, `(for n > 1)` or `2 <= n`, if that comes next.
-fn bound<'t>(parser: &mut Parser<'t>) -> Parsed<Option<Bound<'t>>> {
+fn bound<'t>(parser: &mut Parser<'t>) -> Result<Option<Bound<'t>>> {
     let start = parser.at;
     let is_bracketed = parser.bound_follows() && parser.eat("(");
     if is_bracketed {
-        skip_links(parser);
+        skip_connectives(parser);
     }
     let rest = parser.rest();
     let sign = rest
@@ -141,7 +144,7 @@ fn bound<'t>(parser: &mut Parser<'t>) -> Parsed<Option<Bound<'t>>> {
     }))
 }
 
-fn chain<'t>(parser: &mut Parser<'t>, text: &str) -> Parsed<Chain<'t>> {
+fn chain<'t>(parser: &mut Parser<'t>, text: &str) -> Result<Chain<'t>> {
     let start = parser.rest();
     let at = parser.at;
     let mut chain = vec![parser.sum()?];
@@ -150,11 +153,11 @@ fn chain<'t>(parser: &mut Parser<'t>, text: &str) -> Parsed<Chain<'t>> {
     }
     match &chain[..] {
         [_] => Err(match misreading(&text[..at], start) {
-            Some(message) => Fault::new(at, message),
+            Some(message) => Error::bad_input_at(at, message),
             None => parser.unexpected("`=`, as in a(n) = 2a(n-1); a(0) = 1"),
         }),
         [
-            Node {
+            Expr {
                 kind: Kind::Name("n"),
                 at,
             },
@@ -190,26 +193,26 @@ fn misreading(before: &str, rest: &str) -> Option<String> {
     })
 }
 
-fn only_lower_bounds(at: usize) -> Fault {
-    let message = "only a range with no end, such as n >= 2, can be honoured; \
+fn only_lower_bounds(at: usize) -> Error {
+    let message = "only a range with no end, such as n >= 2, is supported; \
                    state early values one by one, as in a(0) = a(1) = 1";
-    Fault::new(at, message)
+    Error::bad_input_at(at, message)
 }
 
-fn stray(bound: &Bound<'_>) -> Fault {
-    Fault::new(
+fn stray(bound: &Bound<'_>) -> Error {
+    Error::bad_input_at(
         bound.at,
         "this range has no equation of its own; put one range after each equation",
     )
 }
 
-/// Whether a chain speaks of all n. `a(0) = a(n)` does not, and is refused as a value.
+/// Whether a chain holds for a variable index. `a(0) = a(n)` does not, and is refused as a value.
 fn is_equation(chain: &Chain<'_>) -> bool {
     let is_value = matches!(&chain[0].kind, Kind::Term(_, index) if !index.has_name());
     !is_value && chain.iter().any(has_variable_index)
 }
 
-fn has_variable_index(node: &Node<'_>) -> bool {
+fn has_variable_index(node: &Expr<'_>) -> bool {
     match &node.kind {
         Kind::Term(_, index) => index.has_name(),
         _ => node.parts().iter().any(has_variable_index),

@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, HashMap};
 use num_bigint::BigInt;
 
 use super::statement::Chain;
-use crate::parse::fault::{At, Fault, Parsed, quote};
-use crate::parse::number;
-use crate::parse::rational::Rational;
-use crate::parse::syntax::{Kind, Node};
-use crate::parse::values::Tally;
+use crate::parse::expr::number;
+use crate::parse::expr::rational::Rational;
+use crate::parse::expr::syntax::{Expr, Kind};
+use crate::parse::text::excerpt::quote;
+use crate::parse::text::tally::MemoryTally;
+use crate::runtime::error::{At, Error, Result};
 use crate::runtime::format;
 
 /// For each name, the value at each index and the place where it is stated.
@@ -22,8 +23,8 @@ pub(super) fn term(name: &str, index: &BigInt) -> String {
 }
 
 impl<'t> Stated<'t> {
-    pub fn new(chains: Vec<Chain<'t>>) -> Parsed<Self> {
-        let (mut stated, mut tally) = (Self::default(), Tally::default());
+    pub fn new(chains: Vec<Chain<'t>>) -> Result<Self> {
+        let (mut stated, mut tally) = (Self::default(), MemoryTally::default());
         for chain in chains {
             let (terms, last) = (&chain[..chain.len() - 1], &chain[chain.len() - 1]);
             let mut places = Vec::new();
@@ -31,7 +32,7 @@ impl<'t> Stated<'t> {
                 let Kind::Term(name, index) = &node.kind else {
                     let message = "a term belongs here, as in a(0) = 1 or a(n) = 2a(n-1); \
                                    put `;` between equations";
-                    return Err(Fault::new(node.at, message));
+                    return Err(Error::bad_input_at(node.at, message));
                 };
                 places.push((*name, number::integer(index)?, node.at));
             }
@@ -48,7 +49,7 @@ impl<'t> Stated<'t> {
                         format::integer(other),
                         format::integer(&value)
                     );
-                    return Err(Fault::new(at, message));
+                    return Err(Error::bad_input_at(at, message));
                 }
                 stated
                     .0
@@ -65,16 +66,16 @@ impl<'t> Stated<'t> {
     }
 
     /// The value of a term with a fixed index, such as the `a(0)` of `a(1) = a(0) + 1`.
-    pub fn constant(&self, leaf: &Node<'_>) -> Parsed<Rational> {
+    pub fn constant(&self, leaf: &Expr<'_>) -> Result<Rational> {
         let Kind::Term(name, index) = &leaf.kind else {
-            return Err(Fault::new(
+            return Err(Error::bad_input_at(
                 leaf.at,
                 "an initial value must be a constant; write an integer",
             ));
         };
         let index = number::integer(index)?;
         let missing = || {
-            Fault::new(
+            Error::bad_input_at(
                 leaf.at,
                 format!("{} has no value yet; state it first", term(name, &index)),
             )
@@ -96,7 +97,7 @@ impl<'t> Stated<'t> {
     }
 
     /// The lowest index of a name and the values from there on, which must have no gap.
-    pub fn run(&self, name: &str) -> Parsed<Option<(BigInt, Vec<BigInt>)>> {
+    pub fn run(&self, name: &str) -> Result<Option<(BigInt, Vec<BigInt>)>> {
         let Some((values, (first, _))) = self
             .0
             .get(name)
@@ -113,7 +114,7 @@ impl<'t> Stated<'t> {
                      after the last stated value, so state all up to there",
                     term(name, &due)
                 );
-                return Err(Fault::new(*at, message));
+                return Err(Error::bad_input_at(*at, message));
             }
             run.push(value.clone());
         }

@@ -1,12 +1,11 @@
 //! Tells a table from a list. Read row by row, its labels would pass for entries.
 
-use super::fault::Fault;
-use super::heading::HARD;
-use super::lines::Lines;
+use super::heading::DELIMITERS;
+use crate::parse::text::lines::LineReader;
 use crate::runtime::error::{Error, Result};
 
 /// The rows below a header, for as long as they look like a table's.
-pub(super) struct Columns {
+pub(crate) struct Columns {
     /// The cells of the header.
     named: usize,
     /// Whether the first of them is empty, as it is above the labels that pandas saves.
@@ -20,10 +19,10 @@ pub(super) struct Columns {
 
 impl Columns {
     pub fn below(header: &str) -> Self {
-        let header = header.trim_end_matches(HARD);
+        let header = header.trim_end_matches(DELIMITERS);
         Self {
-            named: header.split(HARD).count(),
-            has_corner: header.trim_start_matches('"').starts_with(HARD),
+            named: header.split(DELIMITERS).count(),
+            has_corner: header.trim_start_matches('"').starts_with(DELIMITERS),
             rows: 0,
             width: 0,
             label: None,
@@ -32,7 +31,7 @@ impl Columns {
     }
 
     /// Takes the current line, which has `width` entries. Nothing is left if it fits no table.
-    pub fn with_row(mut self, lines: &Lines<'_>, width: usize) -> Option<Self> {
+    pub fn with_row(mut self, lines: &LineReader<'_>, width: usize) -> Option<Self> {
         let mut cells = lines.clean().split([' ', '\t', ',', ';', '"']);
         let label = cells.find(|cell| !cell.is_empty())?.parse::<u64>().ok();
         let label = label.filter(|&label| match self.rows {
@@ -46,7 +45,7 @@ impl Columns {
         self.refusal.get_or_insert_with(|| {
             let message = "this is a table of several columns, which may hold labels; give one row \
                            or one column, as pandas saves it with index=False";
-            lines.locate(Fault::new(0, message))
+            lines.locate(Error::bad_input_at(0, message))
         });
         (self.rows, self.width) = (self.rows + 1, width);
         self.label = label.map(|label| label + 1);

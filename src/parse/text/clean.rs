@@ -1,9 +1,9 @@
-//! Text as it was typed, to the plain form that the parsers read, and places back again.
+//! Cleans typed text into the ASCII that the parsers read, and maps their errors back to it.
 
 use std::borrow::Cow;
 
-use super::fault::{self, Fault, Parsed};
-use crate::runtime::error::{Error, Result};
+use super::excerpt;
+use crate::runtime::error::{Error, Position, Result};
 
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵏ";
 const SUBSCRIPTS: &str = "₀₁₂₃₄₅₆₇₈₉₊₋₍₎ₙᵢₖ";
@@ -17,10 +17,12 @@ const CELL_ERRORS: [&str; 8] = [
 
 /// Some decoded input.
 #[derive(Clone, Copy)]
-pub(super) struct Text<'t> {
+pub(crate) struct Text<'t> {
     pub typed: &'t str,
-    /// The number of its first line, unless it is an argument of one line.
-    pub line: Option<u64>,
+    /// Where it starts in the input.
+    pub start: Position,
+    /// Whether a message names the line. It does not for an argument of one line.
+    pub names_line: bool,
 }
 
 impl<'t> Text<'t> {
@@ -31,22 +33,23 @@ impl<'t> Text<'t> {
             return Cow::Borrowed(self.typed);
         }
         let mut clean = String::with_capacity(self.typed.len());
-        self.fold(|_, c| clean.push(c));
+        self.for_each_char(|_, c| clean.push(c));
         Cow::Owned(clean)
     }
 
     /// Runs `parser` on the cleaned text.
-    pub fn parse<T>(self, parser: impl FnOnce(&str) -> Parsed<T>) -> Result<T> {
-        parser(&self.clean()).map_err(|fault| self.locate(fault))
+    pub fn parse<T>(self, parser: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+        parser(&self.clean()).map_err(|error| self.locate(error))
     }
 
-    /// The fault as an error that names its line, and shows it as it was typed.
-    pub fn locate(self, fault: Fault) -> Error {
-        let Some(at) = fault.at else {
-            return fault.error;
+    /// Turns the byte of the cleaned text that `error` points at into a position, and adds the
+    /// line as it was typed to the message.
+    pub fn locate(self, error: Error) -> Error {
+        let Some(at) = error.byte() else {
+            return error;
         };
         let (mut length, mut origin) = (0, None);
-        self.fold(|typed_at, c| {
+        self.for_each_char(|typed_at, c| {
             length += c.len_utf8();
             if length > at {
                 origin.get_or_insert(typed_at);
@@ -54,19 +57,26 @@ impl<'t> Text<'t> {
         });
         let end = self.typed.trim_end().len();
         let (before, after) = self.typed.split_at(origin.unwrap_or(end));
-        let line = self.line.map_or(String::new(), |first| {
-            format!("line {}: ", first + before.matches('\n').count() as u64)
-        });
-        let shown = fault::excerpt(
-            before.rsplit('\n').next().unwrap_or(before),
-            after.split('\n').next().unwrap_or(after),
-        );
-        let message = format!("{line}{}\n{shown}", fault.error);
-        Error::new(fault.error.kind(), message)
+        let (above, left) = before.split_at(before.rfind('\n').map_or(0, |i| i + 1));
+        let first_column = if above.is_empty() {
+            self.start.column
+        } else {
+            1
+        };
+        let position = Position {
+            line: self.start.line + above.matches('\n').count() as u64,
+            column: first_column + left.chars().count() as u64,
+        };
+        let shown = excerpt::excerpt(left, after.split('\n').next().unwrap_or(after));
+        let error = error.reworded(|message| format!("{message}\n{shown}"));
+        match self.names_line {
+            true => error.on_line(position),
+            false => error.with_position(Some(position)),
+        }
     }
 
-    /// Gives each character of the cleaned text, with the byte that it comes from.
-    fn fold(self, mut emit: impl FnMut(usize, char)) {
+    /// Calls `emit` on each character of the cleaned text, with the typed byte that it comes from.
+    fn for_each_char(self, mut emit: impl FnMut(usize, char)) {
         let (mut in_comment, mut script) = (false, None);
         for (at, c) in self.typed.char_indices() {
             // A run of raised or lowered characters is one bracketed exponent or index.
@@ -80,7 +90,7 @@ impl<'t> Text<'t> {
                     .for_each(|c| emit(at, c));
                 script = operator;
             }
-            let c = scripted.map_or_else(|| plain(c), |(_, value)| value);
+            let c = scripted.map_or_else(|| to_ascii(c), |(_, value)| value);
             let rest = || &self.typed[at..];
             match c {
                 '\n' => in_comment = false,
@@ -106,12 +116,12 @@ impl<'t> Text<'t> {
 }
 
 /// Whether cleaning would change nothing, by a quick test.
-pub(super) fn is_clean(text: &str) -> bool {
+pub(crate) fn is_clean(text: &str) -> bool {
     text.is_ascii() && memchr::memchr2(b'#', b'`', text.as_bytes()).is_none()
 }
 
 /// The ASCII character that `c` stands for, or else `c`.
-pub(super) fn plain(c: char) -> char {
+pub(crate) fn to_ascii(c: char) -> char {
     match c {
         '\0'..='\x7f' => c,
         '！'..='～' => char::from((u32::from(c) - 0xFEE0) as u8),
@@ -134,9 +144,10 @@ fn spans_range(text: &str, at: usize) -> bool {
     let Some(after) = text[at..].strip_prefix(EN_DASH) else {
         return false;
     };
-    let parts = |c: char| c == EN_DASH || " \t\n,;=[]{}\"'".contains(plain(c));
+    let ends_cell = |c: char| c == EN_DASH || " \t\n,;=[]{}\"'".contains(to_ascii(c));
     let number = |cell: Option<&str>| cell?.parse::<f64>().ok();
-    let ends = number(text[..at].rsplit(parts).next()).zip(number(after.split(parts).next()));
+    let ends =
+        number(text[..at].rsplit(ends_cell).next()).zip(number(after.split(ends_cell).next()));
     ends.is_some_and(|(first, last)| first < last)
 }
 
@@ -162,8 +173,12 @@ mod tests {
     use super::*;
 
     fn text(typed: &str) -> Text<'_> {
-        let line = Some(1);
-        Text { typed, line }
+        let (start, names_line) = (Position::line_start(1), true);
+        Text {
+            typed,
+            start,
+            names_line,
+        }
     }
 
     #[test]
@@ -181,10 +196,9 @@ mod tests {
     #[test]
     fn a_place_is_shown_as_it_was_typed() {
         let text = text("# 注\n１０²，x\n");
-        let fault = Fault::new(text.clean().find('x').unwrap(), "no");
-        assert_eq!(
-            text.locate(fault).to_string(),
-            "line 2: no\n  １０²，x\n         ^"
-        );
+        let error = Error::bad_input_at(text.clean().find('x').unwrap(), "no");
+        let error = text.locate(error);
+        assert_eq!(error.to_string(), "line 2: no\n  １０²，x\n         ^");
+        assert_eq!(error.position(), Some(Position { line: 2, column: 5 }));
     }
 }

@@ -12,14 +12,15 @@ use num_traits::One;
 use solved::Solved;
 use stated::{Stated, term};
 
-use super::fault::{At, Fault, Parsed, quote};
-use crate::runtime::cost::Cost;
-use crate::runtime::error::Error;
+use crate::parse::text::excerpt::quote;
+use crate::runtime::cost::{Cost, WORD_OP};
+use crate::runtime::error::{At, Error, Result};
 use crate::runtime::{format, limits, progress};
-use crate::sequence::Recurrence;
-use crate::sequence::equations::{self, Link, Rule};
+use crate::sequence::equations::{Link, Rule};
+use crate::sequence::{Recurrence, equations};
 
-const SECONDS_PER_PRODUCT: f64 = 5e-8;
+/// The time of one multiply-add on small big integers.
+const SECONDS_PER_PRODUCT: f64 = 50.0 * WORD_OP;
 
 /// A sequence, while its first index is being found.
 struct Sequence<'a, 't> {
@@ -29,7 +30,7 @@ struct Sequence<'a, 't> {
     first: Option<BigInt>,
 }
 
-pub(super) fn read(text: &str, name: Option<&str>, notes: &mut Vec<String>) -> Parsed<Recurrence> {
+pub(crate) fn read(text: &str, name: Option<&str>, notes: &mut Vec<String>) -> Result<Recurrence> {
     let statements = statement::read(text)?;
     let stated = Stated::new(statements.values)?;
     let (mut solved, mut numbers) = (Vec::new(), HashMap::new());
@@ -41,7 +42,7 @@ pub(super) fn read(text: &str, name: Option<&str>, notes: &mut Vec<String>) -> P
                     "{} has a second equation here; give each sequence one, and put `;` between them",
                     quote(equation.name)
                 );
-                return Err(Fault::new(equation.at, message));
+                return Err(Error::bad_input_at(equation.at, message));
             }
             solved.push(equation);
         }
@@ -80,10 +81,10 @@ pub(super) fn read(text: &str, name: Option<&str>, notes: &mut Vec<String>) -> P
         sequence.check_start(&sequences)?;
         sequence.check_range(&sequences)?;
     }
-    Ok(equations::solve(rules(sequences)?, target)?)
+    equations::solve(rules(sequences)?, target)
 }
 
-fn target(solved: &[Solved<'_, '_>], name: Option<&str>) -> Result<usize, Error> {
+fn target(solved: &[Solved<'_, '_>], name: Option<&str>) -> Result<usize> {
     if solved.is_empty() {
         return Err(Error::bad_input(
             "there is no equation; write as in a(n) = 2a(n-1); a(0) = 1",
@@ -110,7 +111,7 @@ fn target(solved: &[Solved<'_, '_>], name: Option<&str>) -> Result<usize, Error>
         })
 }
 
-/// The sequences, each after those that its `chosen` links lead to; or else one on a cycle.
+/// A topological order of the sequences along their `chosen` links, or else one on a cycle.
 fn ordered(
     sequences: &[Sequence<'_, '_>],
     chosen: impl Fn(&Link) -> bool,
@@ -124,11 +125,11 @@ fn ordered(
 
 /// Gives a first index to each sequence with no stated value or range, such as s(n) = a(n) + b(n).
 /// It starts as soon as its terms exist. If they always do, it starts where it is needed, or at 0.
-fn place_unstated(sequences: &mut [Sequence<'_, '_>], target: usize) -> Parsed<()> {
+fn place_unstated(sequences: &mut [Sequence<'_, '_>], target: usize) -> Result<()> {
     let order =
         ordered(sequences, |link| sequences[link.sequence].first.is_none()).map_err(|i| {
             let Solved { name, at, .. } = sequences[i].equation;
-            Fault::new(
+            Error::bad_input_at(
                 at,
                 format!(
                     "{} has no initial value; state one, such as {} = 1",
@@ -176,7 +177,7 @@ impl Sequence<'_, '_> {
     }
 
     /// Refuses an equation whose first use needs a term that does not exist.
-    fn check_start(&self, all: &[Self]) -> Parsed<()> {
+    fn check_start(&self, all: &[Self]) -> Result<()> {
         let (name, start) = (self.equation.name, self.start());
         if let Some((from, at)) = self
             .equation
@@ -189,7 +190,7 @@ impl Sequence<'_, '_> {
                 term(name, &start),
                 term(name, from)
             );
-            return Err(Fault::new(*at, message));
+            return Err(Error::bad_input_at(*at, message));
         }
         let lacking = |(link, _): &&(Link, usize)| &start - link.lag < all[link.sequence].first();
         let Some((link, at)) = self.links.iter().find(lacking) else {
@@ -199,11 +200,11 @@ impl Sequence<'_, '_> {
         let own = term(name, &start);
         let message =
             format!("an initial value is missing: {own} needs {needed}; state one of them");
-        Err(Fault::new(*at, message))
+        Err(Error::bad_input_at(*at, message))
     }
 
     /// Where a stated range covers stated values, they must obey the equation.
-    fn check_range(&self, all: &[Self]) -> Parsed<()> {
+    fn check_range(&self, all: &[Self]) -> Result<()> {
         let Some((from, at)) = &self.equation.from else {
             return Ok(());
         };
@@ -217,11 +218,7 @@ impl Sequence<'_, '_> {
         );
         let count = usize::try_from(&start - &index).unwrap_or(0);
         let seconds = count as f64 * self.links.len() as f64 * SECONDS_PER_PRODUCT;
-        Cost {
-            bytes: 0.0,
-            seconds,
-        }
-        .admit(|| "checking the stated values".into())?;
+        Cost::time(seconds).admit(|| "checking the stated values".into())?;
         for value in &self.stated[self.stated.len() - count..] {
             progress::checkpoint()?;
             let product = |(link, _): &(Link, usize)| {
@@ -241,7 +238,7 @@ impl Sequence<'_, '_> {
                     term(self.equation.name, &index),
                     format::integer(value),
                 );
-                return Err(Fault::new(*at, message));
+                return Err(Error::bad_input_at(*at, message));
             }
             index += 1;
         }
@@ -250,9 +247,9 @@ impl Sequence<'_, '_> {
 
     /// The forcing term as the sequence with number `own`.
     ///
-    /// Its polynomial is monic with integer roots, so if as many values as its order are integers,
+    /// Its annihilator is monic with integer coefficients, so if its initial values are integers,
     /// all later ones are.
-    fn forcing(&self, own: usize) -> Parsed<Rule> {
+    fn forcing(&self, own: usize) -> Result<Rule> {
         let (roots, first) = (&self.equation.roots, self.start());
         let order: usize = roots.values().sum();
         limits::admit_order(order)?;
@@ -271,12 +268,12 @@ impl Sequence<'_, '_> {
             / 8.0;
         Cost {
             bytes: 4.0 * bytes,
-            seconds: bytes * 1e-7,
+            seconds: bytes * 100.0 * WORD_OP,
         }
         .admit(|| format!("a forcing term of order {order}"))?;
         let stated = (0..order)
             .map(|i| self.equation.forcing(&(&first + i)))
-            .collect::<Parsed<_>>()?;
+            .collect::<Result<_>>()?;
         Ok(Rule {
             first,
             stated,
@@ -286,7 +283,7 @@ impl Sequence<'_, '_> {
 }
 
 /// The sequences, and after them one for each forcing term.
-fn rules(sequences: Vec<Sequence<'_, '_>>) -> Parsed<Vec<Rule>> {
+fn rules(sequences: Vec<Sequence<'_, '_>>) -> Result<Vec<Rule>> {
     let (count, mut rules, mut forcings) = (sequences.len(), Vec::new(), Vec::new());
     for mut sequence in sequences {
         let mut links: Vec<Link> = sequence.links.drain(..).map(|(link, _)| link).collect();

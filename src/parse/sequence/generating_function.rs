@@ -3,17 +3,19 @@
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive, Zero};
 
-use super::fault::{At, Fault, Parsed, quote};
-use super::syntax::{Dialect, Kind, Node, Parser};
-use super::{cell, heading, literal, number, rational};
+use crate::parse::expr::syntax::{Dialect, Expr, Kind, Parser};
+use crate::parse::expr::{literal, number, rational};
+use crate::parse::text::excerpt::quote;
+use crate::parse::text::label;
+use crate::parse::text::slices::unquote;
 use crate::poly::sparse::{MAX_DEGREE, SparsePolynomial};
 use crate::ring::product_tree;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::error::{At, Error, Result};
 use crate::runtime::{format, limits};
 use crate::sequence::Recurrence;
 
-pub(super) fn read(text: &str, offset: Option<BigInt>) -> Parsed<Recurrence> {
-    let place = cell::unquote(text, 0..text.len());
+pub(crate) fn read(text: &str, offset: Option<BigInt>) -> Result<Recurrence> {
+    let place = unquote(text, 0..text.len());
     let (text, start) = (&text[..place.end], place.start);
     let mut parser = Parser::new(
         text,
@@ -27,23 +29,23 @@ pub(super) fn read(text: &str, offset: Option<BigInt>) -> Parsed<Recurrence> {
     }
     let Laurent {
         mut valuation,
-        top,
-        bottom,
+        numerator,
+        denominator,
     } = expand(&node)?;
     if offset.is_none() && valuation.is_negative() {
         let lowest = format::integer(&valuation);
         let message = format!(
             "the series starts at x^{lowest}; give a function with no pole at 0, or the offset {lowest}"
         );
-        return Err(Fault::new(node.at, message));
+        return Err(Error::bad_input_at(node.at, message));
     }
     let offset = offset.unwrap_or_default();
-    if top.is_zero() {
+    if numerator.is_zero() {
         valuation.clone_from(&offset);
     }
     let zeros = degree(&(&valuation - &offset).max(BigInt::ZERO)).at(node.at)?;
-    let series =
-        Recurrence::from_gf(top.raised(zeros).to_dense()?, bottom.to_dense()?).at(node.at)?;
+    let series = Recurrence::from_gf(numerator.raised(zeros).to_dense()?, denominator.to_dense()?)
+        .at(node.at)?;
     let dropped = (&offset - valuation).max(BigInt::ZERO);
     Ok(series.without_first(dropped).with_offset(offset))
 }
@@ -58,7 +60,7 @@ fn label_length(text: &str) -> usize {
         .into_iter()
         .find(is_caption)
         .map_or(0, str::len);
-    let label = heading::label_length(&text[caption..]);
+    let label = label::length(&text[caption..]);
     // An exponential generating function is another series.
     let is_exponential = text[caption..][..label]
         .to_ascii_lowercase()
@@ -67,34 +69,34 @@ fn label_length(text: &str) -> usize {
     caption + if is_exponential { 0 } else { label }
 }
 
-/// x^valuation · top/bottom, where neither has the factor x. Zero has valuation 0.
+/// x^valuation · numerator/denominator, where neither has the factor x. Zero has valuation 0.
 ///
-/// The power of x stands apart because it costs nothing, even when it is x^(10^18).
+/// The power of x is kept separate, so that even x^(10^18) takes no memory.
 struct Laurent {
     valuation: BigInt,
-    top: SparsePolynomial,
-    bottom: SparsePolynomial,
+    numerator: SparsePolynomial,
+    denominator: SparsePolynomial,
 }
 
-fn expand(node: &Node<'_>) -> Parsed<Laurent> {
-    let monomial = |valuation: u8, top, bottom| {
+fn expand(node: &Expr<'_>) -> Result<Laurent> {
+    let monomial = |valuation: u8, numerator, denominator| {
         Laurent::new(
             valuation.into(),
-            SparsePolynomial::constant(top),
-            SparsePolynomial::constant(bottom),
+            SparsePolynomial::constant(numerator),
+            SparsePolynomial::constant(denominator),
         )
     };
     match &node.kind {
         Kind::Literal(literal) => {
-            let (top, bottom) = literal::value(literal).at(node.at)?.into_parts();
-            rational::admit_digits(&top).at(node.at)?;
-            Ok(monomial(0, top, bottom))
+            let (numerator, denominator) = literal::value(literal).at(node.at)?.into_parts();
+            rational::admit_digits(&numerator).at(node.at)?;
+            Ok(monomial(0, numerator, denominator))
         }
         Kind::Name("x") => Ok(monomial(1, 1.into(), 1.into())),
         Kind::Negative(inner) => {
             let inner = expand(inner)?;
             Ok(Laurent {
-                top: inner.top.negative(),
+                numerator: inner.numerator.negative(),
                 ..inner
             })
         }
@@ -109,65 +111,82 @@ fn expand(node: &Node<'_>) -> Parsed<Laurent> {
                 "{} is unknown; write a rational function of x, such as x/(1-x-x^2)",
                 quote(name)
             );
-            Err(Fault::new(node.at, message))
+            Err(Error::bad_input_at(node.at, message))
         }
-        Kind::Binomial(_) => Err(Fault::new(node.at, "write a rational function of x")),
+        Kind::Binomial(_) => Err(Error::bad_input_at(
+            node.at,
+            "write a rational function of x",
+        )),
     }
 }
 
 impl Laurent {
-    fn new(valuation: BigInt, top: SparsePolynomial, bottom: SparsePolynomial) -> Self {
-        match top.terms().first() {
+    fn new(valuation: BigInt, numerator: SparsePolynomial, denominator: SparsePolynomial) -> Self {
+        match numerator.terms().first() {
             Some(&(lowest, _)) => Self {
                 valuation: valuation + lowest,
-                top: top.lowered(lowest),
-                bottom,
+                numerator: numerator.lowered(lowest),
+                denominator,
             },
             None => Self {
                 valuation: BigInt::ZERO,
-                top,
-                bottom: SparsePolynomial::constant(1),
+                numerator,
+                denominator: SparsePolynomial::constant(1),
             },
         }
     }
 
     fn plus(self, other: Self) -> Result<Self> {
-        if self.top.is_zero() || other.top.is_zero() {
-            return Ok(if self.top.is_zero() { other } else { self });
+        if self.numerator.is_zero() || other.numerator.is_zero() {
+            return Ok(if self.numerator.is_zero() {
+                other
+            } else {
+                self
+            });
         }
         let (low, high) = if self.valuation <= other.valuation {
             (self, other)
         } else {
             (other, self)
         };
-        let raised = high.top.raised(degree(&(high.valuation - &low.valuation))?);
-        if low.bottom == high.bottom {
-            return Ok(Self::new(low.valuation, low.top.plus(raised), low.bottom));
+        let raised = high
+            .numerator
+            .raised(degree(&(high.valuation - &low.valuation))?);
+        if low.denominator == high.denominator {
+            return Ok(Self::new(
+                low.valuation,
+                low.numerator.plus(raised),
+                low.denominator,
+            ));
         }
-        let top = low
-            .top
-            .times(&high.bottom)?
-            .plus(raised.times(&low.bottom)?);
+        let numerator = low
+            .numerator
+            .times(&high.denominator)?
+            .plus(raised.times(&low.denominator)?);
         Ok(Self::new(
             low.valuation,
-            top,
-            low.bottom.times(&high.bottom)?,
+            numerator,
+            low.denominator.times(&high.denominator)?,
         ))
     }
 
     fn times(self, other: Self) -> Result<Self> {
-        let (top, bottom) = (
-            self.top.times(&other.top)?,
-            self.bottom.times(&other.bottom)?,
+        let (numerator, denominator) = (
+            self.numerator.times(&other.numerator)?,
+            self.denominator.times(&other.denominator)?,
         );
-        Ok(Self::new(self.valuation + other.valuation, top, bottom))
+        Ok(Self::new(
+            self.valuation + other.valuation,
+            numerator,
+            denominator,
+        ))
     }
 
     fn reciprocal(self) -> Result<Self> {
-        if self.top.is_zero() {
-            return Err(Error::bad_input("this divides by zero"));
+        if self.numerator.is_zero() {
+            return Err(rational::division_by_zero());
         }
-        Ok(Self::new(-self.valuation, self.bottom, self.top))
+        Ok(Self::new(-self.valuation, self.denominator, self.numerator))
     }
 
     fn power(self, exponent: &BigInt) -> Result<Self> {
@@ -191,8 +210,8 @@ impl Laurent {
         let valuation = rational::product(&base.valuation, &exponent)?;
         Ok(Self::new(
             valuation,
-            raise(&base.top)?,
-            raise(&base.bottom)?,
+            raise(&base.numerator)?,
+            raise(&base.denominator)?,
         ))
     }
 }

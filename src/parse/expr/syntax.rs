@@ -9,37 +9,37 @@
 
 use std::collections::HashSet;
 
-use super::fault::{At, Fault, Parsed, quote};
 use super::literal;
 use super::names::{is_connective, name};
-use super::values::Tally;
-use crate::runtime::error::Error;
+use crate::parse::text::excerpt::quote;
+use crate::parse::text::tally::MemoryTally;
+use crate::runtime::error::{At, Error, Result};
 
-/// The deepest nesting of brackets and exponents. It bounds every recursion over a [`Node`].
+/// The deepest nesting of brackets and exponents. It bounds every recursion over a [`Expr`].
 const MAX_DEPTH: usize = 200;
 
 /// An expression, and the byte at which it starts.
 #[derive(Debug)]
-pub(super) struct Node<'t> {
+pub(crate) struct Expr<'t> {
     pub at: usize,
     pub kind: Kind<'t>,
 }
 
 #[derive(Debug)]
-pub(super) enum Kind<'t> {
+pub(crate) enum Kind<'t> {
     Literal(&'t str),
     Name(&'t str),
     /// A sequence at an index.
-    Term(&'t str, Box<Node<'t>>),
-    Binomial(Box<[Node<'t>; 2]>),
-    Negative(Box<Node<'t>>),
-    Reciprocal(Box<Node<'t>>),
-    Sum(Vec<Node<'t>>),
-    Product(Vec<Node<'t>>),
-    Power(Box<[Node<'t>; 2]>),
+    Term(&'t str, Box<Expr<'t>>),
+    Binomial(Box<[Expr<'t>; 2]>),
+    Negative(Box<Expr<'t>>),
+    Reciprocal(Box<Expr<'t>>),
+    Sum(Vec<Expr<'t>>),
+    Product(Vec<Expr<'t>>),
+    Power(Box<[Expr<'t>; 2]>),
 }
 
-impl Node<'_> {
+impl Expr<'_> {
     pub fn has_name(&self) -> bool {
         matches!(self.kind, Kind::Name(_)) || self.parts().iter().any(Self::has_name)
     }
@@ -58,7 +58,7 @@ impl Node<'_> {
 }
 
 /// What an expression may hold.
-pub(super) enum Dialect<'t> {
+pub(crate) enum Dialect<'t> {
     /// Literals only, with thousands commas, and every `*` written.
     Number,
     /// Names too, and `*` may be left out.
@@ -69,17 +69,17 @@ pub(super) enum Dialect<'t> {
 }
 
 /// A place in a text, from which expressions are read.
-pub(super) struct Parser<'t> {
+pub(crate) struct Parser<'t> {
     text: &'t str,
     pub at: usize,
     dialect: Dialect<'t>,
     depth: usize,
-    tally: Tally,
+    tally: MemoryTally,
 }
 
 impl<'t> Parser<'t> {
     pub fn new(text: &'t str, at: usize, dialect: Dialect<'t>) -> Self {
-        let (depth, tally) = (0, Tally::default());
+        let (depth, tally) = (0, MemoryTally::default());
         Self {
             text,
             at,
@@ -112,8 +112,8 @@ impl<'t> Parser<'t> {
         found
     }
 
-    /// The fault of finding the next token where `wanted` belongs.
-    pub fn unexpected(&mut self, wanted: &str) -> Fault {
+    /// The error for the next token, where `wanted` was expected.
+    pub fn unexpected(&mut self, wanted: &str) -> Error {
         let rest = self.rest();
         let length = name(rest).len().max(literal::length(rest, false, false));
         let found = match rest.chars().next() {
@@ -127,13 +127,13 @@ impl<'t> Parser<'t> {
         } else {
             ""
         };
-        Fault::new(
+        Error::bad_input_at(
             self.at,
             format!("found {found}, and expected {wanted}{hint}"),
         )
     }
 
-    pub fn sum(&mut self) -> Parsed<Node<'t>> {
+    pub fn sum(&mut self) -> Result<Expr<'t>> {
         let first = self.product()?;
         let mut others = Vec::new();
         // The sign is left for the product to read.
@@ -143,9 +143,9 @@ impl<'t> Parser<'t> {
         Ok(join(first, others, Kind::Sum))
     }
 
-    fn product(&mut self) -> Parsed<Node<'t>> {
+    fn product(&mut self) -> Result<Expr<'t>> {
         let first = self.signed()?;
-        let mut others: Vec<Node<'t>> = Vec::new();
+        let mut others: Vec<Expr<'t>> = Vec::new();
         loop {
             let factor = if self.eat("*") {
                 self.signed()?
@@ -169,7 +169,7 @@ impl<'t> Parser<'t> {
         let rest = self.rest();
         match rest.chars().next() {
             Some('(' | '[' | '{') => !self.bound_follows(),
-            // `(n+1)2^n` is a product, and `x 2` is a slip.
+            // `(n+1)2^n` is a product, and `x 2` is a typo.
             Some('0'..='9') => {
                 let after = &rest[literal::length(rest, false, false)..];
                 let before = self.text[..self.at].trim_end();
@@ -180,7 +180,7 @@ impl<'t> Parser<'t> {
         }
     }
 
-    /// Whether words such as `for` or a range such as `(n > 1)` come next, which are no factor.
+    /// Whether words such as `for` or a range such as `(n > 1)` come next, which end a product.
     pub fn bound_follows(&mut self) -> bool {
         let rest = self.rest();
         let rest = rest
@@ -193,9 +193,9 @@ impl<'t> Parser<'t> {
     }
 
     /// Refuses `1/2n` and `2^2n`, which people read in two ways.
-    fn refuse_loose_factor(&self, previous: &Node<'t>) -> Parsed<()> {
+    fn refuse_loose_factor(&self, previous: &Expr<'t>) -> Result<()> {
         let touches_digit = self.text[..self.at].ends_with(|c: char| c.is_ascii_digit());
-        let is_literal = |node: &Node<'_>| matches!(node.kind, Kind::Literal(_));
+        let is_literal = |node: &Expr<'_>| matches!(node.kind, Kind::Literal(_));
         let message = match &previous.kind {
             Kind::Negative(inner) => return self.refuse_loose_factor(inner),
             Kind::Reciprocal(_) => {
@@ -212,13 +212,13 @@ impl<'t> Parser<'t> {
             }
             _ => return Ok(()),
         };
-        Err(Fault::new(self.at, message))
+        Err(Error::bad_input_at(self.at, message))
     }
 
-    fn signed(&mut self) -> Parsed<Node<'t>> {
+    fn signed(&mut self) -> Result<Expr<'t>> {
         let mut negative = false;
         loop {
-            // An operand is due, so a line end ends nothing.
+            // An operand must follow, so the expression continues past a line end.
             while self.eat("\n") {}
             if self.eat("-") {
                 negative = !negative;
@@ -230,7 +230,7 @@ impl<'t> Parser<'t> {
         if self.eat("^") || self.eat("**") {
             let (at, exponent) = (node.at, self.nested(Self::signed)?);
             let kind = Kind::Power(Box::new([node, exponent]));
-            node = Node { at, kind };
+            node = Expr { at, kind };
         }
         Ok(if negative {
             wrap(node, Kind::Negative)
@@ -239,10 +239,10 @@ impl<'t> Parser<'t> {
         })
     }
 
-    fn atom(&mut self) -> Parsed<Node<'t>> {
+    fn atom(&mut self) -> Result<Expr<'t>> {
         let (rest, at) = (self.rest(), self.at);
         let is_number = matches!(self.dialect, Dialect::Number);
-        self.tally.add(3 * size_of::<Node<'_>>())?;
+        self.tally.add(3 * size_of::<Expr<'_>>())?;
         if rest.starts_with('(') || (!is_number && rest.starts_with(['[', '{'])) {
             return self.bracketed(Self::sum);
         }
@@ -258,11 +258,11 @@ impl<'t> Parser<'t> {
             self.at += word.len();
             self.named(word)?
         };
-        Ok(Node { at, kind })
+        Ok(Expr { at, kind })
     }
 
     /// What the name just read stands for, with its index.
-    fn named(&mut self, word: &'t str) -> Parsed<Kind<'t>> {
+    fn named(&mut self, word: &'t str) -> Result<Kind<'t>> {
         match &self.dialect {
             Dialect::Equations { variables } if !variables.contains(word) => {}
             _ => return Ok(Kind::Name(word)),
@@ -288,11 +288,11 @@ impl<'t> Parser<'t> {
             variable => (variable.len(), Kind::Name(variable)),
         };
         self.at += length;
-        Ok(Kind::Term(word, Box::new(Node { at, kind })))
+        Ok(Kind::Term(word, Box::new(Expr { at, kind })))
     }
 
     /// Reads the opening bracket that comes next, its `content`, and its partner.
-    fn bracketed<T>(&mut self, content: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+    fn bracketed<T>(&mut self, content: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let closing = char::from(partner(self.text.as_bytes()[self.at]));
         self.nested(|parser| {
             parser.at += 1;
@@ -305,7 +305,7 @@ impl<'t> Parser<'t> {
         })
     }
 
-    fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+    fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.depth += 1;
         admit_depth(self.depth).at(self.at)?;
         let parsed = inner(self);
@@ -315,7 +315,7 @@ impl<'t> Parser<'t> {
 }
 
 /// Refuses nesting past [`MAX_DEPTH`].
-pub(super) fn admit_depth(depth: usize) -> Result<(), Error> {
+pub(crate) fn admit_depth(depth: usize) -> Result<()> {
     if depth > MAX_DEPTH {
         return Err(Error::limit(format!(
             "this nests {depth} deep or more, and the limit is {MAX_DEPTH}; use fewer brackets"
@@ -325,7 +325,7 @@ pub(super) fn admit_depth(depth: usize) -> Result<(), Error> {
 }
 
 /// The bracket that closes `opening`.
-pub(super) fn partner(opening: u8) -> u8 {
+pub(crate) fn partner(opening: u8) -> u8 {
     match opening {
         b'(' => b')',
         b'[' => b']',
@@ -333,25 +333,25 @@ pub(super) fn partner(opening: u8) -> u8 {
     }
 }
 
-fn wrap<'t>(inner: Node<'t>, kind: fn(Box<Node<'t>>) -> Kind<'t>) -> Node<'t> {
-    Node {
+fn wrap<'t>(inner: Expr<'t>, kind: fn(Box<Expr<'t>>) -> Kind<'t>) -> Expr<'t> {
+    Expr {
         at: inner.at,
         kind: kind(Box::new(inner)),
     }
 }
 
 fn join<'t>(
-    first: Node<'t>,
-    mut others: Vec<Node<'t>>,
-    kind: fn(Vec<Node<'t>>) -> Kind<'t>,
-) -> Node<'t> {
+    first: Expr<'t>,
+    mut others: Vec<Expr<'t>>,
+    kind: fn(Vec<Expr<'t>>) -> Kind<'t>,
+) -> Expr<'t> {
     if others.is_empty() {
         return first;
     }
     let at = first.at;
     others.insert(0, first);
     others.shrink_to_fit();
-    Node {
+    Expr {
         at,
         kind: kind(others),
     }

@@ -6,33 +6,36 @@ use std::collections::{BTreeMap, HashMap};
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive, Zero};
 
-use super::linear::{self, Context, Reference};
+use super::linear;
+use super::linear::{Context, Reference};
 use super::stated::Stated;
 use super::statement::Bound;
-use crate::parse::fault::{At, Fault, Parsed, quote};
-use crate::parse::rational::{self, Rational};
-use crate::parse::syntax::{Kind, Node};
-use crate::parse::values::Tally;
-use crate::runtime::format;
-use crate::runtime::limits::{self, MAX_ORDER};
+use crate::parse::expr::rational;
+use crate::parse::expr::rational::Rational;
+use crate::parse::expr::syntax::{Expr, Kind};
+use crate::parse::text::excerpt::quote;
+use crate::parse::text::tally::MemoryTally;
+use crate::runtime::error::{At, Error, Result};
+use crate::runtime::limits::MAX_ORDER;
+use crate::runtime::{format, limits};
 use crate::sequence::equations::{Link, Roots};
 
 /// name(n) = Σ `uses` + a forcing term.
 pub(super) struct Solved<'a, 't> {
     pub name: &'t str,
     pub at: usize,
-    uses: Vec<Use<'t>>,
+    uses: Vec<Dependency<'t>>,
     /// The lowest index that the stated range covers, and the place of that range.
     pub from: Option<(BigInt, usize)>,
-    /// Those of the forcing term; none if there is none.
+    /// The characteristic roots of the forcing term; empty if there is none.
     pub roots: Roots,
-    /// The forcing term is the sum of these multiples, taken at the index less `shift`.
-    forcing: Vec<(Rational, &'a Node<'t>)>,
+    /// The forcing term is the sum of these multiples, evaluated at n = index − `shift`.
+    forcing: Vec<(Rational, &'a Expr<'t>)>,
     shift: BigInt,
     context: Context<'a, 't>,
 }
 
-struct Use<'t> {
+struct Dependency<'t> {
     name: &'t str,
     lag: usize,
     coefficient: BigInt,
@@ -41,17 +44,17 @@ struct Use<'t> {
 
 impl<'a, 't> Solved<'a, 't> {
     pub fn new(
-        sides: [&'a Node<'t>; 2],
+        sides: [&'a Expr<'t>; 2],
         bound: Option<&Bound<'t>>,
         stated: &'a Stated<'t>,
-    ) -> Parsed<Self> {
+    ) -> Result<Self> {
         let context = Context {
             stated,
             variable: Cell::new(None),
         };
         // Everything moves to the left: Σ references + Σ forcing = 0.
         let (mut references, mut forcing, mut roots) = (Vec::new(), Vec::new(), Roots::new());
-        let mut tally = Tally::default();
+        let mut tally = MemoryTally::default();
         for (side, sign) in sides.into_iter().zip([1, -1]) {
             let sign = Rational::from(BigInt::from(sign));
             let is_sum = matches!(side.kind, Kind::Sum(_));
@@ -67,7 +70,7 @@ impl<'a, 't> Solved<'a, 't> {
                     tally.add(4 * size_of::<Reference<'_>>() + bits as usize / 4)?;
                     references.push(reference);
                 }
-                let own = linear.rest.roots();
+                let own = linear.forcing.roots();
                 if !own.is_empty() {
                     forcing.push((sign.clone(), summand));
                     roots = linear::union(roots, own).at(summand.at)?;
@@ -76,8 +79,9 @@ impl<'a, 't> Solved<'a, 't> {
         }
         let defined = take_defined(&mut references, sides)?;
         let factor = defined.coefficient.negative().reciprocal();
-        let factor = factor
-            .map_err(|_| Fault::new(defined.at, "this term has the coefficient 0; give it 1"))?;
+        let factor = factor.map_err(|_| {
+            Error::bad_input_at(defined.at, "this term has the coefficient 0; give it 1")
+        })?;
         for (weight, _) in &mut forcing {
             *weight = factor.clone().times(weight)?;
         }
@@ -97,8 +101,8 @@ impl<'a, 't> Solved<'a, 't> {
     }
 
     /// The terms on the right, with sequences by their `numbers`, and the place of each.
-    pub fn links(&mut self, numbers: &HashMap<&str, usize>) -> Parsed<Vec<(Link, usize)>> {
-        let link = |Use {
+    pub fn links(&mut self, numbers: &HashMap<&str, usize>) -> Result<Vec<(Link, usize)>> {
+        let link = |Dependency {
                         name,
                         lag,
                         coefficient,
@@ -121,15 +125,15 @@ impl<'a, 't> Solved<'a, 't> {
     }
 
     /// The forcing term in the equation for `index`.
-    pub fn forcing(&self, index: &BigInt) -> Parsed<BigInt> {
+    pub fn forcing(&self, index: &BigInt) -> Result<BigInt> {
         let n = index - &self.shift;
         let mut sum = Rational::from(BigInt::ZERO);
-        let at_n = |fault: Fault| fault.within(format_args!("at n = {}", format::integer(&n)));
+        let at_n = |error: Error| error.within(format_args!("at n = {}", format::integer(&n)));
         for (weight, node) in &self.forcing {
             sum = sum.plus(&self.context.value(node, &n).map_err(at_n)?.times(weight)?)?;
         }
         sum.into_integer().ok_or_else(|| {
-            let fraction = |(weight, node): &&(Rational, &Node<'t>)| {
+            let fraction = |(weight, node): &&(Rational, &Expr<'t>)| {
                 let value = self
                     .context
                     .value(node, &n)
@@ -142,7 +146,7 @@ impl<'a, 't> Solved<'a, 't> {
                 .iter()
                 .find(fraction)
                 .map_or(self.at, |(_, node)| node.at);
-            at_n(Fault::new(
+            at_n(Error::bad_input_at(
                 at,
                 "this is not an integer, and must be one wherever the equation applies",
             ))
@@ -150,27 +154,27 @@ impl<'a, 't> Solved<'a, 't> {
     }
 }
 
-/// The fault of a sequence that is used and not defined.
-pub(super) fn undefined(name: &str, at: usize) -> Fault {
+/// The error for a sequence that is used and not defined.
+pub(super) fn undefined(name: &str, at: usize) -> Error {
     let message = format!(
         "{} has no equation; give one, such as a(n) = 2a(n-1)",
         quote(name)
     );
-    Fault::new(at, message)
+    Error::bad_input_at(at, message)
 }
 
 /// Removes the term that the equation defines: the one that is its left side, or else the latest.
 fn take_defined<'t>(
     references: &mut Vec<Reference<'t>>,
-    sides: [&Node<'t>; 2],
-) -> Parsed<Reference<'t>> {
+    sides: [&Expr<'t>; 2],
+) -> Result<Reference<'t>> {
     let latest = references
         .iter()
         .enumerate()
         .rev()
         .max_by_key(|(_, r)| &r.shift);
     let Some((latest, _)) = latest else {
-        return Err(Fault::new(
+        return Err(Error::bad_input_at(
             sides[0].at,
             "this defines no term; write as in a(n) = 2a(n-1)",
         ));
@@ -186,11 +190,11 @@ fn take_defined<'t>(
     }
 }
 
-/// The fault of a term that needs its own value.
-pub(super) fn cycle(at: usize) -> Fault {
+/// The error for a term that needs its own value.
+pub(super) fn cycle(at: usize) -> Error {
     let message = "this term depends on itself at the same index; refer to an earlier one, \
                    such as a(n-1) or a_{n-1}";
-    Fault::new(at, message)
+    Error::bad_input_at(at, message)
 }
 
 /// The `references` times `factor`, gathered by name and lag.
@@ -198,7 +202,7 @@ fn uses<'t>(
     references: Vec<Reference<'t>>,
     latest: &BigInt,
     factor: &Rational,
-) -> Parsed<Vec<Use<'t>>> {
+) -> Result<Vec<Dependency<'t>>> {
     let mut gathered = BTreeMap::new();
     for Reference {
         name,
@@ -211,7 +215,7 @@ fn uses<'t>(
         if lag.is_negative() {
             let message = "this index is later than the one that the equation defines; \
                            put the latest term on the left";
-            return Err(Fault::new(at, message));
+            return Err(Error::bad_input_at(at, message));
         }
         let short = lag.to_usize().filter(|&lag| lag <= MAX_ORDER);
         let lag = short
@@ -225,7 +229,7 @@ fn uses<'t>(
     let mut uses = Vec::new();
     for ((lag, name), (sum, at)) in gathered {
         let fraction = || {
-            Fault::new(
+            Error::bad_input_at(
                 at,
                 "the coefficient of this term is a fraction; it must be an integer",
             )
@@ -237,7 +241,7 @@ fn uses<'t>(
             .ok_or_else(fraction)?;
         rational::admit_digits(&coefficient).at(at)?;
         if !coefficient.is_zero() {
-            uses.push(Use {
+            uses.push(Dependency {
                 name,
                 lag,
                 coefficient,

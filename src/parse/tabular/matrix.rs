@@ -2,25 +2,26 @@
 
 use std::ops::Range;
 
-use super::cell::{self, Cells, Token};
-use super::fault::{At, Fault, Parsed};
-use super::table;
-use super::values::Values;
+use super::cell::{CellReader, Token};
+use super::entries::Entries;
+use super::{cell, table};
 use crate::matrix::dense::Matrix;
-use crate::runtime::error::Error;
+use crate::runtime::error::{At, Error, Result};
 use crate::runtime::progress;
 
-pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Parsed<Matrix> {
+pub(crate) fn read(text: &str, notes: &mut Vec<String>) -> Result<Matrix> {
     let rows = table::rows(text, notes)?;
     let size = rows.len();
     if size == 0 {
-        return Err(Error::bad_input("the matrix is empty; give rows such as 1,1;1,0").into());
+        return Err(Error::bad_input(
+            "the matrix is empty; give rows such as 1,1;1,0",
+        ));
     }
     let mut reader = Reader {
         text,
         size,
-        cells: Cells::default(),
-        values: Values::default(),
+        cells: CellReader::default(),
+        values: Entries::default(),
     };
     for (row, place) in (1..).zip(rows) {
         progress::checkpoint()?;
@@ -35,12 +36,12 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Parsed<Matrix> {
 struct Reader<'t> {
     text: &'t str,
     size: usize,
-    cells: Cells,
-    values: Values,
+    cells: CellReader,
+    values: Entries,
 }
 
 impl Reader<'_> {
-    fn row(&mut self, row: usize, place: Range<usize>) -> Parsed<()> {
+    fn row(&mut self, row: usize, place: Range<usize>) -> Result<()> {
         let (text, mut at) = (&self.text[..place.end], place.start);
         let (mut length, mut separators, mut surplus) = (0, 0, None);
         while let Some((token, cell)) = cell::next_token(text, &mut at) {
@@ -57,7 +58,7 @@ impl Reader<'_> {
                 Ok(())
             };
             (length, separators) = (length + 1, 0);
-            entry.map_err(|fault| fault.within(format_args!("row {row}, column {length}")))?;
+            entry.map_err(|error| error.within(format_args!("row {row}, column {length}")))?;
         }
         if length == self.size {
             return Ok(());
@@ -72,8 +73,8 @@ impl Reader<'_> {
                 .take(column)
                 .map(|cell| cell.len() + 1)
                 .sum();
-            let fault = cell::empty(place.start + before);
-            return Err(fault.within(format_args!("row {row}, column {}", column + 1)));
+            let error = cell::empty(place.start + before);
+            return Err(error.within(format_args!("row {row}, column {}", column + 1)));
         }
         let count =
             |n: usize, one: &str, many: &str| format!("{n} {}", if n == 1 { one } else { many });
@@ -82,18 +83,18 @@ impl Reader<'_> {
             count(length, "entry", "entries"),
             count(self.size, "row", "rows"),
         );
-        Err(Fault::new(surplus.unwrap_or(place.end), message))
+        Err(Error::bad_input_at(surplus.unwrap_or(place.end), message))
     }
 
     #[inline]
-    fn entry(&mut self, token: Token, place: Range<usize>, is_first: bool) -> Parsed<()> {
+    fn entry(&mut self, token: Token, place: Range<usize>, is_first: bool) -> Result<()> {
         let at = place.start;
         if !is_first {
             cell::refuse_group(self.text, place.clone())?;
         }
         match token {
             Token::Digits(value) => self.values.push(self.cells.digits(value, at)?).at(at),
-            Token::Word if self.text[place.clone()].starts_with("...") => Err(Fault::new(
+            Token::Word if self.text[place.clone()].starts_with("...") => Err(Error::bad_input_at(
                 at,
                 "`...` leaves entries out; give the whole matrix",
             )),
@@ -101,7 +102,7 @@ impl Reader<'_> {
                 let cell = self.cells.word(self.text, place, false)?;
                 self.values.push_cell(cell, || None).at(at)
             }
-            _ => Err(Fault::new(
+            _ => Err(Error::bad_input_at(
                 at,
                 "a bracket stands among the entries; write rows as in [[1,1],[1,0]]",
             )),

@@ -14,7 +14,7 @@ use crate::runtime::limits::MAX_DIGITS;
 use crate::runtime::{format, progress};
 
 /// The bits of the largest number, 10^MAX_DIGITS − 1.
-pub(super) const MAX_BITS: u64 = (MAX_DIGITS as f64 * LOG2_10) as u64 + 1;
+pub(crate) const MAX_BITS: u64 = (MAX_DIGITS as f64 * LOG2_10) as u64 + 1;
 /// A subexpression may be larger than the result, as in `10^1000000 - 1` or `a*b/c`.
 const WORKING_BITS: u64 = 2 * MAX_BITS;
 /// Above this size, num-bigint's quadratic gcd costs more than it saves.
@@ -22,77 +22,99 @@ const GCD_BITS: u64 = 1 << 12;
 
 /// A fraction with a positive denominator, which is 1 exactly when the value is an integer.
 #[derive(Clone, Debug)]
-pub(super) struct Rational {
-    top: BigInt,
-    bottom: BigInt,
+pub(crate) struct Rational {
+    numerator: BigInt,
+    denominator: BigInt,
 }
 
 impl From<BigInt> for Rational {
-    fn from(top: BigInt) -> Self {
-        let bottom = BigInt::one();
-        Self { top, bottom }
+    fn from(numerator: BigInt) -> Self {
+        let denominator = BigInt::one();
+        Self {
+            numerator,
+            denominator,
+        }
     }
 }
 
 impl Rational {
-    fn new(top: BigInt, bottom: BigInt) -> Self {
-        if bottom.is_one() {
-            return top.into();
+    fn new(numerator: BigInt, denominator: BigInt) -> Self {
+        if denominator.is_one() {
+            return numerator.into();
         }
-        let (quotient, remainder) = top.div_rem(&bottom);
+        let (quotient, remainder) = numerator.div_rem(&denominator);
         if remainder.is_zero() {
             return quotient.into();
         }
-        if bottom.bits() > GCD_BITS {
-            return Self { top, bottom };
+        if denominator.bits() > GCD_BITS {
+            return Self {
+                numerator,
+                denominator,
+            };
         }
-        let common = remainder.gcd(&bottom);
-        let (top, bottom) = (top / &common, bottom / &common);
-        Self { top, bottom }
+        let common = remainder.gcd(&denominator);
+        let (numerator, denominator) = (numerator / &common, denominator / &common);
+        Self {
+            numerator,
+            denominator,
+        }
     }
 
     pub fn is_zero(&self) -> bool {
-        self.top.is_zero()
+        self.numerator.is_zero()
     }
 
     pub fn bits(&self) -> u64 {
-        self.top.bits() + self.bottom.bits()
+        self.numerator.bits() + self.denominator.bits()
     }
 
     pub fn into_integer(self) -> Option<BigInt> {
-        self.bottom.is_one().then_some(self.top)
+        self.denominator.is_one().then_some(self.numerator)
     }
 
     /// The numerator and the denominator.
     pub fn into_parts(self) -> (BigInt, BigInt) {
-        (self.top, self.bottom)
+        (self.numerator, self.denominator)
     }
 
     pub fn negative(mut self) -> Self {
-        self.top = -self.top;
+        self.numerator = -self.numerator;
         self
     }
 
     pub fn reciprocal(self) -> Result<Self> {
         if self.is_zero() {
-            return Err(Error::bad_input("this divides by zero"));
+            return Err(division_by_zero());
         }
-        let top = self.bottom * self.top.signum();
-        let bottom = self.top.abs();
-        Ok(Self { top, bottom })
+        let numerator = self.denominator * self.numerator.signum();
+        let denominator = self.numerator.abs();
+        Ok(Self {
+            numerator,
+            denominator,
+        })
     }
 
     pub fn plus(self, other: &Self) -> Result<Self> {
-        if self.bottom == other.bottom {
-            return Ok(Self::new(self.top + &other.top, self.bottom));
+        if self.denominator == other.denominator {
+            return Ok(Self::new(
+                self.numerator + &other.numerator,
+                self.denominator,
+            ));
         }
-        let top = product(&self.top, &other.bottom)? + product(&other.top, &self.bottom)?;
-        Ok(Self::new(top, product(&self.bottom, &other.bottom)?))
+        let numerator = product(&self.numerator, &other.denominator)?
+            + product(&other.numerator, &self.denominator)?;
+        Ok(Self::new(
+            numerator,
+            product(&self.denominator, &other.denominator)?,
+        ))
     }
 
     pub fn times(self, other: &Self) -> Result<Self> {
-        let top = product(&self.top, &other.top)?;
-        Ok(Self::new(top, product(&self.bottom, &other.bottom)?))
+        let numerator = product(&self.numerator, &other.numerator)?;
+        Ok(Self::new(
+            numerator,
+            product(&self.denominator, &other.denominator)?,
+        ))
     }
 
     pub fn power(self, exponent: &BigInt) -> Result<Self> {
@@ -102,16 +124,19 @@ impl Rational {
             self
         };
         let exponent = exponent.abs();
-        let top = power(&base.top, &exponent)?;
-        let bottom = power(&base.bottom, &exponent).map_err(|_| {
+        let numerator = power(&base.numerator, &exponent)?;
+        let denominator = power(&base.denominator, &exponent).map_err(|_| {
             Error::bad_input("this power is a tiny fraction, and the value must be an integer")
         })?;
-        Ok(Self { top, bottom })
+        Ok(Self {
+            numerator,
+            denominator,
+        })
     }
 }
 
 /// `a · b`, unless it is too large.
-pub(super) fn product(a: &BigInt, b: &BigInt) -> Result<BigInt> {
+pub(crate) fn product(a: &BigInt, b: &BigInt) -> Result<BigInt> {
     let bits = a.bits() + b.bits();
     if bits > WORKING_BITS {
         return Err(too_long(bits as f64 * LOG10_2));
@@ -123,7 +148,7 @@ pub(super) fn product(a: &BigInt, b: &BigInt) -> Result<BigInt> {
 }
 
 /// `base` to an `exponent` ≥ 0, unless it is too large.
-pub(super) fn power(base: &BigInt, exponent: &BigInt) -> Result<BigInt> {
+pub(crate) fn power(base: &BigInt, exponent: &BigInt) -> Result<BigInt> {
     if exponent.is_zero() {
         return Ok(BigInt::one());
     }
@@ -143,7 +168,7 @@ pub(super) fn power(base: &BigInt, exponent: &BigInt) -> Result<BigInt> {
 }
 
 /// Refuses an integer of more than [`MAX_DIGITS`].
-pub(super) fn admit_digits(value: &BigInt) -> Result<()> {
+pub(crate) fn admit_digits(value: &BigInt) -> Result<()> {
     let bound = || power(&BigInt::from(10), &MAX_DIGITS.into());
     if value.bits() > MAX_BITS || (value.bits() == MAX_BITS && value.abs() >= bound()?) {
         return Err(too_long(
@@ -154,10 +179,14 @@ pub(super) fn admit_digits(value: &BigInt) -> Result<()> {
 }
 
 /// The refusal of a number of so many `digits`.
-pub(super) fn too_long(digits: f64) -> Error {
+pub(crate) fn too_long(digits: f64) -> Error {
     let about = if digits.is_finite() { "about " } else { "" };
     Error::limit(format!(
         "this number has {about}{} digits, and the limit is {MAX_DIGITS}; use a smaller one",
         format::roughly(digits)
     ))
+}
+
+pub(crate) fn division_by_zero() -> Error {
+    Error::bad_input("this divides by zero")
 }

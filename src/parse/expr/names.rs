@@ -1,4 +1,4 @@
-//! The words of an expression: names, and the connectives that are none.
+//! The words of an expression: names, and connectives such as `for` and `with`.
 
 /// The words between the parts of a system of equations.
 const CONNECTIVES: [&str; 18] = [
@@ -22,14 +22,14 @@ const CONNECTIVES: [&str; 18] = [
     "和",
 ];
 
-pub(super) fn is_connective(word: &str) -> bool {
+pub(crate) fn is_connective(word: &str) -> bool {
     CONNECTIVES
         .iter()
         .any(|connective| connective.eq_ignore_ascii_case(word))
 }
 
 /// The name that `text` starts with, which may be empty.
-pub(super) fn name(text: &str) -> &str {
+pub(crate) fn name(text: &str) -> &str {
     if !text.starts_with(char::is_alphabetic) {
         return "";
     }

@@ -4,17 +4,20 @@ use std::ops::Range;
 
 use num_bigint::BigInt;
 
-use super::fault::{At, Fault, Parsed, quote};
-use super::literal::{self, WORD_DIGITS};
-use super::number::{self, Written};
-use super::span::Span;
-use super::syntax::{self, Kind, Node};
+use crate::parse::expr::literal::WORD_DIGITS;
+use crate::parse::expr::number::SpanExpr;
+use crate::parse::expr::span::Span;
+use crate::parse::expr::syntax::{Expr, Kind};
+use crate::parse::expr::{literal, number, syntax};
+use crate::parse::text::excerpt::quote;
+use crate::parse::text::slices::trim;
+use crate::runtime::error::{At, Error, Result};
 
-/// A cell of more bits than this, in fewer characters than digits, is worked out last.
+/// An expression for a number of more bits than this, such as `9^99999`, is evaluated last.
 const COSTLY_BITS: f64 = 4096.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Token {
+pub(crate) enum Token {
     /// A cell of a few digits and at most a minus, with its value.
     Digits(i64),
     /// Any other cell, without its quotes.
@@ -35,7 +38,7 @@ const fn is_boundary(byte: u8) -> bool {
 
 /// The next token at or after byte `at`, and its place. It moves `at` past the token.
 #[inline(always)]
-pub(super) fn next_token(text: &str, at: &mut usize) -> Option<(Token, Range<usize>)> {
+pub(crate) fn next_token(text: &str, at: &mut usize) -> Option<(Token, Range<usize>)> {
     let bytes = text.as_bytes();
     while matches!(bytes.get(*at)?, b' ' | b'\t' | b'\n') {
         *at += 1;
@@ -102,31 +105,14 @@ fn word(text: &str, at: &mut usize) -> (Token, Range<usize>) {
     (Token::Word, start..end)
 }
 
-fn trim(text: &str, place: Range<usize>) -> Range<usize> {
-    let rest = text[place.clone()].trim_start_matches([' ', '\t', '\n']);
-    let start = place.end - rest.len();
-    start..start + rest.trim_end_matches([' ', '\t', '\n']).len()
-}
-
-/// `place` without its outer spaces, and without one pair of quotes around all of it.
-pub(super) fn unquote(text: &str, place: Range<usize>) -> Range<usize> {
-    let place = trim(text, place);
-    match text[place.clone()].as_bytes() {
-        [open @ (b'"' | b'\''), inner @ .., close] if open == close && !inner.contains(open) => {
-            trim(text, place.start + 1..place.end - 1)
-        }
-        _ => place,
-    }
-}
-
-/// Whether the word is NumPy's remark after an array, and no cell.
-pub(super) fn is_remark(word: &str) -> bool {
+/// Whether the word is NumPy's `dtype=` after an array, which is not a cell.
+pub(crate) fn is_annotation(word: &str) -> bool {
     word.starts_with("dtype=")
 }
 
 /// Refuses a cell such as the `000` of `10 000`, given that another precedes it on its line.
 #[inline]
-pub(super) fn refuse_group(text: &str, place: Range<usize>) -> Parsed<()> {
+pub(crate) fn refuse_group(text: &str, place: Range<usize>) -> Result<()> {
     match text.as_bytes()[place.clone()] {
         [b'0', b'0'..=b'9', b'0'..=b'9'] | [b'0', b'0'..=b'9', b'0'..=b'9', b'.', ..] => {
             let message = format!(
@@ -134,40 +120,40 @@ pub(super) fn refuse_group(text: &str, place: Range<usize>) -> Parsed<()> {
                  in it, and no leading zero",
                 quote(&text[place.clone()])
             );
-            Err(Fault::new(place.start, message))
+            Err(Error::bad_input_at(place.start, message))
         }
         _ => Ok(()),
     }
 }
 
-/// The fault of a cell with nothing in it.
-pub(super) fn empty(at: usize) -> Fault {
-    Fault::new(at, "this entry is empty; write 0 for zero")
+/// The error for a cell with nothing in it.
+pub(crate) fn empty(at: usize) -> Error {
+    Error::bad_input_at(at, "this entry is empty; write 0 for zero")
 }
 
 /// The brackets that are open.
 #[derive(Default)]
-pub(super) struct Brackets(Vec<u8>);
+pub(crate) struct Brackets(Vec<u8>);
 
 impl Brackets {
     pub fn depth(&self) -> usize {
         self.0.len()
     }
 
-    pub fn open(&mut self, bracket: u8, at: usize) -> Parsed<()> {
+    pub fn open(&mut self, bracket: u8, at: usize) -> Result<()> {
         self.0.push(syntax::partner(bracket));
         syntax::admit_depth(self.depth()).at(at)
     }
 
-    pub fn close(&mut self, bracket: u8, at: usize) -> Parsed<()> {
+    pub fn close(&mut self, bracket: u8, at: usize) -> Result<()> {
         let found = char::from(bracket);
         match self.0.pop().map(char::from) {
             Some(due) if due == found => Ok(()),
-            Some(due) => Err(Fault::new(
+            Some(due) => Err(Error::bad_input_at(
                 at,
                 format!("found `{found}`, and expected `{due}`"),
             )),
-            None => Err(Fault::new(
+            None => Err(Error::bad_input_at(
                 at,
                 format!("this `{found}` closes no bracket; remove it"),
             )),
@@ -175,16 +161,16 @@ impl Brackets {
     }
 
     /// Fails if the text ends, at byte `at`, with a bracket open.
-    pub fn finish(&self, at: usize) -> Parsed<()> {
+    pub fn finish(&self, at: usize) -> Result<()> {
         self.0.last().map_or(Ok(()), |&due| {
             let message = format!("the input ends before its closing `{}`", char::from(due));
-            Err(Fault::new(at, message))
+            Err(Error::bad_input_at(at, message))
         })
     }
 }
 
 /// What a cell holds.
-pub(super) enum Cell {
+pub(crate) enum Cell {
     Ready(Span),
     /// A short expression for a large number. Many of them can be refused before any is computed.
     Costly {
@@ -193,9 +179,9 @@ pub(super) enum Cell {
     },
 }
 
-/// Reads the cells of one list or matrix, and refuses those that the others put in doubt.
+/// Reads the cells of one list or matrix, and refuses those that the others make ambiguous.
 #[derive(Default)]
-pub(super) struct Cells {
+pub(crate) struct CellReader {
     has_any: bool,
     /// Whether a cell had no point, and whether one was like `10.000`. Together they suggest
     /// that the point marks thousands.
@@ -205,10 +191,10 @@ pub(super) struct Cells {
     has_bracketed: bool,
 }
 
-impl Cells {
+impl CellReader {
     /// The value of a [`Token::Digits`].
     #[inline(always)]
-    pub fn digits(&mut self, value: i64, at: usize) -> Parsed<BigInt> {
+    pub fn digits(&mut self, value: i64, at: usize) -> Result<BigInt> {
         (self.has_any, self.has_pointless) = (true, true);
         if self.has_thousands | self.has_bracketed {
             return Err(self.doubt(at));
@@ -217,7 +203,7 @@ impl Cells {
     }
 
     /// The value of a [`Token::Word`].
-    pub fn word(&mut self, text: &str, place: Range<usize>, may_be_run: bool) -> Parsed<Cell> {
+    pub fn word(&mut self, text: &str, place: Range<usize>, may_be_run: bool) -> Result<Cell> {
         let (word, at) = (&text[place.clone()], place.start);
         let inner = word
             .strip_prefix('(')
@@ -231,10 +217,10 @@ impl Cells {
         }
         self.has_any = true;
         let unsigned = word.strip_prefix('-').unwrap_or(word);
-        if literal::is_modest(unsigned) {
+        if literal::has_small_exponent(unsigned) {
             let size = number::whole(
                 literal::value(unsigned).at(at)?,
-                &Node {
+                &Expr {
                     at,
                     kind: Kind::Literal(word),
                 },
@@ -254,9 +240,9 @@ impl Cells {
                 "{} stands alone; write an entry with no space in it",
                 quote(word)
             );
-            return Err(Fault::new(at, message));
+            return Err(Error::bad_input_at(at, message));
         }
-        let written = Written::read(&text[..place.end], at, may_be_run)?;
+        let written = SpanExpr::read(&text[..place.end], at, may_be_run)?;
         let is_costly = |&bits: &f64| bits > COSTLY_BITS.max(4.0 * word.len() as f64);
         Ok(match written.bits().filter(is_costly) {
             Some(bits) => Cell::Costly {
@@ -268,13 +254,13 @@ impl Cells {
     }
 
     #[cold]
-    fn doubt(&self, at: usize) -> Fault {
+    fn doubt(&self, at: usize) -> Error {
         let message = if self.has_bracketed {
             "an entry like (2), here or just before, may mean 2 or -2; write it without brackets"
         } else {
             "some entries end in .000 and others have no point, so the point may mark thousands; \
              write them all without one"
         };
-        Fault::new(at, message)
+        Error::bad_input_at(at, message)
     }
 }

@@ -4,45 +4,25 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::cell::Cell;
-use super::number::Written;
-use super::span::Span;
-use super::text::Text;
-use crate::runtime::cost::Cost;
-use crate::runtime::error::{Error, Result};
+use crate::parse::expr::number::SpanExpr;
+use crate::parse::expr::span::Span;
+use crate::parse::text::clean::Text;
+use crate::parse::text::tally::MemoryTally;
+use crate::runtime::cost::{Cost, WORD_OP};
+use crate::runtime::error::{Error, Position, Result};
 use crate::runtime::format;
 
 /// The most entries of a list that is held whole: five times what `guess` needs at the highest
 /// order.
 const MAX_ENTRIES: usize = 10_000_000;
-/// Memory is asked for in steps of at least this many bytes.
-const STEP: usize = 2 << 20;
 /// The time to compute one bit of a large power.
-const SECONDS_PER_BIT: f64 = 3e-9;
-
-/// Memory that is taken a little at a time, with no total known beforehand.
-#[derive(Default)]
-pub(super) struct Tally {
-    taken: usize,
-    admitted: usize,
-}
-
-impl Tally {
-    pub fn add(&mut self, bytes: usize) -> Result<()> {
-        self.taken += bytes;
-        if self.taken > self.admitted.max(STEP / 2) {
-            let step = STEP.max(self.taken / 8).max(bytes);
-            admit(step as f64, 0.0, "reading more of the input")?;
-            self.admitted = self.taken + step;
-        }
-        Ok(())
-    }
-}
+const SECONDS_PER_BIT: f64 = 3.0 * WORD_OP;
 
 /// The entries of a list or a matrix.
 #[derive(Default)]
-pub(super) struct Values {
+pub(crate) struct Entries {
     values: Vec<BigInt>,
-    tally: Tally,
+    tally: MemoryTally,
     costly: Vec<Costly>,
     costly_bits: f64,
     admitted_bits: f64,
@@ -55,7 +35,7 @@ struct Costly {
     line: Option<u64>,
 }
 
-impl Values {
+impl Entries {
     pub fn len(&self) -> usize {
         self.values.len()
     }
@@ -146,17 +126,21 @@ impl Values {
     fn admit_costly(&mut self) -> Result<()> {
         let bits = self.costly_bits;
         self.admitted_bits = bits;
-        admit(
-            bits / 8.0,
-            bits * SECONDS_PER_BIT,
-            "computing the large entries",
-        )
+        let (bytes, seconds) = (bits / 8.0, bits * SECONDS_PER_BIT);
+        Cost { bytes, seconds }.admit(|| "computing the large entries".into())
     }
 }
 
-/// The value of a [`Cell::Costly`].
-pub(super) fn compute(word: &str, line: Option<u64>) -> Result<Span> {
-    Text { typed: word, line }.parse(|word| Written::read(word, 0, false)?.span())
+/// The value of a [`Cell::Costly`]. Its column was not kept, so an error has no position.
+pub(crate) fn compute(word: &str, line: Option<u64>) -> Result<Span> {
+    let start = Position::line_start(line.unwrap_or(1));
+    let text = Text {
+        typed: word,
+        start,
+        names_line: line.is_some(),
+    };
+    let span = text.parse(|word| SpanExpr::read(word, 0, false)?.span());
+    span.map_err(|error| error.with_position(None))
 }
 
 /// What an integer takes beyond its own size, with the allocator's header.
@@ -166,8 +150,4 @@ fn heap_bytes(bits: u64) -> usize {
     } else {
         bits as usize / 8 + 32
     }
-}
-
-fn admit(bytes: f64, seconds: f64, what: &str) -> Result<()> {
-    Cost { bytes, seconds }.admit(|| what.into())
 }

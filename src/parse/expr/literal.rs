@@ -3,14 +3,15 @@
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 
-use super::fault::quote;
-use super::rational::{self, Rational};
+use super::rational;
+use super::rational::Rational;
+use crate::parse::text::excerpt::quote;
 use crate::ring::Decimal;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::limits::MAX_DIGITS;
 
-/// So many digits always fit a `u64`.
-pub(super) const WORD_DIGITS: usize = 19;
+/// This many digits always fit a `u64`.
+pub(crate) const WORD_DIGITS: usize = 19;
 /// `%g` and spreadsheets round to this many significant digits.
 const ROUNDED_FIGURES: usize = 6;
 /// From this exponent on, a spreadsheet rounds to as few digits as its column shows.
@@ -20,7 +21,7 @@ const ROUNDED_EXPONENT: i64 = 11;
 ///
 /// With `commas`, it may have thousands groups. With `bare_point`, it may end in a point, as
 /// NumPy's `1.` does; without, that point ends a sentence.
-pub(super) fn length(text: &str, commas: bool, bare_point: bool) -> usize {
+pub(crate) fn length(text: &str, commas: bool, bare_point: bool) -> usize {
     let bytes = text.as_bytes();
     let is = |at: usize, any: &[u8]| bytes.get(at).is_some_and(|b| any.contains(b));
     let digits = |at: usize| {
@@ -55,7 +56,7 @@ pub(super) fn length(text: &str, commas: bool, bare_point: bool) -> usize {
 }
 
 /// Whether `text` is one literal, with no exponent that could make it far longer than it looks.
-pub(super) fn is_modest(text: &str) -> bool {
+pub(crate) fn has_small_exponent(text: &str) -> bool {
     let exponent = text.bytes().rposition(|b| b == b'e' || b == b'E');
     !text.is_empty()
         && length(text, false, true) == text.len()
@@ -63,7 +64,7 @@ pub(super) fn is_modest(text: &str) -> bool {
 }
 
 /// The value of a literal that [`length`] has measured.
-pub(super) fn value(literal: &str) -> Result<Rational> {
+pub(crate) fn value(literal: &str) -> Result<Rational> {
     if literal.bytes().all(|b| b.is_ascii_digit()) {
         return integer(literal.as_bytes()).map(Rational::from);
     }
@@ -112,8 +113,8 @@ pub(super) fn value(literal: &str) -> Result<Rational> {
         .times(&figures.into())
 }
 
-/// The number that these ASCII digits spell.
-pub(super) fn integer(digits: &[u8]) -> Result<BigInt> {
+/// The value of these ASCII digits.
+pub(crate) fn integer(digits: &[u8]) -> Result<BigInt> {
     let digits = &digits[digits.iter().take_while(|&&b| b == b'0').count()..];
     let word = |digits: &[u8]| digits.iter().fold(0, |n, b| n * 10 + u64::from(b - b'0'));
     Ok(match digits.len() {
@@ -128,18 +129,18 @@ pub(super) fn integer(digits: &[u8]) -> Result<BigInt> {
 }
 
 /// Whether a word is up to three digits and `.000`: a whole number to some, thousands to others.
-pub(super) fn may_be_thousands(word: &str) -> bool {
+pub(crate) fn may_be_thousands(word: &str) -> bool {
     let whole = word.trim_start_matches(['+', '-']).strip_suffix(".000");
     whole.is_some_and(may_lead_groups)
 }
 
 /// Whether thousands groups could follow these digits.
-pub(super) fn may_lead_groups(digits: &str) -> bool {
+pub(crate) fn may_lead_groups(digits: &str) -> bool {
     matches!(digits.as_bytes(), [b'1'..=b'9', rest @ ..] if rest.len() < 3 && rest.iter().all(u8::is_ascii_digit))
 }
 
 /// The refusal of a word that [`may_be_thousands`].
-pub(super) fn ambiguous_point(word: &str) -> String {
+pub(crate) fn ambiguous_point(word: &str) -> String {
     let whole = word.trim_end_matches(".000");
     format!("the point in `{word}` may mark decimals or thousands; write {whole} or {whole}000")
 }

@@ -3,26 +3,26 @@
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::fault::{At, Fault, Parsed, quote};
-use super::literal;
-use super::rational::{self, MAX_BITS, Rational};
+use super::rational::{MAX_BITS, Rational};
 use super::span::Span;
-use super::syntax::{Dialect, Kind, Node, Parser};
-use crate::runtime::error::Error;
+use super::syntax::{Dialect, Expr, Kind, Parser};
+use super::{literal, rational};
+use crate::parse::text::excerpt::quote;
+use crate::runtime::error::{At, Error, Result};
 use crate::runtime::format;
 
-/// The highest k of `binomial(n, k)`, which is k products.
-const MAX_CHOSEN: u32 = 1000;
+/// The highest k of `binomial(n, k)`, which takes k multiplications.
+const MAX_LOWER_INDEX: u32 = 1000;
 
-/// A number or a range, read and not yet worked out.
-pub(super) struct Written<'t> {
-    first: Node<'t>,
-    last: Option<Node<'t>>,
+/// A number or a range, parsed and not yet evaluated.
+pub(crate) struct SpanExpr<'t> {
+    first: Expr<'t>,
+    last: Option<Expr<'t>>,
 }
 
-impl<'t> Written<'t> {
+impl<'t> SpanExpr<'t> {
     /// Reads all of `text` from byte `at` on.
-    pub fn read(text: &'t str, at: usize, may_be_range: bool) -> Parsed<Self> {
+    pub fn read(text: &'t str, at: usize, may_be_range: bool) -> Result<Self> {
         let mut parser = Parser::new(text, at, Dialect::Number);
         let (first, mut last) = (parser.sum()?, None);
         if may_be_range
@@ -38,7 +38,7 @@ impl<'t> Written<'t> {
                 "a comma in a number must be followed by three digits, as in 10,000; \
                  give one integer, with no decimal comma"
             }
-            [b'.', b'.', b'.', ..] => "three dots spell no range; write a..b",
+            [b'.', b'.', b'.', ..] => "three dots are not a range; write a..b",
             [b'.', b'.', ..] => "a range does not belong here; give one number",
             [b'0'..=b'9', ..] if text[..parser.at].ends_with([' ', '\t']) => {
                 "a second number starts here; give one, with no space in it"
@@ -49,17 +49,17 @@ impl<'t> Written<'t> {
                 );
             }
         };
-        Err(Fault::new(parser.at, message))
+        Err(Error::bad_input_at(parser.at, message))
     }
 
-    pub fn span(&self) -> Parsed<Span> {
+    pub fn span(&self) -> Result<Span> {
         let first = integer(&self.first)?;
         let last = self.last.as_ref().map(integer).transpose()?;
         if let Some(last) = last.as_ref().filter(|&last| *last < first) {
             let (first, last) = (format::integer(&first), format::integer(last));
             let message =
                 format!("the range runs down from {first} to {last}; put the smaller end first");
-            return Err(Fault::new(self.first.at, message));
+            return Err(Error::bad_input_at(self.first.at, message));
         }
         Ok(Span { first, last })
     }
@@ -72,18 +72,18 @@ impl<'t> Written<'t> {
 }
 
 /// The integer that a constant expression stands for.
-pub(super) fn integer(node: &Node<'_>) -> Parsed<BigInt> {
+pub(crate) fn integer(node: &Expr<'_>) -> Result<BigInt> {
     whole(evaluate(node, &no_names)?, node)
 }
 
-/// `value`, which is that of `node`, as an integer within the limit.
-pub(super) fn whole(value: Rational, node: &Node<'_>) -> Parsed<BigInt> {
+/// The `value` of `node` as an integer of at most `MAX_DIGITS` digits, or else an error there.
+pub(crate) fn whole(value: Rational, node: &Expr<'_>) -> Result<BigInt> {
     let subject = || match node.kind {
         Kind::Literal(literal) => quote(literal),
         _ => "this value".into(),
     };
     let fraction = || {
-        Fault::new(
+        Error::bad_input_at(
             node.at,
             format!("{} is not an integer, and must be one", subject()),
         )
@@ -94,13 +94,13 @@ pub(super) fn whole(value: Rational, node: &Node<'_>) -> Parsed<BigInt> {
 }
 
 /// The value of an expression, where `leaf` gives that of each name and term.
-pub(super) fn evaluate<'t>(
-    node: &Node<'t>,
-    leaf: &dyn Fn(&Node<'t>) -> Parsed<Rational>,
-) -> Parsed<Rational> {
+pub(crate) fn evaluate<'t>(
+    node: &Expr<'t>,
+    leaf: &dyn Fn(&Expr<'t>) -> Result<Rational>,
+) -> Result<Rational> {
     let value = |node| evaluate(node, leaf);
-    let fold = |parts: &[Node<'t>], step: fn(Rational, &Rational) -> Result<Rational, Error>| {
-        let next = |so_far, part: &Node<'t>| step(so_far, &evaluate(part, leaf)?).at(part.at);
+    let fold = |parts: &[Expr<'t>], step: fn(Rational, &Rational) -> Result<Rational>| {
+        let next = |so_far, part: &Expr<'t>| step(so_far, &evaluate(part, leaf)?).at(part.at);
         parts[1..].iter().try_fold(evaluate(&parts[0], leaf)?, next)
     };
     match &node.kind {
@@ -115,18 +115,19 @@ pub(super) fn evaluate<'t>(
             let (base, exponent) = (value(base)?, whole(value(exponent)?, exponent)?);
             base.power(&exponent).at(node.at)
         }
-        Kind::Binomial(parts) => binomial(&value(&parts[0])?, chosen(&parts[1])?).at(node.at),
+        Kind::Binomial(parts) => binomial(&value(&parts[0])?, lower_index(&parts[1])?).at(node.at),
     }
 }
 
 /// The k of `binomial(n, k)`.
-pub(super) fn chosen(node: &Node<'_>) -> Parsed<u32> {
-    let message = || format!("the k of binomial(n, k) must be a number from 0 to {MAX_CHOSEN}");
-    let k = integer(node)?.to_u32().filter(|&k| k <= MAX_CHOSEN);
-    k.ok_or_else(|| Fault::new(node.at, message()))
+pub(crate) fn lower_index(node: &Expr<'_>) -> Result<u32> {
+    let message =
+        || format!("the k of binomial(n, k) must be a number from 0 to {MAX_LOWER_INDEX}");
+    let k = integer(node)?.to_u32().filter(|&k| k <= MAX_LOWER_INDEX);
+    k.ok_or_else(|| Error::bad_input_at(node.at, message()))
 }
 
-fn binomial(top: &Rational, k: u32) -> Result<Rational, Error> {
+fn binomial(top: &Rational, k: u32) -> Result<Rational> {
     let integer = |i: i64| Rational::from(BigInt::from(i));
     (0..i64::from(k)).try_fold(integer(1), |so_far, i| {
         so_far
@@ -135,15 +136,15 @@ fn binomial(top: &Rational, k: u32) -> Result<Rational, Error> {
     })
 }
 
-fn no_names(node: &Node<'_>) -> Parsed<Rational> {
-    Err(Fault::new(
+fn no_names(node: &Expr<'_>) -> Result<Rational> {
+    Err(Error::bad_input_at(
         node.at,
         "only a constant belongs here; write an integer",
     ))
 }
 
 /// About log₂ of the absolute value, or more if terms cancel.
-fn magnitude(node: &Node<'_>) -> f64 {
+fn magnitude(node: &Expr<'_>) -> f64 {
     match &node.kind {
         Kind::Literal(literal) => {
             let (mantissa, exponent) = literal.split_once(['e', 'E']).unwrap_or((literal, "0"));

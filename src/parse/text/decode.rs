@@ -1,41 +1,33 @@
 //! Bytes to text: UTF-8, UTF-16 or GBK, with every line end made a line feed.
 
-use std::io::{self, Read};
+use std::io::{self, Cursor, Read};
 
 use encoding_rs::{Encoding, GBK, UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// The first read is small, because most input is one short line.
 const FIRST_READ: usize = 1 << 10;
 /// Later reads double up to the size of a pipe.
 const LARGEST_READ: usize = 1 << 16;
 
-/// A reader, decoded as it arrives.
-pub(super) struct Decoder<'a> {
+/// A reader, decoded as it arrives. It is taken for UTF-8 unless its first line shows UTF-16, or
+/// until an invalid byte shows GBK. From there on a transcoder stands before it.
+#[derive(Default)]
+pub(crate) struct Decoder<'a> {
     /// `None` once it has ended.
     reader: Option<Box<dyn Read + 'a>>,
-    state: State,
     /// Holds `pending` bytes that are not yet decoded, and room to read into.
     bytes: Vec<u8>,
     pending: usize,
+    past_first_line: bool,
     after_return: bool,
-}
-
-enum State {
-    /// Too little has come to tell UTF-16 from the others.
-    Unknown,
-    /// UTF-8, until a byte shows that it is GBK. The two agree on ASCII.
-    Narrow,
-    Known(encoding_rs::Decoder),
 }
 
 impl<'a> Decoder<'a> {
     pub fn new(reader: Option<Box<dyn Read + 'a>>) -> Self {
         Self {
             reader,
-            state: State::Unknown,
-            bytes: Vec::new(),
-            pending: 0,
-            after_return: false,
+            ..Self::default()
         }
     }
 
@@ -43,86 +35,74 @@ impl<'a> Decoder<'a> {
         self.reader.is_none()
     }
 
-    /// Reads once, appends what that completes to `text`, and tells how many bytes came.
-    pub fn read_into(&mut self, text: &mut String) -> io::Result<usize> {
-        let count = self.read()?;
+    /// Reads once, and appends the characters that this completes to `text`.
+    pub fn read_into(&mut self, text: &mut String) -> io::Result<()> {
+        self.read()?;
         let start = text.len();
-        let used = self.decode(text);
-        self.bytes.copy_within(used..self.pending, 0);
-        self.pending -= used;
+        let other = self.decode(text);
+        if let Some(encoding) = other {
+            let head = Cursor::new(self.bytes[..std::mem::take(&mut self.pending)].to_vec());
+            let rest = self.reader.take().unwrap_or_else(|| Box::new(io::empty()));
+            let transcoder = DecodeReaderBytesBuilder::new()
+                .encoding(Some(encoding))
+                .build(head.chain(rest));
+            self.reader = Some(Box::new(transcoder));
+        }
         if text.len() > start {
-            let split_pair = self.after_return && text[start..].starts_with('\n');
+            let splits_crlf = self.after_return && text[start..].starts_with('\n');
             self.after_return = text.ends_with('\r');
-            if split_pair {
+            if splits_crlf {
                 text.remove(start);
             }
             unify_line_ends(text, start);
         }
-        Ok(count)
+        Ok(())
     }
 
-    fn read(&mut self) -> io::Result<usize> {
+    fn read(&mut self) -> io::Result<()> {
         let Some(reader) = &mut self.reader else {
-            return Ok(0);
+            return Ok(());
         };
         let size = (2 * self.bytes.len()).clamp(FIRST_READ, LARGEST_READ);
         self.bytes.resize(size, 0);
-        let count = loop {
-            match reader.read(&mut self.bytes[self.pending..]) {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                outcome => break outcome?,
-            }
-        };
-        self.pending += count;
-        if count == 0 {
-            self.reader = None;
+        match reader.read(&mut self.bytes[self.pending..]) {
+            Ok(0) => self.reader = None,
+            Ok(count) => self.pending += count,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
         }
-        Ok(count)
+        Ok(())
     }
 
-    /// Decodes what it can of the pending bytes, and tells how many that was.
-    fn decode(&mut self, text: &mut String) -> usize {
-        let (bytes, last) = (&self.bytes[..self.pending], self.reader.is_none());
-        let mut used = 0;
-        if let State::Unknown = self.state {
+    /// Moves the pending UTF-8 to `text`. Returns the encoding of the rest, if that is another.
+    fn decode(&mut self, text: &mut String) -> Option<&'static Encoding> {
+        let bytes = &self.bytes[..self.pending];
+        if !self.past_first_line {
             let has_line = bytes.len() >= 2 && bytes.iter().any(|b| b"\r\n".contains(b));
-            if !(last || has_line || bytes.len() >= FIRST_READ) {
-                return 0;
-            }
+            self.past_first_line = has_line || self.reader.is_none() || bytes.len() >= FIRST_READ;
             let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
-            self.state = match marked.or_else(|| unmarked_utf16(bytes)) {
-                Some(encoding) => State::Known(encoding.new_decoder_with_bom_removal()),
-                None => State::Narrow,
-            };
-        }
-        if let State::Narrow = self.state {
-            let error = match std::str::from_utf8(bytes) {
-                Ok(all) => {
-                    text.push_str(all);
-                    return bytes.len();
-                }
-                Err(error) => error,
-            };
-            let valid = &bytes[..error.valid_up_to()];
-            if error.error_len().is_none() && !last {
-                text.push_str(&String::from_utf8_lossy(valid));
-                return valid.len();
+            let found = marked.or_else(|| unmarked_utf16(bytes));
+            if !self.past_first_line || found.is_some() {
+                return found.filter(|_| self.past_first_line);
             }
-            // Some pairs of GBK are valid UTF-8 by chance, so go back to the last ASCII byte.
-            used = valid.iter().rposition(u8::is_ascii).map_or(0, |i| i + 1);
-            text.push_str(&String::from_utf8_lossy(&valid[..used]));
-            self.state = State::Known(GBK.new_decoder_without_bom_handling());
         }
-        if let State::Known(decoder) = &mut self.state {
-            // A string of its own, because the decoder touches all spare capacity on each call.
-            let room = decoder.max_utf8_buffer_length(bytes.len());
-            let mut decoded = String::with_capacity(room.unwrap_or(4 * LARGEST_READ));
-            used += decoder
-                .decode_to_string(&bytes[used..], &mut decoded, last)
-                .1;
-            text.push_str(&decoded);
-        }
-        used
+        let (valid, other) = match str::from_utf8(bytes) {
+            Ok(all) => (all, None),
+            Err(error) => {
+                let valid = str::from_utf8(&bytes[..error.valid_up_to()]).unwrap_or_default();
+                if error.error_len().is_none() && self.reader.is_some() {
+                    (valid, None)
+                } else {
+                    // Some pairs of GBK are valid UTF-8 by chance, so go back to the last ASCII.
+                    (valid.trim_end_matches(|c: char| !c.is_ascii()), Some(GBK))
+                }
+            }
+        };
+        text.push_str(valid);
+        let used = valid.len();
+        self.bytes.copy_within(used..self.pending, 0);
+        self.pending -= used;
+        other
     }
 }
 
@@ -147,7 +127,7 @@ fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
 }
 
 /// Turns CRLF and CR into LF, from byte `start` on.
-pub(super) fn unify_line_ends(text: &mut String, start: usize) {
+pub(crate) fn unify_line_ends(text: &mut String, start: usize) {
     if memchr::memchr(b'\r', &text.as_bytes()[start..]).is_none() {
         return;
     }

@@ -2,13 +2,14 @@
 
 use num_bigint::BigInt;
 
-use super::lines::Lines;
+use super::entries::Entries;
 use super::list::List;
-use super::values::{Tally, Values};
+use crate::parse::text::lines::LineReader;
+use crate::parse::text::tally::MemoryTally;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::format;
 
-/// The first terms of a sequence, from [`Input::terms`](super::Input::terms).
+/// The first terms of a sequence, from [`Input::terms`](crate::parse::Input::terms).
 ///
 /// ```
 /// let b_file = grab7::parse::Input::from("3 9\n4 16\n5 25").terms()?;
@@ -32,8 +33,9 @@ struct Row {
     length: usize,
 }
 
-pub(super) fn read(lines: &mut Lines<'_>, notes: &mut Vec<String>) -> Result<FirstTerms> {
-    let (mut list, mut values, mut tally) = (List::default(), Values::default(), Tally::default());
+pub(crate) fn read(lines: &mut LineReader<'_>, notes: &mut Vec<String>) -> Result<FirstTerms> {
+    let (mut list, mut values, mut tally) =
+        (List::default(), Entries::default(), MemoryTally::default());
     list.is_terms = true;
     let mut rows: Vec<Row> = Vec::new();
     while let Some(cell) = list.next(lines, notes)? {

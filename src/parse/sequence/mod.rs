@@ -1,0 +1,4 @@
+//! Sequences that are given by equations or by a generating function.
+
+pub(super) mod equations;
+pub(super) mod generating_function;

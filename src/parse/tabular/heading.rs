@@ -1,0 +1,117 @@
+//! What stands before the data: title lines, and a label such as `stones =`.
+
+use crate::parse::text::excerpt::quote;
+use crate::parse::text::label;
+use crate::parse::text::label::{MAX_LABEL, is_data};
+use crate::parse::text::lines::LineReader;
+use crate::runtime::error::{Error, Result};
+
+/// Text with more titles than this is not data.
+pub(crate) const MAX_TITLES: usize = 50;
+
+/// What separates the cells of a spreadsheet, whose titles and labels may hold spaces.
+pub(crate) const DELIMITERS: [char; 3] = [',', ';', '\t'];
+/// What separates the cells of any line.
+pub(crate) const SEPARATORS: [char; 4] = [',', ';', '\t', ' '];
+
+/// What programs print around a list or a matrix, before its bracket.
+const CONSTRUCTORS: [&str; 9] = [
+    "array",
+    "np.array",
+    "numpy.array",
+    "matrix",
+    "np.matrix",
+    "mat",
+    "tensor",
+    "c",
+    "vec!",
+];
+
+/// Whether the line holds nothing but separators, as the empty row of a spreadsheet does.
+pub(crate) fn is_blank(line: &str) -> bool {
+    let mut cells = line.split(SEPARATORS);
+    cells.all(|cell| cell.is_empty() || cell == "\"\"")
+}
+
+/// Whether the line is a title or a header, when its cells are separated by `separators`.
+pub(crate) fn is_title(line: &str, separators: &[char]) -> bool {
+    let line = line.trim_matches([' ', '\t']);
+    // Excel's first line, which names the separator.
+    if line
+        .trim_matches('"')
+        .strip_prefix("sep=")
+        .is_some_and(|rest| rest.len() <= 1)
+    {
+        return true;
+    }
+    let damaged = line.contains(|c: char| c.is_control() && c != '\t')
+        || (line.contains('\u{fffd}') && line.contains(|c: char| c.is_ascii_digit()));
+    let is_caption = line.starts_with(char::is_alphabetic) && line.ends_with(':');
+    let has_data = || line.contains('=') || line.split(separators).any(is_data);
+    !damaged && data_start(line) == 0 && (is_caption || !has_data())
+}
+
+/// The length of what introduces the data of a line: `name =`, `Input:`, `array`, or nothing.
+pub(crate) fn data_start(line: &str) -> usize {
+    let rest = line[label::length(line)..].trim_start_matches([' ', '\t']);
+    let name = rest
+        .bytes()
+        .take(MAX_LABEL)
+        .position(|b| b"([".contains(&b));
+    let name = name.filter(|&end| {
+        CONSTRUCTORS
+            .iter()
+            .any(|c| c.eq_ignore_ascii_case(&rest[..end]))
+    });
+    // `C(5,2)` is a binomial coefficient, and only `c(5,2)` is R's list.
+    let name = name.filter(|_| !rest.starts_with("C("));
+    line.len() - rest.len() + name.unwrap_or(0)
+}
+
+/// The note for a title that was skipped.
+pub(crate) fn note(number: u64, line: &str) -> String {
+    format!(
+        "line {number} is skipped as a title or header: {}",
+        quote(line.trim())
+    )
+}
+
+/// The error for a text that has titles only, at the first of them.
+pub(crate) fn no_data(at: usize, line: &str) -> Error {
+    let message = format!(
+        "{} is not a number, and no numbers follow it; write integers such as 100 or 1e18",
+        quote(line.trim())
+    );
+    Error::bad_input_at(at, message)
+}
+
+/// The titles above a stream's data.
+#[derive(Default)]
+pub(crate) struct Titles {
+    /// They are held back until data follows, since without data they are an error.
+    notes: Vec<String>,
+    if_no_data: Option<Error>,
+    pub passed: bool,
+}
+
+impl Titles {
+    /// Whether the current line, which is not blank, is a title.
+    pub fn skip(&mut self, lines: &LineReader<'_>, notes: &mut Vec<String>) -> bool {
+        let line = lines.clean();
+        let may_be = !self.passed && lines.ends_line && self.notes.len() < MAX_TITLES;
+        if may_be && is_title(line, &SEPARATORS) {
+            self.notes.push(note(lines.number, line));
+            self.if_no_data
+                .get_or_insert_with(|| lines.locate(no_data(0, line)));
+            return true;
+        }
+        notes.append(&mut self.notes);
+        (self.passed, self.if_no_data) = (true, None);
+        false
+    }
+
+    /// Fails if the input has ended with titles only.
+    pub fn finish(&mut self) -> Result<()> {
+        self.if_no_data.take().map_or(Ok(()), Err)
+    }
+}
