@@ -1,10 +1,12 @@
 //! Best play for two: who can force a win, however few of the lines of play they win.
 
+mod convention;
 mod cycle;
 mod sieve;
 mod sliding;
 mod values;
 
+use convention::Convention;
 use cycle::Cycle;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
@@ -21,13 +23,6 @@ const SEARCH_LENGTH: usize = 1_000_000;
 /// Each table of the search is this many times as long as the one before, so that all before the
 /// last cost a third as much as that.
 const SEARCH_GROWTH: usize = 4;
-
-/// What becomes of the player who cannot move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Stuck {
-    Loses,
-    Wins,
-}
 
 /// A game for two under best play, after A has said M and with B to move.
 ///
@@ -48,7 +43,7 @@ enum Stuck {
 #[derive(Clone, Debug)]
 pub struct BestPlay {
     game: Game,
-    stuck: Stuck,
+    convention: Convention,
     /// By distance: the Grundy value, or in misère play 1 for a win of the mover and 0 for a loss.
     values: Vec<u32>,
     cycle: Option<Cycle>,
@@ -63,7 +58,7 @@ impl Game {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn best_play(&self) -> Result<BestPlay> {
-        BestPlay::new(self, Stuck::Loses)
+        BestPlay::new(self, Convention::Normal)
     }
 
     /// Best play when whoever cannot move wins. The game must be for two. Constant time.
@@ -74,12 +69,12 @@ impl Game {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn best_misere_play(&self) -> Result<BestPlay> {
-        BestPlay::new(self, Stuck::Wins)
+        BestPlay::new(self, Convention::Misere)
     }
 }
 
 impl BestPlay {
-    fn new(game: &Game, stuck: Stuck) -> Result<Self> {
+    fn new(game: &Game, convention: Convention) -> Result<Self> {
         let players = game.players().len();
         if players != 2 {
             return Err(Error::bad_input(format!(
@@ -88,7 +83,7 @@ impl BestPlay {
         }
         Ok(Self {
             game: game.clone(),
-            stuck,
+            convention,
             values: Vec::new(),
             cycle: None,
         })
@@ -144,7 +139,7 @@ impl BestPlay {
     /// ```
     pub fn grundy(&mut self, m: impl Into<BigInt>) -> Result<Option<u64>> {
         let distance = self.reach(&m.into())?;
-        Ok((self.stuck == Stuck::Loses).then(|| self.value(&distance).into()))
+        Ok((self.convention == Convention::Normal).then(|| self.value(&distance).into()))
     }
 
     /// The least preperiod and period of the Grundy values, or in misère play of the winners,
@@ -203,7 +198,7 @@ impl BestPlay {
         let Some(len) = lengths.take_while(|&len| len > known).last() else {
             return Ok(false);
         };
-        let table = Table::new(&self.game, self.stuck, len);
+        let table = Table::new(&self.game, self.convention, len);
         table
             .cost()
             .admit(|| format!("a search for the period in {len} positions"))?;
@@ -216,7 +211,7 @@ impl BestPlay {
         let needed = distance.to_usize().unwrap_or(usize::MAX).saturating_add(1);
         // A rising range of M must not pay for a new table each time.
         let len = needed.max(self.values.len() + self.values.len() / 2);
-        let table = Table::new(&self.game, self.stuck, len);
+        let table = Table::new(&self.game, self.convention, len);
         // A length past a machine word is refused at its true size.
         let excess = (float(distance) / len as f64).max(1.0);
         let mut cost = table.cost();
@@ -247,12 +242,12 @@ mod tests {
     use crate::ErrorKind;
     use crate::game::rules::{random_game, word_steps};
 
-    fn play(steps: impl IntoIterator<Item = u64>, stuck: Stuck) -> BestPlay {
-        BestPlay::new(&Game::new(0, steps).unwrap(), stuck).unwrap()
+    fn play(steps: impl IntoIterator<Item = u64>, convention: Convention) -> BestPlay {
+        BestPlay::new(&Game::new(0, steps).unwrap(), convention).unwrap()
     }
 
-    fn cycle(steps: impl IntoIterator<Item = u64>, stuck: Stuck) -> Option<(u64, u64)> {
-        let period = play(steps, stuck).period().unwrap()?;
+    fn cycle(steps: impl IntoIterator<Item = u64>, convention: Convention) -> Option<(u64, u64)> {
+        let period = play(steps, convention).period().unwrap()?;
         Some((period.preperiod(), period.length().to_u64().unwrap()))
     }
 
@@ -262,14 +257,15 @@ mod tests {
         for _ in 0..60 {
             let game = random_game(&mut rng, 14).with_players(2).unwrap();
             let steps = word_steps(game.steps());
-            for stuck in [Stuck::Loses, Stuck::Wins] {
-                let mut play = BestPlay::new(&game, stuck).unwrap();
+            for convention in [Convention::Normal, Convention::Misere] {
+                let mut play = BestPlay::new(&game, convention).unwrap();
                 let mut mover_wins: Vec<bool> = Vec::new();
                 for distance in 0..400usize {
                     let options = steps.iter().map_while(|&step| distance.checked_sub(step));
                     let good = options.filter(|&next| !mover_wins[next]);
                     let good: Vec<BigInt> = good.map(|next| game.target() + next).collect();
-                    let wins = !good.is_empty() || (distance < steps[0] && stuck == Stuck::Wins);
+                    let wins = !good.is_empty()
+                        || (distance < steps[0] && convention == Convention::Misere);
                     mover_wins.push(wins);
                     let m = game.target() + distance;
                     assert_eq!(
@@ -288,30 +284,30 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(5);
         for round in 0..120 {
             let game = random_game(&mut rng, 12).with_players(2).unwrap();
-            let stuck = [Stuck::Loses, Stuck::Wins][round % 2];
-            let values = values::by_definition(&word_steps(game.steps()), stuck, 2000);
+            let convention = [Convention::Normal, Convention::Misere][round % 2];
+            let values = values::by_definition(&word_steps(game.steps()), convention, 2000);
             let holds_from = |period: usize| {
                 let breaks = (0..2000 - period).rfind(|&i| values[i] != values[i + period]);
                 breaks.map_or(0, |last| last + 1)
             };
             let period = (1..500).find(|&period| holds_from(period) < 1000).unwrap();
-            let found = BestPlay::new(&game, stuck).unwrap().period().unwrap();
+            let found = BestPlay::new(&game, convention).unwrap().period().unwrap();
             let expected = Period::new(holds_from(period) as u64, period.into());
-            assert_eq!(found, Some(expected), "{game:?} {stuck:?}");
+            assert_eq!(found, Some(expected), "{game:?} {convention:?}");
         }
     }
 
     #[test]
     fn a_cycle_is_found_up_to_the_end_of_the_search() {
         // The steps a..=b have the period a + b.
-        assert_eq!(cycle(2..=499_999, Stuck::Loses), Some((0, 500_001)));
-        assert_eq!(cycle(3..=499_999, Stuck::Loses), None);
-        assert_eq!(cycle([333_333], Stuck::Wins), Some((0, 666_666)));
+        assert_eq!(cycle(2..=499_999, Convention::Normal), Some((0, 500_001)));
+        assert_eq!(cycle(3..=499_999, Convention::Normal), None);
+        assert_eq!(cycle([333_333], Convention::Misere), Some((0, 666_666)));
     }
 
     #[test]
     fn without_a_cycle_only_a_small_number_is_answered() {
-        let mut play = play([1, 1_500_000, 1 << 60], Stuck::Loses);
+        let mut play = play([1, 1_500_000, 1 << 60], Convention::Normal);
         assert_eq!(play.grundy(1_499_999).unwrap(), Some(1));
         assert_eq!(play.grundy(1_500_000).unwrap(), Some(2));
         assert_eq!(play.period().unwrap(), None);

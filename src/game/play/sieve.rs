@@ -4,7 +4,7 @@
 //! move to it. The least one left has value v too, and so on. To strike out is to copy the set of
 //! steps into a set of bits, a vector at a time wherever the steps lie close.
 
-use super::Stuck;
+use super::convention::Convention;
 use crate::runtime::error::Result;
 use crate::runtime::progress::Ticker;
 
@@ -82,13 +82,13 @@ pub(super) fn pattern_bytes(steps: &[usize]) -> f64 {
     clusters(steps).map(bytes).sum::<usize>() as f64
 }
 
-pub(super) fn seconds(steps: &[usize], stuck: Stuck, len: usize) -> f64 {
+pub(super) fn seconds(steps: &[usize], convention: Convention, len: usize) -> f64 {
     let strikes = |cluster: &[usize]| {
         let (first, last) = (cluster[0], cluster[cluster.len() - 1]);
         let writes = cluster.len().min(MIN_STRETCH + (last - first) / MAX_GAP);
         writes as f64 * len.saturating_sub(first.midpoint(last)) as f64
     };
-    let passes = if stuck == Stuck::Wins {
+    let passes = if convention == Convention::Misere {
         1
     } else {
         steps.len() + 1
@@ -99,7 +99,7 @@ pub(super) fn seconds(steps: &[usize], stuck: Stuck, len: usize) -> f64 {
 /// The values of the distances below `len`.
 pub(super) fn values(
     steps: &[usize],
-    stuck: Stuck,
+    convention: Convention,
     len: usize,
     pace: &mut Ticker,
 ) -> Result<Vec<u32>> {
@@ -108,9 +108,9 @@ pub(super) fn values(
     let mut settled = vec![0u8; len.next_multiple_of(SCAN_BITS) / 8];
     let mut struck = settled.clone();
     // All distances below this one have their value.
-    let mut lowest = match stuck {
-        Stuck::Loses => 0,
-        Stuck::Wins => steps.first().copied().unwrap_or(len),
+    let mut lowest = match convention {
+        Convention::Normal => 0,
+        Convention::Misere => steps.first().copied().unwrap_or(len),
     };
     for value in 0.. {
         let mut from = lowest;
@@ -122,7 +122,7 @@ pub(super) fn values(
             pace.tick()?;
         }
         match next_absent(&settled, lowest, len) {
-            Some(next) if stuck == Stuck::Loses => lowest = next,
+            Some(next) if convention == Convention::Normal => lowest = next,
             _ => break,
         }
         struck[lowest / 8..].copy_from_slice(&settled[lowest / 8..]);

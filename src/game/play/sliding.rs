@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::Stuck;
+use super::convention::Convention;
 use crate::runtime::error::Result;
 use crate::runtime::progress::Ticker;
 
@@ -16,7 +16,7 @@ pub(super) fn seconds(runs: usize, len: usize) -> f64 {
 /// The values of the distances below `len`.
 pub(super) fn values(
     runs: &[Range<usize>],
-    stuck: Stuck,
+    convention: Convention,
     len: usize,
     pace: &mut Ticker,
 ) -> Result<Vec<u32>> {
@@ -30,10 +30,10 @@ pub(super) fn values(
                 options.remove(values[gone]);
             }
         }
-        values.push(match stuck {
-            Stuck::Loses => options.least_absent(),
-            Stuck::Wins if runs.first().is_none_or(|run| distance < run.start) => 1,
-            Stuck::Wins => options.least_absent().min(1),
+        values.push(match convention {
+            Convention::Normal => options.least_absent(),
+            Convention::Misere if runs.first().is_none_or(|run| distance < run.start) => 1,
+            Convention::Misere => options.least_absent().min(1),
         });
         pace.tick()?;
     }

@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use num_bigint::BigInt;
 
-use super::{Stuck, sieve, sliding};
+use super::convention::Convention;
+use super::{sieve, sliding};
 use crate::game::Game;
 use crate::game::rules::{runs, word_steps};
 use crate::runtime::cost::Cost;
@@ -19,18 +20,18 @@ use crate::runtime::progress::Ticker;
 pub(super) struct Table {
     steps: Vec<usize>,
     runs: Vec<Range<usize>>,
-    stuck: Stuck,
+    convention: Convention,
     len: usize,
 }
 
 impl Table {
-    pub fn new(game: &Game, stuck: Stuck, len: usize) -> Self {
+    pub fn new(game: &Game, convention: Convention, len: usize) -> Self {
         let steps = word_steps(game.steps_within(&(len - 1).into()));
         let runs = runs(&steps);
         Self {
             steps,
             runs,
-            stuck,
+            convention,
             len,
         }
     }
@@ -57,15 +58,18 @@ impl Table {
         let seconds = sliding.min(sieve);
         let pace = &mut Ticker::new(seconds / self.len as f64);
         progress::track(seconds, || match sliding <= sieve {
-            true => sliding::values(&self.runs, self.stuck, self.len, pace),
-            false => sieve::values(&self.steps, self.stuck, self.len, pace),
+            true => sliding::values(&self.runs, self.convention, self.len, pace),
+            false => sieve::values(&self.steps, self.convention, self.len, pace),
         })
     }
 
     /// The time of each route.
     fn seconds(&self) -> (f64, f64) {
         let sliding = sliding::seconds(self.runs.len(), self.len);
-        (sliding, sieve::seconds(&self.steps, self.stuck, self.len))
+        (
+            sliding,
+            sieve::seconds(&self.steps, self.convention, self.len),
+        )
     }
 }
 
@@ -77,14 +81,14 @@ pub(super) fn admit_moves(count: usize, m: &BigInt) -> Result<()> {
 
 /// The oracle of both routes.
 #[cfg(test)]
-pub(super) fn by_definition(steps: &[usize], stuck: Stuck, len: usize) -> Vec<u32> {
+pub(super) fn by_definition(steps: &[usize], convention: Convention, len: usize) -> Vec<u32> {
     let mut values: Vec<u32> = Vec::new();
     for distance in 0..len {
         let options = steps.iter().map_while(|&step| distance.checked_sub(step));
         let options: std::collections::BTreeSet<u32> = options.map(|next| values[next]).collect();
-        values.push(match stuck {
-            Stuck::Loses => (0..).find(|value| !options.contains(value)).unwrap(),
-            Stuck::Wins => u32::from(options.is_empty() || options.contains(&0)),
+        values.push(match convention {
+            Convention::Normal => (0..).find(|value| !options.contains(value)).unwrap(),
+            Convention::Misere => u32::from(options.is_empty() || options.contains(&0)),
         });
     }
     values
@@ -104,14 +108,14 @@ mod tests {
                 .filter(|_| rng.f64() < density)
                 .collect();
             let (len, pace) = (rng.usize(1..1300), &mut Ticker::new(0.0));
-            for stuck in [Stuck::Loses, Stuck::Wins] {
-                let expected = by_definition(&steps, stuck, len);
-                let slid = sliding::values(&runs(&steps), stuck, len, pace).unwrap();
-                assert_eq!(slid, expected, "{steps:?} {stuck:?}");
+            for convention in [Convention::Normal, Convention::Misere] {
+                let expected = by_definition(&steps, convention, len);
+                let slid = sliding::values(&runs(&steps), convention, len, pace).unwrap();
+                assert_eq!(slid, expected, "{steps:?} {convention:?}");
                 assert_eq!(
-                    sieve::values(&steps, stuck, len, pace).unwrap(),
+                    sieve::values(&steps, convention, len, pace).unwrap(),
                     expected,
-                    "{steps:?} {stuck:?}"
+                    "{steps:?} {convention:?}"
                 );
             }
         }
@@ -121,11 +125,11 @@ mod tests {
     fn the_routes_agree_on_large_values() {
         let steps: Vec<usize> = (1..9000).filter(|step| step % 4999 != 0).collect();
         let pace = &mut Ticker::new(0.0);
-        let slid = sliding::values(&runs(&steps), Stuck::Loses, 30_000, pace).unwrap();
+        let slid = sliding::values(&runs(&steps), Convention::Normal, 30_000, pace).unwrap();
         assert!(slid.iter().any(|&value| value > 64 * 64));
         assert_eq!(
             slid,
-            sieve::values(&steps, Stuck::Loses, 30_000, pace).unwrap()
+            sieve::values(&steps, Convention::Normal, 30_000, pace).unwrap()
         );
     }
 }

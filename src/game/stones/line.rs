@@ -122,7 +122,7 @@ impl Stones {
 
 #[cfg(test)]
 mod tests {
-    use super::super::tests::piles;
+    use super::super::pile::piles;
     use super::*;
 
     #[test]

@@ -5,7 +5,7 @@
 
 use num_bigint::BigUint;
 
-use super::{product_seconds, proper_divisor};
+use super::residues::{product_seconds, proper_divisor};
 use crate::integer::primes::primes_below;
 use crate::ring::Residues;
 use crate::runtime::error::Result;

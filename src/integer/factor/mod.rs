@@ -2,6 +2,7 @@
 
 mod ecm;
 mod relations;
+mod residues;
 mod rho;
 mod sieve;
 
@@ -10,6 +11,7 @@ use std::collections::BTreeMap;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, Zero};
+use residues::product_seconds;
 
 use super::primes::{is_prime, is_word_prime, primes_below};
 use crate::ring::{Decimal, Montgomery, Residues, WideResidues};
@@ -190,24 +192,6 @@ fn floor_root(n: &BigUint, k: u32) -> BigUint {
         }
         root = next;
     }
-}
-
-/// The time of a product modulo `n`, with its share of additions, in the ring that [`split`] picks.
-fn product_seconds(n: &BigUint) -> f64 {
-    1e-9 * match n.bits().div_ceil(64) {
-        ..=2 => 12.0,
-        3 => 24.0,
-        4 => 38.0,
-        5..=6 => 85.0,
-        7..=10 => 250.0,
-        words => 1200.0 + 6.0 * libm::pow(words as f64, 1.8),
-    }
-}
-
-/// The common divisor of `a` and the modulus, if it is proper.
-fn proper_divisor<R: Residues>(ring: &R, a: &R::Element) -> Option<BigUint> {
-    let divisor = ring.lift(a).gcd(&ring.modulus());
-    (!divisor.is_one() && !ring.is_zero(a)).then_some(divisor)
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::One;
 
-use super::{product_seconds, proper_divisor};
+use super::residues::{product_seconds, proper_divisor};
 use crate::ring::Residues;
 use crate::runtime::error::Result;
 use crate::runtime::fuel::Fuel;

@@ -9,8 +9,8 @@ use std::f64::consts::TAU;
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 
-use super::{INDEX_PER_DEGREE, binomials_of};
-use crate::integer::primes::primes_below;
+use super::binomials::{INDEX_PER_DEGREE, binomials_of};
+use crate::integer::primes::{is_word_prime, primes_below};
 use crate::runtime::error::Result;
 use crate::runtime::{progress, threads};
 
@@ -78,7 +78,7 @@ fn multiplicity(terms: &[(usize, &BigInt)], k: usize) -> usize {
     // roots of unity that are not primitive.
     let shifts = binomials_of(k)
         .into_keys()
-        .filter(|&d| crate::integer::primes::is_word_prime((k / d) as u64));
+        .filter(|&d| is_word_prime((k / d) as u64));
     let shifts: Vec<usize> = shifts.collect();
     let divides = |&j: &u32| {
         let mut folded: BTreeMap<usize, BigInt> = BTreeMap::new();

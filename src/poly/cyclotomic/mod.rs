@@ -2,23 +2,18 @@
 //!
 //! They are found modulo a prime, where none can be missed, and confirmed by exact division.
 
+mod binomials;
 mod lacunary;
 
-use std::collections::BTreeMap;
-
+use binomials::{Binomials, INDEX_PER_DEGREE, binomials_of, expand, multiplicities};
 use num_bigint::BigInt;
-use num_traits::One;
 
 use super::gcd::gcd_mod;
 use super::{div_rem, divide_series, exact_div, gcd};
 use crate::integer::crt::fields;
 use crate::poly;
-use crate::ring::{Integers, Ring, Semiring, WordResidues};
-use crate::runtime::cost::Cost;
+use crate::ring::{Ring, Semiring, WordResidues};
 use crate::runtime::error::{Error, Result};
-
-/// k < 6·φ(k) for every k below 2·10⁸, and so for every Φₖ of a degree that can be held.
-pub(super) const INDEX_PER_DEGREE: usize = 6;
 
 /// A monic polynomial as `cyclotomic · rest`, where no root of `rest` is a root of unity.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,10 +23,6 @@ pub(crate) struct CyclotomicSplit {
     pub cyclotomic: Vec<BigInt>,
     pub rest: Vec<BigInt>,
 }
-
-/// The product of the (xᵈ − 1)ᵉ over its entries d → e. Each product of cyclotomic polynomials
-/// has exactly one such form, with exponents of either sign.
-type Binomials = BTreeMap<usize, i64>;
 
 /// Splits a monic polynomial. A power of x stays in the rest. The cost is admitted.
 pub(crate) fn split(monic: &[BigInt]) -> Result<CyclotomicSplit> {
@@ -91,16 +82,6 @@ fn confirmed(monic: &[BigInt], binomials: &Binomials) -> Result<Option<Cyclotomi
 /// Φₖ, for k ≥ 1.
 pub(crate) fn polynomial(k: usize) -> Result<Vec<BigInt>> {
     expand(&binomials_of(k))
-}
-
-pub(super) fn binomials_of(k: usize) -> Binomials {
-    // Φₖ is the product of the (x^(k/s) − 1)^μ(s) over the square-free divisors s of k.
-    let mut binomials = Binomials::from([(k, 1)]);
-    for prime in divisors(k).filter(|&d| crate::integer::primes::is_word_prime(d as u64)) {
-        let divided: Vec<_> = binomials.iter().map(|(d, e)| (d / prime, -e)).collect();
-        binomials.extend(divided);
-    }
-    binomials
 }
 
 /// The cyclotomic part of a monic `h` with h(0) ≠ 0, or `None` if the prime is seen to be unlucky.
@@ -176,55 +157,6 @@ fn recognize(field: &WordResidues, h: &[u64]) -> Result<Option<Binomials>> {
     Ok(None)
 }
 
-/// The nonzero exponents of the Φₖ.
-fn multiplicities(binomials: &Binomials) -> BTreeMap<usize, i64> {
-    let mut exponents = BTreeMap::new();
-    for (&d, &e) in binomials {
-        divisors(d).for_each(|k| *exponents.entry(k).or_default() += e);
-    }
-    exponents.retain(|_, m| *m != 0);
-    exponents
-}
-
-fn divisors(n: usize) -> impl Iterator<Item = usize> {
-    let small = (1..=n.isqrt()).filter(move |&d| n.is_multiple_of(d));
-    small.flat_map(move |d| std::iter::once(d).chain((d * d != n).then_some(n / d)))
-}
-
-fn expand(binomials: &Binomials) -> Result<Vec<BigInt>> {
-    let side = |sign: i64| {
-        let powers = binomials.iter().filter(|(_, e)| e.signum() == sign);
-        let powers: Vec<_> = powers
-            .map(|(&d, e)| (d, e.unsigned_abs() as usize))
-            .collect();
-        product(&powers)
-    };
-    let quotient = exact_div(&side(1)?, &side(-1)?)?;
-    quotient.ok_or_else(|| Error::check_failed("a product of cyclotomic factors is no polynomial"))
-}
-
-/// The product of the (xᵈ − 1)ᵉ over the pairs (d, e).
-fn product(powers: &[(usize, usize)]) -> Result<Vec<BigInt>> {
-    match *powers {
-        [] => Ok(vec![BigInt::one()]),
-        [(d, e)] => {
-            let bytes = 32.0 * (d * e) as f64 + (e as f64).powi(2) / 8.0;
-            let seconds = 2e-9 * bytes;
-            Cost { bytes, seconds }.admit(|| format!("the polynomial (x^{d} - 1)^{e}"))?;
-            let mut power = vec![BigInt::ZERO; d * e + 1];
-            power[d * e] = BigInt::one();
-            for i in (0..e).rev() {
-                power[d * i] = -(&power[d * (i + 1)] * (i + 1) / (e - i));
-            }
-            Ok(power)
-        }
-        _ => {
-            let (low, high) = powers.split_at(powers.len() / 2);
-            poly::mul(&Integers, &product(low)?, &product(high)?)
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -233,7 +165,9 @@ mod tests {
     #[test]
     fn the_polynomials_of_the_divisors_multiply_to_a_binomial() {
         for n in [1, 2, 9, 12, 105, 210] {
-            let factors: Vec<_> = divisors(n).map(|k| polynomial(k).unwrap()).collect();
+            let factors: Vec<_> = binomials::divisors(n)
+                .map(|k| polynomial(k).unwrap())
+                .collect();
             let mut binomial = vec![0; n + 1];
             (binomial[0], binomial[n]) = (-1, 1);
             let factors: Vec<&[BigInt]> = factors.iter().map(Vec::as_slice).collect();

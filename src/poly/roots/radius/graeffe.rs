@@ -6,7 +6,7 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::One;
 
-use super::{POINT, Radius, square_root, terms};
+use super::value::{POINT, Radius, square_root, terms};
 use crate::integer::norms::log2;
 use crate::poly;
 use crate::ring::{Integers, Ring, Semiring, Term};

@@ -5,7 +5,7 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Signed, Zero};
 
-use super::{POINT, ROUNDING, Radius, terms};
+use super::value::{POINT, ROUNDING, Radius, terms};
 use crate::runtime::error::Result;
 use crate::runtime::progress;
 

@@ -10,7 +10,7 @@ use std::f64::consts::{PI, SQRT_2};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{FromPrimitive, One, ToPrimitive};
 
-use super::{POINT, Radius, terms};
+use super::value::{POINT, Radius, terms};
 use crate::runtime::error::Result;
 use crate::runtime::progress;
 
