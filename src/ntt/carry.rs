@@ -5,7 +5,7 @@
 
 use super::convolve::{Sink, Spectra};
 use super::field::PRIMES;
-use super::limbs::{Product, Radix};
+use super::radix::{Product, Radix};
 use super::shape::Shape;
 use crate::runtime::memory::Strip;
 use crate::simd::modulus::Modulus;

@@ -17,6 +17,7 @@ pub(crate) mod form;
 mod garner;
 mod limbs;
 mod pointwise;
+mod radix;
 mod residues;
 mod rows;
 mod shape;
@@ -26,6 +27,7 @@ mod truncated;
 
 pub(crate) use convolve::Observer;
 pub(crate) use form::{Form, Term};
-pub(crate) use limbs::{Product, Radix, limb_forms, primes};
+pub(crate) use limbs::{limb_forms, primes};
+pub(crate) use radix::{Product, Radix};
 pub(crate) use residues::residue_forms;
 pub(crate) use shape::{PADDING, expect, primes_at_once, seconds, tile_bytes};

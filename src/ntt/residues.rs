@@ -7,9 +7,9 @@ use super::garner;
 use super::shape::Shape;
 use crate::runtime::error::Result;
 use crate::runtime::memory::Strip;
-use crate::simd::backend::{Backend, Job};
+use crate::simd::backend::Backend;
 use crate::simd::modulus::{MAX_MODULUS, Modulus};
-use crate::simd::vector::Vector;
+use crate::simd::vector::{Job, Vector};
 
 /// The value of each form at `operands`, which are coefficients in `0..modulus` from the constant
 /// term up.

@@ -8,8 +8,8 @@ use std::ops::RangeInclusive;
 
 use crate::runtime::cost::TRANSFORM_POINT;
 use crate::runtime::threads;
-use crate::simd::backend::{Backend, Job};
-use crate::simd::vector::{MAX_LANES, Vector};
+use crate::simd::backend::Backend;
+use crate::simd::vector::{Job, MAX_LANES, Vector};
 
 /// A large table is at most this much longer than its coefficients.
 pub(crate) const PADDING: f64 = 1.07;

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::cost::Cost;
 use super::error::{Error, ErrorKind, Result};
-use super::{format, machine, memory};
+use super::{format, machine};
 
 /// Work below this many bytes is admitted unseen: asking the machine would cost more than the work.
 const NEGLIGIBLE_BYTES: f64 = (2 << 20) as f64;
@@ -245,13 +245,7 @@ impl Cost {
             return None;
         }
         let (free, bound) = machine::free_memory();
-        if self.bytes > free as f64 {
-            return Some(format!("{bound} leaves {}", format::bytes(free as f64)));
-        }
-        if 2.0 * self.bytes > free.min(max_memory.unwrap_or(free)) as f64 {
-            memory::return_freed_buffers();
-        }
-        None
+        (self.bytes > free as f64).then(|| format!("{bound} leaves {}", format::bytes(free as f64)))
     }
 }
 

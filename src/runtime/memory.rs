@@ -110,25 +110,6 @@ fn populate<T>(data: &mut [T]) {
     }
 }
 
-/// Stops glibc from reserving 64 MiB of addresses for each thread, which `ulimit -v` would count.
-pub(super) fn share_one_arena() {
-    #[cfg(all(target_os = "linux", target_env = "gnu", not(miri)))]
-    // SAFETY: this only sets a parameter of the allocator, under its own lock.
-    unsafe {
-        libc::mallopt(libc::M_ARENA_MAX, 1);
-    }
-}
-
-/// Stops glibc from keeping freed buffers of up to 32 MiB. They save page faults, but measured up
-/// to a third more than the estimate, which work that is near a limit has no room for.
-pub(super) fn return_freed_buffers() {
-    #[cfg(all(target_os = "linux", target_env = "gnu", not(miri)))]
-    // SAFETY: this only sets a parameter of the allocator, under its own lock.
-    unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 128 << 10);
-    }
-}
-
 /// An aligned buffer of arbitrary contents.
 struct Block {
     words: Vec<u64>,

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::pool::{Pool, STACK_BYTES};
-use super::{budget, cores, machine, memory};
+use super::{budget, cores, machine};
 
 /// More threads than this only cost memory.
 const MAX_THREADS: usize = 256;
@@ -49,7 +49,6 @@ fn most() -> usize {
     *MOST.get_or_init(|| match machine::address_limit() {
         None => MAX_THREADS,
         Some(limit) => {
-            memory::share_one_arena();
             (limit / STACK_BYTES as u64 / STACK_SHARE + 1).min(MAX_THREADS as u64) as usize
         }
     })

@@ -1,8 +1,8 @@
 //! Sums of decimal limbs, in a loop that the compiler turns into vectors.
 
-use super::DECIMAL_LIMB;
-use super::backend::{Backend, Job};
-use super::vector::Vector;
+use super::backend::Backend;
+use super::limb::DECIMAL_LIMB;
+use super::vector::{Job, Vector};
 
 /// `a += b`, for equal lengths. Returns the carry.
 pub(crate) fn add_decimal(backend: Backend, a: &mut [u64], b: &[u64]) -> bool {

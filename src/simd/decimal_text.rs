@@ -1,69 +1,24 @@
 //! Decimal limbs as text.
 
-use super::LIMB_DIGITS;
-use super::backend::{Backend, Job};
-use super::vector::Vector;
-
-/// The digits of one limb, leading zeros too.
-pub(crate) type LimbText = [u8; LIMB_DIGITS];
-
-/// "000" to "999", each padded to four bytes so that it is one store.
-/// The ten bits of an index cannot run past it.
-static TRIPLES: [[u8; 4]; 1024] = {
-    let mut table = [[b'0'; 4]; 1024];
-    let mut i = 0;
-    while i < 1000 {
-        table[i] = [
-            b'0' + (i / 100) as u8,
-            b'0' + (i / 10 % 10) as u8,
-            b'0' + (i % 10) as u8,
-            b'0',
-        ];
-        i += 1;
-    }
-    table
-};
+use super::backend::Backend;
+use super::limb::LimbText;
+use super::vector::{Job, Vector};
 
 /// Fills `text` with the digits of as many `limbs`, from the highest down.
 pub(crate) fn to_ascii(backend: Backend, limbs: &[u64], text: &mut [LimbText]) {
     debug_assert_eq!(limbs.len(), text.len());
-    backend.run(Spell { limbs, text });
+    backend.run(ToAscii { limbs, text });
 }
 
-struct Spell<'a> {
+struct ToAscii<'a> {
     limbs: &'a [u64],
     text: &'a mut [LimbText],
 }
 
-impl Job for Spell<'_> {
+impl Job for ToAscii<'_> {
     type Output = ();
 
     fn run<V: Vector>(self) {
         V::to_ascii(self.limbs, self.text);
     }
-}
-
-/// [`spell`], a limb at a time.
-pub(crate) fn spell_each(limbs: &[u64], text: &mut [LimbText]) {
-    for (&limb, text) in limbs.iter().rev().zip(text) {
-        let [a, b, c] = triples(limb / 1_000_000_000);
-        let [d, e, f] = triples(limb % 1_000_000_000);
-        for (i, triple) in [a, b, c, d, e].into_iter().enumerate() {
-            text[3 * i..3 * i + 4].copy_from_slice(triple);
-        }
-        text[15..].copy_from_slice(&f[..3]);
-    }
-}
-
-/// The nine digits of a number below 10⁹, read off the fraction `value`/10⁶ in fixed point.
-///
-/// Rounding the reciprocal up adds less than 10⁹·2⁻⁵⁴ < 10⁻⁶, which changes none of six decimals.
-#[inline]
-fn triples(value: u64) -> [&'static [u8; 4]; 3] {
-    const POINT: u32 = 54;
-    const FRACTION: u64 = (1 << POINT) - 1;
-    let first = value * (FRACTION / 1_000_000 + 1);
-    let second = (first & FRACTION) * 1000;
-    let third = (second & FRACTION) * 1000;
-    [first, second, third].map(|scaled| &TRIPLES[(scaled >> POINT) as usize])
 }

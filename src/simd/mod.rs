@@ -3,16 +3,13 @@
 pub(crate) mod backend;
 mod decimal_sum;
 mod decimal_text;
+mod limb;
 pub(crate) mod modulus;
 mod panels;
 pub(crate) mod vector;
 
 pub(crate) use backend::Backend;
 pub(crate) use decimal_sum::add_decimal;
-pub(crate) use decimal_text::{LimbText, to_ascii};
+pub(crate) use decimal_text::to_ascii;
+pub(crate) use limb::{DECIMAL_LIMB, LIMB_DIGITS, LimbText};
 pub(crate) use panels::Panels;
-
-/// The radix of a decimal limb.
-pub(crate) const DECIMAL_LIMB: u64 = 10u64.pow(18);
-/// The digits in one.
-pub(crate) const LIMB_DIGITS: usize = DECIMAL_LIMB.ilog10() as usize;

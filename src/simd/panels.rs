@@ -1,7 +1,7 @@
 //! The product of two matrices of floats, blocked for the registers.
 
-use super::backend::{Backend, Job};
-use super::vector::{MAX_LANES, Vector};
+use super::backend::Backend;
+use super::vector::{Job, MAX_LANES, Vector};
 
 /// A block of this many rows and vectors of the product stays in twelve registers.
 const BLOCK_ROWS: usize = 6;

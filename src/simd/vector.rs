@@ -4,8 +4,7 @@ use std::ops::{Add, Mul, Sub};
 
 use bytemuck::Pod;
 
-use super::decimal_text;
-use super::decimal_text::LimbText;
+use super::limb::{self, LimbText};
 
 /// No back end has more lanes.
 pub(crate) const MAX_LANES: usize = 8;
@@ -59,9 +58,9 @@ pub(crate) trait Vector:
     /// Exchanges lane i of vector j with lane j of vector i.
     fn transpose(square: &mut Square<Self>);
 
-    /// [`decimal_text::spell`].
+    /// [`limb::to_ascii`], which a back end may do in vectors.
     fn to_ascii(limbs: &[u64], text: &mut [LimbText]) {
-        decimal_text::spell_each(limbs, text);
+        limb::to_ascii(limbs, text);
     }
 
     /// A hint that this memory is wanted soon.
@@ -82,6 +81,13 @@ pub(crate) trait Vector:
     fn lanes(&self) -> &[f64] {
         bytemuck::cast_slice(std::slice::from_ref(self))
     }
+}
+
+/// Work that is written for any vector type.
+pub(crate) trait Job {
+    type Output;
+
+    fn run<V: Vector>(self) -> Self::Output;
 }
 
 /// The transpose of the square whose vector i is `vector(i)`.

@@ -3,9 +3,8 @@
 
 use std::arch::x86_64::*;
 
-use super::Job;
-use crate::simd::decimal_text::LimbText;
-use crate::simd::vector::{INTEGER_BIAS, Square, Vector};
+use crate::simd::limb::LimbText;
+use crate::simd::vector::{INTEGER_BIAS, Job, Square, Vector};
 
 /// Proof that the CPU has the instructions, and the only way to this back end's vectors.
 #[derive(Clone, Copy, Debug)]
@@ -117,7 +116,7 @@ impl Vector for Avx512 {
 
     fn to_ascii(limbs: &[u64], text: &mut [LimbText]) {
         // SAFETY: `Detected` vouches for AVX-512F, which implies AVX2 and FMA.
-        unsafe { super::avx2::text::to_ascii(limbs, text) }
+        unsafe { super::avx2::to_ascii(limbs, text) }
     }
 
     #[inline(always)]

@@ -24,6 +24,8 @@ macro_rules! arithmetic {
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
+mod avx2_text;
+#[cfg(target_arch = "x86_64")]
 mod avx512;
 #[cfg(target_arch = "aarch64")]
 mod neon;
@@ -31,17 +33,10 @@ mod portable;
 
 use std::sync::OnceLock;
 
-use super::vector::Vector;
+use super::vector::Job;
 
 /// The environment variable that names a back end to use instead of the fastest.
 const SWITCH: &str = "GRAB7_BACKEND";
-
-/// Work that is written for any vector type.
-pub(crate) trait Job {
-    type Output;
-
-    fn run<V: Vector>(self) -> Self::Output;
-}
 
 /// A back end that this CPU has.
 #[derive(Clone, Copy, Debug)]

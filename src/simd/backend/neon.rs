@@ -3,8 +3,7 @@
 
 use std::arch::aarch64::*;
 
-use super::Job;
-use crate::simd::vector::{Square, Vector};
+use crate::simd::vector::{Job, Square, Vector};
 
 /// Proof that the CPU has the instructions, and the only way to this back end's vectors.
 #[derive(Clone, Copy, Debug)]

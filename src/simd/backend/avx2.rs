@@ -1,13 +1,10 @@
 //! Four lanes, on AVX2 with FMA.
 #![allow(unsafe_code)]
 
-pub(super) mod text;
-
 use std::arch::x86_64::*;
 
-use super::Job;
-use crate::simd::decimal_text::LimbText;
-use crate::simd::vector::{INTEGER_BIAS, Square, Vector};
+use crate::simd::limb::LimbText;
+use crate::simd::vector::{INTEGER_BIAS, Job, Square, Vector};
 
 /// Proof that the CPU has the instructions, and the only way to this back end's vectors.
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +18,12 @@ impl Detected {
     pub fn run<J: Job>(self, job: J) -> J::Output {
         job.run::<Avx2>()
     }
+}
+
+/// [`Vector::to_ascii`] on four lanes, which AVX-512 uses too.
+#[target_feature(enable = "avx2,fma")]
+pub(super) fn to_ascii(limbs: &[u64], text: &mut [LimbText]) {
+    super::avx2_text::to_ascii::<Avx2>(limbs, text);
 }
 
 #[derive(Clone, Copy)]
@@ -104,7 +107,7 @@ impl Vector for Avx2 {
 
     fn to_ascii(limbs: &[u64], text: &mut [LimbText]) {
         // SAFETY: `Detected` vouches for the instructions.
-        unsafe { text::to_ascii(limbs, text) }
+        unsafe { to_ascii(limbs, text) }
     }
 
     #[inline(always)]

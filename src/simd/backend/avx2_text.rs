@@ -2,9 +2,8 @@
 
 use std::arch::x86_64::*;
 
-use super::Avx2;
-use crate::simd::decimal_text;
-use crate::simd::decimal_text::LimbText;
+use crate::simd::limb;
+use crate::simd::limb::LimbText;
 use crate::simd::modulus::Modulus;
 use crate::simd::vector::{INTEGER_BIAS, Vector};
 
@@ -12,22 +11,22 @@ use crate::simd::vector::{INTEGER_BIAS, Vector};
 /// chain that the CPU overlaps none.
 const BLOCK: usize = 16;
 
-/// [`decimal_text::spell_each`] in vectors. A limb is cut into 2, 8 and 8 digits.
+/// [`limb::to_ascii`] for a `V` of four lanes.
 #[target_feature(enable = "avx2,fma")]
-pub(in crate::simd::backend) fn to_ascii(limbs: &[u64], text: &mut [LimbText]) {
+pub(super) fn to_ascii<V: Vector>(limbs: &[u64], text: &mut [LimbText]) {
     let (lowest, fours) = limbs.as_rchunks::<4>();
     let (texts, rest) = text.as_chunks_mut::<4>();
-    decimal_text::spell_each(lowest, rest);
+    limb::to_ascii(lowest, rest);
     if fours.is_empty() {
         return;
     }
-    let (eight, two_to_32) = (Modulus::new(10u64.pow(8)), Avx2::splat(2f64.powi(32)));
-    let mut floats = [[Avx2::splat(0.0); 2]; BLOCK];
+    let (eight, two_to_32) = (Modulus::new(10u64.pow(8)), V::splat(2f64.powi(32)));
+    let mut floats = [[V::splat(0.0); 2]; BLOCK];
     let mut groups = [[_mm256_setzero_si256(); 3]; BLOCK];
     for (fours, texts) in fours.rchunks(BLOCK).zip(texts.chunks_mut(BLOCK)) {
         let groups = &mut groups[..fours.len()];
         for (floats, limbs) in floats.iter_mut().zip(fours.iter().rev()) {
-            let (low, high) = Avx2::load_halves(limbs);
+            let (low, high) = V::load_halves(limbs);
             let (upper, rest) = eight.div_rem_product(high, two_to_32);
             *floats = [upper, rest + low];
         }
@@ -54,8 +53,8 @@ pub(in crate::simd::backend) fn to_ascii(limbs: &[u64], text: &mut [LimbText]) {
 /// Naturals below 2³², in the low half of each lane. The high half means nothing.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn integers(values: Avx2) -> __m256i {
-    _mm256_castpd_si256((values + Avx2::splat(INTEGER_BIAS)).0)
+fn integers<V: Vector>(values: V) -> __m256i {
+    bytemuck::cast(values + V::splat(INTEGER_BIAS))
 }
 
 // Each quotient below is a product with a reciprocal that is rounded up, by so little that the
