@@ -10,14 +10,14 @@ use crate::output::stderr;
 
 pub type Result<T, E = Failure> = std::result::Result<T, E>;
 
-/// The end of a run that gave no answer, or not all of them.
+/// Why a run gave no answer, or not all of them.
 #[derive(Debug)]
 pub enum Failure {
-    /// The reader has closed the pipe, so nobody waits for the rest.
-    ReaderLeft,
-    /// The command line does not fit the definitions.
+    /// The reader has closed the pipe, as `head` does. This is a success.
+    BrokenPipe,
+    /// The command line was refused by clap.
     Usage(clap::Error),
-    /// Anything else, classed as the library classes its errors.
+    /// Anything else, with the library's kinds of error.
     Error {
         kind: ErrorKind,
         message: String,
@@ -46,32 +46,32 @@ impl Failure {
         self
     }
 
-    /// Adds a way out, if the failure is of one of these kinds. The library's messages name no
-    /// flags, so this is where they come in.
-    pub fn hint(mut self, kinds: &[ErrorKind], way_out: impl Display) -> Self {
+    /// Adds a hint, if the failure is of one of these kinds. Hints may name flags, which the
+    /// library's messages never do.
+    pub fn hint(mut self, kinds: &[ErrorKind], advice: impl Display) -> Self {
         if let Self::Error { kind, hint, .. } = &mut self
             && kinds.contains(kind)
         {
             *hint = Some(match hint.take() {
-                Some(first) => format!("{first}; {way_out}"),
-                None => way_out.to_string(),
+                Some(first) => format!("{first}; {advice}"),
+                None => advice.to_string(),
             });
         }
         self
     }
 
-    /// Adds a way out of a refusal that has none yet.
-    pub fn or_hint(self, way_out: impl Display) -> Self {
+    /// Adds a hint, if the failure is past a limit and has none yet.
+    pub fn or_hint(self, advice: impl Display) -> Self {
         match self {
-            Self::Error { hint: None, .. } => self.hint(PAST_A_LIMIT, way_out),
+            Self::Error { hint: None, .. } => self.hint(PAST_A_LIMIT, advice),
             _ => self,
         }
     }
 
-    /// Tells the user, and gives the exit code.
+    /// Prints the message, and returns the exit code.
     pub fn report(self) -> ExitCode {
         match self {
-            Self::ReaderLeft => ExitCode::SUCCESS,
+            Self::BrokenPipe => ExitCode::SUCCESS,
             Self::Usage(error) => {
                 // A stderr that cannot be written leaves nowhere to say so.
                 let _ = error.print();
@@ -119,7 +119,7 @@ impl From<grab7::Error> for Failure {
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         match error.kind() {
-            io::ErrorKind::BrokenPipe => Self::ReaderLeft,
+            io::ErrorKind::BrokenPipe => Self::BrokenPipe,
             _ => Self::new(ErrorKind::Io, error.to_string()),
         }
     }

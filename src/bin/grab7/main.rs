@@ -5,7 +5,7 @@
 //! - [`commands`]: what each command does, and which one is meant.
 //! - [`args`]: the flags that commands share, and the reading of their values.
 //! - [`render`]: answers, explanations and drawings as text.
-//! - [`host`]: the allocator, and the settings of the process.
+//! - [`host`]: the allocator, its tuning, and a closed stdout.
 //! - [`failure`]: messages and exit codes.
 //! - [`output`]: stdout, `-o FILE`, stderr and the progress bar.
 

@@ -5,7 +5,7 @@ use grab7::{Method, Recurrence};
 
 use super::input::Argument;
 use crate::failure::{Failure, Result};
-use crate::render::{Answers, Form, Part};
+use crate::render::{Answers, DigitsForm, Form};
 
 const HEADING: &str = "Answer";
 
@@ -34,7 +34,7 @@ pub struct AnswerFlags {
 
     /// The route to the answer; all agree
     #[arg(long, value_enum, default_value_t, help_heading = HEADING)]
-    method: Route,
+    method: MethodName,
 
     /// Check the answer by an independent route too, and name that on stderr
     #[arg(long, help_heading = HEADING)]
@@ -42,7 +42,7 @@ pub struct AnswerFlags {
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
-enum Route {
+enum MethodName {
     #[default]
     Auto,
     Matrix,
@@ -54,10 +54,10 @@ impl AnswerFlags {
     /// `sequence`, ready to answer as these flags ask.
     pub fn answers(&self, sequence: Recurrence) -> Result<Answers> {
         let mut sequence = sequence.with_method(match self.method {
-            Route::Auto => Method::Auto,
-            Route::Matrix => Method::Matrix,
-            Route::ClosedForm => Method::ClosedForm,
-            Route::Dp => Method::Dp,
+            MethodName::Auto => Method::Auto,
+            MethodName::Matrix => Method::Matrix,
+            MethodName::ClosedForm => Method::ClosedForm,
+            MethodName::Dp => Method::Dp,
         });
         if self.verify {
             sequence = sequence.with_verification();
@@ -66,7 +66,7 @@ impl AnswerFlags {
             form: self.form(&sequence)?,
             sequence,
             sum: self.sum,
-            has_fixed_route: !matches!(self.method, Route::Auto),
+            has_fixed_route: !matches!(self.method, MethodName::Auto),
             checks_named: 0,
         })
     }
@@ -78,11 +78,11 @@ impl AnswerFlags {
             let modular = modular.map_err(|error| Failure::from(error).at("--mod"))?;
             Form::Residue { modular, modulus }
         } else if let Some(count) = &self.first {
-            Form::Part(Part::First(count.count("--first", 1)?))
+            Form::Digits(DigitsForm::First(count.count("--first", 1)?))
         } else if let Some(count) = &self.last {
-            Form::Part(Part::Last(count.count("--last", 1)?))
+            Form::Digits(DigitsForm::Last(count.count("--last", 1)?))
         } else if self.digits {
-            Form::Part(Part::Length)
+            Form::Digits(DigitsForm::Count)
         } else {
             Form::Exact
         })

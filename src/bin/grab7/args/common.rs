@@ -1,4 +1,4 @@
-//! The flags of every computing command, and the run that they frame.
+//! The flags of every computing command, and the budget and output that they set up.
 
 use std::io::Write;
 use std::ops::ControlFlow;
@@ -11,6 +11,7 @@ use grab7::{Budget, ErrorKind};
 use super::input::Argument;
 use super::units;
 use crate::failure::Result;
+use crate::host;
 use crate::output::{Output, stderr};
 
 #[derive(Args, Default)]
@@ -46,16 +47,17 @@ pub struct CommonFlags {
 }
 
 impl CommonFlags {
-    /// Runs `command` under the budget, and delivers what it writes.
+    /// Runs `command` under the budget, and then completes its output.
     pub fn run(&self, command: impl FnOnce(&mut Output) -> Result<()>) -> Result<()> {
         let began = Instant::now();
         if self.quiet {
-            stderr::silence();
+            stderr::set_quiet();
         }
+        host::tune_malloc(self.max_memory.is_some());
         let budget = self.budget()?;
         let mut out = Output::open(self.output.as_deref(), self.json)?;
         if let Err(mut failure) = budget.run(|| command(&mut out)) {
-            // The answers before the failure stand, except in a file, which stays as it was.
+            // Earlier answers are still printed, but `-o FILE` keeps its old contents.
             out.flush()?;
             failure = failure.or_hint("try smaller numbers, or a game or sequence of lower order");
             if self.max_memory.is_some() {
@@ -79,12 +81,12 @@ impl CommonFlags {
             budget = budget.with_max_memory(units::size(size).map_err(|e| e.at("--max-memory"))?);
         }
         if let Some(span) = &self.max_time {
-            let span = units::span(span).map_err(|e| e.at("--max-time"))?;
+            let span = units::duration(span).map_err(|e| e.at("--max-time"))?;
             budget = budget.with_max_time((!span.is_zero()).then_some(span));
         }
-        if stderr::watch() {
+        if !self.quiet && stderr::enable_progress() {
             budget = budget.with_progress(|progress| {
-                stderr::progress(progress.fraction);
+                stderr::report_computed(progress.fraction);
                 ControlFlow::Continue(())
             });
         }

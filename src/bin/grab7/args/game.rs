@@ -6,6 +6,7 @@ use grab7::{Game, Player, Recurrence, Winner};
 
 use super::input::Argument;
 use crate::failure::{Failure, Result};
+use crate::output::stderr;
 
 const HEADING: &str = "Game";
 
@@ -46,15 +47,20 @@ impl RuleFlags {
             Some(steps) => steps.read("--steps", Input::list)?,
             None => vec![1.into(), 2.into()],
         };
-        Game::new(target, steps).map_err(|error| Failure::from(error).at("--steps"))
+        let given = steps.len();
+        let game = Game::new(target, steps).map_err(|error| Failure::from(error).at("--steps"))?;
+        if game.steps().len() < given {
+            stderr::note("--steps: a repeated step counts once");
+        }
+        Ok(game)
     }
 }
 
 impl GameFlags {
-    /// The names of these flags, for clap's rules about them.
+    /// The ids by which clap's groups and conflicts name these flags.
     pub(super) const IDS: [&str; 4] = ["target", "steps", "players", "winner"];
 
-    /// Call this or [`GameFlags::wins`], and once: `--steps @-` uses up stdin.
+    /// Call either this or [`GameFlags::wins`], and only once: `--steps @-` consumes stdin.
     pub fn game(&self) -> Result<Game> {
         let game = self.rules.game()?;
         let Some(players) = &self.players else {

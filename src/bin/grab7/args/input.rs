@@ -192,7 +192,7 @@ impl Read for FlushFirst<'_, '_> {
             self.write_error.set(Some(error));
             return Err(io::ErrorKind::Other.into());
         }
-        stderr::erase_bar();
+        stderr::restart_bar();
         let length = io::stdin().read(buffer);
         stderr::restart_bar();
         length

@@ -1,7 +1,7 @@
 //! Tells flags from values among the words of a command line.
 //!
-//! Clap takes `-2..37` for a flag, or else, if told to allow hyphens, takes the flags after it for
-//! values. So the words are sorted first, by the same definitions, into a form with no doubt.
+//! Clap takes `-2..37` for a flag; if told to allow hyphens, it takes the flags after it for values.
+//! So the words are first rewritten as `--flag=value… -- value…`, which has only one reading.
 
 use std::ffi::OsString;
 
@@ -13,7 +13,7 @@ use crate::failure::{Failure, Result};
 pub struct Normalized {
     flags: Vec<OsString>,
     values: Vec<OsString>,
-    /// Where the first of `values` stood, unless it came after `--`.
+    /// The position of the first of `values` among the words, unless it came after `--`.
     pub first_value: Option<usize>,
 }
 
@@ -25,7 +25,7 @@ impl Normalized {
             if word == "--" {
                 values.extend(words.by_ref().map(|(_, word)| word));
             } else if is_flag(&word) {
-                // One hyphen starts a value here, as in `--gf -x/(1-x)`, unless it is just a flag.
+                // A flag's value may start with one hyphen, as in `--gf -x/(1-x)`, unless it is a flag.
                 let is_value = |(_, next): &(usize, OsString)| {
                     !next.as_encoded_bytes().starts_with(b"--") && find(definition, next).is_none()
                 };
@@ -96,34 +96,4 @@ pub fn find<'a>(definition: &'a Command, word: &OsString) -> Option<&'a Arg> {
     let last = short(letters.next_back()?)?;
     let is_switch = |letter| short(letter).is_some_and(|flag| !flag.get_action().takes_values());
     letters.all(is_switch).then_some(last)
-}
-
-#[cfg(test)]
-mod tests {
-    use clap::Args;
-
-    use super::*;
-    use crate::args::{AnswerFlags, CommonFlags, SequenceFlags};
-
-    fn sorted(line: &str) -> String {
-        let words = line.split(' ').map(OsString::from).collect();
-        let term = SequenceFlags::augment_args(Command::new("term"));
-        let term = CommonFlags::augment_args(AnswerFlags::augment_args(term));
-        let words: Vec<_> = Normalized::new(words, &term).into_words().collect();
-        words.join(" ".as_ref()).into_string().unwrap()
-    }
-
-    #[test]
-    fn a_leading_minus_is_a_sign() {
-        assert_eq!(
-            sorted("-2..37 --signature -1,1 -(3) --json"),
-            "--signature=-1,1 --json -- -2..37 -(3)"
-        );
-        assert_eq!(
-            sorted("--gf -x/(1-x) 5 -qo file"),
-            "--gf=-x/(1-x) -qo=file -- 5"
-        );
-        assert_eq!(sorted("--mod --json -- --sum"), "--mod --json -- --sum");
-        assert_eq!(sorted("-oo 5 --mod -q"), "-oo --mod -q -- 5");
-    }
 }

@@ -33,11 +33,18 @@ impl Describe for Completions {
             "grab7",
             &mut script,
         );
-        Ok(out.write_all(&script)?)
+        let mut script = String::from_utf8_lossy(&script).into_owned();
+        if self.shell == Shell::Zsh {
+            // After the first value of a `*::` list zsh offers no flag, and after one of `*:` it
+            // does. A first word that is no command word is an index of `count`.
+            script = script.replace("'*::", "'*:");
+            script = script.replacen("(count)", "(count|[^a-z]*)", 1);
+        }
+        Ok(out.write_all(script.as_bytes())?)
     }
 }
 
-/// All definitions but the bare INDEX, which zsh would take the command word for.
+/// The definitions without the top level's INDEX, or zsh would read a command word as an index.
 fn without_indices(tree: &Command) -> Command {
     let flags = tree.get_arguments().filter(|flag| !flag.is_positional());
     Command::new("grab7")

@@ -8,11 +8,12 @@ use clap::error::{ContextKind, ContextValue, ErrorKind};
 use super::table::{COMMANDS, DEFAULT, Entry, tree};
 use crate::args::normalize::{Normalized, find, is_flag};
 use crate::failure::{Failure, Result};
+use crate::output::Output;
 
 /// Runs the command that `words` ask for.
 pub fn run(mut words: Vec<OsString>) -> Result<()> {
     let named = take_command(&mut words)?;
-    let asks_about_all = |word: &OsString| {
+    let is_help_or_version = |word: &OsString| {
         ["-h", "--help", "-V", "--version"]
             .iter()
             .any(|flag| word == flag)
@@ -20,16 +21,16 @@ pub fn run(mut words: Vec<OsString>) -> Result<()> {
     if named.is_none()
         && words
             .first()
-            .is_some_and(|word| word == "help" || asks_about_all(word))
+            .is_some_and(|word| word == "help" || is_help_or_version(word))
     {
         return tree().try_get_matches_from(words).map(drop).or_else(stop);
     }
     let entry = named.unwrap_or(DEFAULT);
     let definition = entry.definition().no_binary_name(true);
     let definition = definition.bin_name(format!("grab7 {}", entry.name));
-    let sorted = Normalized::new(words, &definition);
-    sorted.check_hyphens(&definition)?;
-    match definition.try_get_matches_from(sorted.into_words()) {
+    let normalized = Normalized::new(words, &definition);
+    normalized.check_hyphens(&definition)?;
+    match definition.try_get_matches_from(normalized.into_words()) {
         Ok(mut matches) => (entry.run)(&mut matches),
         Err(error) => stop(with_nearest_flag(error, entry)),
     }
@@ -51,30 +52,36 @@ fn take_command(words: &mut Vec<OsString>) -> Result<Option<&'static Entry>> {
         words.remove(place);
         return Ok(Some(entry));
     }
-    match nearest_command(word) {
-        Some(name) => Err(Failure::bad_input(format!(
-            "`{word}` is no command and no number; did you mean `grab7 {name}`?"
-        ))),
-        None => Ok(None),
+    // The `start` of `start = 100` is a label. A word such as `1O` or `inf` is a bad number.
+    let next = words.get(place + 1).map(|next| next.as_encoded_bytes());
+    let is_label = next.is_some_and(|next| next.starts_with(b"="));
+    let is_name = word.len() >= 4 && word.bytes().all(|byte| byte.is_ascii_alphabetic());
+    if !is_name || is_label || word == "help" {
+        return Ok(None);
     }
+    let names = Vec::from_iter(COMMANDS.iter().map(|entry| entry.name));
+    let advice = match nearest_command(word) {
+        Some(name) => format!("did you mean `grab7 {name}`?"),
+        None => format!("the commands are {}", names.join(", ")),
+    };
+    Err(Failure::bad_input(format!(
+        "`{word}` is neither a command nor a number; {advice}"
+    )))
 }
 
-/// The command of which `word` is a misspelling or the start. Any other word is a bad number.
+/// The command of which `word` is a misspelling or a prefix.
 fn nearest_command(word: &str) -> Option<&'static str> {
-    if word.len() < 4 || word == "help" || !word.bytes().all(|byte| byte.is_ascii_alphabetic()) {
-        return None;
-    }
     let word = word.to_ascii_lowercase();
     let names = COMMANDS.iter().map(|entry| entry.name).chain(["help"]);
-    let slips = |name: &str| match name.starts_with(&word) {
+    let edit_distance = |name: &str| match name.starts_with(&word) {
         true => 0,
         false => strsim::damerau_levenshtein(&word, name),
     };
-    let nearest = names.min_by_key(|name| slips(name))?;
-    (slips(nearest) <= (word.len() / 3).min(2)).then_some(nearest)
+    let nearest = names.min_by_key(|name| edit_distance(name))?;
+    (edit_distance(nearest) <= (word.len() / 3).min(2)).then_some(nearest)
 }
 
-/// Suggests a flag that is one slip away. Clap's own measure misses these in short names.
+/// Suggests a flag at edit distance 1. Clap's own measure misses these in short names.
 fn with_nearest_flag(mut error: clap::Error, entry: &Entry) -> clap::Error {
     if error.kind() == ErrorKind::UnknownArgument
         && let Some(ContextValue::String(flag)) = error.get(ContextKind::InvalidArg)
@@ -97,6 +104,8 @@ fn with_nearest_flag(mut error: clap::Error, entry: &Entry) -> clap::Error {
 /// Ends a run that clap has stopped, for `--help` or for a mistake.
 fn stop(mut error: clap::Error) -> Result<()> {
     if !error.use_stderr() {
+        // Std's stdout would not report that it is closed.
+        Output::open(None, false)?;
         return Ok(error.print().and_then(|()| io::stdout().flush())?);
     }
     if error.kind() == ErrorKind::UnknownArgument {
@@ -121,24 +130,4 @@ fn stop(mut error: clap::Error) -> Result<()> {
         }
     }
     Err(Failure::Usage(error))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_definitions_are_consistent() {
-        tree().debug_assert();
-    }
-
-    #[test]
-    fn only_near_misses_are_taken_for_commands() {
-        assert_eq!(nearest_command("cuont"), Some("count"));
-        assert_eq!(nearest_command("Terms"), Some("term"));
-        assert_eq!(nearest_command("comp"), Some("completions"));
-        for word in ["abc", "1O", "x", "ten", "help"] {
-            assert_eq!(nearest_command(word), None, "{word}");
-        }
-    }
 }

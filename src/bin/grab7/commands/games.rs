@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use clap::Args;
-use grab7::{Decimal, ErrorKind, Line, Lines, Winner};
+use grab7::{Decimal, Line, Lines, Winner};
 
 use super::traits::Run;
 use crate::args::GameFlags;
@@ -13,7 +13,7 @@ use crate::output::Output;
 use crate::render::{format, graph};
 
 const DEFAULT_LIMIT: usize = 100;
-/// A longer count of the games that are left is shortened.
+/// A count of remaining games with more digits than this is abbreviated.
 const MAX_DIGITS_IN_NOTE: u64 = 10_000;
 
 /// List the games that a player wins, pick one, or draw them
@@ -33,11 +33,11 @@ pub struct Games {
     #[arg(long, value_name = "K", group = "choice")]
     nth: Option<Argument>,
 
-    /// Print one game, drawn uniformly
+    /// Print one game, chosen uniformly at random
     #[arg(long, group = "choice")]
     random: bool,
 
-    /// Draw by this seed, which gives the same game in every release
+    /// Seed the choice; a seed gives the same game in every release
     #[arg(long, value_name = "S", requires = "random", conflicts_with_all = ["limit", "nth", "dot"])]
     seed: Option<Argument>,
 
@@ -58,9 +58,9 @@ impl Run for Games {
         grab7 games 12 --dot";
 
     fn run(self, out: &mut Output) -> Result<()> {
-        let way_out = "take a smaller M, or let `grab7 count` say how many games there are";
+        let advice = "take a smaller M, or let `grab7 count` say how many games there are";
         self.print(out)
-            .map_err(|failure| failure.hint(OVER_BUDGET, way_out))
+            .map_err(|failure| failure.hint(OVER_BUDGET, advice))
     }
 }
 
@@ -84,26 +84,11 @@ impl Games {
                 .kth(k)
                 .map_err(|error| Failure::from(error).at("--nth"))?,
             (_, Some(seed)) => lines.random(seed)?,
-            _ if self.random => draw(&lines)?,
+            _ if self.random => lines.random_with(|| fastrand::u64(..))?,
             _ => return list(&lines, limit, winner, out),
         };
         print_line(&line, out)
     }
-}
-
-/// A line by the system's randomness. A seed of one word could reach only 2⁶⁴ of them.
-fn draw(lines: &Lines) -> Result<Line> {
-    let mut failure = None;
-    let word = || {
-        getrandom::u64()
-            .map_err(|error| failure = Some(error))
-            .unwrap_or(0)
-    };
-    let line = lines.random_with(word)?;
-    failure.map_or(Ok(line), |error| {
-        let message = format!("the system gives no random numbers: {error}; give a --seed");
-        Err(Failure::new(ErrorKind::Io, message))
-    })
 }
 
 fn list(lines: &Lines, limit: usize, winner: Winner, out: &mut Output) -> Result<()> {
@@ -111,7 +96,7 @@ fn list(lines: &Lines, limit: usize, winner: Winner, out: &mut Output) -> Result
     for (printed, line) in lines.iter().enumerate() {
         if printed == limit && limit != 0 {
             out.flush()?;
-            return Ok(out.note(rest(lines, printed))?);
+            return Ok(out.note(remaining(lines, printed))?);
         }
         print_line(&line, out)?;
         is_empty = false;
@@ -124,8 +109,8 @@ fn list(lines: &Lines, limit: usize, winner: Winner, out: &mut Output) -> Result
     Ok(())
 }
 
-/// How many lines are left after the first `printed`.
-fn rest(lines: &Lines, printed: usize) -> String {
+/// The note that says how many games follow the first `printed`.
+fn remaining(lines: &Lines, printed: usize) -> String {
     let left = match lines.total() {
         Ok(total) if total.digit_count() <= MAX_DIGITS_IN_NOTE => {
             match Decimal::from(total.to_bigint() - printed).to_string() {

@@ -24,7 +24,7 @@ impl Describe for ManualPage {
         overview.render_name_section(out)?;
         synopsis(&tree, out)?;
         overview.render_description_section(out)?;
-        closing_text(&tree, out)?;
+        after_help(&tree, out)?;
 
         let mut described = HashSet::new();
         for command in tree.get_subcommands() {
@@ -38,7 +38,7 @@ impl Describe for ManualPage {
                 .text([roman(about.map(ToString::to_string).unwrap_or_default())])
                 .to_writer(out)?;
 
-            // The synopsis names every flag; one that commands share is described at its first.
+            // The synopsis names every flag; a shared one is described only where it first occurs.
             let command = command.mut_args(|flag| {
                 let is_shared = flag.get_help_heading().is_some();
                 let is_repeat = is_shared && !described.insert(flag.get_id().clone());
@@ -48,13 +48,13 @@ impl Describe for ManualPage {
             Man::new(command.clone()).render_options_section(&mut sections)?;
             let subsections = String::from_utf8_lossy(&sections).replace("\n.SH ", "\n.SS ");
             out.write_all(subsections.as_bytes())?;
-            closing_text(&command, out)?;
+            after_help(&command, out)?;
         }
         Ok(())
     }
 }
 
-/// Each command with all that it takes.
+/// Each command with all of its arguments.
 fn synopsis(tree: &Command, out: &mut Output) -> io::Result<()> {
     let mut roff = Roff::new();
     // No hyphenation and no stretched spaces, here and below: both spoil a flag.
@@ -64,19 +64,19 @@ fn synopsis(tree: &Command, out: &mut Output) -> io::Result<()> {
     for command in tree.get_subcommands() {
         let mut command = command.clone().disable_help_flag(true);
         command.build();
-        let spell = |flag: &Arg| match flag.is_positional() || flag.is_required_set() {
+        let usage = |flag: &Arg| match flag.is_positional() || flag.is_required_set() {
             true => format!(" {flag}"),
             false => format!(" [{flag}]"),
         };
-        let flags: String = command.get_arguments().map(spell).collect();
+        let flags: String = command.get_arguments().map(usage).collect();
         roff.control("HP", ["4"])
             .text([bold(format!("grab7 {}", command.get_name())), roman(flags)]);
     }
     roff.to_writer(out)
 }
 
-/// What follows the flags in `--help`: titled blocks, whose lines must stay as they are.
-fn closing_text(command: &Command, out: &mut Output) -> io::Result<()> {
+/// What follows the flags in `--help`: titled blocks, whose lines must not be refilled.
+fn after_help(command: &Command, out: &mut Output) -> io::Result<()> {
     let text = command
         .get_after_help()
         .map(ToString::to_string)

@@ -42,9 +42,9 @@ impl Run for Power {
             return print(&matrix.power_mod(exponent, modulus)?, out);
         }
         let power = matrix.power(exponent).map_err(|error| {
-            let way_out =
+            let advice =
                 "--mod m gives residues, and `grab7 term --entry i,j` one entry or its digits";
-            Failure::from(error).hint(OVER_BUDGET, way_out)
+            Failure::from(error).hint(OVER_BUDGET, advice)
         })?;
         print(&power, out)
     }

@@ -123,11 +123,11 @@ fn tally(input: &mut Input<'_>) -> Result<[BigInt; 3]> {
     Ok(counts)
 }
 
-/// Counts a run of any length: whole laps of the three residues, and the rest from its first.
+/// Adds a range of values in constant time: whole cycles of the three residues, then the rest.
 fn add_run(span: &Span, counts: &mut [BigInt; 3]) {
-    let (laps, rest) = (span.last() - span.first() + 1u8).div_rem(&3.into());
+    let (cycles, rest) = (span.last() - span.first() + 1u8).div_rem(&3.into());
     let first = (span.first() % 3u8).to_usize().unwrap_or(0);
     for i in 0..3 {
-        counts[(first + i) % 3] += &laps + u8::from(rest > i.into());
+        counts[(first + i) % 3] += &cycles + u8::from(rest > i.into());
     }
 }

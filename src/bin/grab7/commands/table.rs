@@ -89,7 +89,7 @@ impl Entry {
     }
 }
 
-/// All definitions as one, for the overview, the completions and the manual.
+/// All commands as one clap tree, for the overview, the completions and the manual.
 pub fn tree() -> Command {
     DEFAULT
         .definition()

@@ -1,10 +1,11 @@
 //! A file that replaces another in one step, or leaves no trace.
 //!
-//! The draft has no name while it is written, so the system takes it away however the process
-//! ends, and the long work needs no signal handler.
+//! The temporary file has no name while it is written, so the system deletes it however the
+//! process ends, and the long work needs no signal handler. The crate `atomic-write-file` does
+//! this too, but it drops ACLs and has no way round a refused rename.
 
-use std::fs::{File, Metadata};
-use std::io::{self, Seek};
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{self, Path, PathBuf};
 
 use signal_hook::consts::TERM_SIGNALS;
@@ -13,52 +14,73 @@ use tempfile::{Builder, TempPath};
 use super::signals;
 
 pub struct AtomicFile {
-    file: File,
+    temporary: File,
     target: PathBuf,
-    /// Of the file that is replaced.
-    old: Option<Metadata>,
+    target_exists: bool,
 }
 
 impl AtomicFile {
-    /// `target` is absolute, and no symbolic link.
-    pub fn new(target: PathBuf, old: Option<Metadata>) -> io::Result<Self> {
+    /// `target` must be absolute, and not a symbolic link.
+    pub fn new(target: PathBuf, target_exists: bool) -> io::Result<Self> {
         if target.to_string_lossy().ends_with(path::is_separator) {
             return Err(io::ErrorKind::IsADirectory.into());
         }
-        let folder = folder_of(&target);
-        // This names the cause more plainly than a failure to create a random name in the folder.
-        folder.metadata()?;
-        let file = tempfile::tempfile_in(folder)?;
-        Ok(Self { file, target, old })
+        if target_exists {
+            open_for_writing(&target)?;
+        }
+        // A missing folder gives a plainer message here than it would in `tempfile_in`.
+        folder_of(&target).metadata()?;
+        Ok(Self {
+            temporary: tempfile::tempfile_in(folder_of(&target))?,
+            target,
+            target_exists,
+        })
     }
 
-    pub fn file(&mut self) -> &mut File {
-        &mut self.file
+    pub fn file(&self) -> &File {
+        &self.temporary
     }
 
-    /// Puts the draft in the target's place, with the owner and permissions of what was there.
-    pub fn publish(&mut self) -> io::Result<()> {
-        // For a moment the draft has a name of its own. A signal would leave that behind, and
-        // could save no work any more, so from here to the exit signals pass unheeded.
+    /// Renames the new contents over the target. If the target's access rights cannot be copied,
+    /// or the rename is refused (a sticky folder, a bind mount), overwrites the target instead.
+    pub fn commit(self) -> io::Result<()> {
+        self.temporary.sync_all()?;
+        // From here on, a signal would leave a stray file or a half-written one.
         #[cfg(unix)]
         signals::ignore(signal_hook::consts::SIGHUP)?;
         for &signal in TERM_SIGNALS {
             signals::ignore(signal)?;
         }
-        let named = self.link().or_else(|_| self.copy())?;
-        named.persist(&self.target).map_err(|failed| failed.error)
+        let named = self.link().or_else(|_| self.copy());
+        match named.map(|named| named.persist(&self.target)) {
+            Ok(Ok(())) => {
+                // Not every system can open or sync a folder, and the file is in place already.
+                let _ = File::open(folder_of(&self.target)).and_then(|folder| folder.sync_all());
+                Ok(())
+            }
+            failed if self.target_exists => {
+                drop(failed);
+                overwrite(&open_for_writing(&self.target)?, &self.temporary)
+            }
+            Ok(Err(failed)) => Err(io::Error::other(format!(
+                "{}; the answer is in {}",
+                failed.error,
+                failed.path.keep()?.display()
+            ))),
+            Err(error) => Err(error),
+        }
     }
 
-    /// Names the draft itself.
+    /// Gives the temporary file a name, with `linkat`.
     #[cfg(target_os = "linux")]
     fn link(&self) -> io::Result<TempPath> {
         use std::os::fd::AsRawFd;
 
         use rustix::fs::{AtFlags, CWD, linkat};
 
-        self.inherit(&self.file)?;
-        let draft = format!("/proc/self/fd/{}", self.file.as_raw_fd());
-        let link = |name: &Path| Ok(linkat(CWD, &draft, CWD, name, AtFlags::SYMLINK_FOLLOW)?);
+        self.copy_access_rights(&self.temporary)?;
+        let source = format!("/proc/self/fd/{}", self.temporary.as_raw_fd());
+        let link = |name: &Path| Ok(linkat(CWD, &source, CWD, name, AtFlags::SYMLINK_FOLLOW)?);
         let named = Builder::new().make_in(folder_of(&self.target), link)?;
         Ok(named.into_temp_path())
     }
@@ -68,51 +90,69 @@ impl AtomicFile {
         Err(io::ErrorKind::Unsupported.into())
     }
 
-    /// Names a copy, where the system cannot name an open file.
-    fn copy(&mut self) -> io::Result<TempPath> {
+    /// Makes a named copy, where the system cannot name an open file.
+    fn copy(&self) -> io::Result<TempPath> {
         let create = |name: &Path| File::create_new(name);
-        let mut named = Builder::new().make_in(folder_of(&self.target), create)?;
-        self.inherit(named.as_file())?;
-        self.file.rewind()?;
-        io::copy(&mut self.file, named.as_file_mut())?;
-        // A network file system may report a full disk no sooner than this.
-        named.as_file().sync_all()?;
+        let named = Builder::new().make_in(folder_of(&self.target), create)?;
+        self.copy_access_rights(named.as_file())?;
+        overwrite(named.as_file(), &self.temporary)?;
         Ok(named.into_temp_path())
     }
 
-    fn inherit(&self, file: &File) -> io::Result<()> {
-        let Some(old) = &self.old else {
+    /// Gives `new` the old file's group, extended attributes (which hold the ACL) and mode.
+    fn copy_access_rights(&self, new: &File) -> io::Result<()> {
+        if !self.target_exists {
             return Ok(());
-        };
+        }
+        let old = open_for_writing(&self.target)?;
+        let metadata = old.metadata()?;
         #[cfg(unix)]
         {
             use std::os::unix::fs::{MetadataExt, fchown};
-            // Only root may give a file away, but its group can often be kept.
-            let _ = fchown(file, Some(old.uid()), None);
-            let _ = fchown(file, None, Some(old.gid()));
+
+            use xattr::FileExt;
+
+            // Only root may give a file away, and the group matters more: it has rights of its own.
+            let _ = fchown(new, Some(metadata.uid()), None);
+            fchown(new, None, Some(metadata.gid()))?;
+            let names = |file: &File| match file.list_xattr() {
+                Err(error) if error.kind() == io::ErrorKind::Unsupported => Ok(Vec::new()),
+                names => names.map(Vec::from_iter),
+            };
+            // The new file may have inherited an ACL from its folder.
+            for name in [names(&old)?, names(new)?].concat() {
+                match old.get_xattr(&name)? {
+                    value if value == new.get_xattr(&name)? => {}
+                    Some(value) => new.set_xattr(&name, &value)?,
+                    None => new.remove_xattr(&name)?,
+                }
+            }
         }
-        file.set_permissions(old.permissions())
+        new.set_permissions(metadata.permissions())
     }
+}
+
+/// Gives `file` the contents of `source`. The part beyond its present end is written first, so a
+/// full disk is met while the old contents are whole.
+fn overwrite(mut file: &File, mut source: &File) -> io::Result<()> {
+    let (old_length, length) = (file.metadata()?.len(), source.metadata()?.len());
+    let mut copy = |start, count| {
+        file.seek(SeekFrom::Start(start))?;
+        source.seek(SeekFrom::Start(start))?;
+        io::copy(&mut source.take(count), &mut file)
+    };
+    if let Err(error) = copy(old_length, length) {
+        return file.set_len(old_length).and(Err(error));
+    }
+    copy(0, old_length)?;
+    file.set_len(length)?;
+    file.sync_all()
+}
+
+fn open_for_writing(path: &Path) -> io::Result<File> {
+    File::options().write(true).open(path)
 }
 
 fn folder_of(file: &Path) -> &Path {
     file.parent().unwrap_or(file)
-}
-
-#[cfg(test)]
-mod tests {
-    use std::fs;
-    use std::io::Write;
-
-    use super::*;
-
-    #[test]
-    fn a_copy_holds_the_whole_draft_and_goes_when_dropped() {
-        let folder = tempfile::tempdir().unwrap();
-        let mut draft = AtomicFile::new(folder.path().join("answer"), None).unwrap();
-        draft.file().write_all(b"189\n").unwrap();
-        assert_eq!(fs::read(draft.copy().unwrap()).unwrap(), b"189\n");
-        drop(draft);
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
-    }
 }

@@ -6,21 +6,21 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::destination::Destination;
-use super::progress::{Extent, Position};
+use super::extent::{Extent, Position};
 use super::stderr;
 
-/// The most that is gathered for one write: it stays in the second-level cache on its way.
+/// The largest buffered write, which fits in the L2 cache.
 const FULL_BATCH: usize = 128 << 10;
-/// A write of this size passes the buffer by: a copy would cost more than the system call.
+/// A write of this size bypasses the buffer: a copy would cost more than the system call.
 const LARGE_WRITE: usize = 32 << 10;
-/// A batch that took longer to gather was too large for someone who waits for it.
+/// If a batch takes longer than this to fill, the next line is written at once.
 const SLOW_BATCH: Duration = Duration::from_millis(50);
 
-/// The answers' way out. Write text with `write!`, and numbers that may be long or many with
+/// Buffered output. Write text with `write!`, and numbers that may be long or many with
 /// [`Output::number`].
 ///
-/// Quick answers leave in batches that double, and slow ones one by one, so the clock is read
-/// once a batch and no answer waits long for those behind it.
+/// Fast answers are written in batches of doubling size, and slow ones line by line. So no answer
+/// stays long in the buffer, and the clock is read only once a batch.
 pub struct Output {
     buffer: Vec<u8>,
     batch: usize,
@@ -33,7 +33,7 @@ pub struct Output {
 }
 
 impl Output {
-    /// Stdout, or the file at `path`, which is found to be writable now and not after the work.
+    /// Stdout, or the file at `path`, which is checked for writing before the work starts.
     pub fn open(path: Option<&Path>, json: bool) -> io::Result<Self> {
         Ok(Self {
             buffer: Vec::new(),
@@ -46,12 +46,11 @@ impl Output {
         })
     }
 
-    /// Whether `--json` was given.
     pub fn is_json(&self) -> bool {
         self.json
     }
 
-    /// Ends a line of a stream of answers, and sends it on if it should not wait.
+    /// Ends a line, and flushes if the batch is full.
     #[inline]
     pub fn end_line(&mut self) -> io::Result<()> {
         self.buffer.push(b'\n');
@@ -75,7 +74,7 @@ impl Output {
         self.extent = Some(Extent::Lines { start, count, seen });
     }
 
-    /// Lets the progress bar follow one long number, unless it is a part of more.
+    /// Lets the progress bar follow one long number, unless it already follows a range.
     pub(super) fn expect_bytes(&mut self, count: u64) {
         let start = self.sent;
         if count > FULL_BATCH as u64 && !self.extent.as_ref().is_some_and(|e| e.is_open(start)) {
@@ -83,13 +82,14 @@ impl Output {
         }
     }
 
-    /// Sends the rest, and puts `-o FILE` in its place. Without this call the old file stands.
+    /// Flushes and closes. `-o FILE` is replaced only by this call.
     pub fn finish(mut self) -> io::Result<()> {
         self.flush()?;
+        stderr::restart_bar();
         self.destination.finish()
     }
 
-    /// Makes room for `bytes`, or sends them straight on if they are a batch by themselves.
+    /// Flushes, and then buffers `bytes`, or writes them directly if they are many.
     #[cold]
     fn overflow(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.flush()?;
@@ -104,14 +104,14 @@ impl Output {
         self.sent.bytes += bytes.len() as u64;
         self.extent.take_if(|extent| !extent.is_open(self.sent));
         if self.destination.may_reach_screen() {
-            // Output shows its own progress, and a bar would tear it.
+            // Output shows its own progress, and a bar would be drawn across it.
             stderr::restart_bar();
         } else if let Some(extent) = &mut self.extent {
-            if let Some(share) = extent.share(self.sent) {
-                stderr::written(Some(share));
+            if let Some(fraction) = extent.fraction(self.sent) {
+                stderr::report_written(Some(fraction));
             }
         } else {
-            stderr::written(None);
+            stderr::report_written(None);
         }
         self.destination.write_all(bytes)
     }
@@ -146,11 +146,5 @@ impl Write for Output {
         self.buffer = buffer;
         self.batch_began = Instant::now();
         written
-    }
-}
-
-impl Drop for Output {
-    fn drop(&mut self) {
-        stderr::erase_bar();
     }
 }

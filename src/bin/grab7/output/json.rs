@@ -1,7 +1,7 @@
 //! One JSON object on one line, written as it is built. Every number is a string, since most
 //! readers would round it otherwise.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::io::{self, Write};
 
 use super::buffer::Output;
@@ -53,7 +53,7 @@ impl<'a> Object<'a> {
 
     /// `"key":"any text"`
     pub fn text(mut self, key: &str, text: impl Display) -> io::Result<Self> {
-        write!(self.key(key)?, "\"{}\"", Escaped(text))?;
+        serde_json::to_writer(self.key(key)?, &format_args!("{text}"))?;
         Ok(self)
     }
 
@@ -63,7 +63,7 @@ impl<'a> Object<'a> {
         Ok(self)
     }
 
-    /// Closes the object, which has a member by now, and its line.
+    /// Closes the object, which must have a member, and ends the line.
     pub fn end(self) -> io::Result<()> {
         debug_assert!(!self.is_empty);
         self.out.write_all(b"}")?;
@@ -99,37 +99,4 @@ fn array<T>(
         write(out, item)?;
     }
     out.write_all(b"]")
-}
-
-/// Text as it stands inside a JSON string.
-struct Escaped<T>(T);
-
-impl<T: Display> Display for Escaped<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::write(&mut Escaped(f), format_args!("{}", self.0))
-    }
-}
-
-impl fmt::Write for Escaped<&mut fmt::Formatter<'_>> {
-    fn write_str(&mut self, mut text: &str) -> fmt::Result {
-        while let Some(at) = text
-            .bytes()
-            .position(|b| b < b' ' || b == b'"' || b == b'\\')
-        {
-            write!(self.0, "{}\\u{:04x}", &text[..at], text.as_bytes()[at])?;
-            text = &text[at + 1..];
-        }
-        self.0.write_str(text)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn quotes_backslashes_and_controls_are_escaped() {
-        let escaped = Escaped("φ \"a\\b\"\n").to_string();
-        assert_eq!(escaped, r"φ \u0022a\u005cb\u0022\u000a");
-    }
 }

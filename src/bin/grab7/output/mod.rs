@@ -3,9 +3,9 @@
 mod atomic_file;
 mod buffer;
 mod destination;
+mod extent;
 mod json;
 mod number;
-mod progress;
 mod signals;
 pub mod stderr;
 

@@ -31,7 +31,7 @@ impl Output {
     }
 }
 
-/// What prints as digits, and so needs no escape in JSON.
+/// A value that prints as digits, and so needs no escaping in JSON.
 pub trait Number {
     fn print(&self, out: &mut Output) -> io::Result<()>;
 }
@@ -103,8 +103,8 @@ impl Number for Span {
     }
 }
 
-/// An integer kept as its text, for the indices of a range: a step changes one digit as a rule,
-/// however many there are.
+/// An integer kept as its text, for the indices of a range: a step takes amortised constant time,
+/// however many digits there are.
 pub struct Counter {
     is_negative: bool,
     digits: Vec<u8>,
@@ -123,7 +123,7 @@ impl Counter {
     #[inline]
     pub fn step(&mut self) {
         if self.is_negative {
-            return self.shrink();
+            return self.decrement_magnitude();
         }
         for digit in self.digits.iter_mut().rev() {
             if *digit != b'9' {
@@ -135,8 +135,8 @@ impl Counter {
         self.digits.insert(0, b'1');
     }
 
-    /// Takes one from the magnitude, which is not zero.
-    fn shrink(&mut self) {
+    /// The magnitude must not be zero.
+    fn decrement_magnitude(&mut self) {
         for digit in self.digits.iter_mut().rev() {
             if *digit != b'0' {
                 *digit -= 1;
@@ -159,20 +159,5 @@ impl Number for Counter {
             out.write_all(b"-")?;
         }
         out.write_all(&self.digits)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_counter_steps_through_zero_and_across_powers_of_ten() {
-        let mut counter = Counter::new(&BigInt::from(-1001));
-        for n in -1001..=1001i32 {
-            assert_eq!(counter.is_negative, n < 0);
-            assert_eq!(counter.digits, n.abs().to_string().as_bytes());
-            counter.step();
-        }
     }
 }

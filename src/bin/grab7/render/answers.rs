@@ -11,7 +11,7 @@ use num_traits::ToPrimitive;
 use crate::failure::{Failure, OVER_BUDGET, Result};
 use crate::output::{Counter, Number, Output};
 
-const SMALLER_FORMS: &str = "--mod m, --digits, --first K and --last K need no room for the value";
+const SMALLER_FORMS: &str = "--mod m, --digits, --first K and --last K do not need the whole value";
 
 /// A sequence, ready to answer one INDEX after another.
 pub struct Answers {
@@ -21,7 +21,7 @@ pub struct Answers {
     pub sum: bool,
     /// Whether `--method` keeps the library from choosing the cheapest route.
     pub has_fixed_route: bool,
-    /// How many of the sequence's verifications stderr has heard of.
+    /// How many of the sequence's verifications have been named on stderr.
     pub checks_named: usize,
 }
 
@@ -29,13 +29,13 @@ pub struct Answers {
 pub enum Form {
     Exact,
     Residue { modular: Modular, modulus: BigInt },
-    Part(Part),
+    Digits(DigitsForm),
 }
 
-/// What can be told of the digits without all of them.
+/// `--digits`, `--first K` or `--last K`, none of which needs the whole value.
 #[derive(Clone, Copy)]
-pub enum Part {
-    Length,
+pub enum DigitsForm {
+    Count,
     First(usize),
     Last(usize),
 }
@@ -49,9 +49,9 @@ impl Answers {
         match &self.form {
             Form::Exact => self.exact(span, out),
             Form::Residue { modular, .. } => self.residue(modular, span, out),
-            Form::Part(part) => self.part(*part, span, out),
+            Form::Digits(form) => self.digits(*form, span, out),
         }
-        .map_err(|failure| self.with_ways_out(failure))?;
+        .map_err(|failure| self.with_hints(failure))?;
         for check in self.sequence.verifications().iter().skip(self.checks_named) {
             out.note(format_args!("verified against {check}"))?;
             self.checks_named += 1;
@@ -67,15 +67,17 @@ impl Answers {
         }
     }
 
-    fn with_ways_out(&self, mut failure: Failure) -> Failure {
+    fn with_hints(&self, mut failure: Failure) -> Failure {
         if self.has_fixed_route {
             failure = failure.hint(OVER_BUDGET, "--method auto takes the cheapest route");
         }
         match self.form {
             Form::Exact => failure.hint(OVER_BUDGET, SMALLER_FORMS),
             Form::Residue { .. } => failure.or_hint("try a smaller index, modulus or order"),
-            Form::Part(Part::Length) => failure.or_hint("try a smaller index or order, or --mod m"),
-            Form::Part(_) => failure.or_hint("try a smaller K, index or order, or --mod m"),
+            Form::Digits(DigitsForm::Count) => {
+                failure.or_hint("try a smaller index or order, or --mod m")
+            }
+            Form::Digits(_) => failure.or_hint("try a smaller K, index or order, or --mod m"),
         }
     }
 
@@ -99,12 +101,12 @@ impl Answers {
         }
     }
 
-    fn part(&self, part: Part, span: &Span, out: &mut Output) -> Result<()> {
-        let of_term = |index| part.of(&self.sequence.digits_of_term(index)?);
+    fn digits(&self, form: DigitsForm, span: &Span, out: &mut Output) -> Result<()> {
+        let of_term = |index| form.of(&self.sequence.digits_of_term(index)?);
         if self.sum {
             single(
                 span,
-                part.of(&self.sequence.digits_of_sum(span.to_range())?)?,
+                form.of(&self.sequence.digits_of_sum(span.to_range())?)?,
                 out,
             )
         } else if span.is_range() {
@@ -118,10 +120,10 @@ impl Answers {
     }
 }
 
-impl Part {
+impl DigitsForm {
     fn of(self, digits: &Digits) -> grab7::Result<String> {
         match self {
-            Self::Length => Ok(Decimal::from(&BigInt::from(digits.count()?)).to_string()),
+            Self::Count => Ok(Decimal::from(&BigInt::from(digits.count()?)).to_string()),
             Self::First(count) => digits.first(count),
             Self::Last(count) => digits.last(count),
         }

@@ -1,4 +1,4 @@
-//! Long numbers and lists, shortened to their ends.
+//! Long numbers and lists, abbreviated to their first and last digits or items.
 
 use grab7::Decimal;
 use grab7::num_bigint::BigInt;
@@ -9,12 +9,12 @@ pub(super) const END_DIGITS: usize = 6;
 /// A list with more items shows only its ends.
 const MAX_ITEMS: usize = 8;
 
-/// An integer, or its ends and its length.
+/// An integer in full, or as `123456...654321 (40 digits)`.
 pub fn short(number: &(impl Clone + Into<BigInt>)) -> String {
     shorten(Decimal::from(&number.clone().into()).to_string())
 }
 
-/// The text of an integer, or its ends and its length.
+/// As [`short`], for an integer that is text already.
 pub fn shorten(text: String) -> String {
     let digits = text.trim_start_matches('-').len();
     if digits <= MAX_DIGITS {

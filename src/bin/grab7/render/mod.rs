@@ -5,4 +5,4 @@ pub mod explain;
 pub mod format;
 pub mod graph;
 
-pub use answers::{Answers, Form, Part};
+pub use answers::{Answers, DigitsForm, Form};

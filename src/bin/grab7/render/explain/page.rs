@@ -6,13 +6,13 @@ use crate::output::{Output, stderr};
 
 const LINE_WIDTH: usize = 88;
 
-/// An explanation, gathered whole so that a failure leaves no half of it behind.
+/// An explanation, built in memory so that a failure prints none of it.
 #[derive(Default)]
 pub struct Page(String);
 
 impl Page {
     /// Adds a paragraph, wrapped.
-    pub(super) fn say(&mut self, text: impl AsRef<str>) {
+    pub(super) fn paragraph(&mut self, text: impl AsRef<str>) {
         self.0.push('\n');
         let mut column = 0;
         for word in text.as_ref().split(' ') {
@@ -27,15 +27,15 @@ impl Page {
         self.0.push('\n');
     }
 
-    /// Adds indented lines as they are.
-    pub(super) fn show(&mut self, lines: impl IntoIterator<Item = String>) {
+    /// Adds indented lines, not wrapped.
+    pub(super) fn verbatim(&mut self, lines: impl IntoIterator<Item = String>) {
         self.0.push('\n');
         for line in lines {
             self.0.extend(["    ", line.trim_end(), "\n"]);
         }
     }
 
-    /// Adds a table whose cells keep to the right.
+    /// Adds a table of right-aligned cells.
     pub(super) fn table(&mut self, rows: &[Vec<String>]) {
         let width = |column| {
             rows.iter()
@@ -44,7 +44,7 @@ impl Page {
                 .max()
         };
         let widths: Vec<usize> = (0..).map_while(width).collect();
-        self.show(rows.iter().map(|row| {
+        self.verbatim(rows.iter().map(|row| {
             let cells = row
                 .iter()
                 .zip(&widths)
@@ -53,7 +53,7 @@ impl Page {
         }));
     }
 
-    /// Prints the page after the answer; beside JSON, which it would spoil, on stderr.
+    /// Prints the page after the answer, or on stderr if stdout is JSON.
     pub fn print(&self, out: &mut Output) -> io::Result<()> {
         if !out.is_json() {
             return out.write_all(self.0.as_bytes());
@@ -65,6 +65,6 @@ impl Page {
 }
 
 /// The row that stands for those left out.
-pub(super) fn gap() -> Vec<String> {
+pub(super) fn ellipsis_row() -> Vec<String> {
     vec!["...".into()]
 }

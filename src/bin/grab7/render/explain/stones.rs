@@ -5,7 +5,7 @@ use grab7::{Player, Stones};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use super::page::{Page, gap};
+use super::page::{Page, ellipsis_row};
 use crate::render::format::{alternatives, short};
 
 /// A longer line of play shows only its ends.
@@ -15,15 +15,17 @@ const END_TURNS: u32 = 6;
 /// The counts, the case that decides, and a line of best play.
 pub fn stones(stones: &Stones) -> Page {
     let mut page = Page::default();
-    page.say("Only a stone's residue modulo 3 matters. The counts of the residues 0, 1 and 2 are");
+    page.paragraph(
+        "Only a stone's residue modulo 3 matters. The counts of the residues 0, 1 and 2 are",
+    );
     let counts = stones.counts().iter().enumerate();
-    page.show(counts.map(|(residue, count)| format!("c{residue} = {}", short(count))));
-    page.say(
+    page.verbatim(counts.map(|(residue, count)| format!("c{residue} = {}", short(count))));
+    page.paragraph(
         "A cannot open with a 0. After the opening, the stones other than 0 are forced: 1, 1, 2, \
          1, 2, ... or 2, 2, 1, 2, 1, .... A stone of residue 0 only passes the turn.",
     );
-    page.say(case(stones));
-    page.say("A line of best play, with each stone and the sum so far modulo 3:");
+    page.paragraph(case(stones));
+    page.paragraph("A line of best play, with each stone and the sum so far modulo 3:");
     line(stones, &mut page);
     page
 }
@@ -34,12 +36,12 @@ fn case(stones: &Stones) -> String {
     let rule = if zeros.is_even() {
         let finding = if a_wins { "Both are" } else { "They are not" };
         format!(
-            "Here c0 is even, so the passes cancel out. Then A wins just if c1 and c2 are both at \
+            "Here c0 is even, so the passes cancel out. Then A wins exactly when c1 and c2 are both at \
              least 1, by opening with the scarcer kind, of which B runs out. {finding}"
         )
     } else {
         format!(
-            "Here c0 is odd, so one pass is left and swaps the roles. Then A wins just if c1 and c2 \
+            "Here c0 is odd, so one pass is left and swaps the roles. Then A wins exactly when c1 and c2 \
              differ by at least 3, by opening with the commoner kind. They differ by {}",
             short(&(ones.max(twos) - ones.min(twos)))
         )
@@ -67,12 +69,12 @@ fn line(stones: &Stones, page: &mut Page) {
         Some(length) => rows.extend((1..=length).filter_map(|k| row(k.into()))),
         None => {
             rows.extend((1..=END_TURNS).filter_map(|k| row(k.into())));
-            rows.push(gap());
+            rows.push(ellipsis_row());
             rows.extend((0..END_TURNS).rev().filter_map(|k| row(&length - k)));
         }
     }
     page.table(&rows);
-    page.say(
+    page.paragraph(
         match stones.best_turn(length).filter(|last| last.sum == 0) {
             Some(last) => format!(
                 "{} had no other kind of stone left, makes the sum a multiple of 3, and loses.",

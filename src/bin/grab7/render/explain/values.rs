@@ -1,44 +1,41 @@
-//! The numbers of an explanation, each from the library, at a size that fits a table.
+//! The terms that an explanation shows, abbreviated to fit a table.
 
+use grab7::Recurrence;
 use grab7::num_bigint::BigInt;
-use grab7::{ErrorKind, Recurrence};
 
-use crate::failure::Result;
+use crate::failure::{PAST_A_LIMIT, Result};
 use crate::render::format::{END_DIGITS, MAX_DIGITS, ends, short, shorten};
 
 /// A term up to this far from its sequence's start is computed whole.
-pub(super) const NEAR: u32 = 2_000;
+pub(super) const MAX_EXACT_DISTANCE: u32 = 2_000;
 
 /// The term at `distance` from the start of `sequence`: a residue if there is a `modulus`.
 ///
-/// Of a far term only the ends are found, so that it need not fit in memory.
+/// Of a later term only the first and last digits are computed, so it need not fit in memory.
 pub(super) fn term(
     sequence: &Recurrence,
     distance: &BigInt,
     modulus: Option<&BigInt>,
 ) -> Result<String> {
     let index = sequence.offset() + distance;
-    let figure = match modulus {
+    let value = match modulus {
         Some(modulus) => sequence
             .term_mod(index, modulus.clone())
             .map(|residue| short(&residue)),
-        None if *distance <= NEAR.into() => {
+        None if *distance <= MAX_EXACT_DISTANCE.into() => {
             sequence.term(index).map(|term| shorten(term.to_string()))
         }
         None => far_term(sequence, index),
     };
-    match figure {
+    match value {
         Err(error) if is_refusal(&error) => Ok("(past a limit)".into()),
-        figure => Ok(figure?),
+        value => Ok(value?),
     }
 }
 
-/// Whether the figure was too much to ask, which is no reason to withhold the others.
+/// Whether one value is past a limit. The rest of the explanation is still shown.
 pub(super) fn is_refusal(error: &grab7::Error) -> bool {
-    matches!(
-        error.kind(),
-        ErrorKind::Limit | ErrorKind::MemoryLimit | ErrorKind::TimeLimit
-    )
+    PAST_A_LIMIT.contains(&error.kind())
 }
 
 fn far_term(sequence: &Recurrence, index: BigInt) -> grab7::Result<String> {

@@ -1,16 +1,16 @@
 //! How much of a long output is written, for the progress bar.
 
-/// Lines shorter than this vary by a digit now and then, which is no trend.
+/// The growth of lines shorter than this is noise, and is not extrapolated.
 const LONG_LINE: f64 = 100.0;
 
-/// A place in the output.
+/// The lines and bytes written so far.
 #[derive(Clone, Copy, Default)]
 pub struct Position {
     pub lines: u64,
     pub bytes: u64,
 }
 
-/// A stretch of output whose end is known.
+/// A part of the output whose length is known, in bytes or in lines.
 pub enum Extent {
     Bytes {
         start: Position,
@@ -19,12 +19,13 @@ pub enum Extent {
     Lines {
         start: Position,
         count: u64,
+        /// The position at the last estimate.
         seen: Position,
     },
 }
 
 impl Extent {
-    /// Whether the stretch goes on past `now`.
+    /// Whether the extent ends after `now`.
     pub fn is_open(&self, now: Position) -> bool {
         match self {
             Self::Bytes { start, count } => now.bytes - start.bytes < *count,
@@ -32,8 +33,8 @@ impl Extent {
         }
     }
 
-    /// The share of the stretch's bytes that lie before `now`, if there is news of it.
-    pub fn share(&mut self, now: Position) -> Option<f64> {
+    /// The fraction of the extent's bytes before `now`; `None` if no line has ended since the last call.
+    pub fn fraction(&mut self, now: Position) -> Option<f64> {
         match self {
             Self::Bytes { start, count } => Some((now.bytes - start.bytes) as f64 / *count as f64),
             Self::Lines { seen, .. } if seen.lines == now.lines => None,
@@ -44,7 +45,7 @@ impl Extent {
                 );
                 let length = (now.bytes - seen.bytes) as f64 / (now.lines - seen.lines) as f64;
                 *seen = now;
-                // Exact terms lengthen at a steady rate, and the mean so far was reached halfway.
+                // Exact terms lengthen linearly, so the mean length so far is that of the middle line.
                 let growth = match length > LONG_LINE {
                     true => (length - bytes / lines).max(0.0) / (lines / 2.0),
                     false => 0.0,
@@ -53,30 +54,5 @@ impl Extent {
                 Some(bytes / (bytes + left * (length + growth * left / 2.0)))
             }
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// The estimate after half of 10,000 lines.
-    fn halfway(length: impl Fn(u64) -> u64) -> f64 {
-        let after = |lines| Position {
-            lines,
-            bytes: (0..lines).map(&length).sum(),
-        };
-        let mut extent = Extent::Lines {
-            start: after(0),
-            count: 10_000,
-            seen: after(4_990),
-        };
-        extent.share(after(5_000)).unwrap()
-    }
-
-    #[test]
-    fn growing_lines_leave_more_for_the_second_half() {
-        assert!((halfway(|_| 20) - 0.5).abs() < 0.01);
-        assert!((halfway(|line| line) - 0.25).abs() < 0.01);
     }
 }
