@@ -127,6 +127,24 @@ fn the_manual_shows_what_the_command_prints() {
 }
 
 #[test]
+fn an_install_from_git_names_its_package() {
+    // Otherwise cargo finds the binaries of fuzz/ too, and refuses to choose.
+    let readme = include_str!("../../README.md");
+    let (_, arguments) = readme.split_once("cargo install --git URL").unwrap();
+    assert!(arguments.starts_with(concat!(" ", env!("CARGO_PKG_NAME"))));
+}
+
+#[test]
+fn the_least_version_of_clap_is_the_one_that_is_tested() {
+    // Clap adds to its API in patch releases.
+    let version_after = |text: &'static str, key| text.split_once(key).unwrap().1.split('"').nth(1);
+    assert_eq!(
+        version_after(include_str!("../../Cargo.toml"), "\nclap = "),
+        version_after(include_str!("../../Cargo.lock"), "name = \"clap\"")
+    );
+}
+
+#[test]
 fn the_examples_of_every_help_succeed() {
     let folder = tempfile::tempdir().unwrap();
     let section = |command: &str, title: &str| -> Vec<String> {

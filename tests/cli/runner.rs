@@ -1,5 +1,6 @@
 //! Runs the command, and checks what it did.
 
+use std::fs;
 use std::io::Write;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
@@ -25,14 +26,20 @@ pub fn run_in(folder: &Path, line: &str) -> Done {
     feed(grab7(line).current_dir(folder), "")
 }
 
-/// Runs a script of `sh` that has `grab7` on its path.
+/// Runs a script of `sh` in `folder`, which is also its home.
 #[cfg(unix)]
 pub fn shell(folder: &Path, script: &str) -> Done {
+    feed(sh(script).current_dir(folder).env("HOME", folder), "")
+}
+
+/// A script of `sh`, not yet started, that has `grab7` on its path.
+#[cfg(unix)]
+pub fn sh(script: &str) -> Command {
     let built = Path::new(BINARY).parent().unwrap();
     let path = format!("{}:{}", built.display(), std::env::var("PATH").unwrap());
     let mut shell = piped("sh");
     shell.args(["-c", script]).env("PATH", path);
-    feed(shell.current_dir(folder), "")
+    shell
 }
 
 /// The command, not yet started, with the words of `line`. A word may stand in double quotes.
@@ -63,6 +70,13 @@ pub fn finish(child: Child) -> Done {
         out: String::from_utf8(done.stdout).unwrap(),
         err: String::from_utf8(done.stderr).unwrap(),
     }
+}
+
+pub fn names_in(folder: &Path) -> Vec<String> {
+    let name = |entry: fs::DirEntry| entry.file_name().into_string().unwrap();
+    let mut names: Vec<_> = fs::read_dir(folder).unwrap().flatten().map(name).collect();
+    names.sort();
+    names
 }
 
 impl Done {

@@ -10,7 +10,7 @@ fn winners() -> [Winner; 3] {
 }
 
 #[test]
-fn all_four_methods_agree_on_every_start_of_the_exam() {
+fn all_four_methods_agree_on_every_start_to_10_000() {
     let wins = Game::default().wins(Player::B).unwrap();
     let oracle = wins
         .clone()
