@@ -121,6 +121,9 @@ fn mistakes_get_a_suggestion() {
     run("Terms 10").fails(2, "`grab7 term`");
     run("comp").fails(2, "`grab7 completions`");
     run("solve --rec a(n)=n").refuses(2, "the commands are count, term, power");
+    run("formula a(n)=n").refuses(2, "--rec");
+    run("period --mod 7 x/(1-x)").refuses(2, "--gf");
+    run("formula --latx").refuses(2, "'--latex'");
     run("10 --modd 7").fails(2, "'--mod'");
     run("10 —mod 7").fails(2, "`--mod`");
     run("10 --signature 1,1").fails(2, "term");

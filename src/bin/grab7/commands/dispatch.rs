@@ -30,10 +30,24 @@ pub fn run(mut words: Vec<OsString>) -> Result<()> {
     let definition = definition.bin_name(format!("grab7 {}", entry.name));
     let normalized = Normalized::new(words, &definition);
     normalized.check_hyphens(&definition)?;
+    let takes_equations_only_by_flag = definition.get_positionals().next().is_none()
+        && find(&definition, &"--rec".into()).is_some();
     match definition.try_get_matches_from(normalized.into_words()) {
         Ok(mut matches) => (entry.run)(&mut matches),
+        Err(error) if takes_equations_only_by_flag && is_stray_value(&error) => {
+            Err(Failure::bad_input(format!(
+                "`{}` takes no value without a flag; give equations as --rec \"a(n) = ...\", and a \
+                 generating function as --gf \"...\"",
+                entry.name
+            )))
+        }
         Err(error) => stop(with_nearest_flag(error, entry)),
     }
+}
+
+fn is_stray_value(error: &clap::Error) -> bool {
+    error.kind() == ErrorKind::UnknownArgument
+        && matches!(error.get(ContextKind::InvalidArg), Some(ContextValue::String(word)) if !is_flag(&word.into()))
 }
 
 /// Removes the command word, which is the first word that belongs to no flag.
