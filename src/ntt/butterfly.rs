@@ -1,15 +1,21 @@
-//! Whole transforms, in radix 4, on vectors whose lanes are independent.
+//! Transforms of a power of two of points, in radix 4, on vectors whose lanes are independent.
 //!
-//! A *point* is `width` consecutive vectors, which all meet the same roots. Both directions take
-//! and give loose values; the figures in the comments are bounds in multiples of p.
+//! A butterfly (a, b) → (a + w·b, a − w·b) reduces a polynomial modulo x²ᵐ − w² to its remainders
+//! modulo xᵐ − w and xᵐ + w. So n points take (n/2)·log₂ n modular products, in place.
+//! Sources: Cooley and Tukey (1965); for the inverse, Gentleman and Sande (1966).
+//!
+//! A *point* is `width` consecutive vectors, which are all multiplied by the same roots. Both
+//! directions take and give loose values. A figure after a line bounds its results, in multiples of
+//! p.
 
 use super::field::Roots;
+use crate::runtime::cost::L1_CACHE;
 use crate::simd::modulus::{Factor, Modulus};
 use crate::simd::vector::Vector;
 
-/// A block of up to this size takes its layers one after the other, inside the L1 cache. A larger
-/// one takes two layers and recurses.
-const LEAF_BYTES: usize = 16 << 10;
+/// A block of up to this size is transformed layer by layer, inside the L1 cache. A larger one
+/// gets two layers, and then each quarter is transformed recursively.
+const LEAF_BYTES: usize = L1_CACHE / 2;
 
 /// One direction of the transform modulo one prime.
 #[derive(Clone, Copy)]
@@ -107,12 +113,25 @@ impl<'a, V: Vector> Butterflies<'a, V> {
     /// Two layers on consecutive blocks of four times `quarter` vectors, from number `first` on.
     #[inline(always)]
     fn layers<const FORWARD: bool>(&self, data: &mut [V], quarter: usize, first: usize) {
+        if cfg!(debug_assertions) {
+            return self.layers_outlined::<FORWARD>(data, quarter, first);
+        }
         // Constant sizes unroll the innermost loop, which would otherwise be mostly overhead.
         match quarter {
             1 => self.layers_of::<FORWARD>(data, 1, first),
             4 => self.layers_of::<FORWARD>(data, 4, first),
             _ => self.layers_of::<FORWARD>(data, quarter, first),
         }
+    }
+
+    /// A debug build has this one copy of the loop instead of six. Those compile slowly, and
+    /// unoptimised they take 180 KiB of stack at each level of the recursion.
+    #[inline(never)]
+    fn layers_outlined<const FORWARD: bool>(&self, data: &mut [V], quarter: usize, first: usize) {
+        V::enter(
+            #[inline(always)]
+            || self.layers_of::<FORWARD>(data, quarter, first),
+        );
     }
 
     #[inline(always)]

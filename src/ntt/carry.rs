@@ -1,13 +1,16 @@
-//! From coefficients to limbs.
+//! From coefficients to limbs: Σ cᵢ·Rⁱ in radix R, in linear time.
 //!
-//! The rows of a table are carried side by side, one in each lane, in digits of half a limb. What
-//! spills over the end of each strip is added to the next afterwards.
+//! A coefficient comes as Garner's digits, c = Σ vₖ·Pₖ with Pₖ = p₀⋯pₖ₋₁. Each Pₖ is written in
+//! *half-limbs*, digits in radix √R, so that every product of digits is exact in floats.
+//!
+//! The rows of a table are carried side by side, one in each lane. The carry out of each row of a
+//! strip, its *spill*, is added to the limbs that follow it afterwards.
 
 use super::convolve::{Sink, Spectra};
 use super::field::PRIMES;
 use super::radix::{Product, Radix};
 use super::shape::Shape;
-use crate::runtime::memory::Strip;
+use crate::runtime::strip::Strip;
 use crate::simd::modulus::Modulus;
 use crate::simd::vector::{MAX_LANES, Vector, prefetch, rows_of, transposed};
 
@@ -38,7 +41,7 @@ pub(super) fn products<V: Vector, const K: usize>(
     buffers
         .into_iter()
         .zip(spills)
-        .map(|(limbs, spills)| settle(shape, radix, limbs, spills))
+        .map(|(limbs, spills)| add_spills(shape, radix, limbs, spills))
         .collect()
 }
 
@@ -84,7 +87,7 @@ impl<V: Vector, const K: usize> Sink<V> for Carrier<'_, V, K> {
                         *vector = V::splat(digit);
                     }
                 }
-                // At eight lanes these stay in memory, where clearing them each time would show.
+                // At eight lanes these do not fit the registers, so they are zeroed only once.
                 let mut squares = [[V::zeroed(); MAX_LANES]; K];
                 let [mut low, mut high] = [[V::zeroed(); MAX_LANES]; 2];
                 for (group, saved) in self.spills.iter_mut().enumerate() {
@@ -124,8 +127,8 @@ impl<V: Vector, const K: usize> Sink<V> for Carrier<'_, V, K> {
 
 /// Adds a coefficient, given by its Garner `digits`, to `spill`, and takes a limb off the bottom.
 ///
-/// A half-limb gathers v₀ and, from the other digits, one, two and three quotients of at most
-/// half their size. That is below 4p, and so below 2⁵¹.
+/// A half-limb sums v₀ and at most 1, 2 and 3 quotients from v₁, v₂ and v₃, each at most |vₖ|/2.
+/// That is below 4p, and so below 2⁵¹.
 #[inline(always)]
 fn next_limb<V: Vector, const K: usize>(
     base: Modulus<V>,
@@ -133,7 +136,7 @@ fn next_limb<V: Vector, const K: usize>(
     digits: [V; K],
     spill: &mut [V; SPILL],
 ) -> (V, V) {
-    // Minus zero is the identity that the compiler may drop.
+    // The compiler drops an addition of −0.0, but not one of +0.0.
     let mut window = [V::splat(-0.0); WINDOW];
     window[0] = digits[0];
     for k in 1..K {
@@ -155,7 +158,7 @@ fn next_limb<V: Vector, const K: usize>(
 }
 
 /// Adds the spills of each strip to the limbs that follow it, from the lowest up.
-fn settle<V: Vector>(
+fn add_spills<V: Vector>(
     shape: &Shape,
     radix: Radix,
     mut limbs: Vec<u64>,

@@ -1,14 +1,20 @@
 //! The passes over columns: from words into a table, and from a table back to coefficients.
+//!
+//! For c columns, f(x) = Σ xʲ·fⱼ(xᶜ), and column j holds fⱼ. Its truncated transform over r rows
+//! takes O(r·log r) products, and leaves in each row f modulo some xᶜ − θᶜ. Source: Bailey (1990).
+//!
+//! A tile has neighbouring columns in its lanes, and a table neighbouring rows, so each pass
+//! transposes.
 
 use super::butterfly::Butterflies;
 use super::field::{self, Field};
 use super::shape::Shape;
 use super::truncated::{self, Inverse};
-use crate::runtime::memory::Strip;
+use crate::runtime::strip::Strip;
 use crate::simd::vector::{MAX_LANES, Vector, prefetch, rows_of, rows_of_mut, transposed};
 
-/// Rows of words lie too far apart for the CPU to foresee, so they are fetched this many ahead.
-pub(super) const ROWS_AHEAD: usize = 4;
+/// Rows lie too far apart for the hardware prefetcher, so they are prefetched this many ahead.
+const ROWS_AHEAD: usize = 4;
 
 /// Reads the columns of `words` from `first` on, as many as `strip` has, and transforms them.
 pub(super) fn forward<V: Vector>(

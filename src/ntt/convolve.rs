@@ -1,4 +1,8 @@
 //! The order of the passes, and their division among threads.
+//!
+//! For each prime, one pass transforms the columns of the operands, and one does all the work on
+//! rows. A last pass inverts the columns for all primes together, and hands Garner's digits to a
+//! [`Sink`]. That is (operands + results)·primes transforms in all.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -10,18 +14,19 @@ use super::rows::Rows;
 use super::shape::{Shape, seconds};
 use super::{columns, garner};
 use crate::runtime::error::{Error, Result};
-use crate::runtime::memory::{self, Strip};
-use crate::runtime::threads;
+use crate::runtime::strip::{Strip, strips};
+use crate::runtime::{memory, threads};
+use crate::simd::backend::rounding;
 use crate::simd::vector::Vector;
 
 /// The limbs that a sum of coefficients can reach past the last one.
 const SPARE_WORDS: usize = 4;
 
-/// Hears of each finished share of a job's estimated seconds, and may end the job.
+/// Is called after each pass with its estimated seconds. An error ends the job.
 pub(crate) type Observer<'a> = &'a dyn Fn(f64) -> Result<()>;
 
-/// The first `primes` of the kernel's own fields. There is no count if the exactness bound cannot
-/// be met.
+/// The first `primes` of the kernel's own fields. `None`, which says that no number of primes meets
+/// the exactness bound, gives an error.
 pub(super) fn fields(primes: Option<usize>, shape: &Shape) -> Result<Vec<Arc<Field>>> {
     let field = |&prime| Field::get(prime, shape.log_len(), shape.twiddles());
     let fields = primes.and_then(|count| PRIMES[..count].iter().map(field).collect());
@@ -44,6 +49,9 @@ pub(super) struct Spectra<'a, V> {
     scratch: &'a mut [V],
 }
 
+/// The last step of [`Convolution::run`], which drains the results into the buffers.
+type Finish<'a, V> = &'a mut dyn FnMut(Spectra<'_, V>, Vec<Vec<u64>>);
+
 /// Where the coefficients of one strip of one result go.
 pub(super) trait Sink<V>: Send {
     /// Takes the tile at `column` of the strip, as one tile for each of Garner's digits.
@@ -53,21 +61,22 @@ pub(super) trait Sink<V>: Send {
 impl Convolution<'_> {
     /// Transforms and multiplies, and lets `finish` collect the results into buffers of a whole
     /// table's words and [`SPARE_WORDS`] zeros. Owned operands become those buffers.
-    pub fn run<V: Vector, T>(
+    pub fn run<V: Vector>(
         &self,
         operands: Vec<Cow<'_, [u64]>>,
         observer: Observer<'_>,
-        finish: impl FnOnce(Spectra<'_, V>, Vec<Vec<u64>>) -> T,
-    ) -> Result<T> {
+        finish: Finish<'_, V>,
+    ) -> Result<()> {
         let Self {
             shape,
             fields,
             forms,
         } = self;
         let used = operands.len().max(forms.len()) * shape.table_len();
-        let apart = shape.primes_apart(fields.len());
-        // Surplus operands borrow the tables of the primes to come, if those wait their turn.
-        let stride = match apart {
+        let unsplit = shape.unsplit_primes(fields.len());
+        // Operands beyond the number of results use the tables of later primes, unless the primes
+        // are transformed at the same time.
+        let stride = match unsplit {
             0 => forms.len() * shape.table_len(),
             _ => used,
         };
@@ -80,7 +89,7 @@ impl Convolution<'_> {
             all_tables + shape.threads * per_thread,
             |scratch: &mut [V]| {
                 let (tables, scratch) = scratch.split_at_mut(all_tables);
-                if apart > 0 {
+                if unsplit > 0 {
                     let alone = Convolution {
                         shape: Shape {
                             threads: 1,
@@ -89,21 +98,21 @@ impl Convolution<'_> {
                         fields: Vec::new(),
                         forms,
                     };
-                    let tasks = fields[..apart].iter().zip(tables.chunks_exact_mut(used));
+                    let tasks = fields[..unsplit].iter().zip(tables.chunks_exact_mut(used));
                     self.share(scratch, tasks, |scratch, (field, tables)| {
                         alone.columns(field, &operands, tables, scratch);
                         alone.rows(field, operands.len(), tables, scratch);
                     });
-                    report(apart * (2 * operands.len() + forms.len()))?;
+                    report(unsplit * (2 * operands.len() + forms.len()))?;
                 }
-                for (k, field) in fields.iter().enumerate().skip(apart) {
+                for (k, field) in fields.iter().enumerate().skip(unsplit) {
                     let tables = &mut tables[k * stride..][..used];
                     self.columns(field, &operands, tables, scratch);
                     report(operands.len())?;
                     self.rows(field, operands.len(), tables, scratch);
                     report(operands.len() + forms.len())?;
                 }
-                let results = finish(
+                finish(
                     Spectra {
                         job: self,
                         tables,
@@ -112,7 +121,7 @@ impl Convolution<'_> {
                     },
                     self.buffers(operands),
                 );
-                report(fields.len() * forms.len()).map(|()| results)
+                report(fields.len() * forms.len())
             },
         )
     }
@@ -131,7 +140,7 @@ impl Convolution<'_> {
         spent
             .into_iter()
             .enumerate()
-            .map(|(index, words)| memory::lengthened(words, len, index))
+            .map(|(index, words)| memory::resized(words, len, index))
             .collect()
     }
 
@@ -145,7 +154,7 @@ impl Convolution<'_> {
         let (shape, span) = (&self.shape, self.shape.strip_columns());
         let tables = tables.chunks_exact_mut(shape.table_len()).zip(operands);
         let tasks = tables.flat_map(|(table, words)| {
-            let strips = memory::strips(table, shape.stride, span, shape.columns / span);
+            let strips = strips(table, shape.stride, span, shape.columns / span);
             strips
                 .into_iter()
                 .enumerate()
@@ -178,6 +187,8 @@ impl Convolution<'_> {
         });
     }
 
+    /// Runs `work` on each task, with a part of `scratch` for each thread. All of the transform's
+    /// floating-point arithmetic happens in here.
     fn share<V: Vector, I: Iterator + Send>(
         &self,
         scratch: &mut [V],
@@ -185,7 +196,9 @@ impl Convolution<'_> {
         work: impl Fn(&mut [V], I::Item) + Sync,
     ) {
         let shares = scratch.chunks_exact_mut(scratch.len() / self.shape.threads);
-        threads::for_each_with(shares, tasks, |scratch, task| work(scratch, task));
+        threads::for_each_with(shares, tasks, |scratch, task| {
+            rounding::to_nearest(|| work(scratch, task))
+        });
     }
 }
 
@@ -197,17 +210,24 @@ impl<V: Vector> Spectra<'_, V> {
         buffers: &'b mut [Vec<u64>],
         sink: impl Fn(Strip<'b, u64>) -> S,
     ) -> Vec<S> {
+        let (span, columns) = (self.job.shape.strip_columns(), self.job.shape.columns);
+        let mut sinks = Vec::with_capacity(buffers.len() * columns / span);
+        for words in buffers {
+            for strip in strips(words, columns, span, columns / span) {
+                sinks.push(sink(strip));
+            }
+        }
+        self.invert(&mut sinks.iter_mut().map(|sink| sink as &mut dyn Sink<V>));
+        sinks
+    }
+
+    /// This is compiled once for all kinds of sink, which costs a virtual call for each tile.
+    fn invert(self, sinks: &mut (dyn Iterator<Item = &mut dyn Sink<V>> + Send)) {
         let Convolution { shape, fields, .. } = self.job;
         let (span, table_len) = (shape.strip_columns(), shape.table_len());
         let count = shape.columns / span;
-        let strips = buffers
-            .iter_mut()
-            .flat_map(|words| memory::strips(words, shape.columns, span, count));
-        let mut sinks: Vec<S> = strips.map(sink).collect();
-        self.job.share(
-            self.scratch,
-            sinks.iter_mut().enumerate(),
-            |scratch, (task, sink)| {
+        self.job
+            .share(self.scratch, sinks.enumerate(), |scratch, (task, sink)| {
                 let (result, first) = (task / count, task % count * span);
                 for column in (0..span).step_by(shape.tile_columns()) {
                     let mut tiles: [&[V]; PRIMES.len()] = Default::default();
@@ -225,8 +245,6 @@ impl<V: Vector> Spectra<'_, V> {
                     }
                     sink.take(column, &tiles[..fields.len()]);
                 }
-            },
-        );
-        sinks
+            });
     }
 }

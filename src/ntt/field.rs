@@ -1,6 +1,10 @@
 //! The transform's primes, and their roots of unity.
+//!
+//! For p = k·2ˢ + 1 and a non-square g, ω = gᵏ has order 2ˢ. A table of n roots takes n products,
+//! each with a precomputed quotient (Shoup's method; see Harvey, 2014).
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::cell::RefCell;
+use std::sync::Arc;
 
 use crate::simd::modulus::MAX_MODULUS;
 
@@ -12,15 +16,16 @@ pub(super) const PRIMES: [u64; 4] = [
     7120 << 36 | 1,
 ];
 
-/// Tables start this long, which takes no longer than finding the root.
+/// The shortest table. Filling it takes no longer than finding ω.
 const MIN_TWIDDLES: usize = 128;
-/// Half of all residues are non-squares, so a prime with none this small is not to be expected.
+/// The search for a non-square ends here. A modulus with none below it is treated as having no
+/// roots.
 const ROOT_CANDIDATES: u64 = 100;
 
 /// A modulus with a root of unity whose order is a power of two.
 ///
-/// Block j of a transform splits x²ᵐ − w\[j\]² into xᵐ − w\[j\] and xᵐ + w\[j\], which are blocks 2j
-/// and 2j + 1. So one table serves every length, and nothing is ever put in bit-reversed order.
+/// Block j of a transform splits x²ᵐ − w\[j\]² into xᵐ − w\[j\] and xᵐ + w\[j\], which are blocks
+/// 2j and 2j + 1. So one table serves every length, and nothing is ever put in bit-reversed order.
 #[derive(Debug)]
 pub(super) struct Field {
     pub prime: u64,
@@ -37,6 +42,11 @@ pub(super) struct Roots {
     pub twiddles: Vec<f64>,
 }
 
+thread_local! {
+    /// The fields that this thread has used. A lock on a shared list might be held across a `fork`.
+    static KNOWN: RefCell<Vec<Arc<Field>>> = const { RefCell::new(Vec::new()) };
+}
+
 impl Field {
     /// The field of `prime` with at least `twiddles` roots in its tables, if it has transforms of
     /// 2^`log_len` points.
@@ -44,22 +54,23 @@ impl Field {
     /// Primality is not tested, nor needed: a root with ω^(n/2) = −1 makes a transform of length n
     /// invertible modulo any odd number.
     pub fn get(prime: u64, log_len: u32, twiddles: usize) -> Option<Arc<Self>> {
-        static KNOWN: Mutex<Vec<Arc<Field>>> = Mutex::new(Vec::new());
         if !(3..=MAX_MODULUS).contains(&prime) || (prime - 1).trailing_zeros() < log_len {
             return None;
         }
-        let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-        let serves =
-            |field: &&Arc<Self>| field.prime == prime && field.forward.twiddles.len() >= twiddles;
-        if let Some(field) = known.iter().find(serves) {
-            return Some(Arc::clone(field));
-        }
-        let field = Arc::new(Self::new(prime, twiddles.max(MIN_TWIDDLES))?);
-        // The kernel's own primes stay, and the latest of the user's.
-        let own = |prime| PRIMES.contains(&prime);
-        known.retain(|old| old.prime != prime && (own(old.prime) || own(prime)));
-        known.push(Arc::clone(&field));
-        Some(field)
+        KNOWN.with_borrow_mut(|known| {
+            let serves = |field: &&Arc<Self>| {
+                field.prime == prime && field.forward.twiddles.len() >= twiddles
+            };
+            if let Some(field) = known.iter().find(serves) {
+                return Some(Arc::clone(field));
+            }
+            let field = Arc::new(Self::new(prime, twiddles.max(MIN_TWIDDLES))?);
+            // The cache keeps the kernel's own primes, and the latest other modulus.
+            let own = |prime| PRIMES.contains(&prime);
+            known.retain(|old| old.prime != prime && (own(old.prime) || own(prime)));
+            known.push(Arc::clone(&field));
+            Some(field)
+        })
     }
 
     fn new(prime: u64, twiddles: usize) -> Option<Self> {

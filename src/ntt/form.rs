@@ -41,7 +41,7 @@ pub(crate) fn len(form: &[Term], len: impl Fn(usize) -> usize) -> usize {
 }
 
 /// The length of a transform that holds every operand and every result.
-pub(super) fn span(operands: &[impl AsRef<[u64]>], forms: &[Form]) -> usize {
+pub(super) fn transform_len(operands: &[impl AsRef<[u64]>], forms: &[Form]) -> usize {
     let results = forms
         .iter()
         .map(|form| len(form, |i| operands[i].as_ref().len()));

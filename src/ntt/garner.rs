@@ -1,5 +1,8 @@
 //! The Chinese remainder theorem, and the bound that makes the kernel exact.
 //!
+//! y = v₀ + v₁p₀ + v₂p₀p₁ + …, where vᵢ = (…((rᵢ − v₀)/p₀ − v₁)/p₁ …) mod pᵢ for the residues rᵢ.
+//! With k primes that is k(k − 1)/2 products for each coefficient. Source: Garner (1959).
+//!
 //! **The exactness bound.** Let P be the product of the primes in use. Garner's digits give some
 //! y ≡ x (mod P) with |y| < 0.501·P. If |x| ≤ 0.49·P then |y − x| < P, so y = x, sign and all. A
 //! coefficient x of a form is a sum, over its terms, of the weight times as many products of two
@@ -55,7 +58,7 @@ pub(super) fn primes_needed(products: f64, largest: u64) -> Option<usize> {
 
 /// Turns `residues`, loose and modulo `prime`, into the next digit of y = v₀ + v₁p₀ + v₂p₀p₁ + …,
 /// given the digits before it. Digit 0 is loose, the others are below 0.83 of their prime, and the
-/// `top` one is tight. A first prime that is the only one may be any.
+/// `top` one is tight. With no `earlier` digits, `prime` need not be one of [`PRIMES`].
 pub(super) fn next_digit<V: Vector>(prime: u64, residues: &mut [V], earlier: &[&[V]], top: bool) {
     V::enter(
         #[inline(always)]

@@ -1,4 +1,7 @@
 //! Sums of products of natural numbers, in decimal or binary limbs.
+//!
+//! (Σ aᵢRⁱ)·(Σ bⱼRʲ) = Σ cₖRᵏ, where c is the convolution of a and b. It is found modulo three or
+//! four primes and then carried, in O(n·log n) for n limbs. Source: Pollard (1971).
 
 use std::borrow::Cow;
 
@@ -27,7 +30,7 @@ pub(crate) fn limb_forms(
     })
 }
 
-/// The primes for a sum of `products` products of limbs. Two would hold no product at all.
+/// The number of primes for a sum of `products` products of limbs: at least three.
 pub(crate) fn primes(radix: Radix, products: f64) -> Option<usize> {
     garner::primes_needed(products.max(1.0), radix.largest())
 }
@@ -51,7 +54,7 @@ impl Job for LimbForms<'_> {
         } = self;
         let primes = primes(radix, garner::products_per_coefficient(&operands, forms));
         let shape = Shape::new::<V>(
-            form::span(&operands, forms),
+            form::transform_len(&operands, forms),
             3 * (operands.len() + forms.len()),
         );
         let fields = convolve::fields(primes, &shape)?;
@@ -60,11 +63,13 @@ impl Job for LimbForms<'_> {
             fields,
             forms,
         };
-        job.run(operands, observer, |spectra, buffers| {
-            match job.fields.len() {
+        let mut results = Vec::new();
+        job.run(operands, observer, &mut |spectra, buffers| {
+            results = match job.fields.len() {
                 3 => carry::products::<V, 3>(&shape, spectra, buffers, radix),
                 _ => carry::products::<V, 4>(&shape, spectra, buffers, radix),
             }
-        })
+        })?;
+        Ok(results)
     }
 }

@@ -1,12 +1,21 @@
-//! The one convolution kernel, and all of the SIMD.
+//! The convolution kernel, behind every large product of integers or polynomials.
 //!
 //! It evaluates [forms](Form), sums of products, by a truncated number-theoretic transform modulo
 //! up to four primes of 49 bits, held exactly in `f64` lanes. Each operand is transformed once,
-//! products are added in the transform domain, and each result is inverted once.
+//! products are added in the transform domain, and each result is inverted once. For n coefficients
+//! a transform takes (n/2)·log₂ n butterflies and 8n bytes for each prime. Source: Pollard (1971).
 //!
-//! Read `modulus` for the arithmetic, `shape` for the layout, `convolve` for the order of the
-//! passes, and `garner` for the bound that makes it exact. `panels`, `sum` and `text` are the other
-//! loops that need the CPU's vectors.
+//! | step | file |
+//! | --- | --- |
+//! | entry, for integers and for polynomials modulo a word | `limbs`, `residues` |
+//! | the layout as a table, and the estimates of time and memory | `shape` |
+//! | the order of the passes | `convolve` |
+//! | the transform of the columns | `columns`, `truncated` |
+//! | the transform of the rows, and the products | `rows`, `pointwise` |
+//! | the Chinese remainder theorem, and the bound that makes it exact | `garner` |
+//! | from coefficients to limbs | `carry` |
+//!
+//! The arithmetic, and the meaning of *tight* and *loose*, are in `simd::modulus`.
 
 mod butterfly;
 mod carry;

@@ -1,4 +1,6 @@
-//! Forms, evaluated on transformed operands.
+//! Forms, evaluated on transformed operands: Σ weight·A(x)·B(x) at each point x.
+//!
+//! A term takes one modular product a point. A sum is reduced only when it could outgrow its bound.
 
 use std::ops::Range;
 
@@ -9,8 +11,8 @@ use crate::simd::vector::Vector;
 
 /// The most vectors that go through a form together: their sums stay in the L1 cache.
 const BATCH: usize = 64;
-/// Vectors in one turn of a loop. It divides a quarter of any row.
-const TURN: usize = 4;
+/// Vectors in one iteration of an unrolled loop. It divides a quarter of any row.
+const UNROLL: usize = 4;
 /// A product of loose values is at most 1.16p, so this many of them and a tight value stay below
 /// the 9p that may be multiplied by a tight one.
 const MAX_WEIGHT: u32 = 7;
@@ -25,13 +27,13 @@ struct Step {
     left: usize,
     right: usize,
     weight: f64,
-    /// The weight is too large for a plain product.
+    /// |weight| > [`MAX_WEIGHT`], so the product with it must be a modular one.
     heavy: bool,
     shifted: bool,
     before: Before,
 }
 
-/// The sum that a term is added to.
+/// The size of the sum that a term is added to.
 #[derive(Clone, Copy)]
 enum Before {
     Nothing,
@@ -198,9 +200,13 @@ impl Step {
 /// Replaces each of `values` by `next` of it and of the same point of both `others`.
 #[inline(always)]
 fn for_each_point<V: Vector>(values: &mut [V], [a, b]: [&[V]; 2], next: impl Fn(V, V, V) -> V) {
-    let others = a.as_chunks::<TURN>().0.iter().zip(b.as_chunks::<TURN>().0);
-    for (values, (a, b)) in values.as_chunks_mut::<TURN>().0.iter_mut().zip(others) {
-        for i in 0..TURN {
+    let others = a
+        .as_chunks::<UNROLL>()
+        .0
+        .iter()
+        .zip(b.as_chunks::<UNROLL>().0);
+    for (values, (a, b)) in values.as_chunks_mut::<UNROLL>().0.iter_mut().zip(others) {
+        for i in 0..UNROLL {
             values[i] = next(values[i], a[i], b[i]);
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::simd::DECIMAL_LIMB;
 
-/// What a limb counts up to. Either is the square of a half-limb of at most 32 bits.
+/// The radix of limbs. Either is the square of a number up to 2³².
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Radix {
     /// 10¹⁸.
@@ -19,6 +19,7 @@ pub(crate) struct Product {
 }
 
 impl Radix {
+    /// The radix of a half-limb, √R.
     pub(super) const fn half(self) -> u64 {
         match self {
             Self::Decimal => DECIMAL_LIMB.isqrt(),

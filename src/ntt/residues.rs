@@ -1,4 +1,8 @@
-//! Sums of products of polynomials, modulo a word.
+//! Sums of products of polynomials, modulo a word m, in O(n·log n) for n coefficients.
+//!
+//! If m has the roots of unity, the transform is made modulo m. Otherwise the integer coefficients
+//! are found modulo up to four primes, and reduced from Garner's digits as Σ vₖ·(p₀⋯pₖ₋₁ mod m).
+//! Source: Pollard (1971).
 
 use super::convolve::{self, Convolution, Observer, Sink, Spectra};
 use super::field::{self, Field, PRIMES};
@@ -6,7 +10,7 @@ use super::form::{self, Form};
 use super::garner;
 use super::shape::Shape;
 use crate::runtime::error::Result;
-use crate::runtime::memory::Strip;
+use crate::runtime::strip::Strip;
 use crate::simd::backend::Backend;
 use crate::simd::modulus::{MAX_MODULUS, Modulus};
 use crate::simd::vector::{Job, Vector};
@@ -46,7 +50,7 @@ impl Job for ResidueForms<'_> {
             observer,
         } = self;
         let shape = Shape::new::<V>(
-            form::span(operands, forms),
+            form::transform_len(operands, forms),
             2 * (operands.len() + forms.len()),
         );
         // A modulus with roots of its own, such as 998244353, needs no other prime.
@@ -63,8 +67,9 @@ impl Job for ResidueForms<'_> {
             forms,
         };
         let borrowed = operands.iter().map(|&words| words.into()).collect();
-        let mut results = job.run(borrowed, observer, |spectra, buffers| {
-            match job.fields.len() {
+        let mut results = Vec::new();
+        job.run(borrowed, observer, &mut |spectra, buffers| {
+            results = match job.fields.len() {
                 1 => polynomials::<V, 1>(&shape, spectra, buffers, modulus),
                 2 => polynomials::<V, 2>(&shape, spectra, buffers, modulus),
                 3 => polynomials::<V, 3>(&shape, spectra, buffers, modulus),
@@ -90,7 +95,6 @@ fn polynomials<V: Vector, const K: usize>(
     }
     spectra.drain(&mut buffers, |strip| Reducer {
         shape,
-
         modulus,
         places,
         strip,
@@ -100,7 +104,6 @@ fn polynomials<V: Vector, const K: usize>(
 
 struct Reducer<'a, const K: usize> {
     shape: &'a Shape,
-
     modulus: u64,
     /// The products of the first k primes, reduced.
     places: [u64; K],
@@ -140,11 +143,11 @@ impl<V: Vector, const K: usize> Sink<V> for Reducer<'_, K> {
     }
 }
 
-/// Σ digit · place for each lane, for a modulus that no lane holds.
+/// Σ digit · place for each lane, for a modulus above [`MAX_MODULUS`].
 #[inline(always)]
 fn combine_wide<V: Vector>(digits: &[V], places: &[u64], modulus: u64, words: &mut [u64]) {
     for (lane, word) in words.iter_mut().enumerate() {
-        // This multiple of the modulus outweighs any negative digits.
+        // This multiple of the modulus keeps the sum positive, whatever the digits.
         let mut sum = i128::from(modulus) << 52;
         for (digit, &place) in digits.iter().zip(places) {
             sum += i128::from(digit.lanes()[lane] as i64) * i128::from(place);

@@ -1,7 +1,8 @@
-//! The pass over rows: finish the transforms, multiply, and start back, all within the cache.
+//! The pass over rows: finish the transforms, multiply, and begin the inverse, all in the cache.
 //!
 //! After the columns, row r is a polynomial modulo xᶜ − θᶜ, for c columns and a root θ of its own.
 //! Putting x = θy, the *twist*, makes that yᶜ − 1 for every row, so all rows share one small table.
+//! A row takes (c/2)·log₂ c + c products in each direction. Source: Bailey (1990).
 
 use super::butterfly::{Butterflies, quarters};
 use super::field::{self, Field, Roots};
@@ -55,8 +56,8 @@ impl<'a, V: Vector> Rows<'a, V> {
         } = *self;
         let (prime, row) = (field.prime, group * V::LANES);
         let twist = root_of_row(field, &field.forward, shape.columns.ilog2(), row);
-        // The way back multiplies by θᶜ⁻ⁱ instead of θ⁻ⁱ, and doubles in each layer.
-        let doublings = shape.columns.ilog2() + truncated::gain(row, shape.rows);
+        // The inverse multiplies by θᶜ⁻ⁱ instead of θ⁻ⁱ, and doubles in each layer.
+        let doublings = shape.columns.ilog2() + truncated::doublings(row, shape.rows);
         let untwist = root_of_row(field, &field.inverse, 0, row);
         let scale = field::mul(untwist, field.inverse_of_two_to(doublings), prime);
         let (powers, scratch) = scratch.split_at_mut(shape.columns + CHAINS);
@@ -92,7 +93,7 @@ impl<'a, V: Vector> Rows<'a, V> {
     }
 }
 
-/// A 2^`shift`-th root of the constant in the modulus of `row`. It multiplies over the row's bits.
+/// A 2^`shift`-th root of the θᶜ of `row`: the product of one root of unity for each bit of `row`.
 fn root_of_row(field: &Field, roots: &Roots, shift: u32, row: usize) -> u64 {
     let bits = (0..usize::BITS - row.leading_zeros()).filter(|bit| row >> bit & 1 == 1);
     bits.fold(1, |root, bit| {

@@ -2,16 +2,17 @@
 //!
 //! Coefficient i stands in row i / `columns`. The columns are transformed first, a *tile* of
 //! neighbours at a time, and then the rows, a *group* of them at a time. Either way the lanes of a
-//! vector are independent transforms, so no butterfly ever crosses lanes.
+//! vector are independent transforms, so no butterfly ever crosses lanes. A *strip* is the
+//! run of tiles that one task takes. Sources: Bailey (1990); with truncation, Harvey (2009).
 
 use std::ops::RangeInclusive;
 
-use crate::runtime::cost::TRANSFORM_POINT;
+use crate::runtime::cost::{L2_CACHE, TRANSFORM_POINT};
 use crate::runtime::threads;
 use crate::simd::backend::Backend;
 use crate::simd::vector::{Job, MAX_LANES, Vector};
 
-/// A large table is at most this much longer than its coefficients.
+/// A large table is at most this many times as long as its coefficients.
 pub(crate) const PADDING: f64 = 1.07;
 
 // The constants below were measured on products of 3·10⁴ to 10⁷ limbs, where the time hardly
@@ -26,15 +27,15 @@ const MAX_LOG_COLUMNS: u32 = 15;
 /// At these lengths, eight lanes take rows of half the length. A group then fits the cache as it
 /// does at four, and there are as many to share out. That measured 4% to 7% faster.
 const HALVED_LOG_LENS: RangeInclusive<u32> = 18..=25;
-/// A row must hold four turns of the pointwise loop, and a square of lanes.
+/// A row must hold four iterations of the pointwise loop, and a square of lanes.
 const MIN_LOG_COLUMNS: u32 = 4;
-const TILE_BYTES: usize = 64 << 10;
+const TILE_BYTES: usize = L2_CACHE / 4;
 /// A tile reads at least four cache lines of each row.
 const MIN_TILE_COLUMNS: usize = 32;
 /// Vectors left between groups, so that they do not all fall into the same sets of the cache.
 const GAP: usize = 8;
-/// Up to this length, a prime is one task. See [`Shape::primes_apart`].
-const APART_LOG_LEN: u32 = 15;
+/// Up to this length, a prime is one task. See [`Shape::unsplit_primes`].
+const UNSPLIT_LOG_LEN: u32 = 15;
 const STRIPS_PER_THREAD: usize = 4;
 
 /// The estimated time for `transforms` transforms of `len` points, each modulo one prime.
@@ -42,14 +43,14 @@ pub(crate) fn seconds(len: f64, transforms: f64) -> f64 {
     transforms * len * libm::log2(len.max(256.0)) * TRANSFORM_POINT
 }
 
-/// Tells of `seconds` of transforms to come, so that the threads that they are worth start early.
+/// Starts the threads for `seconds` of transforms ahead of them.
 pub(crate) fn expect(backend: Backend, seconds: f64) {
     struct Expect(f64);
     impl Job for Expect {
         type Output = ();
 
         fn run<V: Vector>(self) {
-            threads::expect(on_lanes::<V>(self.0));
+            threads::wake_for(on_lanes::<V>(self.0));
         }
     }
     backend.run(Expect(seconds));
@@ -60,7 +61,7 @@ fn on_lanes<V: Vector>(seconds: f64) -> f64 {
     seconds * 4.0 / V::LANES as f64
 }
 
-/// At least the scratch that the threads need beside the tables, for `len` coefficients.
+/// An upper bound on the scratch that the threads need beside the tables, for `len` coefficients.
 pub(crate) fn tile_bytes(len: f64) -> f64 {
     let whole = 2.0 * len * size_of::<f64>() as f64;
     let tile =
@@ -77,7 +78,7 @@ pub(crate) fn tile_bytes(len: f64) -> f64 {
 
 /// Whether the operands' tables may exist for all primes at once, for `len` coefficients.
 pub(crate) fn primes_at_once(len: f64) -> bool {
-    len <= f64::from(1 << APART_LOG_LEN)
+    len <= f64::from(1 << UNSPLIT_LOG_LEN)
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -96,7 +97,7 @@ pub(super) struct Shape {
 }
 
 impl Shape {
-    /// The table for `len` coefficients, of which `transforms` will be made.
+    /// The table for `len` coefficients. The number of `transforms` decides the number of threads.
     pub fn new<V: Vector>(len: usize, transforms: usize) -> Self {
         let log_len = len.next_power_of_two().ilog2();
         let log_rows = LOG_ROWS - u32::from(log_len <= SHORT_LOG_LEN);
@@ -108,7 +109,7 @@ impl Shape {
         let groups = len.div_ceil(columns * V::LANES).max(1);
         let rows = groups * V::LANES;
         let work = on_lanes::<V>(seconds(len as f64, transforms as f64));
-        let threads = threads::worth(work).min(groups);
+        let threads = threads::threads_for(work).min(groups);
         let tile = TILE_BYTES / size_of::<f64>() / rows.next_power_of_two();
         let tile_columns = tile
             .max(MIN_TILE_COLUMNS)
@@ -124,7 +125,7 @@ impl Shape {
         }
     }
 
-    /// The exponent of the power of two that the transform is a part of.
+    /// log₂ of the length before truncation.
     pub fn log_len(&self) -> u32 {
         (self.rows.next_power_of_two() * self.columns).ilog2()
     }
@@ -144,10 +145,10 @@ impl Shape {
         self.rows.next_power_of_two() * self.width
     }
 
-    /// How many of the `primes` are each left to one thread. A short table is transformed about as
-    /// fast as it travels from one core to another.
-    pub fn primes_apart(&self, primes: usize) -> usize {
-        if self.threads == 1 || self.log_len() > APART_LOG_LEN {
+    /// How many of the `primes` are each transformed by a single thread. Moving a short table from
+    /// one core to another takes about as long as transforming it.
+    pub fn unsplit_primes(&self, primes: usize) -> usize {
+        if self.threads == 1 || self.log_len() > UNSPLIT_LOG_LEN {
             return 0;
         }
         primes - primes % self.threads

@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 use super::field::PRIMES;
 use super::*;
 use crate::runtime::budget::Budget;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::error::{Error, ErrorKind, Result};
 use crate::simd::{Backend, DECIMAL_LIMB, LimbText, add_decimal, modulus, to_ascii};
 
 const RADIXES: [Radix; 2] = [Radix::Decimal, Radix::Binary];
@@ -272,11 +272,11 @@ fn an_observer_can_end_a_job() {
         &forms,
         &|_| Err(Error::limit("stop")),
     );
-    assert_eq!(ended.unwrap_err().to_string(), "stop");
+    assert_eq!(ended.unwrap_err().kind(), ErrorKind::Limit);
 }
 
-/// Limbs whose groups of digits lie at and beside each quotient's steps.
-fn edgy_limbs(rng: &mut Rng, len: usize) -> Vec<u64> {
+/// Limbs that end in a run of zeros or nines, where a quotient by a power of ten changes.
+fn boundary_limbs(rng: &mut Rng, len: usize) -> Vec<u64> {
     let limb = |_| {
         let unit = 10u64.pow(rng.u32(..=18));
         let round = rng.u64(..DECIMAL_LIMB) / unit * unit;
@@ -286,10 +286,10 @@ fn edgy_limbs(rng: &mut Rng, len: usize) -> Vec<u64> {
 }
 
 #[test]
-fn limbs_are_spelled_as_std_does() {
+fn text_matches_std() {
     let mut rng = Rng::with_seed(5);
     for len in (0..70).chain([20_000]) {
-        let limbs = edgy_limbs(&mut rng, len);
+        let limbs = boundary_limbs(&mut rng, len);
         let expected: String = limbs
             .iter()
             .rev()
@@ -307,8 +307,8 @@ fn limbs_are_spelled_as_std_does() {
 fn sums_carry_through_nines() {
     let mut rng = Rng::with_seed(6);
     for len in (0..70).cycle().take(700) {
-        let a = edgy_limbs(&mut rng, len);
-        // A limb of the sum is the largest or the radix before its carry comes, or it is any.
+        let a = boundary_limbs(&mut rng, len);
+        // Before its carry, a limb of the sum is the radix, one less, or random.
         let rare = rng.u8(1..40);
         let other = |&a: &u64| match rng.u8(..=rare) {
             0 => (DECIMAL_LIMB - a) % DECIMAL_LIMB,

@@ -1,6 +1,8 @@
-//! Van der Hoeven's truncated transform: only the first few points of a power of two.
+//! The truncated transform: only the first n points of a power of two, and its inverse.
 //!
-//! A product of n coefficients is fixed by n values, so time and memory follow n smoothly.
+//! A product of n coefficients is determined by n values, so time is (n/2)·log₂ n + O(n)
+//! butterflies, with no jump at powers of two. A block with halves a and b splits into a + w·b and
+//! a − w·b, and any two of these four give the others. Source: van der Hoeven (2004).
 
 use super::butterfly::Butterflies;
 use crate::simd::vector::Vector;
@@ -17,7 +19,7 @@ pub(super) fn forward<V: Vector>(
     wanted: usize,
 ) {
     let (len, half) = (data.len(), data.len() / 2);
-    // Zeros save work in a single layer, but not as much as two layers save by going together.
+    // Skipping zeros in one radix-2 layer saves less than a radix-4 step does.
     let in_pairs = (len / roots.width).ilog2().is_multiple_of(2);
     if wanted == len && (given == len || given > half && in_pairs || len == roots.width) {
         data[given..].fill(V::zeroed());
@@ -50,7 +52,7 @@ pub(super) struct Inverse<'a, V> {
 
 impl<V: Vector> Inverse<'_, V> {
     /// Turns the first `known` vectors of a transform, more than half of `data`, into as many
-    /// coefficients, given that the others are zero. Point i must come divided by 2^[`gain`].
+    /// coefficients, given that the others are zero. Point i must come divided by 2^[`doublings`].
     pub fn run(&self, data: &mut [V], known: usize) {
         self.recover::<true>(data, 0, known);
     }
@@ -89,7 +91,7 @@ impl<V: Vector> Inverse<'_, V> {
 }
 
 /// How often [`Inverse::run`] doubles `point`, when `known` points are given.
-pub(super) fn gain(mut point: usize, mut known: usize) -> u32 {
+pub(super) fn doublings(mut point: usize, mut known: usize) -> u32 {
     let mut joins = 0;
     // The known points are whole blocks of falling sizes, one for each bit of their number.
     while !known.is_power_of_two() {

@@ -10,16 +10,15 @@ use super::cost::Cost;
 use super::error::{Error, ErrorKind, Result};
 use super::{format, machine};
 
-/// Work below this many bytes is admitted unseen: asking the machine would cost more than the work.
+/// Work below this many bytes is admitted without asking the machine, which would cost more.
 const NEGLIGIBLE_BYTES: f64 = (2 << 20) as f64;
 
-pub(super) type Callback = Arc<dyn Fn(Progress) -> ControlFlow<()> + Send + Sync>;
+type Callback = Arc<dyn Fn(Progress) -> ControlFlow<()> + Send + Sync>;
 
-/// The threads, memory and time that calls may use, and who hears of their progress.
+/// The threads, memory and time that calls may use, and the callback for their progress.
 ///
 /// A budget governs every call of this crate that is made inside [`Budget::run`]. Outside, calls
-/// use all cores, the memory that is free, and refuse work of more than an hour. Each setter
-/// takes constant time.
+/// use all cores, the memory that is free, and refuse work of more than an hour.
 ///
 /// ```
 /// use grab7::{Budget, ErrorKind};
@@ -77,6 +76,8 @@ impl Budget {
 
     /// Uses at most `count` threads, the caller's included; 0 means one for each core.
     ///
+    /// A call from inside a rayon pool uses only its own thread, and leaves the cores to that pool.
+    ///
     /// ```
     /// let alone = grab7::Budget::new().with_threads(1);
     /// assert_eq!(alone.run(|| grab7::count(1_000_000))?, grab7::count(1_000_000)?);
@@ -117,7 +118,7 @@ impl Budget {
     }
 
     /// Calls `callback` on the calling thread as long work advances. If it breaks, the work ends
-    /// with [`ErrorKind::Cancelled`].
+    /// on all threads, with [`ErrorKind::Cancelled`].
     ///
     /// ```
     /// let impatient = grab7::Budget::new().with_progress(|_| std::ops::ControlFlow::Break(()));
@@ -178,7 +179,12 @@ pub(super) fn current<T>(read: impl FnOnce(&Budget) -> T) -> T {
     CURRENT.with_borrow(read)
 }
 
-/// The result of `work`, unless it is refused when it may take only `seconds`.
+/// Cancels the rest of the innermost [`Budget::run`] on this thread.
+pub(super) fn cancel() {
+    CURRENT.set(Budget::current().with_progress(|_| ControlFlow::Break(())));
+}
+
+/// Runs `work` under a time limit of at most `seconds`. A refusal for time or memory gives `None`.
 pub(crate) fn within<T>(seconds: f64, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
     let budget = Budget::current();
     let spans = Duration::try_from_secs_f64(seconds)
@@ -201,13 +207,13 @@ impl Cost {
             let message = format!(
                 "{} needs {} of memory, and {bound}",
                 what(),
-                about(format::bytes(self.bytes))
+                about(self.bytes, format::bytes)
             );
             return Err(Error::new(ErrorKind::MemoryLimit, message));
         }
         match max_time.map(|span| span.as_secs_f64()) {
             Some(limit) if self.seconds > limit || self.seconds.is_nan() => {
-                let (span, limit) = (about(format::seconds(self.seconds)), format::seconds(limit));
+                let (span, limit) = (about(self.seconds, format::seconds), format::seconds(limit));
                 let message = format!(
                     "{} would take {span}, and the time limit is {limit}",
                     what()
@@ -218,13 +224,13 @@ impl Cost {
         }
     }
 
-    /// Whether [`Cost::admit`] would find the memory.
+    /// Whether [`Cost::admit`] would find enough memory.
     pub fn fits(self) -> bool {
         self.memory_bound(current(|budget| budget.max_memory))
             .is_none()
     }
 
-    /// The bound on memory that this work would pass, in words.
+    /// The bound on memory that this work would exceed, in words.
     fn memory_bound(self, max_memory: Option<u64>) -> Option<String> {
         let negligible = self.bytes < NEGLIGIBLE_BYTES;
         if let Some(limit) = max_memory.map(|bytes| bytes as f64) {
@@ -249,10 +255,8 @@ impl Cost {
     }
 }
 
-fn about(quantity: String) -> String {
-    if quantity.starts_with("more") {
-        quantity
-    } else {
-        format!("about {quantity}")
-    }
+/// "about 3 GiB". An infinite estimate is worded as a bound instead.
+fn about(estimate: f64, format: fn(f64) -> String) -> String {
+    let about = if estimate.is_finite() { "about " } else { "" };
+    format!("{about}{}", format(estimate))
 }

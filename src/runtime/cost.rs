@@ -1,11 +1,12 @@
 //! The price of work, and every constant that describes the machine.
 //!
 //! An algorithm counts its own operations, beside its code, and multiplies by a constant from here.
-//! All are seconds on one core of about 3 GHz with four lanes. No clock is read, so a question
+//! Times are seconds on one core of about 3 GHz with four lanes. No clock is read, so a question
 //! takes the same route, and gets the same refusal, on every machine.
 
 use std::iter::Sum;
 use std::ops::{Add, Mul};
+use std::time::Duration;
 
 /// One operation on machine words, such as a product of limbs, with its loads and stores.
 pub(crate) const WORD_OP: f64 = 1e-9;
@@ -18,7 +19,26 @@ pub(crate) const HEAP_OP: f64 = 25e-9;
 /// The setup of one convolution.
 pub(crate) const KERNEL_CALL: f64 = 2e-6;
 
-/// An estimate of work not yet begun, which [`Cost::admit`] holds against the budget. It is in
+/// Shorter work ends sooner on one thread than it can be shared out.
+pub(super) const SHARE_FROM: f64 = 40e-6;
+/// So much work in all repays a second thread, whose start and end measured 0.2 ms.
+pub(super) const TWO_THREADS_FROM: f64 = 0.7e-3;
+/// So much work in all repays a thread for each core.
+pub(super) const ALL_THREADS_FROM: f64 = 4e-3;
+/// An idle helper thread spins this long before it sleeps: about twice what it costs to wake it,
+/// since a pass may last only tens of microseconds. Zero turns all spinning off.
+pub(super) const SPIN: Duration = Duration::from_micros(500);
+
+/// The bytes in a cache line.
+pub(crate) const CACHE_LINE: usize = 64;
+/// The bytes in the first two levels of a core's data cache, at the least.
+pub(crate) const L1_CACHE: usize = 32 << 10;
+pub(crate) const L2_CACHE: usize = 256 << 10;
+/// The bytes in a page of memory, and in a huge page.
+pub(super) const PAGE: usize = 4 << 10;
+pub(super) const HUGE_PAGE: usize = 2 << 20;
+
+/// An estimate of work not yet begun, which [`Cost::admit`] compares with the budget. It is in
 /// floats, because a refused size may be astronomical.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Cost {

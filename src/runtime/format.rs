@@ -1,4 +1,4 @@
-//! Sizes, spans and numbers as a message words them.
+//! Sizes, durations and numbers, formatted for messages.
 
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};

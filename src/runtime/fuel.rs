@@ -34,7 +34,7 @@ impl Fuel {
     }
 
     /// Pays for the next step if enough is left, and says whether it was. It fails if the work is
-    /// cancelled, or passes the budget's time limit.
+    /// cancelled, or exceeds the budget's time limit.
     pub fn affords(&mut self, seconds: f64) -> Result<bool> {
         progress::checkpoint()?;
         let enough = seconds <= self.left();

@@ -41,10 +41,10 @@ pub(crate) fn admit_rows(rows: usize) -> Result<()> {
 /// Collects a caller's list, which may be endless, as far as the memory allows.
 pub(crate) fn integers(values: impl IntoIterator<Item = impl Into<BigInt>>) -> Result<Vec<BigInt>> {
     let (values, mut list) = (values.into_iter(), Vec::new());
-    let promised = values.size_hint().0;
+    let at_least = values.size_hint().0;
     for value in values {
         if list.len() == list.capacity() {
-            let room = promised.max(2 * list.len() + 1);
+            let room = at_least.max(2 * list.len() + 1);
             Cost::memory(room as f64 * size_of::<BigInt>() as f64)
                 .admit(|| format!("a list of {} numbers", format::roughly(room as f64)))?;
             list.reserve_exact(room - list.len());

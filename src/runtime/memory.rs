@@ -1,31 +1,24 @@
-//! Large buffers: huge pages, scratch that is reused, and strips that threads fill side by side.
-//!
-//! A page's first touch costs about as much as the arithmetic done in it, so large buffers ask for
-//! huge pages, and the scratch of one product serves the next.
+//! Large buffers, which are reused to save page faults: the scratch of one product serves the next,
+//! and an operand's buffer takes a result.
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
-use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
 use bytemuck::Pod;
 
-use super::threads;
+use super::cost::{CACHE_LINE, HUGE_PAGE};
+use super::pages::{advise_huge_pages, by_huge_pages, populate};
 
-#[cfg(target_os = "linux")]
-const PAGE: usize = 4 << 10;
-const HUGE_PAGE: usize = 2 << 20;
-/// Scratch of this size or more is laid on huge pages of its own. Less leaves most of a page idle.
+/// Scratch of this size or more is aligned to huge pages. Less would leave much of a page unused.
 const HUGE_FROM: usize = 3 * HUGE_PAGE / 4;
-/// So much of a buffer on huge pages is faulted in at once, on all threads. Level by level, one
-/// thread would wait for each page alone.
+/// So much of a buffer on huge pages is faulted in at once, on all threads. If it were faulted in
+/// as the products grow, one thread would wait for each page in turn.
 const AHEAD_BYTES: usize = 64 << 20;
-/// An operand of this size is on its way to a large answer.
-const ROOM_FROM: usize = 2 << 10;
+/// From this size on, an operand that outgrows its buffer gets one for the expected answer.
+const RESERVE_FROM: usize = 2 << 10;
 /// Outside [`reusing`], a thread keeps scratch up to this size.
 const KEPT_BYTES: usize = 32 << 20;
-/// No vector needs a stricter alignment.
-const CACHE_LINE: usize = 64;
 
 /// Zeros, on huge pages as far as they span any.
 pub(crate) fn zeroed(len: usize) -> Vec<u64> {
@@ -34,22 +27,23 @@ pub(crate) fn zeroed(len: usize) -> Vec<u64> {
     words
 }
 
-/// `spent` lengthened with zeros to `len`, to hold result number `index` of a product.
+/// A buffer of `len` words for result number `index` of a product. Words past the length of
+/// `buffer` are zeros, and the others are arbitrary.
 ///
-/// The result of one squaring is the operand of the next. So a buffer that must move takes the room
-/// that [`reusing`] expects at once: an answer's for the first result, and half for the others.
-pub(crate) fn lengthened(mut spent: Vec<u64>, len: usize, index: usize) -> Vec<u64> {
-    if spent.capacity() < len {
+/// The result of one squaring is the operand of the next. So a buffer that is too small gets at
+/// once the capacity that [`reusing`] expects: the answer's for the first result, else half of it.
+pub(crate) fn resized(mut buffer: Vec<u64>, len: usize, index: usize) -> Vec<u64> {
+    if buffer.capacity() < len {
         let expected = EXPECTED.get().answer_bytes / size_of::<u64>() / (1 + index.min(1));
-        let room = if size_of_val(&spent[..]) < ROOM_FROM {
+        let room = if size_of_val(&buffer[..]) < RESERVE_FROM {
             len
         } else {
             len.max(expected)
         };
-        drop(spent);
-        spent = Vec::with_capacity(room);
+        drop(buffer);
+        buffer = Vec::with_capacity(room);
         if room * size_of::<u64>() >= 2 * HUGE_PAGE {
-            let spare = spent.spare_capacity_mut();
+            let spare = buffer.spare_capacity_mut();
             advise_huge_pages(spare);
             by_huge_pages(
                 &mut spare[..room.min(AHEAD_BYTES / size_of::<u64>())],
@@ -57,57 +51,15 @@ pub(crate) fn lengthened(mut spent: Vec<u64>, len: usize, index: usize) -> Vec<u
             );
         }
     }
-    spent.truncate(len);
-    let missing = len - spent.len();
-    by_huge_pages(&mut spent.spare_capacity_mut()[..missing], |words| {
+    buffer.truncate(len);
+    let missing = len - buffer.len();
+    by_huge_pages(&mut buffer.spare_capacity_mut()[..missing], |words| {
         populate(words);
         words.fill(MaybeUninit::new(0));
     });
     // SAFETY: all words up to `len` were there, or have just been written.
-    unsafe { spent.set_len(len) };
-    spent
-}
-
-/// Gives each thread whole pages to touch first. Threads that fill strips side by side would all
-/// wait for the same page.
-fn by_huge_pages<T: Send>(data: &mut [T], touch: impl Fn(&mut [T]) + Sync) {
-    if size_of_val(data) <= HUGE_PAGE / 2 {
-        return touch(data);
-    }
-    let (head, rest) = data.split_at_mut(data.as_ptr().align_offset(HUGE_PAGE).min(data.len()));
-    let per_page = HUGE_PAGE / size_of::<T>();
-    threads::for_each(
-        head.chunks_mut(per_page / 4)
-            .chain(rest.chunks_mut(per_page)),
-        touch,
-    );
-}
-
-/// Gives the system `advice` on the whole pages of `data`. If it is refused, only speed is lost.
-#[cfg(target_os = "linux")]
-fn advise<T>(data: &mut [T], page: usize, advice: libc::c_int) {
-    let skipped = data.as_ptr().align_offset(page).min(data.len());
-    let aligned = &mut data[skipped..];
-    let bytes = size_of_val(aligned) / page * page;
-    if bytes > 0 && !cfg!(miri) {
-        // SAFETY: the range lies inside `data`, and neither advice given here changes its contents.
-        unsafe { libc::madvise(aligned.as_mut_ptr().cast(), bytes, advice) };
-    }
-}
-
-#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
-fn advise_huge_pages<T>(data: &mut [T]) {
-    #[cfg(target_os = "linux")]
-    advise(data, HUGE_PAGE, libc::MADV_HUGEPAGE);
-}
-
-/// Faults pages in with one call, which halves the cost of small ones.
-#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
-fn populate<T>(data: &mut [T]) {
-    #[cfg(target_os = "linux")]
-    if size_of_val(data) >= 8 * PAGE {
-        advise(data, PAGE, libc::MADV_POPULATE_WRITE);
-    }
+    unsafe { buffer.set_len(len) };
+    buffer
 }
 
 /// An aligned buffer of arbitrary contents.
@@ -165,7 +117,7 @@ thread_local! {
     static EXPECTED: Cell<Expected> = const { Cell::new(Expected { scratch_bytes: 0, answer_bytes: 0 }) };
 }
 
-/// Lends `len` values of arbitrary contents to `work`.
+/// Lends `len` values of arbitrary contents to `work`, aligned to a cache line.
 pub(crate) fn with_scratch<T: Pod, U>(len: usize, work: impl FnOnce(&mut [T]) -> U) -> U {
     let bytes = len * size_of::<T>();
     let kept = KEPT.take().filter(|block| block.bytes() >= bytes);
@@ -199,48 +151,73 @@ pub(crate) fn reusing<T>(mut expected: Expected, work: impl FnOnce() -> T) -> T 
     work()
 }
 
-/// The scratch that [`reusing`] has been told to expect, which was admitted with its work.
+/// The bytes of scratch that [`reusing`] expects. The budget has admitted them already.
 pub(crate) fn reserved() -> usize {
     EXPECTED.get().scratch_bytes
 }
 
-/// The same few columns of every row of a table.
-pub(crate) struct Strip<'a, T> {
-    first: *mut T,
-    rows: usize,
-    stride: usize,
-    width: usize,
-    table: PhantomData<&'a mut [T]>,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-// SAFETY: a strip is a unique borrow of its cells, like a `&mut [T]`.
-unsafe impl<T: Send> Send for Strip<'_, T> {}
-
-impl<T> Strip<'_, T> {
-    #[inline(always)]
-    pub fn row(&mut self, row: usize) -> &mut [T] {
-        assert!(row < self.rows);
-        // SAFETY: `strips` gave this strip `width` cells in each of `rows` whole rows, and gave
-        // those cells to no other strip.
-        unsafe { std::slice::from_raw_parts_mut(self.first.add(row * self.stride), self.width) }
+    fn address_of_scratch(bytes: usize) -> usize {
+        with_scratch(bytes / 8, |words: &mut [u64]| {
+            assert_eq!(size_of_val(words), bytes);
+            words.as_ptr().addr()
+        })
     }
-}
 
-/// Cuts the first `count · width` columns of a table, whose rows are `stride` long, into strips.
-pub(crate) fn strips<T>(
-    table: &mut [T],
-    stride: usize,
-    width: usize,
-    count: usize,
-) -> Vec<Strip<'_, T>> {
-    assert!(count * width <= stride);
-    let (rows, start) = (table.len() / stride, table.as_mut_ptr());
-    let strip = |i| Strip {
-        first: start.wrapping_add(i * width),
-        rows,
-        stride,
-        width,
-        table: PhantomData,
-    };
-    (0..count).map(strip).collect()
+    fn kept_bytes() -> usize {
+        let block = KEPT.take();
+        let bytes = block.as_ref().map_or(0, Block::bytes);
+        KEPT.set(block);
+        bytes
+    }
+
+    #[test]
+    fn scratch_is_aligned_and_reused() {
+        assert_eq!(address_of_scratch(800) % CACHE_LINE, 0);
+        let large = address_of_scratch(HUGE_FROM);
+        assert_eq!(large % HUGE_PAGE, 0);
+        assert_eq!(address_of_scratch(800), large);
+    }
+
+    #[test]
+    fn nested_scratch_does_not_overlap() {
+        with_scratch(100, |outer: &mut [u64]| {
+            outer.fill(1);
+            with_scratch(100, |inner: &mut [u64]| inner.fill(2));
+            assert_eq!(outer, [1; 100]);
+        });
+    }
+
+    #[test]
+    fn a_chain_of_products_has_one_buffer_and_frees_it_if_it_is_large() {
+        let expected = Expected {
+            scratch_bytes: KEPT_BYTES + 8,
+            answer_bytes: 0,
+        };
+        reusing(expected, || {
+            let first = reusing(Expected::default(), || address_of_scratch(8));
+            assert!(kept_bytes() > KEPT_BYTES);
+            assert_eq!(address_of_scratch(KEPT_BYTES + 8), first);
+        });
+        assert_eq!((kept_bytes(), reserved()), (0, 0));
+    }
+
+    #[test]
+    fn a_growing_result_moves_once() {
+        let expected = Expected {
+            scratch_bytes: 0,
+            answer_bytes: 80_000,
+        };
+        reusing(expected, || {
+            assert!(resized(vec![7; 10], 20, 0).capacity() < 1000);
+            let first = resized(vec![7; 1000], 2000, 0);
+            let address = first.as_ptr();
+            let second = resized(first, 10_000, 0);
+            assert_eq!(second.as_ptr(), address);
+            assert_eq!(second, vec![0; 10_000]);
+        });
+    }
 }

@@ -1,7 +1,6 @@
 //! What every layer needs: the error type, budgets, progress, threads and allocation.
 
 pub(crate) mod budget;
-mod cores;
 pub(crate) mod cost;
 pub(crate) mod error;
 pub(crate) mod format;
@@ -9,6 +8,8 @@ pub(crate) mod fuel;
 pub(crate) mod limits;
 mod machine;
 pub(crate) mod memory;
+mod pages;
 mod pool;
 pub(crate) mod progress;
+pub(crate) mod strip;
 pub(crate) mod threads;

@@ -1,64 +1,43 @@
 //! How many threads a job gets, and how its tasks are shared among them.
+//!
+//! A *pass* is one call that shares out tasks. The calling thread takes tasks too. On any thread,
+//! a task runs under the caller's limits, can be cancelled, and starts no threads of its own.
 
-use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::pool::{Pool, STACK_BYTES};
-use super::{budget, cores, machine};
+use super::cost::{ALL_THREADS_FROM, SHARE_FROM, TWO_THREADS_FROM};
+use super::pool::{self, Pool, STACK_BYTES};
+use super::progress::Cancellation;
+use super::{budget, machine};
 
 /// More threads than this only cost memory.
 const MAX_THREADS: usize = 256;
-/// Under `ulimit -v`, stacks take at most one part in this many.
-const STACK_SHARE: u64 = 64;
-
-/// Shorter work is done before its passes are shared out.
-const SHARE_SECONDS: f64 = 40e-6;
-/// So much work in all repays a second thread, whose start and end measured 0.2 ms.
-const PAIR_SECONDS: f64 = 0.7e-3;
-/// So much repays all of them, and the reading of the cgroup's quota.
-const ALL_SECONDS: f64 = 4e-3;
-/// The items for each thread in one round of [`in_order`].
-const ROUND_ITEMS: usize = 4;
-
-thread_local! {
-    static IN_TASK: Cell<bool> = const { Cell::new(false) };
-}
+/// The items for each thread in one pass of [`in_order`].
+const PASS_ITEMS: usize = 4;
 
 /// The number of threads that work started here may use.
 pub(crate) fn count() -> usize {
     static CORES: OnceLock<usize> = OnceLock::new();
-    allowed(|| *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from)))
-}
-
-/// The threads that the budget names, or else the `default`.
-fn allowed(default: impl FnOnce() -> usize) -> usize {
-    if IN_TASK.get() {
+    static MOST: OnceLock<usize> = OnceLock::new();
+    let asked = budget::current(|budget| budget.threads);
+    if asked == 1 || pool::is_worker() {
         return 1;
     }
-    match budget::current(|budget| budget.threads) {
-        0 => default(),
-        asked => asked,
+    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+    let most = || machine::max_helpers(STACK_BYTES).min(MAX_THREADS - 1) + 1;
+    match asked {
+        0 => *CORES.get_or_init(cores),
+        _ => asked,
     }
-    .min(most())
+    .min(*MOST.get_or_init(most))
 }
 
-/// The most threads that the address space has room for.
-fn most() -> usize {
-    static MOST: OnceLock<usize> = OnceLock::new();
-    *MOST.get_or_init(|| match machine::address_limit() {
-        None => MAX_THREADS,
-        Some(limit) => {
-            (limit / STACK_BYTES as u64 / STACK_SHARE + 1).min(MAX_THREADS as u64) as usize
-        }
-    })
-}
-
-/// The threads that work of about `seconds` is worth. They are started only once the process has
-/// so much such work that their start is a small part of it.
-pub(crate) fn worth(seconds: f64) -> usize {
+/// The number of threads for work of about `seconds`. By default, they are started only once the
+/// process has had so much such work that their start is a small part of it.
+pub(crate) fn threads_for(seconds: f64) -> usize {
     static MICROSECONDS: AtomicUsize = AtomicUsize::new(0);
-    if seconds < SHARE_SECONDS {
+    if seconds < SHARE_FROM {
         return 1;
     }
     let total = MICROSECONDS
@@ -66,21 +45,22 @@ pub(crate) fn worth(seconds: f64) -> usize {
         .saturating_add((seconds * 1e6) as usize);
     MICROSECONDS.store(total, Ordering::Relaxed);
     match total as f64 / 1e6 {
-        ALL_SECONDS.. => count(),
-        PAIR_SECONDS.. => allowed(|| cores::permitted().min(2)),
-        _ => allowed(|| 1),
+        _ if budget::current(|budget| budget.threads) > 0 => count(),
+        ALL_THREADS_FROM.. => count(),
+        TWO_THREADS_FROM.. => count().min(2),
+        _ => 1,
     }
 }
 
-/// Tells of `seconds` of work whose first steps are short, so that the helpers start meanwhile.
-pub(crate) fn expect(seconds: f64) {
-    if seconds >= PAIR_SECONDS {
-        let helpers = worth(seconds) - 1;
-        pool(helpers).inspect(|pool| _ = pool.rouse(helpers));
+/// Wakes the helpers for `seconds` of work, so that they start during its first, short steps.
+pub(crate) fn wake_for(seconds: f64) {
+    if seconds >= TWO_THREADS_FROM {
+        let helpers = threads_for(seconds) - 1;
+        pool(helpers).inspect(|pool| _ = pool.wake(helpers));
     }
 }
 
-/// Runs `work` on each task, on all threads. A task sees no budget, and starts no threads.
+/// Runs `work` on each task, on all threads.
 pub(crate) fn for_each<I>(tasks: I, work: impl Fn(I::Item) + Sync)
 where
     I: Iterator + Send,
@@ -89,8 +69,11 @@ where
         Some(0 | 1) => 1,
         most => count().min(most.unwrap_or(usize::MAX)),
     };
-    for_each_with(std::iter::repeat_n((), threads), tasks, |(), task| {
-        work(task)
+    let tasks = Mutex::new(tasks);
+    run(threads, &|| {
+        while let Some(task) = next(&tasks) {
+            work(task);
+        }
     });
 }
 
@@ -102,7 +85,7 @@ where
 {
     let threads = states.len();
     let (states, tasks) = (Mutex::new(states), Mutex::new(tasks));
-    together(threads, &|| {
+    run(threads, &|| {
         let Some(mut state) = next(&states) else {
             return;
         };
@@ -114,11 +97,15 @@ where
 
 /// Maps `items` in order, on all threads.
 pub(crate) fn map<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> U + Sync) -> Vec<U> {
-    let mut results: Vec<Option<U>> = items.iter().map(|_| None).collect();
-    for_each(items.iter().zip(&mut results), |(item, result)| {
-        *result = Some(work(item))
-    });
-    results.into_iter().flatten().collect()
+    // This is compiled once for each type of result, and not for each closure.
+    fn by_index<U: Send>(len: usize, work: &(dyn Fn(usize) -> U + Sync)) -> Vec<U> {
+        let mut results: Vec<Option<U>> = (0..len).map(|_| None).collect();
+        for_each(results.iter_mut().enumerate(), |(i, result)| {
+            *result = Some(work(i))
+        });
+        results.into_iter().flatten().collect()
+    }
+    by_index(items.len(), &|i| work(&items[i]))
 }
 
 /// Lets the caller and up to `helpers` threads `make` a buffer from each item, and hands the
@@ -136,21 +123,18 @@ pub(crate) fn in_order<T: Sync, B: Default + Send, E>(
             consume(&buffer)
         });
     };
-    // While one round is consumed the next is made, and the caller joins in when it is free.
-    let round = ROUND_ITEMS * (helpers + 1).min(8);
-    let buffers = || {
-        std::iter::repeat_with(B::default)
-            .take(round)
-            .collect::<Vec<_>>()
-    };
+    // Each pass consumes the buffers of the one before, while the helpers make the next.
+    let len = PASS_ITEMS * (helpers + 1).min(8);
+    let buffers = || (0..len).map(|_| B::default()).collect::<Vec<_>>();
     let (mut ready, mut coming, mut made) = (buffers(), buffers(), 0);
-    for items in items.chunks(round).chain([&items[..0]]) {
-        let tasks = Mutex::new(items.iter().zip(&mut coming));
-        let work =
+    for items in items.chunks(len).chain([&items[..0]]) {
+        let (tasks, mut consumed) = (Mutex::new(items.iter().zip(&mut coming)), Ok(()));
+        let job =
             || std::iter::from_fn(|| next(&tasks)).for_each(|(item, buffer)| make(item, buffer));
-        pool.beside(helpers, &|| as_task(&work), || {
-            ready[..made].iter().try_for_each(&mut consume)
-        })?;
+        pass(&pool, helpers, &job, &mut || {
+            consumed = ready[..made].iter().try_for_each(&mut consume)
+        });
+        consumed?;
         std::mem::swap(&mut ready, &mut coming);
         made = items.len();
     }
@@ -162,29 +146,129 @@ fn next<I: Iterator>(queue: &Mutex<I>) -> Option<I::Item> {
 }
 
 /// Runs `job` once on each of up to `threads` threads, the caller's among them.
-fn together(threads: usize, job: &(dyn Fn() + Sync)) {
+fn run(threads: usize, job: &(dyn Fn() + Sync)) {
     match pool(threads.saturating_sub(1)) {
-        Some(pool) => pool.beside(threads - 1, &|| as_task(job), || ()),
+        Some(pool) => pass(&pool, threads - 1, job, &mut || ()),
         None => job(),
     }
 }
 
-fn as_task(job: &dyn Fn()) {
-    struct Leave(bool);
-    impl Drop for Leave {
-        fn drop(&mut self) {
-            IN_TASK.set(self.0);
-        }
-    }
-    let _leave = Leave(IN_TASK.replace(true));
-    job();
+/// Starts `job` on up to `helpers` threads, runs `first`, and then runs `job` here as well.
+fn pass(pool: &Pool, helpers: usize, job: &(dyn Fn() + Sync), first: &mut dyn FnMut()) {
+    let cancellation = Cancellation::default();
+    let [own, helper] = cancellation.budgets().map(|budget| budget.with_threads(1));
+    let here = &mut || {
+        first();
+        own.run(job);
+    };
+    pool.run(helpers, &|| helper.run(job), here, &|| cancellation.poll());
+    cancellation.finish();
 }
 
-/// The pool grows in two steps, to one helper and then to all, since growing starts it anew.
+/// The pool grows in two steps, to one helper and then to all, since growing restarts it.
 fn pool(helpers: usize) -> Option<Arc<Pool>> {
     match helpers {
         0 => None,
         1 => Pool::get(1),
         _ => Pool::get(count() - 1),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ops::ControlFlow;
+    use std::sync::Barrier;
+    use std::sync::atomic::AtomicBool;
+    use std::thread;
+
+    use super::*;
+    use crate::runtime::budget::Budget;
+    use crate::runtime::cost::Cost;
+    use crate::runtime::error::{ErrorKind, Result};
+    use crate::runtime::progress::checkpoint;
+
+    /// The results of one task on this thread, and of one on a helper.
+    fn on_both<T: Send>(caller: impl Fn() -> T + Sync, helper: impl Fn() -> T + Sync) -> [T; 2] {
+        let (results, both) = (Mutex::new([None, None]), Barrier::new(2));
+        let job = || {
+            both.wait();
+            let is_helper = pool::is_worker();
+            let result = if is_helper { helper() } else { caller() };
+            results.lock().unwrap()[usize::from(is_helper)] = Some(result);
+        };
+        let pool = std::iter::repeat_with(|| pool(1)).flatten().next();
+        pass(&pool.unwrap(), 1, &job, &mut || ());
+        results.into_inner().unwrap().map(Option::unwrap)
+    }
+
+    /// A budget whose callback cancels at its first call only, which must be on this thread.
+    fn cancelling_once() -> Budget {
+        let (caller, called) = (thread::current().id(), AtomicBool::new(false));
+        Budget::new().with_progress(move |_| {
+            assert_eq!(thread::current().id(), caller);
+            match called.swap(true, Ordering::Relaxed) {
+                false => ControlFlow::Break(()),
+                true => ControlFlow::Continue(()),
+            }
+        })
+    }
+
+    fn until_cancelled() -> Option<ErrorKind> {
+        let failed = std::iter::repeat_with(checkpoint).find_map(Result::err);
+        failed.map(|error| error.kind())
+    }
+
+    #[test]
+    fn results_keep_their_order_on_any_number_of_threads() {
+        let items: Vec<usize> = (0..500).collect();
+        for threads in [1, 2, 5] {
+            Budget::new().with_threads(threads).run(|| {
+                assert_eq!(count(), threads);
+                assert_eq!(map(&items, |&item| item), items);
+                let (make, mut seen) = (|&item: &usize, to: &mut usize| *to = item, Vec::new());
+                let ended = in_order(threads - 1, &items, make, |&item| {
+                    seen.push(item);
+                    if item < 300 { Ok(()) } else { Err(item) }
+                });
+                assert_eq!((ended, &seen[..]), (Err(300), &items[..=300]));
+            });
+        }
+    }
+
+    #[test]
+    fn a_task_keeps_the_callers_limits_and_starts_no_threads() {
+        let task = || (count(), Cost::memory(2000.0).fits());
+        let budget = Budget::new().with_threads(4).with_max_memory(1000);
+        assert_eq!(budget.run(|| on_both(task, task)), [(1, false); 2]);
+    }
+
+    #[test]
+    fn cancelling_the_callers_task_ends_the_helpers() {
+        cancelling_once().run(|| {
+            let ended = on_both(until_cancelled, until_cancelled);
+            assert_eq!(ended, [Some(ErrorKind::Cancelled); 2]);
+            assert!(checkpoint().is_ok());
+        });
+    }
+
+    #[test]
+    fn a_caller_that_only_waits_can_cancel() {
+        cancelling_once().run(|| {
+            let ended = on_both(|| None, until_cancelled);
+            assert_eq!(ended, [None, Some(ErrorKind::Cancelled)]);
+            assert!(checkpoint().is_ok());
+        });
+    }
+
+    #[test]
+    fn a_cancellation_that_no_task_saw_ends_the_next_step() {
+        cancelling_once().run(|| {
+            let cancellation = Cancellation::default();
+            let [_, helper] = cancellation.budgets();
+            assert!(helper.run(checkpoint).is_ok());
+            cancellation.poll();
+            cancellation.finish();
+            assert_eq!(checkpoint().unwrap_err().kind(), ErrorKind::Cancelled);
+        });
     }
 }

@@ -1,4 +1,7 @@
-//! Sums of decimal limbs, in a loop that the compiler turns into vectors.
+//! Sums of decimal limbs, in one linear pass that the compiler turns into vectors.
+//!
+//! With R = 10¹⁸ and sᵢ = aᵢ + bᵢ, limb i is (sᵢ mod R) + ⌊sᵢ₋₁/R⌋, so no limb waits for another.
+//! In the rare case that this gives R, a second pass propagates the carries.
 
 use super::backend::Backend;
 use super::limb::DECIMAL_LIMB;
@@ -26,11 +29,9 @@ impl Job for Sum<'_> {
     }
 }
 
-/// A carry in almost never decides the carry out. So no limb waits for another, and one that has
-/// become the radix itself is mended afterwards.
 #[inline(always)]
 fn add(a: &mut [u64], b: &[u64]) -> bool {
-    // Top bits stand for comparisons, which SSE2 lacks.
+    // SSE2 cannot compare 64-bit lanes, so this reads the sign of a difference.
     let reaches_radix = |value: u64| (DECIMAL_LIMB - 1).wrapping_sub(value) >> 63;
     let (mut carry, mut overfull) = (0, 0);
     for (a, &b) in a.iter_mut().zip(b) {
@@ -41,12 +42,12 @@ fn add(a: &mut [u64], b: &[u64]) -> bool {
         carry = over;
     }
     if overfull != 0 {
-        let mend = |carry: u64, limb: &mut u64| {
+        let propagate = |carry: u64, limb: &mut u64| {
             let sum = *limb + carry;
             *limb = sum % DECIMAL_LIMB;
             sum / DECIMAL_LIMB
         };
-        carry |= a.iter_mut().fold(0, mend);
+        carry |= a.iter_mut().fold(0, propagate);
     }
     carry != 0
 }

@@ -1,10 +1,10 @@
-//! Decimal limbs as text.
+//! Decimal limbs as text, on the given back end.
 
-use super::backend::Backend;
+use super::backend::{Backend, rounding};
 use super::limb::LimbText;
 use super::vector::{Job, Vector};
 
-/// Fills `text` with the digits of as many `limbs`, from the highest down.
+/// Fills `text` with the digits of `limbs`, from the highest limb down. Both have one length.
 pub(crate) fn to_ascii(backend: Backend, limbs: &[u64], text: &mut [LimbText]) {
     debug_assert_eq!(limbs.len(), text.len());
     backend.run(ToAscii { limbs, text });
@@ -19,6 +19,6 @@ impl Job for ToAscii<'_> {
     type Output = ();
 
     fn run<V: Vector>(self) {
-        V::to_ascii(self.limbs, self.text);
+        rounding::to_nearest(|| V::to_ascii(self.limbs, self.text));
     }
 }

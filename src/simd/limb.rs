@@ -1,15 +1,19 @@
 //! The decimal limb, and its conversion to text in integer arithmetic.
+//!
+//! A limb is split into two halves of nine digits. With f = half/10⁶ in fixed point, each group of
+//! three digits is ⌊f⌋, and then f ← 1000·(f − ⌊f⌋). That is one division and six products a limb.
+//! Source of division by a reciprocal: Granlund and Montgomery (1994).
 
 /// The radix of a decimal limb.
 pub(crate) const DECIMAL_LIMB: u64 = 10u64.pow(18);
-/// The digits in one.
+/// The number of digits in a limb.
 pub(crate) const LIMB_DIGITS: usize = DECIMAL_LIMB.ilog10() as usize;
 
-/// The digits of one limb, leading zeros too.
+/// The text of one limb, with its leading zeros.
 pub(crate) type LimbText = [u8; LIMB_DIGITS];
 
 /// "000" to "999", each padded to four bytes so that it is one store.
-/// The ten bits of an index cannot run past it.
+/// It has 2¹⁰ entries, so an index of ten bits needs no bounds check.
 static TRIPLES: [[u8; 4]; 1024] = {
     let mut table = [[b'0'; 4]; 1024];
     let mut i = 0;

@@ -1,12 +1,17 @@
 //! Exact modular arithmetic in `f64` lanes.
 //!
-//! Residues are signed and not unique. Bounds in this folder are multiples of the modulus p, for
-//! p ≤ [`MAX_MODULUS`]: a *tight* value is at most p/2 in size (rounding may add a hair), and a
-//! *loose* one at most 2p. Transforms take and give loose values, and their roots are tight.
+//! a·b mod p is a·b − q·p, with q = round(a·b/p) from a rounded reciprocal. A fused multiply-add
+//! gives the difference exactly, so a product takes six instructions. Floats must round
+//! [to nearest](rounding::to_nearest). Source: van der Hoeven, Lecerf and Quintin (2016).
+//!
+//! Residues are signed and not unique. Bounds here and in `ntt` are multiples of the modulus p, for
+//! p ≤ [`MAX_MODULUS`]: a *tight* value has |x| ≤ p/2, up to a rounding error, and a *loose* one
+//! |x| ≤ 2p. Transforms take and give loose values, and their roots are tight.
 
+use super::backend::rounding;
 use super::vector::Vector;
 
-/// 7·2⁴⁶, a little under 2⁴⁹. The bounds that stand beside each butterfly rest on it.
+/// 7·2⁴⁶, a little under 2⁴⁹. The bounds in the comments of each butterfly assume it.
 pub(crate) const MAX_MODULUS: u64 = 7 << 46;
 
 /// 1.5·2⁵²: adding it rounds a float below 2⁵¹ to an integer.
@@ -30,6 +35,7 @@ impl<V: Vector> Modulus<V> {
     #[inline(always)]
     pub fn new(modulus: u64) -> Self {
         debug_assert!((1..=MAX_MODULUS).contains(&modulus));
+        debug_assert!(rounding::is_nearest());
         let value = modulus as f64;
         Self {
             value: V::splat(value),

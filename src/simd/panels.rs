@@ -1,4 +1,8 @@
-//! The product of two matrices of floats, blocked for the registers.
+//! The product C = A·B of matrices of floats, blocked for the registers.
+//!
+//! B is packed into panels of a few columns, and a block of C stays in registers while a whole
+//! panel passes. An m×k by k×n product takes m·k·n/lanes multiply-adds of vectors.
+//! Source: Goto and van de Geijn (2008).
 
 use super::backend::Backend;
 use super::vector::{Job, MAX_LANES, Vector};

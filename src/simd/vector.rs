@@ -5,6 +5,7 @@ use std::ops::{Add, Mul, Sub};
 use bytemuck::Pod;
 
 use super::limb::{self, LimbText};
+use crate::runtime::cost::CACHE_LINE;
 
 /// No back end has more lanes.
 pub(crate) const MAX_LANES: usize = 8;
@@ -13,7 +14,7 @@ pub(crate) const MAX_LANES: usize = 8;
 #[cfg(target_arch = "x86_64")]
 pub(crate) const INTEGER_BIAS: f64 = (1u64 << 52) as f64;
 
-/// A square of lanes, of which the first `LANES` vectors count.
+/// A `LANES`×`LANES` matrix, in the first `LANES` vectors.
 pub(crate) type Square<V> = [V; MAX_LANES];
 
 /// A vector of `LANES` floats.
@@ -101,7 +102,7 @@ pub(crate) fn transposed<V: Vector>(vector: impl Fn(usize) -> V) -> Square<V> {
     square
 }
 
-/// The first `LANES` rows of `width` vectors. Cut beforehand, they need no checks in a loop.
+/// The first `LANES` rows of `width` vectors. Slicing them first saves bounds checks in a loop.
 #[inline(always)]
 pub(crate) fn rows_of<V: Vector>(mut vectors: &[V], width: usize) -> [&[V]; MAX_LANES] {
     let mut rows: [&[V]; MAX_LANES] = Default::default();
@@ -111,7 +112,7 @@ pub(crate) fn rows_of<V: Vector>(mut vectors: &[V], width: usize) -> [&[V]; MAX_
     rows
 }
 
-/// [`rows_of`], to write to.
+/// [`rows_of`], mutable.
 #[inline(always)]
 pub(crate) fn rows_of_mut<V: Vector>(mut vectors: &mut [V], width: usize) -> [&mut [V]; MAX_LANES] {
     let mut rows: [&mut [V]; MAX_LANES] = Default::default();
@@ -121,10 +122,10 @@ pub(crate) fn rows_of_mut<V: Vector>(mut vectors: &mut [V], width: usize) -> [&m
     rows
 }
 
-/// Asks for every cache line of `data`.
+/// Prefetches every cache line of `data`.
 #[inline(always)]
 pub(crate) fn prefetch<V: Vector, T>(data: &[T]) {
-    for line in data.chunks(64usize.div_ceil(size_of::<T>())) {
+    for line in data.chunks(CACHE_LINE.div_ceil(size_of::<T>())) {
         V::prefetch(line.as_ptr());
     }
 }

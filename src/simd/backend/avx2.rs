@@ -80,7 +80,7 @@ impl Vector for Avx2 {
     #[inline(always)]
     fn store_halves(low: Self, high: Self, radix: u64, words: &mut [u64]) {
         let (words, bias) = (&mut words[..Self::LANES], Self::splat(INTEGER_BIAS));
-        // The multiplier takes 32 bits, so it is given radix − 1, and `low` takes one `high`.
+        // A factor must fit 32 bits, so this computes (low + high) + high·(radix − 1).
         let (low, high) = (low + high + bias, high + bias);
         // SAFETY: `Detected` vouches for the instructions, and `words` is a vector long.
         unsafe {

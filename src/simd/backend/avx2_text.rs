@@ -1,4 +1,8 @@
-//! Decimal limbs as text, four at a time.
+//! Decimal limbs as text, four at a time, in linear time.
+//!
+//! A limb is split as a·10¹⁶ + b·10⁸ + c in floats. Then b and c are halved in integer lanes, into
+//! groups of 4, 2 and 1 digits, by ⌊x/d⌋ = ⌊x·(⌊2ᵏ/d⌋ + 1)/2ᵏ⌋.
+//! Source: Granlund and Montgomery (1994).
 
 use std::arch::x86_64::*;
 
@@ -7,8 +11,8 @@ use crate::simd::limb::LimbText;
 use crate::simd::modulus::Modulus;
 use crate::simd::vector::{INTEGER_BIAS, Vector};
 
-/// The vectors that go through one stage before the next. All stages in one loop make so long a
-/// chain that the CPU overlaps none.
+/// The vectors that go through one stage before the next. In a single loop, the chain of
+/// dependent instructions would be too long for the CPU to overlap two iterations.
 const BLOCK: usize = 16;
 
 /// [`limb::to_ascii`] for a `V` of four lanes.
@@ -50,7 +54,7 @@ pub(super) fn to_ascii<V: Vector>(limbs: &[u64], text: &mut [LimbText]) {
     }
 }
 
-/// Naturals below 2³², in the low half of each lane. The high half means nothing.
+/// Naturals below 2³², in the low half of each lane. The high half is arbitrary.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn integers<V: Vector>(values: V) -> __m256i {

@@ -30,13 +30,14 @@ mod avx512;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+pub(crate) mod rounding;
 
 use std::sync::OnceLock;
 
 use super::vector::Job;
 
 /// The environment variable that names a back end to use instead of the fastest.
-const SWITCH: &str = "GRAB7_BACKEND";
+const VARIABLE: &str = "GRAB7_BACKEND";
 
 /// A back end that this CPU has.
 #[derive(Clone, Copy, Debug)]
@@ -57,11 +58,11 @@ enum Kind {
 }
 
 impl Backend {
-    /// The back end that [`SWITCH`] names if the CPU has it, else the fastest.
+    /// The back end that [`VARIABLE`] names if the CPU has it, else the fastest.
     pub fn chosen() -> Self {
         static CHOSEN: OnceLock<Backend> = OnceLock::new();
         *CHOSEN.get_or_init(|| {
-            let wanted = std::env::var(SWITCH).unwrap_or_default();
+            let wanted = std::env::var(VARIABLE).unwrap_or_default();
             let named =
                 Self::available().find(|backend| backend.name().eq_ignore_ascii_case(&wanted));
             named

@@ -73,7 +73,7 @@ impl Vector for Neon {
     #[inline(always)]
     fn store_halves(low: Self, high: Self, radix: u64, words: &mut [u64]) {
         let words = &mut words[..Self::LANES];
-        // The multiplier takes 32 bits, so it is given radix − 1, and `low` takes one `high`.
+        // A factor must fit 32 bits, so this computes (low + high) + high·(radix − 1).
         let low = low + high;
         // SAFETY: `Detected` vouches for the instructions, and `words` is a vector long.
         unsafe {
