@@ -1,7 +1,8 @@
-//! Decimal intervals with unbounded exponents, as a middle and a radius.
+//! Ball arithmetic: real numbers as a decimal midpoint and a radius, with unbounded exponents.
 //!
-//! Every operation returns a ball that holds all results of its operands' points. Only integers
-//! are used, so the bounds rest on no rounding mode. B is the radix of a decimal limb.
+//! Every operation returns a ball that holds all results of its operands' points, at the cost of
+//! the same operation on the midpoints (van der Hoeven 2009). Only integers are used, so the bounds
+//! rest on no rounding mode. B is the radix of a decimal limb.
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::{Signed, ToPrimitive};
@@ -14,13 +15,13 @@ use crate::runtime::error::Result;
 const RADIUS_LIMBS: usize = 2;
 /// Polynomials this short are multiplied ball by ball, which loses the fewest digits.
 const PLAIN_LENGTH: usize = 4;
-/// From this precision on, one product on the kernel is worth a few digits even to them.
+/// From this precision on even they use one NTT product, which is faster and loses a few digits.
 const AMPLE_LIMBS: usize = 1000;
 
-/// The real numbers within `radius`·B^`exponent` of `middle`·B^`exponent`.
+/// The real numbers within `radius`·B^`exponent` of `midpoint`·B^`exponent`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Ball {
-    middle: Decimal,
+    midpoint: Decimal,
     radius: Decimal,
     exponent: BigInt,
 }
@@ -45,7 +46,7 @@ impl From<Decimal> for Interval {
     }
 }
 
-/// The real numbers, as balls whose middles are cut to a precision.
+/// The real numbers, as balls whose midpoints are cut to a precision.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Balls {
     limbs: usize,
@@ -58,9 +59,9 @@ impl Ball {
         self
     }
 
-    /// The integers in the ball, unless they have several signs.
+    /// The integers in the ball, unless they differ in sign.
     pub fn integers(&self) -> Option<Interval> {
-        let [mut low, mut high] = [self.middle.abs(), self.middle.abs()];
+        let [mut low, mut high] = [self.midpoint.abs(), self.midpoint.abs()];
         Decimals.sub_assign(&mut low, &self.radius);
         Decimals.add_assign(&mut high, &self.radius);
         let zeros = if self.exponent.is_negative() {
@@ -75,7 +76,7 @@ impl Ball {
         };
         let zero = Decimals.is_zero(&high);
         (zero || !(low.is_negative() || Decimals.is_zero(&low))).then(|| Interval {
-            negative: self.middle.is_negative() && !zero,
+            negative: self.midpoint.is_negative() && !zero,
             low,
             high,
             zeros: if zero { BigUint::ZERO } else { zeros },
@@ -89,28 +90,28 @@ impl Ball {
             let digits = |ball: &Self| &ball.exponent * LIMB_DIGITS + part(ball).digit_count();
             present.map(digits).max()
         };
-        match (largest(|ball| &ball.middle), largest(|ball| &ball.radius)) {
+        match (largest(|ball| &ball.midpoint), largest(|ball| &ball.radius)) {
             (_, None) => f64::INFINITY,
             (None, _) => 0.0,
-            (Some(middle), Some(radius)) => (middle - radius).to_f64().unwrap_or(0.0).max(0.0),
+            (Some(midpoint), Some(radius)) => (midpoint - radius).to_f64().unwrap_or(0.0).max(0.0),
         }
     }
 
     fn is_zero(&self) -> bool {
-        Decimals.is_zero(&self.middle) && Decimals.is_zero(&self.radius)
+        Decimals.is_zero(&self.midpoint) && Decimals.is_zero(&self.radius)
     }
 
-    /// The lowest limbs, which lie beyond the `precision` or deep in the radius. There are none
-    /// if this is negative.
+    /// How many low limbs can be dropped, because they exceed the `precision` or are far below the
+    /// radius. A negative count is the room that is left.
     fn surplus(&self, precision: usize) -> i64 {
-        let beyond = self.middle.limb_count() as i64 - precision as i64;
+        let beyond = self.midpoint.limb_count() as i64 - precision as i64;
         match self.radius.limb_count() {
             0 => beyond,
             radius => beyond.max(radius as i64 - RADIUS_LIMBS as i64),
         }
     }
 
-    /// The middle and the radius of a ball around this one, in units of B^`exponent`.
+    /// The midpoint and the radius of a ball around this one, in units of B^`exponent`.
     fn in_units(&self, exponent: &BigInt) -> [Decimal; 2] {
         let shift = exponent - &self.exponent;
         if shift.is_positive() {
@@ -118,18 +119,18 @@ impl Ball {
         } else if self.is_zero() {
             Default::default()
         } else {
-            [&self.middle, &self.radius].map(|part| part.shifted_up(limbs(&-&shift)))
+            [&self.midpoint, &self.radius].map(|part| part.shifted_up(limbs(&-&shift)))
         }
     }
 
-    /// The middle and the radius without their lowest limbs. Each cut adds a unit to the radius.
+    /// The midpoint and the radius without their lowest limbs. Each cut adds a unit to the radius.
     fn cut(&self, limbs: usize) -> [Decimal; 2] {
-        let parts = [&self.middle, &self.radius];
+        let parts = [&self.midpoint, &self.radius];
         let cuts = parts.iter().filter(|part| !part.ends_in_zero_limbs(limbs));
         let slack = Decimals.small(cuts.count() as i64);
-        let [middle, mut radius] = parts.map(|part| part.shifted_down(limbs));
+        let [midpoint, mut radius] = parts.map(|part| part.shifted_down(limbs));
         Decimals.add_assign(&mut radius, &slack);
-        [middle, radius]
+        [midpoint, radius]
     }
 }
 
@@ -141,7 +142,7 @@ impl Balls {
         Self { limbs }
     }
 
-    /// The digits that a middle has on average.
+    /// The digits that a midpoint has on average.
     pub fn digits(&self) -> f64 {
         (self.limbs as f64 - 0.5) * LIMB_DIGITS as f64
     }
@@ -157,21 +158,22 @@ impl Balls {
         self.rounded(quotient.into(), Decimals.one(), -BigInt::from(places))
     }
 
-    fn rounded(&self, middle: Decimal, radius: Decimal, exponent: BigInt) -> Ball {
+    fn rounded(&self, midpoint: Decimal, radius: Decimal, exponent: BigInt) -> Ball {
         let mut ball = Ball {
-            middle,
+            midpoint,
             radius,
             exponent,
         };
         let surplus = ball.surplus(self.limbs);
         if surplus > 0 {
-            [ball.middle, ball.radius] = ball.cut(surplus as usize);
+            [ball.midpoint, ball.radius] = ball.cut(surplus as usize);
             ball.exponent += surplus;
         }
         ball
     }
 
-    /// The unit in which to add `balls`: the finest that any has, as far as all can follow.
+    /// The exponent at which to add `balls`: the least of theirs, raised until no ball has a
+    /// [`surplus`](Ball::surplus).
     fn common_exponent<'a>(&self, balls: impl Iterator<Item = &'a Ball> + Clone) -> BigInt {
         let balls = balls.filter(|ball| !ball.is_zero());
         let finest = balls.clone().map(|ball| &ball.exponent).min().cloned();
@@ -179,26 +181,26 @@ impl Balls {
         floors.chain(finest).max().unwrap_or_default()
     }
 
-    /// `a` plus or minus `b`, as `combine` does to their middles.
+    /// `a` plus or minus `b`, as `combine` does to their midpoints.
     fn sum(&self, a: &Ball, b: &Ball, combine: fn(&Decimals, &mut Decimal, &Decimal)) -> Ball {
         let exponent = self.common_exponent([a, b].into_iter());
-        let ([mut middle, mut radius], other) = (a.in_units(&exponent), b.in_units(&exponent));
-        combine(&Decimals, &mut middle, &other[0]);
+        let ([mut midpoint, mut radius], other) = (a.in_units(&exponent), b.in_units(&exponent));
+        combine(&Decimals, &mut midpoint, &other[0]);
         Decimals.add_assign(&mut radius, &other[1]);
-        self.rounded(middle, radius, exponent)
+        self.rounded(midpoint, radius, exponent)
     }
 
     fn block(&self, coefficients: &[Ball]) -> Block {
         let exponent = self.common_exponent(coefficients.iter());
         let (mut radius, mut norm) = (Decimals.zero(), Decimals.zero());
-        let middle = |ball: &Ball| {
-            let [middle, own] = ball.in_units(&exponent);
-            Decimals.add_assign(&mut norm, &middle.abs());
+        let midpoint = |ball: &Ball| {
+            let [midpoint, own] = ball.in_units(&exponent);
+            Decimals.add_assign(&mut norm, &midpoint.abs());
             radius = own.max(std::mem::take(&mut radius));
-            middle
+            midpoint
         };
         Block {
-            middles: coefficients.iter().map(middle).collect(),
+            midpoints: coefficients.iter().map(midpoint).collect(),
             radius,
             norm,
             exponent,
@@ -206,21 +208,21 @@ impl Balls {
     }
 }
 
-/// A polynomial of balls with one radius and one exponent, so that the kernel can multiply it.
+/// A polynomial of balls with one radius and one exponent, so that the NTT can multiply it.
 struct Block {
-    middles: Vec<Decimal>,
+    midpoints: Vec<Decimal>,
     radius: Decimal,
-    /// The sum of the middles' absolute values.
+    /// The sum of the midpoints' absolute values.
     norm: Decimal,
     exponent: BigInt,
 }
 
 /// The radius of a sum of up to `count` products, whose factors have the given radii and whose
-/// middles have absolute values that add up to the norms: (a + α)(b + β) − ab = α(b + β) + aβ.
+/// midpoints have absolute values that add up to the norms: (a + α)(b + β) − ab = α(b + β) + aβ.
 fn product_radius(radii: [&Decimal; 2], norms: [&Decimal; 2], count: usize) -> Decimal {
-    let mut reach = norms[1].clone();
-    Decimals.add_product(&mut reach, radii[1], &Decimals.small(count as i64));
-    Decimals.dot([(radii[0], &reach), (norms[0], radii[1])].into_iter())
+    let mut bound = norms[1].clone();
+    Decimals.add_product(&mut bound, radii[1], &Decimals.small(count as i64));
+    Decimals.dot([(radii[0], &bound), (norms[0], radii[1])].into_iter())
 }
 
 impl Semiring for Balls {
@@ -246,11 +248,11 @@ impl Semiring for Balls {
     fn mul(&self, a: &Ball, b: &Ball) -> Ball {
         let radius = product_radius(
             [&a.radius, &b.radius],
-            [&a.middle.abs(), &b.middle.abs()],
+            [&a.midpoint.abs(), &b.midpoint.abs()],
             1,
         );
-        let middle = Decimals.mul(&a.middle, &b.middle);
-        self.rounded(middle, radius, &a.exponent + &b.exponent)
+        let midpoint = Decimals.mul(&a.midpoint, &b.midpoint);
+        self.rounded(midpoint, radius, &a.exponent + &b.exponent)
     }
 
     fn matrix_product(&self, a: &[Ball], b: &[Ball], inner: usize) -> Result<Vec<Ball>> {
@@ -280,21 +282,21 @@ impl Ring for Balls {
             return plain::polynomial_forms(self, operands, forms);
         }
         let blocks: Vec<Block> = operands.iter().map(|operand| self.block(operand)).collect();
-        let middles: Vec<&[Decimal]> = blocks.iter().map(|block| &block.middles[..]).collect();
-        // The terms of a form have different exponents, so the kernel cannot add them.
+        let midpoints: Vec<&[Decimal]> = blocks.iter().map(|block| &block.midpoints[..]).collect();
+        // The terms of a form have different exponents, so they are multiplied separately.
         let alone = |term: &Term| vec![*term];
         let terms: Vec<Form> = forms.iter().flatten().map(alone).collect();
-        let mut products = Decimals.polynomial_forms(&middles, &terms)?.into_iter();
+        let mut products = Decimals.polynomial_forms(&midpoints, &terms)?.into_iter();
         let value = |form: &Form| {
             let mut sum: Vec<Ball> = Vec::new();
             for (term, product) in form.iter().zip(&mut products) {
                 let (a, b) = (&blocks[term.left], &blocks[term.right]);
-                let count = a.middles.len().min(b.middles.len());
+                let count = a.midpoints.len().min(b.midpoints.len());
                 let radius = product_radius([&a.radius, &b.radius], [&a.norm, &b.norm], count);
                 let radius = Decimals.mul(&radius, &Decimals.small(i64::from(term.weight).abs()));
                 let exponent = &a.exponent + &b.exponent;
-                for (i, middle) in product.into_iter().enumerate() {
-                    let ball = self.rounded(middle, radius.clone(), exponent.clone());
+                for (i, midpoint) in product.into_iter().enumerate() {
+                    let ball = self.rounded(midpoint, radius.clone(), exponent.clone());
                     match sum.get_mut(i) {
                         Some(slot) => self.add_assign(slot, &ball),
                         None => sum.push(ball),
@@ -311,7 +313,7 @@ impl Ring for Balls {
     }
 }
 
-/// A shift of 0 or more. One that is past any number's length need not be exact.
+/// A shift of 0 or more limbs. It saturates, as no number has `usize::MAX` limbs.
 fn limbs(shift: &BigInt) -> usize {
     shift.to_usize().unwrap_or(usize::MAX)
 }
@@ -330,11 +332,11 @@ mod tests {
                 high * &radix + [0, 1, top - 1, rng.u64(..top)][rng.usize(..4)]
             })
         };
-        let (middle, radius) = (number(5), number(2));
-        let (middle, exponent) = (if rng.bool() { middle } else { -middle }, rng.u32(..7));
-        let point = (&middle + &radius * rng.i8(-1..=1)) * radix.pow(exponent);
+        let (midpoint, radius) = (number(5), number(2));
+        let (midpoint, exponent) = (if rng.bool() { midpoint } else { -midpoint }, rng.u32(..7));
+        let point = (&midpoint + &radius * rng.i8(-1..=1)) * radix.pow(exponent);
         let ball = Ball {
-            middle: middle.into(),
+            midpoint: midpoint.into(),
             radius: radius.into(),
             exponent: exponent.into(),
         };
@@ -342,8 +344,8 @@ mod tests {
     }
 
     fn holds(ball: &Ball, point: &BigInt) -> bool {
-        let [middle, radius] = ball.in_units(&BigInt::ZERO).map(|part| part.to_bigint());
-        (middle - point).abs() <= radius
+        let [midpoint, radius] = ball.in_units(&BigInt::ZERO).map(|part| part.to_bigint());
+        (midpoint - point).abs() <= radius
     }
 
     #[test]

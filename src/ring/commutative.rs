@@ -9,9 +9,10 @@ use crate::runtime::error::Result;
 /// A [`Semiring`] with subtraction.
 ///
 /// A [`Form`] is a sum of weighted products, such as 2ab − c². A ring takes several at once, so
-/// that it can transform each operand only once. [`plain`](super::plain) evaluates them in any ring.
+/// that it can transform each operand only once. [`plain`](super::plain) evaluates them in any
+/// ring.
 pub(crate) trait Ring: Semiring {
-    /// Whether long products of polynomials take quasi-linear time.
+    /// Whether long products of polynomials use the NTT, and so take quasi-linear time.
     const ON_KERNEL: bool = false;
     /// Whether operations round, so that an error grows with each step that builds on it.
     const ROUNDS: bool = false;
@@ -34,7 +35,8 @@ pub(crate) trait Ring: Semiring {
         negative
     }
 
-    /// `a` as the weight of a [`Term`](crate::ntt::Term), if it is small and this ring's forms gain by sharing work.
+    /// `a` as the weight of a [`Term`](crate::ntt::Term), if it is small and this ring's forms
+    /// share their transforms.
     fn weight(&self, _a: &Self::Element) -> Option<i32> {
         None
     }

@@ -16,7 +16,7 @@ pub(crate) fn bytes(bits: f64) -> f64 {
     48.0 + 8.0 * limbs(bits)
 }
 
-/// Transforms of integers of `bits` bits, the size of the products.
+/// `count` transforms for integer products of `bits` bits.
 pub(crate) fn transforms(count: f64, bits: f64) -> f64 {
     ntt::seconds(limbs(bits), 3.0 * count)
 }
@@ -44,12 +44,12 @@ pub(crate) fn residue_bytes(bits: f64) -> f64 {
 /// A product of two polynomials of `len` residues of `bits` bits.
 pub(crate) fn polynomial_product(len: f64, bits: f64) -> f64 {
     let plain = HEAP_OP + len * len * residue_product(bits) / 2.0;
-    let kernel = if bits <= 64.0 {
+    let transformed = if bits <= 64.0 {
         ntt::seconds(2.0 * len, 3.0 * ((2.0 * bits + 20.0) / 48.0).ceil())
     } else {
         transforms(3.0, 2.0 * len * (2.0 * bits + 64.0)) + 2.0 * len * residue_product(bits)
     };
-    plain.min(KERNEL_CALL + kernel)
+    plain.min(KERNEL_CALL + transformed)
 }
 
 /// A product of two dense matrices of `size` rows, of residues of `bits` bits.
@@ -70,13 +70,26 @@ pub(crate) fn shares_transforms(products: f64, bits: f64) -> bool {
         && limbs(bits) >= (Decimals::KERNEL_LIMBS / SHARED_DISCOUNT) as f64
 }
 
+/// A quotient of `quotient_bits` by a divisor of `divisor_bits`. num-bigint divides by Burnikel and
+/// Ziegler's recursion on its own products, which take about n^1.5 operations for n limbs.
+pub(crate) fn division(quotient_bits: f64, divisor_bits: f64) -> f64 {
+    let (a, b) = (limbs(quotient_bits), limbs(divisor_bits));
+    HEAP_OP + a.max(b) * (8.0 + a.min(b).min(25.0 * a.min(b).sqrt())) * WORD_OP
+}
+
+/// The conversion of an integer of `bits` bits to the other radix.
+pub(crate) fn radix_conversion(bits: f64) -> f64 {
+    libm::log2(1.0 + limbs(bits) / 32.0) * product(bits, bits)
+}
+
 /// `count` products of integers with `a` and `b` bits.
 pub(crate) fn products(count: usize, a: u64, b: u64) -> f64 {
     count as f64 * product(a as f64, b as f64)
 }
 
-/// So many `products` within sums, and `inverses`, of residues of `bits` bits, with so many `held`.
-/// A sum is reduced once, which halves a product. A wide inverse is Euclid's.
+/// The cost of `products` and `inverses` of residues of `bits` bits, with `held` residues in
+/// memory. The products are in sums that are reduced once, which halves their time. An inverse is
+/// by Euclid.
 pub(crate) fn on_residues(bits: u64, products: f64, inverses: f64, held: f64) -> Cost {
     let bits = bits as f64;
     let inverse = if bits <= 64.0 {
@@ -90,7 +103,8 @@ pub(crate) fn on_residues(bits: u64, products: f64, inverses: f64, held: f64) ->
     }
 }
 
-/// So many `products` of integers of `bits` bits by others of `factor_bits`, with so many `held`.
+/// The cost of `products` of `bits` by `factor_bits` bits, with `held` integers of `bits` in
+/// memory.
 pub(crate) fn on_integers(bits: f64, factor_bits: f64, products: f64, held: f64) -> Cost {
     Cost {
         bytes: held * bytes(bits),

@@ -7,6 +7,8 @@
 //! | [`WordResidues`], [`WideResidues`] | `u64`, `BigInt` | ℤ/m, chosen by [`with_residues`] |
 //! | [`Montgomery`] | `[u64; N]` | factoring integers |
 //! | [`Balls`] | [`Ball`] | leading digits, with a proven error |
+//!
+//! In the headers of this layer and those above, M(n) is the time of a product of length n.
 
 mod ball;
 mod commutative;

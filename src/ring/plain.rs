@@ -1,5 +1,5 @@
-//! Bulk products by their definitions: the route for small or sparse operands, and the oracle for
-//! the rest.
+//! Schoolbook products of forms, polynomials and matrices, in any ring: the route for small or
+//! sparse operands, and the oracle for the rest.
 
 use super::{Form, Ring, Semiring};
 use crate::ntt::form;
@@ -79,7 +79,7 @@ fn add_polynomial_product<R: Ring>(
     Ok(())
 }
 
-/// The coefficient of xᵏ in `a · b`, which has one.
+/// The coefficient of xᵏ in `a · b`, for k up to its degree.
 #[inline]
 pub(crate) fn coefficient<R: Semiring>(
     ring: &R,
@@ -128,7 +128,7 @@ pub(crate) fn matrix_product<R: Semiring>(
     Ok(product)
 }
 
-/// The nonzero entries, with their places.
+/// The nonzero entries, with their indices.
 pub(crate) fn nonzero<'a, R: Semiring>(
     ring: &R,
     entries: &'a [R::Element],
@@ -147,7 +147,7 @@ fn add_multiple<R: Ring>(ring: &R, sum: &mut R::Element, weight: i32, value: &R:
     }
 }
 
-/// `a -= factor · b`, as far as both reach.
+/// `a -= factor · b`, over the length of the shorter.
 pub(crate) fn subtract_multiple<R: Ring>(
     ring: &R,
     a: &mut [R::Element],

@@ -1,4 +1,6 @@
-//! Powering, written once.
+//! Binary exponentiation from the top bit down: x²ᵏ = (xᵏ)² and x²ᵏ⁺¹ = (xᵏ)²·x.
+//!
+//! xⁿ takes log₂ n squarings, and at most as many products by x (Knuth 1969, section 4.6.3).
 
 use num_bigint::BigUint;
 
@@ -19,14 +21,24 @@ pub(crate) fn power<T>(
         .try_fold(one, |a, bit| step(a, exponent.bit(bit)))
 }
 
+/// baseⁿ for any associative `mul`.
+pub(crate) fn power_by<T>(
+    one: T,
+    base: &T,
+    exponent: &BigUint,
+    mul: impl Fn(&T, &T) -> Result<T>,
+) -> Result<T> {
+    power(one, exponent, |a, odd| {
+        let square = mul(&a, &a)?;
+        if odd { mul(&square, base) } else { Ok(square) }
+    })
+}
+
 /// A power of a ring's element.
 pub(crate) fn element_power<R: Semiring>(
     ring: &R,
     base: &R::Element,
     exponent: &BigUint,
 ) -> Result<R::Element> {
-    power(ring.one(), exponent, |a, odd| {
-        let square = ring.mul(&a, &a);
-        Ok(if odd { ring.mul(&square, base) } else { square })
-    })
+    power_by(ring.one(), base, exponent, |a, b| Ok(ring.mul(a, b)))
 }

@@ -1,7 +1,7 @@
 //! The balanced product tree, or binary splitting.
 //!
 //! Multiplying n factors in a row takes quadratic time, because the product grows. Halving the list
-//! keeps both factors of one size: O(M(s)·log n) for a result of size s.
+//! keeps both factors of one size: O(M(s)·log n) for a result of size s (Bernstein 2008).
 
 /// `leaf(parts[0])` ∘ `leaf(parts[1])` ∘ …, for at least one part and an associative `combine`.
 /// That also receives the first part of its right side, so that an error can point to it.

@@ -38,8 +38,8 @@ pub(crate) trait Semiring: Clone + Send + Sync + 'static {
         self.dot(a.iter().zip(b))
     }
 
-    /// The product of two matrices, given row by row: `a` has `inner` columns, and `b` as many rows.
-    /// [`plain::matrix_product`](super::plain::matrix_product) serves any semiring.
+    /// The product of two matrices, given row by row: `a` has `inner` columns, and `b` as many
+    /// rows. [`plain::matrix_product`](super::plain::matrix_product) serves any semiring.
     fn matrix_product(
         &self,
         a: &[Self::Element],

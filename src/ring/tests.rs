@@ -25,6 +25,14 @@ pub(crate) fn integer(rng: &mut Rng, bits: u64) -> BigInt {
     if rng.bool() { -size } else { size }
 }
 
+/// Asserts that `work` is refused under a time limit of `seconds`.
+#[track_caller]
+pub(crate) fn assert_too_slow<T>(seconds: f64, work: impl FnOnce() -> crate::Result<T>) {
+    let budget = Budget::new().with_max_time(Some(std::time::Duration::from_secs_f64(seconds)));
+    let refusal = budget.run(work).err().map(|error| error.kind());
+    assert_eq!(refusal, Some(crate::ErrorKind::TimeLimit));
+}
+
 fn integers(rng: &mut Rng, len: usize, bits: u64) -> Vec<BigInt> {
     (0..len).map(|_| integer(rng, bits)).collect()
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use num_bigint::{BigInt, Sign};
 use num_traits::{ToPrimitive, Zero};
 
-use super::exact::{Exact, Signed};
+use super::exact::{Exact, SignedLimbs};
 use super::kronecker;
 use crate::ntt::{Product, Radix};
 use crate::ring::integer::kernel;
@@ -13,7 +13,7 @@ use crate::ring::{Form, Ring, Semiring};
 use crate::runtime::error::Result;
 use crate::runtime::memory;
 
-/// The ring of `BigInt`s. Its large products run on the kernel.
+/// The ring of `BigInt`s. Its large products use the NTT.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Integers;
 
@@ -78,7 +78,7 @@ impl Exact for Integers {
     /// Measured against num-bigint's Karatsuba on a product of equal lengths.
     const KERNEL_LIMBS: usize = 176;
 
-    fn limbs<'a>(&self, a: &'a BigInt) -> Signed<'a> {
+    fn limbs<'a>(&self, a: &'a BigInt) -> SignedLimbs<'a> {
         let mut limbs = memory::zeroed(a.iter_u64_digits().len());
         limbs
             .iter_mut()
@@ -115,11 +115,11 @@ impl Exact for Integers {
     }
 
     fn divide(&self, a: BigInt, divisor: &BigInt) -> BigInt {
-        let (sign, size) = a.into_parts();
-        let size = match divisor.trailing_zeros() {
-            Some(twos) if twos + 1 == divisor.bits() => size >> twos,
-            _ => size / divisor.magnitude(),
+        let (sign, magnitude) = a.into_parts();
+        let magnitude = match divisor.trailing_zeros() {
+            Some(twos) if twos + 1 == divisor.bits() => magnitude >> twos,
+            _ => magnitude / divisor.magnitude(),
         };
-        BigInt::from_biguint(sign, size)
+        BigInt::from_biguint(sign, magnitude)
     }
 }

@@ -8,15 +8,15 @@ use crate::ntt::{Product, Radix};
 use crate::ring::Ring;
 
 /// Whether an integer is negative, and its limbs from the lowest up.
-pub(crate) type Signed<'a> = (bool, Cow<'a, [u64]>);
+pub(crate) type SignedLimbs<'a> = (bool, Cow<'a, [u64]>);
 
 /// The integers, held in limbs of some radix.
 pub(crate) trait Exact: Ring {
     const RADIX: Radix;
-    /// A product whose shorter factor has this many limbs goes to the kernel.
+    /// A product whose shorter factor has this many limbs uses the NTT.
     const KERNEL_LIMBS: usize;
 
-    fn limbs<'a>(&self, a: &'a Self::Element) -> Signed<'a>;
+    fn limbs<'a>(&self, a: &'a Self::Element) -> SignedLimbs<'a>;
     /// A close upper bound on the bits of |`a`|.
     fn bits(&self, a: &Self::Element) -> u64;
     /// The integer with these limbs, which may have leading zeros.
@@ -25,8 +25,8 @@ pub(crate) trait Exact: Ring {
     /// `a / divisor`, rounded towards zero, for a positive divisor.
     fn divide(&self, a: Self::Element, divisor: &BigInt) -> Self::Element;
 
-    /// [`Exact::limbs`] of a value that is given up.
-    fn disassemble(&self, a: Self::Element) -> Signed<'static> {
+    /// [`Exact::limbs`] of an owned value, without a copy if the ring can avoid one.
+    fn disassemble(&self, a: Self::Element) -> SignedLimbs<'static> {
         let (negative, limbs) = self.limbs(&a);
         (negative, Cow::Owned(limbs.into_owned()))
     }

@@ -1,6 +1,9 @@
-//! What the integers in decimal and in binary limbs share: their ways into the kernel.
+//! Products of signed integers by the number-theoretic transform (NTT), in either radix.
+//!
+//! A product of n limbs takes O(n log n) (Pollard 1971). In a batch of forms, and in a matrix
+//! product, each operand is transformed once and each result once.
 
-use super::exact::{Exact, Signed};
+use super::exact::{Exact, SignedLimbs};
 use crate::ntt;
 use crate::ntt::{Observer, Product, Radix};
 use crate::ring::modular::word::SLICED_INNER;
@@ -9,15 +12,15 @@ use crate::runtime::error::Result;
 use crate::runtime::progress;
 use crate::simd::Backend;
 
-/// A matrix product with more terms than this is not worth listing for the kernel.
+/// A matrix product with more terms than this is too long to write out as forms.
 pub(crate) const MAX_MATRIX_TERMS: usize = 1 << 18;
-/// Products that share their transforms repay them at this fraction of `KERNEL_LIMBS`.
+/// Products that share their transforms use the NTT from `KERNEL_LIMBS` divided by this.
 pub(crate) const SHARED_DISCOUNT: usize = 2;
 
-/// Larger weights would soon cost the kernel another prime.
+/// Larger weights would soon make the NTT need another prime.
 pub(crate) const MAX_WEIGHT: u64 = 1 << 20;
 
-/// [`Ring::forms`]: on the kernel if any product is large.
+/// [`Ring::forms`](crate::ring::Ring::forms): by the NTT if any product is large.
 pub(crate) fn forms<R: Exact>(
     ring: &R,
     operands: Vec<R::Element>,
@@ -38,7 +41,7 @@ pub(crate) fn forms<R: Exact>(
 
 fn assembled<R: Exact>(
     ring: &R,
-    operands: Vec<Signed<'_>>,
+    operands: Vec<SignedLimbs<'_>>,
     forms: &[Form],
 ) -> Result<Vec<R::Element>> {
     let products = signed_forms(R::RADIX, operands, forms, &progress::advance)?;
@@ -48,7 +51,7 @@ fn assembled<R: Exact>(
         .collect())
 }
 
-/// `a · b` on the kernel, with no chance to cancel.
+/// `a · b` by the NTT. It cannot be cancelled.
 pub(crate) fn product<R: Exact>(ring: &R, a: &R::Element, b: &R::Element) -> R::Element {
     let mut operands = vec![ring.limbs(a)];
     if !std::ptr::eq(a, b) {
@@ -58,15 +61,15 @@ pub(crate) fn product<R: Exact>(ring: &R, a: &R::Element, b: &R::Element) -> R::
     let products = signed_forms(R::RADIX, operands, &product, &|_| Ok(()));
     ring.assemble(
         products
-            .expect("no memory holds factors that are past the kernel's length")
+            .expect("no memory holds factors too long for the NTT")
             .remove(0),
     )
 }
 
-/// Forms of signed integers: the kernel takes sizes, so the signs go into the weights.
+/// Forms of signed integers: the NTT takes magnitudes, so the signs go into the weights.
 pub(crate) fn signed_forms(
     radix: Radix,
-    operands: Vec<Signed<'_>>,
+    operands: Vec<SignedLimbs<'_>>,
     forms: &[Form],
     observer: Observer<'_>,
 ) -> Result<Vec<Product>> {
@@ -84,8 +87,13 @@ pub(crate) fn signed_forms(
         .iter()
         .map(|form| form.iter().filter_map(signed).collect())
         .collect();
-    let sizes = operands.into_iter().map(|(_, limbs)| limbs).collect();
-    ntt::limb_forms(Backend::chosen(), radix, sizes, &forms, observer)
+    let magnitudes = operands.into_iter().map(|(_, limbs)| limbs).collect();
+    ntt::limb_forms(Backend::chosen(), radix, magnitudes, &forms, observer)
+}
+
+/// An upper bound on the bits of each of `values`.
+pub(super) fn max_bits<R: Exact>(ring: &R, values: &[R::Element]) -> u64 {
+    values.iter().map(|c| ring.bits(c)).max().unwrap_or(0)
 }
 
 /// [`Semiring::matrix_product`]: large entries are transformed once each.
@@ -96,37 +104,16 @@ pub(crate) fn matrix_product<R: Exact>(
     inner: usize,
 ) -> Result<Vec<R::Element>> {
     let (rows, columns) = (a.len() / inner, b.len() / inner);
-    let [a_bits, b_bits] = [a, b].map(|entries| {
-        entries
-            .iter()
-            .map(|entry| ring.bits(entry))
-            .max()
-            .unwrap_or(0)
-    });
+    let (a_bits, b_bits) = (max_bits(ring, a), max_bits(ring, b));
     let bits = a_bits + b_bits + u64::from(inner.ilog2()) + 2;
     if bits < 64 && inner >= SLICED_INNER {
-        // The entries are known from their residues modulo a word that is twice as large.
+        // Each entry of the product is below m/2 in magnitude, so its residue modulo m fixes it.
         let words = WordResidues::new((1 << bits) - 1);
         let reducer = Reducer::new(ring, words);
-        let [a, b] = [a, b].map(|entries| {
-            entries
-                .iter()
-                .map(|entry| reducer.residue(entry))
-                .collect::<Vec<_>>()
-        });
-        let signed = |residue: u64| {
-            residue as i64
-                - if residue > words.word() / 2 {
-                    words.word() as i64
-                } else {
-                    0
-                }
-        };
-        return Ok(words
-            .matrix_product(&a, &b, inner)?
-            .into_iter()
-            .map(|residue| ring.small(signed(residue)))
-            .collect());
+        let residues = |all: &[R::Element]| Vec::from_iter(all.iter().map(|c| reducer.residue(c)));
+        let product = words.matrix_product(&residues(a), &residues(b), inner)?;
+        let signed = |residue| ring.small(words.signed(residue));
+        return Ok(product.into_iter().map(signed).collect());
     }
     let least = (R::KERNEL_LIMBS / SHARED_DISCOUNT) as f64 * R::RADIX.bits();
     if a.len() * columns > MAX_MATRIX_TERMS || (a_bits.min(b_bits) as f64) < least {

@@ -1,48 +1,37 @@
-//! Kronecker's substitution: a polynomial over the integers as one long integer, with a slot of
-//! limbs for each coefficient.
+//! Kronecker substitution: a product of integer polynomials as one product of integers.
+//!
+//! a(x)·b(x) is read from a(Bˢ)·b(Bˢ), where B is the radix and a slot of s limbs holds any signed
+//! coefficient of the product. Length n takes O(M(n·s)) (Kronecker 1882, Schönhage 1982).
 
 use std::borrow::Cow;
 
-use super::exact::{Exact, Signed};
-use super::kernel::signed_forms;
+use super::exact::{Exact, SignedLimbs};
+use super::kernel::{max_bits, signed_forms};
 use crate::ntt::{Product, Radix, form};
 use crate::ring::{Form, Term, plain};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
 use crate::runtime::{memory, progress};
 
-/// Products whose shorter factor has fewer nonzero coefficients are taken one by one, unless
-/// the coefficients are large. Measured
-/// against `plain` on coefficients of one limb.
+/// Products whose shorter factor has fewer nonzero coefficients are schoolbook products, unless
+/// the coefficients are large. Measured against `plain` on coefficients of one limb.
 pub(crate) const KRONECKER_LEN: usize = 14;
 
-/// A product that needs more than this is admitted on its own.
+/// A product that needs more memory than this is held against the budget here.
 const UNFORESEEN_BYTES: f64 = (64 << 20) as f64;
 
-/// [`Ring::polynomial_forms`](super::Ring::polynomial_forms) for the integers.
+/// [`Ring::polynomial_forms`](crate::ring::Ring::polynomial_forms) for the integers.
 pub(crate) fn polynomial_forms<R: Exact>(
     ring: &R,
     operands: &[&[R::Element]],
     forms: &[Form],
 ) -> Result<Vec<Vec<R::Element>>> {
-    let weights: Vec<usize> = operands
-        .iter()
-        .map(|a| a.iter().filter(|c| !ring.is_zero(c)).count())
-        .collect();
-    let shorter = |term: &Term| weights[term.left].min(weights[term.right]);
-    let bits: Vec<u64> = operands
-        .iter()
-        .map(|a| a.iter().map(|c| ring.bits(c)).max().unwrap_or(0))
-        .collect();
+    let nonzeros = Vec::from_iter(operands.iter().map(|a| plain::nonzero(ring, a).count()));
+    let shorter = |term: &Term| nonzeros[term.left].min(nonzeros[term.right]);
+    let bits: Vec<u64> = operands.iter().map(|a| max_bits(ring, a)).collect();
     let large = |i: usize| bits[i] as f64 >= R::KERNEL_LIMBS as f64 * R::RADIX.bits();
-    let is_plain = |t: &Term| {
-        shorter(t)
-            < if large(t.left) && large(t.right) {
-                2
-            } else {
-                KRONECKER_LEN
-            }
-    };
+    let both_large = |t: &Term| large(t.left) && large(t.right);
+    let is_plain = |t: &Term| shorter(t) < if both_large(t) { 2 } else { KRONECKER_LEN };
     if forms.iter().flatten().all(is_plain) {
         return plain::polynomial_forms(ring, operands, forms);
     }
@@ -91,7 +80,7 @@ pub(crate) fn polynomial_forms<R: Exact>(
 }
 
 /// The value of `a`·x^`shift` at x = radix^`slot`, as a sign and limbs.
-fn pack<R: Exact>(ring: &R, a: &[R::Element], slot: usize, shift: usize) -> Signed<'static> {
+fn pack<R: Exact>(ring: &R, a: &[R::Element], slot: usize, shift: usize) -> SignedLimbs<'static> {
     let Some(degree) = a.iter().rposition(|c| !ring.is_zero(c)) else {
         return (false, Cow::Borrowed(&[]));
     };
@@ -110,7 +99,7 @@ fn pack<R: Exact>(ring: &R, a: &[R::Element], slot: usize, shift: usize) -> Sign
     (negative, Cow::Owned(packed))
 }
 
-/// The `len` coefficients, each less than half a slot in size, of a packed polynomial.
+/// The `len` coefficients, each less than half a slot in magnitude, of a packed polynomial.
 fn unpack<R: Exact>(ring: &R, packed: &Product, slot: usize, len: usize) -> Vec<R::Element> {
     let radix: Radix = R::RADIX;
     let (mut slots, mut carry) = (packed.limbs.chunks(slot), 0);

@@ -1,4 +1,5 @@
-//! Möller and Granlund's division by a word, through its reciprocal.
+//! Division by an invariant word, through its reciprocal: two products and no hardware division
+//! (Möller and Granlund 2011).
 
 use std::hint::select_unpredictable;
 

@@ -1,4 +1,7 @@
-//! Residues of a few words, in Montgomery's form, with no allocation.
+//! Residues of N words in Montgomery form, with no allocation.
+//!
+//! a is stored as a·R mod m, so a product is reduced by adding a multiple of m and dividing by
+//! R = 2^(64·N). That takes 2N² + N word products and no division (Montgomery 1985).
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -6,7 +9,7 @@ use num_integer::Integer;
 use crate::ring::{Form, Residues, Ring, Semiring, plain};
 use crate::runtime::error::Result;
 
-/// The integers modulo an odd m < R = 2^(64·`N`). The element for a is a·R mod m.
+/// The integers modulo an odd m < R.
 #[derive(Clone, Debug)]
 pub(crate) struct Montgomery<const N: usize> {
     modulus: [u64; N],
@@ -26,7 +29,7 @@ impl<const N: usize> Montgomery<N> {
 
     /// Brings `a` + `carry`·R from below 2m to below m.
     #[inline(always)]
-    fn settle(&self, a: &mut [u64; N], carry: bool) {
+    fn reduce_once(&self, a: &mut [u64; N], carry: bool) {
         let mut reduced = *a;
         let borrowed = subtract(&mut reduced, &self.modulus);
         for i in 0..N {
@@ -53,11 +56,11 @@ impl<const N: usize> Semiring for Montgomery<N> {
     #[inline(always)]
     fn add_assign(&self, a: &mut [u64; N], b: &[u64; N]) {
         let carry = add(a, b);
-        self.settle(a, carry);
+        self.reduce_once(a, carry);
     }
 
     /// a·b/R, a word of b at a time: each round adds the multiple of m that clears the low word.
-    #[inline(always)]
+    #[inline]
     fn mul(&self, a: &[u64; N], b: &[u64; N]) -> [u64; N] {
         let (mut sum, mut top) = ([0; N], false);
         for &word in b {
@@ -72,7 +75,7 @@ impl<const N: usize> Semiring for Montgomery<N> {
             let high = u128::from(carry) + u128::from(spill) + u128::from(top);
             (sum[N - 1], top) = (high as u64, high >> 64 != 0);
         }
-        self.settle(&mut sum, top);
+        self.reduce_once(&mut sum, top);
         sum
     }
 

@@ -1,4 +1,4 @@
-//! Long integers modulo a word, from their limbs alone.
+//! Long integers modulo a word: Σ limbᵢ·(Bⁱ mod m) for the radix B, at one product a limb.
 
 use crate::ring::{Exact, Ring, Semiring, WordResidues};
 use crate::runtime::threads;
@@ -12,7 +12,7 @@ const TASK_LEN: usize = 1 << 16;
 pub(crate) struct Reducer<R> {
     ring: R,
     residues: WordResidues,
-    /// The powers of the radix, up to a whole run's.
+    /// Bⁱ mod m for i up to [`RUN_LEN`].
     places: [u64; RUN_LEN + 1],
 }
 
@@ -37,7 +37,7 @@ impl<R: Exact> Reducer<R> {
             self.horner(limbs.chunks(RUN_LEN).map(run), run_place)
         };
         let (negative, limbs) = self.ring.limbs(a);
-        let size = if limbs.len() <= TASK_LEN {
+        let magnitude = if limbs.len() <= TASK_LEN {
             task(&&limbs[..])
         } else {
             let parts = threads::map(&limbs.chunks(TASK_LEN).collect::<Vec<_>>(), task);
@@ -45,7 +45,11 @@ impl<R: Exact> Reducer<R> {
             let place = (0..squarings).fold(run_place, |x, _| residues.mul(&x, &x));
             self.horner(parts.into_iter(), place)
         };
-        if negative { residues.neg(&size) } else { size }
+        if negative {
+            residues.neg(&magnitude)
+        } else {
+            magnitude
+        }
     }
 
     /// The polynomial with these coefficients, from the constant term up, at `x`.

@@ -1,4 +1,8 @@
-//! Matrix products modulo a word, cut into slices whose products are exact in floats.
+//! Matrix products modulo a word, by floating-point matrix products.
+//!
+//! Each factor is split as A = Σ Aᵢ·2^(i·b), with slices so narrow that every Aᵢ·Bⱼ is exact in
+//! `f64`. The cost is one O(n³) float product for each pair of slices (Dumas, Giorgi and Pernet
+//! 2008).
 
 use super::divisor::Divisor;
 use crate::runtime::cost::LANE_OP;
@@ -15,47 +19,47 @@ const PARALLEL_PRODUCTS: usize = 1 << 20;
 
 /// How a residue is cut: into `count` signed slices of `bits` each.
 #[derive(Clone, Copy)]
-struct Cut {
+struct Slicing {
     count: u32,
     bits: u32,
 }
 
-/// The cuts of the two factors with the fewest pairs of slices. A slice is at most 2^(bits − 1)
-/// in size, so `inner` products of two stay within 2⁵³.
-fn cuts(modulus: u64, inner: usize) -> (Cut, Cut) {
+/// The slicings of the two factors with the fewest pairs of slices. A slice is at most 2^(bits − 1)
+/// in magnitude, so `inner` products of two stay within 2⁵³.
+fn slicings(modulus: u64, inner: usize) -> (Slicing, Slicing) {
     let width = u64::BITS - modulus.leading_zeros();
     let room = f64::MANTISSA_DIGITS + 2 - inner.next_power_of_two().ilog2();
-    let cut = |count: u32| Cut {
+    let slicing = |count: u32| Slicing {
         count,
         bits: width.div_ceil(count),
     };
-    let fitting = (1..=width).map(cut).filter(|left| left.bits < room);
-    let pairs = fitting.map(|left| (left, cut(width.div_ceil(room - left.bits))));
+    let fitting = (1..=width).map(slicing).filter(|left| left.bits < room);
+    let pairs = fitting.map(|left| (left, slicing(width.div_ceil(room - left.bits))));
     pairs
         .min_by_key(|(left, right)| left.count * right.count)
-        .unwrap_or((cut(width), cut(width)))
+        .unwrap_or((slicing(width), slicing(width)))
 }
 
 /// The float matrix products that one product modulo `modulus` takes.
 pub(crate) fn float_products(modulus: u64, inner: usize) -> u32 {
-    let (left, right) = cuts(modulus, inner);
+    let (left, right) = slicings(modulus, inner);
     left.count * right.count
 }
 
-impl Cut {
+impl Slicing {
     /// Slice number `index` of each residue, taken between −m/2 and m/2.
     fn slice(self, residues: &[u64], modulus: u64, index: u32) -> impl Iterator<Item = f64> {
         residues.iter().map(move |&residue| {
             let mut rest =
                 residue.wrapping_sub(if residue > modulus / 2 { modulus } else { 0 }) as i64;
-            let rounded_down = |x: i64| (x >> self.bits) + (x >> (self.bits - 1) & 1);
+            let upper = |x: i64| (x >> self.bits) + (x >> (self.bits - 1) & 1);
             for _ in 0..index {
-                rest = rounded_down(rest);
+                rest = upper(rest);
             }
             let above = if index + 1 == self.count {
                 0
             } else {
-                rounded_down(rest) << self.bits
+                upper(rest) << self.bits
             };
             rest.wrapping_sub(above) as f64
         })
@@ -70,7 +74,7 @@ pub(super) fn matrix_product(
     inner: usize,
 ) -> Result<Vec<u64>> {
     let (modulus, columns) = (divisor.value, b.len() / inner);
-    let (left, right) = cuts(modulus, inner);
+    let (left, right) = slicings(modulus, inner);
     let panels = |j| {
         simd::Panels::new(
             Backend::chosen(),

@@ -1,4 +1,5 @@
-//! Residues of any size.
+//! Residues of any size. A long value is reduced by Barrett's method (1986): the quotient is about
+//! value·⌊2ᵏ/m⌋/2ᵏ, so a reduction costs two products.
 
 use std::sync::{Arc, OnceLock};
 
@@ -9,7 +10,7 @@ use num_traits::{One, Signed, Zero};
 use crate::ring::{Form, Integers, Residues, Ring, Semiring};
 use crate::runtime::error::Result;
 
-/// From this size on, a quotient is estimated by products on the kernel. Measured against
+/// From this size on, a quotient is estimated by NTT products. Measured against
 /// num-bigint's division of twice as many bits.
 pub(crate) const BARRETT_BITS: u64 = 12_000;
 
@@ -17,7 +18,7 @@ pub(crate) const BARRETT_BITS: u64 = 12_000;
 #[derive(Clone, Debug)]
 pub(crate) struct WideResidues {
     modulus: BigInt,
-    /// ⌊2^`reach` / m⌋.
+    /// ⌊2^`max_bits` / m⌋.
     reciprocal: Arc<OnceLock<BigInt>>,
 }
 
@@ -31,7 +32,7 @@ impl WideResidues {
     }
 
     /// The bits of the longest sum of products of residues.
-    fn reach(&self) -> u64 {
+    fn max_bits(&self) -> u64 {
         2 * self.modulus.bits() + 64
     }
 
@@ -80,15 +81,16 @@ impl Ring for WideResidues {
 
     fn embed(&self, value: &BigInt) -> BigInt {
         let bits = self.modulus.bits();
-        if bits < BARRETT_BITS || !(bits + BARRETT_BITS / 2..=self.reach()).contains(&value.bits())
+        if bits < BARRETT_BITS
+            || !(bits + BARRETT_BITS / 2..=self.max_bits()).contains(&value.bits())
         {
             return value.mod_floor(&self.modulus);
         }
-        // Barrett's estimate is off by a few units at most, which the short division mends.
+        // Barrett's estimate is off by a few units at most, which the short division corrects.
         let reciprocal = self
             .reciprocal
-            .get_or_init(|| (BigInt::one() << self.reach()) / &self.modulus);
-        let quotient = Integers.mul(&(value >> bits), reciprocal) >> (self.reach() - bits);
+            .get_or_init(|| (BigInt::one() << self.max_bits()) / &self.modulus);
+        let quotient = Integers.mul(&(value >> bits), reciprocal) >> (self.max_bits() - bits);
         (value - Integers.mul(&quotient, &self.modulus)).mod_floor(&self.modulus)
     }
 

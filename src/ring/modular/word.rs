@@ -11,7 +11,7 @@ use crate::runtime::error::Result;
 use crate::runtime::progress;
 use crate::simd::Backend;
 
-/// Polynomial products whose shorter factor has this many coefficients go to the kernel. Measured
+/// Polynomial products whose shorter factor has this many coefficients use the NTT. Measured
 /// against `plain` on equal lengths, modulo 10⁹ + 7.
 pub(crate) const KERNEL_LEN: usize = 64;
 /// Matrix products with sums this long are taken in floats. Measured against `plain` on squares.
@@ -36,6 +36,16 @@ impl WordResidues {
     #[inline]
     pub fn reduce(&self, value: u128) -> u64 {
         self.0.rem(value)
+    }
+
+    /// The representative of `residue` with the least magnitude.
+    #[inline]
+    pub fn signed(&self, residue: u64) -> i64 {
+        residue.wrapping_sub(if residue > self.word() / 2 {
+            self.word()
+        } else {
+            0
+        }) as i64
     }
 
     /// (`high`·2¹²⁸ + `low`) mod m. Out of line, so that short sums of small residues stay short.

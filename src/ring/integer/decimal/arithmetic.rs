@@ -1,4 +1,5 @@
-//! Schoolbook arithmetic on decimal limbs.
+//! Schoolbook arithmetic on decimal limbs: O(n) for a sum, O(m·n) for a product (Knuth 1969,
+//! section 4.3.1).
 
 use std::cmp::Ordering;
 use std::hint::select_unpredictable;
@@ -80,7 +81,8 @@ pub(super) fn div_assign(a: &mut [u64], divisor: u64) {
         }
         return;
     }
-    // A divisor of the radix leaves each limb its own remainder, so no limb waits for another.
+    // If the divisor divides the radix, the remainder passed down by a limb depends on that limb
+    // alone, so the limbs can be divided in parallel.
     let above: Vec<u64> = a
         .iter()
         .step_by(TASK_LIMBS)

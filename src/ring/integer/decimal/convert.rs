@@ -1,11 +1,13 @@
-//! Between decimal and binary limbs, by halves: the same code runs in both directions.
+//! Radix conversion between decimal and binary limbs, by divide and conquer.
+//!
+//! With B the source radix, n = low + high·Bᵏ is evaluated in the target ring, for k = 32, 64, ….
+//! That takes O(M(n)·log n) for n digits (Brent and Zimmermann 2010, section 1.7).
 
 use num_bigint::{BigInt, Sign};
 
 use super::{Decimal, LIMB_DIGITS, RADIX};
-use crate::ntt::Product;
 use crate::ring::modular::divisor::Divisor;
-use crate::ring::{Decimals, Exact, Integers, Ring};
+use crate::ring::{Decimals, Integers, Ring};
 
 /// Up to this many limbs are converted one by one.
 const LEAF_LIMBS: usize = 32;
@@ -24,11 +26,11 @@ impl Decimal {
                 .rev()
                 .fold(BigInt::ZERO, |high, &low| high * RADIX + low)
         };
-        let size = rebase(&Integers, &self.limbs, leaf);
-        if self.negative { -size } else { size }
+        let magnitude = rebase(&Integers, &self.limbs, leaf);
+        if self.negative { -magnitude } else { magnitude }
     }
 
-    /// The number that these ASCII digits spell.
+    /// The number that these ASCII digits stand for.
     pub(crate) fn from_digits(digits: &[u8]) -> Self {
         let limb = |digits: &[u8]| {
             digits
@@ -42,15 +44,11 @@ impl Decimal {
 /// O(n log² n) time for n digits.
 impl From<&BigInt> for Decimal {
     fn from(value: &BigInt) -> Self {
-        let size = rebase(
-            &Decimals,
-            &value.magnitude().to_u64_digits(),
-            from_few_words,
-        );
-        Decimals.assemble(Product {
-            negative: value.sign() == Sign::Minus,
-            limbs: size.limbs,
-        })
+        let words = value.magnitude().to_u64_digits();
+        Self::new(
+            value.sign() == Sign::Minus,
+            rebase(&Decimals, &words, from_few_words).limbs,
+        )
     }
 }
 
@@ -58,6 +56,13 @@ impl From<&BigInt> for Decimal {
 impl From<BigInt> for Decimal {
     fn from(value: BigInt) -> Self {
         Self::from(&value)
+    }
+}
+
+/// O(n log² n) time for n digits.
+impl From<&Decimal> for BigInt {
+    fn from(value: &Decimal) -> Self {
+        value.to_bigint()
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod convert;
+mod primitives;
 pub(crate) mod ring;
 mod shift;
 mod text;
@@ -15,10 +16,19 @@ use crate::simd::{DECIMAL_LIMB as RADIX, LIMB_DIGITS};
 /// Printing a huge `BigInt` takes longer than computing it. This type holds decimal limbs instead,
 /// in 0.44 bytes a digit. For arithmetic, convert it or ask for a `BigInt` in the first place.
 ///
+/// It converts to and from every machine integer, `BigInt` and `BigUint`, and compares with them.
+/// In a comparison the `Decimal` goes on the left, unless the other side is a literal or an `i32`.
+///
 /// ```
-/// let count = grab7::count(100)?;
-/// assert_eq!(format!("{count:>20}"), " 9870137109934111583");
-/// assert!(count > grab7::count(99)?);
+/// use grab7::{Decimal, num_bigint::BigInt};
+///
+/// let count = grab7::count(20)?;
+/// assert_eq!(count, 189);
+/// assert!(100 < count && count < u64::MAX);
+/// assert_eq!(count, "189".parse::<Decimal>()?);
+/// assert_eq!(u64::try_from(&count)?, 189);
+/// assert_eq!(Decimal::from(BigInt::from(&count) * 2), Decimal::from(378));
+/// assert_eq!(format!("{count:>5}"), "  189");
 /// # Ok::<(), grab7::Error>(())
 /// ```
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -38,7 +48,7 @@ impl Decimal {
         }
     }
 
-    /// The number of digits of the absolute value; 1 for zero. Constant time.
+    /// The number of digits of the absolute value; 1 for zero.
     ///
     /// ```
     /// assert_eq!(grab7::count(1_000_000)?.digit_count(), 208_986);
@@ -53,7 +63,7 @@ impl Decimal {
                 .map_or(1, |top| u64::from(top.ilog10()) + 1)
     }
 
-    /// Whether the value is below zero. Constant time.
+    /// Whether the value is below zero.
     ///
     /// ```
     /// let fibonacci = grab7::Recurrence::new([1, 1], [0, 1])?;
@@ -67,12 +77,12 @@ impl Decimal {
 
 impl Ord for Decimal {
     fn cmp(&self, other: &Self) -> Ordering {
-        let by_size = || arithmetic::compare(&self.limbs, &other.limbs);
+        let by_magnitude = || arithmetic::compare(&self.limbs, &other.limbs);
         other.negative.cmp(&self.negative).then_with(|| {
             if self.negative {
-                by_size().reverse()
+                by_magnitude().reverse()
             } else {
-                by_size()
+                by_magnitude()
             }
         })
     }

@@ -8,7 +8,7 @@ use num_traits::ToPrimitive;
 
 use super::{Decimal, RADIX, arithmetic};
 use crate::ntt::{Product, Radix};
-use crate::ring::integer::exact::{Exact, Signed};
+use crate::ring::integer::exact::{Exact, SignedLimbs};
 use crate::ring::integer::{kernel, kronecker};
 use crate::ring::{Form, Integers, Ring, Semiring};
 use crate::runtime::error::Result;
@@ -88,8 +88,8 @@ impl Ring for Decimals {
     }
 
     fn small(&self, value: i64) -> Decimal {
-        let size = value.unsigned_abs();
-        Decimal::new(value < 0, vec![size % RADIX, size / RADIX])
+        let magnitude = value.unsigned_abs();
+        Decimal::new(value < 0, vec![magnitude % RADIX, magnitude / RADIX])
     }
 
     fn sub_assign(&self, a: &mut Decimal, b: &Decimal) {
@@ -99,11 +99,7 @@ impl Ring for Decimals {
     fn weight(&self, a: &Decimal) -> Option<i32> {
         match a.limbs[..] {
             [] => Some(0),
-            [size @ ..=kernel::MAX_WEIGHT] => Some(if a.negative {
-                -(size as i32)
-            } else {
-                size as i32
-            }),
+            [limb @ ..=kernel::MAX_WEIGHT] => Some(limb as i32 * if a.negative { -1 } else { 1 }),
             _ => None,
         }
     }
@@ -126,11 +122,11 @@ impl Exact for Decimals {
     /// Measured against schoolbook on a product of equal lengths.
     const KERNEL_LIMBS: usize = 128;
 
-    fn limbs<'a>(&self, a: &'a Decimal) -> Signed<'a> {
+    fn limbs<'a>(&self, a: &'a Decimal) -> SignedLimbs<'a> {
         (a.negative, Cow::Borrowed(&a.limbs))
     }
 
-    fn disassemble(&self, a: Decimal) -> Signed<'static> {
+    fn disassemble(&self, a: Decimal) -> SignedLimbs<'static> {
         (a.negative, Cow::Owned(a.limbs))
     }
 

@@ -28,7 +28,7 @@ impl Decimal {
         )
     }
 
-    /// The natural number that the lowest `count` limbs spell.
+    /// The absolute value modulo 10^(18·`count`).
     pub(crate) fn lowest_limbs(&self, count: usize) -> Self {
         Self::new(false, self.limbs.iter().take(count).copied().collect())
     }

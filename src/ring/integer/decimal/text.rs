@@ -1,8 +1,10 @@
-//! Decimal limbs as text, a piece at a time.
+//! Decimal limbs to and from text, in linear time.
 
+use std::str::FromStr;
 use std::{fmt, io};
 
 use super::{Decimal, LIMB_DIGITS};
+use crate::runtime::error::{Error, Result};
 use crate::runtime::threads;
 use crate::simd;
 use crate::simd::{Backend, LimbText};
@@ -31,11 +33,11 @@ impl Decimal {
         if self.negative {
             writer.write_all(b"-")?;
         }
-        self.pieces(|text| writer.write_all(text))
+        self.pieces(&mut |text| writer.write_all(text))
     }
 
     /// Hands the digits to `emit`, from the highest down.
-    fn pieces<E>(&self, mut emit: impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
+    fn pieces(&self, emit: &mut dyn FnMut(&[u8]) -> io::Result<()>) -> io::Result<()> {
         let limbs = if self.limbs.is_empty() {
             &[0]
         } else {
@@ -66,7 +68,9 @@ impl Decimal {
 impl fmt::Display for Decimal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let digits = |to: &mut dyn fmt::Write| {
-            self.pieces(|text| to.write_str(str::from_utf8(text).map_err(|_| fmt::Error)?))
+            let mut write = |text: &[u8]| to.write_str(str::from_utf8(text).ok()?).ok();
+            let written = self.pieces(&mut |text| write(text).ok_or(io::ErrorKind::Other.into()));
+            written.map_err(|_| fmt::Error)
         };
         if f.width().is_some() || f.sign_plus() {
             let mut text = String::new();
@@ -77,6 +81,24 @@ impl fmt::Display for Decimal {
             f.write_str("-")?;
         }
         digits(f)
+    }
+}
+
+/// Reads an optional sign and ASCII digits, as the machine integers do.
+impl FromStr for Decimal {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let digits = text.strip_prefix(['+', '-']).unwrap_or(text).as_bytes();
+        if digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) {
+            return Err(Error::bad_input(
+                "an integer is an optional sign and the digits 0 to 9",
+            ));
+        }
+        Ok(Self::new(
+            text.starts_with('-'),
+            Self::from_digits(digits).limbs,
+        ))
     }
 }
 
@@ -112,6 +134,26 @@ mod tests {
                 );
                 assert_eq!(value.digit_count(), len as u64);
             }
+        }
+    }
+
+    #[test]
+    fn only_a_sign_and_digits_are_parsed() {
+        for text in [
+            "0",
+            "-0",
+            "+007",
+            "-1000000000000000000",
+            "",
+            "-",
+            "+-1",
+            " 1",
+            "1e3",
+            "1_0",
+            "٣",
+        ] {
+            let expected = text.parse::<i128>().ok().map(Decimal::from);
+            assert_eq!(text.parse::<Decimal>().ok(), expected, "{text:?}");
         }
     }
 
