@@ -4,15 +4,14 @@ use std::collections::BTreeSet;
 
 use num_bigint::{BigInt, BigUint};
 
-use super::Game;
-use super::size::Size;
-use crate::runtime::cost::Cost;
+use super::{Game, bounds};
+use crate::runtime::cost::{Cost, WORD_OP};
 use crate::runtime::error::Result;
 use crate::runtime::progress::Ticker;
 use crate::runtime::{format, progress};
 
-/// A subtraction and a search among the numbers.
-pub(super) const SECONDS_PER_MOVE: f64 = 2e-7;
+/// One move between numbers of any size: a subtraction and a binary search.
+pub(super) const SECONDS_PER_MOVE: f64 = 200.0 * WORD_OP;
 
 /// A number that can be said in a game. See [`Game::graph`].
 ///
@@ -46,33 +45,38 @@ impl Game {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn graph(&self, m: impl Into<BigInt>) -> Result<Vec<Node>> {
-        let (m, players) = (m.into(), self.players().len());
+        self.graph_from(m.into())
+    }
+
+    fn graph_from(&self, m: BigInt) -> Result<Vec<Node>> {
+        let players = self.players().len();
         let distance = self.distance(&m)?.into();
         let steps = self.steps_within(&distance);
-        let size = Size::new(steps, &distance);
+        let numbers = bounds::reachable_numbers(steps, &distance);
+        let bits = bounds::count_bits(steps, &distance);
         // The counts grow evenly, so on average they have half their final size.
-        let counts = players as f64 * (size_of::<BigUint>() as f64 + size.bits / 16.0);
-        let moves = size.numbers * (steps.len() as f64).min(size.numbers / 2.0);
+        let counts = players as f64 * (size_of::<BigUint>() as f64 + bits / 16.0);
+        let moves = numbers * (steps.len() as f64).min(numbers / 2.0);
         let cost = Cost {
-            bytes: size.numbers * (size_of::<Node>() as f64 + counts)
-                + (moves + 3.0 * size.numbers) * self.number_bytes(&m),
-            seconds: moves * (2.0 * SECONDS_PER_MOVE + counts * 1e-10),
+            bytes: numbers * (size_of::<Node>() as f64 + counts)
+                + (moves + 3.0 * numbers) * self.number_bytes(&m),
+            seconds: moves * (2.0 * SECONDS_PER_MOVE + counts * WORD_OP / 10.0),
         };
         cost.admit(|| {
             format!(
                 "a graph of {} numbers with their counts",
-                format::roughly(size.numbers)
+                format::roughly(numbers)
             )
         })?;
 
-        let pace = &mut Ticker::new(cost.seconds / size.numbers / 2.0);
+        let ticker = &mut Ticker::new(cost.seconds / numbers / 2.0);
         progress::track(cost.seconds, || {
             let node = |number| Node {
                 moves: self.moves_from(&number).collect(),
                 ways: vec![BigUint::ZERO; players],
                 number,
             };
-            let mut nodes: Vec<Node> = self.reachable(m, pace)?.into_iter().map(node).collect();
+            let mut nodes: Vec<Node> = self.reachable(m, ticker)?.into_iter().map(node).collect();
             nodes[0].ways[0] = 1u8.into();
             let mut rest = &mut nodes[..];
             while let Some((node, lower)) = rest.split_first_mut() {
@@ -83,19 +87,19 @@ impl Game {
                     }
                 }
                 rest = lower;
-                pace.tick()?;
+                ticker.tick()?;
             }
             Ok(nodes)
         })
     }
 
     /// The numbers that can be said from `start` on, falling.
-    pub(super) fn reachable(&self, start: BigInt, pace: &mut Ticker) -> Result<Vec<BigInt>> {
+    pub(super) fn reachable(&self, start: BigInt, ticker: &mut Ticker) -> Result<Vec<BigInt>> {
         let (mut numbers, mut waiting) = (Vec::new(), BTreeSet::from([start]));
         while let Some(number) = waiting.pop_last() {
             waiting.extend(self.moves_from(&number));
             numbers.push(number);
-            pace.tick()?;
+            ticker.tick()?;
         }
         Ok(numbers)
     }
@@ -123,10 +127,14 @@ mod tests {
             let (game, distance) = (random_game(&mut rng, 20), BigInt::from(rng.u8(..70)));
             let m = game.target() + &distance;
             let graph = game.graph(m.clone()).unwrap();
-            let size = Size::new(game.steps_within(&distance), &distance);
-            assert!(graph.len() as f64 <= size.numbers, "{game:?} {m}");
+            let steps = game.steps_within(&distance);
+            let bits = bounds::count_bits(steps, &distance);
+            assert!(
+                graph.len() as f64 <= bounds::reachable_numbers(steps, &distance),
+                "{game:?} {m}"
+            );
             for node in &graph {
-                assert!(node.ways.iter().sum::<BigUint>().bits() as f64 <= size.bits);
+                assert!(node.ways.iter().sum::<BigUint>().bits() as f64 <= bits);
             }
             for (seat, player) in game.players().enumerate() {
                 let terms = game.wins(player).unwrap().with_method(crate::Method::Dp);

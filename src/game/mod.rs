@@ -1,12 +1,12 @@
 //! Subtraction games and Stone Game IX.
 
+mod bounds;
 mod graph;
 mod lines;
 mod oracle;
 mod play;
 mod player;
 mod rules;
-mod size;
 mod stones;
 mod transfer;
 mod wins;

@@ -83,7 +83,7 @@ pub enum Winner {
 }
 
 impl Winner {
-    /// (j, r) such that this winner, among so many `players`, wins the lines of j moves modulo r.
+    /// (j, r) such that this winner, in a game of `players`, wins the lines of j moves modulo r.
     pub(super) fn turn_and_round(self, players: usize) -> (usize, usize) {
         match self {
             Self::Player(player) => (player.seat(), players),

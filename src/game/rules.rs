@@ -63,10 +63,13 @@ impl Game {
         target: impl Into<BigInt>,
         steps: impl IntoIterator<Item = impl Into<BigInt>>,
     ) -> Result<Self> {
-        let given = steps.into_iter();
+        Self::from_steps(target.into(), &mut steps.into_iter().map(Into::into))
+    }
+
+    fn from_steps(target: BigInt, given: &mut dyn Iterator<Item = BigInt>) -> Result<Self> {
         let promised = given.size_hint().0;
         let mut steps: Vec<BigInt> = Vec::new();
-        for step in given.map(Into::into) {
+        for step in given {
             if !step.is_positive() {
                 return Err(Error::bad_input(format!(
                     "entry {} of the steps is {}; a step must be 1 or more",
@@ -91,13 +94,13 @@ impl Game {
         steps.sort_unstable();
         steps.dedup();
         Ok(Self {
-            target: target.into(),
+            target,
             steps: Arc::new(steps),
             players: 2,
         })
     }
 
-    /// The same game for `count` players, from 2 to 26. Constant time.
+    /// The same game for `count` players, from 2 to 26.
     ///
     /// ```
     /// use grab7::{Game, Player};
@@ -117,7 +120,7 @@ impl Game {
         Ok(self)
     }
 
-    /// The number that wins. Constant time.
+    /// The number that wins.
     ///
     /// ```
     /// assert_eq!(*grab7::Game::default().target(), 7.into());
@@ -126,7 +129,7 @@ impl Game {
         &self.target
     }
 
-    /// The steps, rising, each once. Constant time.
+    /// The steps, rising, each once.
     ///
     /// ```
     /// assert_eq!(grab7::Game::new(0, [4, 1, 4])?.steps(), [1.into(), 4.into()]);
@@ -136,7 +139,7 @@ impl Game {
         &self.steps
     }
 
-    /// The players, in the order of their turns. Constant time.
+    /// The players, in the order of their turns.
     ///
     /// ```
     /// use grab7::{Game, Player};
@@ -152,7 +155,7 @@ impl Game {
         &self.steps[..self.steps.partition_point(|step| step <= distance)]
     }
 
-    /// The steps that count up to the distance `horizon`, or all if there is none.
+    /// The steps of at most `horizon`, or all if there is none.
     pub(super) fn steps_in_sight(&self, horizon: Option<u64>) -> &[BigInt] {
         horizon.map_or(self.steps(), |last| self.steps_within(&last.into()))
     }

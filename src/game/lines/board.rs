@@ -18,7 +18,7 @@ pub(super) trait Board: Debug + Send + Sync {
 
     fn number(&self, node: usize) -> BigInt;
 
-    /// The runs of the steps, counted in nodes, if each step spans the same number everywhere.
+    /// The runs of the steps, counted in nodes, if each step spans as many nodes from every node.
     fn runs(&self) -> Option<&[Range<usize>]> {
         None
     }
@@ -34,12 +34,12 @@ pub(super) struct Round(pub usize);
 pub(super) type Endings = u32;
 
 impl Round {
-    /// The turn that is left of `turn` after so many `moves`.
+    /// The turn that is left of `turn` after `moves` more moves.
     pub fn after(self, turn: usize, moves: usize) -> usize {
         (turn + self.0 - moves % self.0) % self.0
     }
 
-    /// The endings that are so many `moves` further away.
+    /// The `endings` as seen from `moves` moves earlier: a rotation of the bits.
     pub fn delay(self, endings: Endings, moves: usize) -> Endings {
         let shifted = u64::from(endings) << (moves % self.0);
         ((shifted | shifted >> self.0) & ((1 << self.0) - 1)) as Endings

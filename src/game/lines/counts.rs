@@ -1,8 +1,9 @@
 //! The number of lines from each node to the target, by the turn in which they arrive.
 //!
-//! Finding the K-th line needs these counts from the top down, and they arise from the bottom up.
-//! Keeping all would take memory quadratic in M. But on a ladder the oldest row of the recurrence
-//! has coefficient ±1, so the recurrence runs backwards as well, exactly, and a window is enough.
+//! ways(v, t) = Σ ways(v − step, t − 1). Unranking needs these counts from the top down, and
+//! keeping all would take memory quadratic in M. But on a dense board the oldest row of the
+//! recurrence has coefficient ±1, so it also runs backwards, exactly, and a window as long as the
+//! largest step is enough. A row takes O(players·runs) additions.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -11,14 +12,14 @@ use num_bigint::BigInt;
 
 use super::board::{Board, Round};
 use crate::game::graph::SECONDS_PER_MOVE;
-use crate::runtime::cost::Cost;
+use crate::runtime::cost::{Cost, WORD_OP};
 use crate::runtime::error::Result;
 use crate::runtime::progress::Ticker;
 use crate::sequence::Recurrence;
 
 /// A recurrence's term costs about as much as the additions for this many nodes, for each unit of
 /// its order.
-pub(super) const LEAP_RATIO: usize = 2_000;
+pub(super) const JUMP_RATIO: usize = 2_000;
 
 /// A node's counts, by turn.
 type Row = Vec<BigInt>;
@@ -63,7 +64,7 @@ pub(super) struct Counts<'a> {
     rows: VecDeque<Row>,
     /// The node of the first row.
     lowest: usize,
-    pace: Ticker,
+    ticker: Ticker,
 }
 
 impl<'a> Counts<'a> {
@@ -77,12 +78,13 @@ impl<'a> Counts<'a> {
             taps: board.runs().map(taps).unwrap_or_default(),
             rows: VecDeque::from([target]),
             lowest: 0,
-            pace: Ticker::new(0.0),
+            ticker: Ticker::new(0.0),
         }
     }
 
-    /// The cost of one pass over `nodes` nodes, in which the counts grow to `bits` bits.
-    pub fn plan(&mut self, nodes: f64, bits: f64) -> Cost {
+    /// The cost of one pass over `nodes` nodes, in which the counts grow to `bits` bits. Progress
+    /// is reported at that rate from now on.
+    pub fn cost(&mut self, nodes: f64, bits: f64) -> Cost {
         let (kept, terms, seconds_per_term) = match self.taps.last() {
             Some(last) => (nodes.min(last.lag as f64), self.taps.len(), 0.0),
             None => {
@@ -91,8 +93,9 @@ impl<'a> Counts<'a> {
             }
         };
         let entries = self.round.0 as f64;
-        let seconds_per_row = terms as f64 * (seconds_per_term + entries * (1e-8 + bits * 3e-12));
-        self.pace = Ticker::new(seconds_per_row);
+        let seconds_per_row =
+            terms as f64 * (seconds_per_term + entries * (10.0 + 0.003 * bits) * WORD_OP);
+        self.ticker = Ticker::new(seconds_per_row);
         let entry_bytes = size_of::<BigInt>() as f64 + bits / 8.0;
         Cost {
             bytes: (kept + 2.0) * (2.0 * size_of::<Row>() as f64 + entries * entry_bytes),
@@ -103,12 +106,12 @@ impl<'a> Counts<'a> {
     /// Moves the window up to end at `node`, if that is so far that the game's recurrences are the
     /// quicker way there. `wins` has one for each turn, indexed by node. Returns the lowest node
     /// of the window.
-    pub fn leap(
+    pub fn jump(
         &mut self,
         node: usize,
         wins: impl FnOnce() -> Result<Vec<Recurrence>>,
     ) -> Result<usize> {
-        let far = |last: &&Tap| node / LEAP_RATIO / self.round.0 >= last.lag;
+        let far = |last: &&Tap| node / JUMP_RATIO / self.round.0 >= last.lag;
         if let Some(window) = self.taps.last().filter(far).map(|last| last.lag) {
             let nodes = node + 1 - window..=node;
             let mut rows = VecDeque::from(vec![Row::new(); window]);
@@ -126,16 +129,16 @@ impl<'a> Counts<'a> {
     pub fn ways(&mut self, node: usize, turn: usize) -> Result<&BigInt> {
         while node >= self.lowest + self.rows.len() {
             self.rise();
-            self.pace.tick()?;
+            self.ticker.tick()?;
         }
         while node < self.lowest {
             self.sink();
-            self.pace.tick()?;
+            self.ticker.tick()?;
         }
         Ok(&self.rows[node - self.lowest][turn])
     }
 
-    /// Adds the next row at the top. A full window gives up its lowest row, which becomes the new.
+    /// Adds the next row at the top. A full window gives up its lowest row, whose memory is reused.
     fn rise(&mut self) {
         let node = self.lowest + self.rows.len();
         let mut row = Row::new();

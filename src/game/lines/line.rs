@@ -1,4 +1,4 @@
-//! One line of play, and the walk from each line to the next.
+//! One line of play, and the depth-first search from each line to the next.
 
 use std::fmt;
 use std::iter::FusedIterator;
@@ -26,7 +26,7 @@ pub struct Line {
 }
 
 impl Line {
-    /// The numbers that are said, in order. Each takes constant time.
+    /// The numbers that are said, in order.
     ///
     /// ```
     /// let line = grab7::Game::default().lines(10, grab7::Player::A)?.kth(2)?;
@@ -37,7 +37,7 @@ impl Line {
         self.nodes.iter().map(|&node| self.board.number(node))
     }
 
-    /// Who says the target. Constant time.
+    /// Who says the target.
     ///
     /// ```
     /// let line = grab7::Game::default().lines(10, grab7::Winner::Any)?.kth(3)?;

@@ -1,11 +1,14 @@
 //! The lines of play themselves: all in order, the K-th, or one at random.
+//!
+//! The K-th is found by unranking (Nijenhuis and Wilf 1978): from each number, take the first step
+//! whose count of lines is at least K, and subtract the counts of the steps before it from K.
 
 mod board;
 mod counts;
-mod ladder;
+mod dense;
 mod line;
 mod random;
-mod scatter;
+mod sparse;
 #[cfg(test)]
 mod tests;
 
@@ -13,28 +16,27 @@ use std::sync::Arc;
 
 use board::{Board, Round};
 use counts::Counts;
-use ladder::Ladder;
+use dense::DenseBoard;
 use line::Cursor;
 pub use line::{Line, LineIter};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
-use scatter::Scatter;
+use sparse::SparseBoard;
 
 use super::rules::word_steps;
-use super::size::{self, Size};
-use super::{Game, Winner};
+use super::{Game, Winner, bounds};
 use crate::ring::Decimal;
-use crate::runtime::cost::Cost;
+use crate::runtime::cost::{Cost, WORD_OP};
 use crate::runtime::error::{Error, ErrorKind, Result};
 use crate::runtime::{format, progress};
 
-/// A move on a scattered board costs about as much as this many nodes of a ladder.
-const SCATTER_OVERHEAD: f64 = 16.0;
-/// The cursor's node and choice, and the node in the copy that is handed out.
+/// A move on a sparse board costs about as much as this many nodes of a dense board.
+const SPARSE_OVERHEAD: f64 = 16.0;
+/// A number of a line takes a node and a choice in the cursor, and a node in the copy it yields.
 const BYTES_PER_NUMBER: f64 = 20.0;
-const SECONDS_PER_NUMBER: f64 = 5e-8;
-/// A total that additions would take longer over is left to the game's recurrence.
+const SECONDS_PER_NUMBER: f64 = 50.0 * WORD_OP;
+/// If counting by additions would take longer than this, the game's recurrence counts instead.
 const MAX_ADDING_SECONDS: f64 = 0.05;
 
 /// The lines of play that one winner wins from one M, in order: smaller steps first.
@@ -56,7 +58,9 @@ pub struct Lines {
     round: Round,
     /// The turn in which a line must end.
     turn: usize,
-    size: Size,
+    /// Upper bounds on the numbers in a line, and on the bits of a count of lines.
+    longest: f64,
+    bits: f64,
 }
 
 impl Game {
@@ -75,12 +79,12 @@ impl Game {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn lines(&self, m: impl Into<BigInt>, winner: impl Into<Winner>) -> Result<Lines> {
-        Lines::new(self, m.into(), winner.into(), SCATTER_OVERHEAD)
+        Lines::new(self, m.into(), winner.into(), SPARSE_OVERHEAD)
     }
 }
 
 impl Lines {
-    fn new(game: &Game, m: BigInt, winner: Winner, scatter_overhead: f64) -> Result<Self> {
+    fn new(game: &Game, m: BigInt, winner: Winner, sparse_overhead: f64) -> Result<Self> {
         let (turn, round) = game
             .admit_winner(winner)?
             .turn_and_round(game.players().len());
@@ -92,33 +96,34 @@ impl Lines {
             winner,
             round: Round(round),
             turn,
-            size: Size::new(steps, &distance),
+            longest: bounds::longest_line(steps, &distance),
+            bits: bounds::count_bits(steps, &distance),
         };
         if let Some(least) = steps.first() {
-            // Modulo this, a line of the right turn covers as much as `turn` least steps do.
-            let modulus = size::common_divisor([least * round, size::spacing(steps)].into_iter());
+            // Every line that ends in `turn` has distance ≡ turn·least modulo this.
+            let modulus =
+                bounds::common_divisor([least * round, bounds::spacing(steps)].into_iter());
             if !(&distance - least * turn).is_multiple_of(&modulus) {
                 return Ok(lines);
             }
         }
-        let Size { line, numbers, .. } = lines.size;
+        let (line, numbers) = (lines.longest, bounds::reachable_numbers(steps, &distance));
         let cost = Cost {
             bytes: line * BYTES_PER_NUMBER,
             seconds: line * SECONDS_PER_NUMBER,
         };
         cost.admit(|| format!("a line of play of {} numbers", format::roughly(line)))?;
 
-        let unit = size::common_divisor(steps.iter().cloned());
+        let unit = bounds::common_divisor(steps.iter().cloned());
         let top = (!unit.is_zero())
             .then(|| (&distance / &unit).to_isize())
             .flatten();
         let moves = numbers * steps.len() as f64;
-        let board: Arc<dyn Board> = match top.filter(|&top| top as f64 <= moves * scatter_overhead)
-        {
+        let board: Arc<dyn Board> = match top.filter(|&top| top as f64 <= moves * sparse_overhead) {
             Some(top) => {
                 let units: Vec<BigInt> = steps.iter().map(|step| step / &unit).collect();
                 let (target, top) = (game.target().clone(), top.unsigned_abs());
-                Arc::new(Ladder::new(
+                Arc::new(DenseBoard::new(
                     target,
                     unit,
                     word_steps(&units),
@@ -126,7 +131,13 @@ impl Lines {
                     lines.round,
                 )?)
             }
-            None => Arc::new(Scatter::new(game, m, lines.round, numbers, steps.len())?),
+            None => Arc::new(SparseBoard::new(
+                game,
+                m,
+                lines.round,
+                numbers,
+                steps.len(),
+            )?),
         };
         lines.board = (board.endings(board.top()) >> turn & 1 == 1).then_some(board);
         Ok(lines)
@@ -141,7 +152,7 @@ impl Lines {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn iter(&self) -> LineIter {
-        let longest = self.size.line as usize;
+        let longest = self.longest as usize;
         let first = |board| Cursor::first(board, self.players, self.round, self.turn, longest);
         LineIter(self.board.clone().map(first))
     }
@@ -158,7 +169,7 @@ impl Lines {
             return Ok(Decimal::default());
         };
         let mut counts = Counts::new(board, self.round);
-        let cost = counts.plan(board.top() as f64, self.size.bits);
+        let cost = counts.cost(board.top() as f64, self.bits);
         if board.runs().is_some() && cost.seconds > MAX_ADDING_SECONDS {
             match self.in_nodes(board)?.wins(self.winner)?.term(board.top()) {
                 // Additions have no limit on the order, and need less memory.
@@ -186,22 +197,25 @@ impl Lines {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn kth(&self, k: impl Into<BigInt>) -> Result<Line> {
-        let k = k.into();
+        self.unrank(k.into())
+    }
+
+    fn unrank(&self, k: BigInt) -> Result<Line> {
         if !k.is_positive() {
             return Err(Error::bad_input(format!(
                 "there is no line number {}; lines are counted from 1",
                 format::integer(&k)
             )));
         }
-        let share = (k.bits() as f64 / self.size.bits).min(1.0);
-        self.pick(share, |counts, line| {
+        let share = (k.bits() as f64 / self.bits).min(1.0);
+        self.pick(share, &mut |counts, line| {
             // The first lines differ only near their ends. So the K-th leaves the very first one at
             // the lowest node from which there are K lines, and nothing above that is counted.
             loop {
                 let moves = line.nodes.len() - 1;
                 let ways = counts.ways(line.nodes[moves], self.round.after(self.turn, moves))?;
                 if *ways >= k {
-                    return Ok(k);
+                    return Ok(k.clone());
                 }
                 if moves == 0 {
                     let (k, total) = (format::integer(&k), format::integer(ways));
@@ -225,7 +239,7 @@ impl Lines {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn random(&self, seed: impl Into<BigInt>) -> Result<Line> {
-        self.random_with(random::split_mix(&seed.into()))
+        self.draw(&mut random::split_mix(&seed.into()))
     }
 
     /// A line drawn exactly uniformly, if `source` gives uniform words. With no lines there is no
@@ -238,20 +252,24 @@ impl Lines {
     /// assert_eq!(lines.random_with(|| 41)?, lines.kth(42)?);
     /// # Ok::<(), grab7::Error>(())
     /// ```
-    pub fn random_with(&self, source: impl FnMut() -> u64) -> Result<Line> {
-        self.pick(1.0, |counts, line| {
+    pub fn random_with(&self, mut source: impl FnMut() -> u64) -> Result<Line> {
+        self.draw(&mut source)
+    }
+
+    fn draw(&self, source: &mut dyn FnMut() -> u64) -> Result<Line> {
+        self.pick(1.0, &mut |counts, line| {
             line.nodes.truncate(1);
             let total = counts.ways(line.nodes[0], self.turn)?;
-            Ok(BigInt::from(random::below(total.magnitude(), source)?) + 1)
+            Ok(BigInt::from(random::below(total.magnitude(), &mut *source)?) + 1)
         })
     }
 
-    /// One line. `choose` cuts the first line short, and gives a rank from 1 among the lines that
-    /// begin so. It is expected to need the counts of this `share` of the nodes.
+    /// Finds a line by its rank. `choose` truncates the first line to a prefix, and returns a rank
+    /// from 1 among the lines with that prefix. It needs the counts of about `share` of the nodes.
     fn pick(
         &self,
         share: f64,
-        choose: impl FnOnce(&mut Counts<'_>, &mut Line) -> Result<BigInt>,
+        choose: &mut dyn FnMut(&mut Counts<'_>, &mut Line) -> Result<BigInt>,
     ) -> Result<Line> {
         let (Some(board), LineIter(Some(Cursor { mut line, .. }))) =
             (self.board.as_deref(), self.iter())
@@ -262,18 +280,18 @@ impl Lines {
             }));
         };
         let mut counts = Counts::new(board, self.round);
-        let mut cost = counts.plan(share * board.top() as f64, share * self.size.bits);
+        let mut cost = counts.cost(share * board.top() as f64, share * self.bits);
         cost.seconds *= 2.0;
         cost.admit(|| "finding a line by its rank".into())?;
         progress::track(cost.seconds, || {
-            let lowest = counts.leap((share * board.top() as f64) as usize, || {
+            let lowest = counts.jump((share * board.top() as f64) as usize, || {
                 let game = self.in_nodes(board)?;
                 match self.winner {
                     Winner::Any => Ok(vec![game.wins(Winner::Any)?]),
                     Winner::Player(_) => game.players().map(|player| game.wins(player)).collect(),
                 }
             })?;
-            // The lines that begin with a shorter part of the first one come first all the same.
+            // A shorter prefix of the first line keeps the ranks: its lines also come first.
             while line.nodes.pop_if(|node| *node < lowest).is_some() {}
             let mut rank = choose(&mut counts, &mut line)?;
             let mut choice = 0;
@@ -291,9 +309,9 @@ impl Lines {
         })
     }
 
-    /// The game whose numbers are the nodes of a ladder.
-    fn in_nodes(&self, ladder: &dyn Board) -> Result<Game> {
-        let steps = ladder.runs().into_iter().flatten().cloned().flatten();
+    /// The game whose numbers are the nodes of a dense board.
+    fn in_nodes(&self, board: &dyn Board) -> Result<Game> {
+        let steps = board.runs().into_iter().flatten().cloned().flatten();
         Game::new(0, steps)?.with_players(self.players)
     }
 }

@@ -8,7 +8,7 @@ use crate::runtime::error::{Error, Result};
 /// Each attempt succeeds with a chance above one half, so only a broken source uses these up.
 const MAX_ATTEMPTS: usize = 256;
 
-/// The words of Steele, Lea and Flood's SplitMix64.
+/// The words of SplitMix64 (Steele, Lea and Flood 2014).
 ///
 /// A seed from 0 to 2⁶⁴ − 1 is the first state. A longer one is folded from its highest word down,
 /// by state = mix(state) xor word. For a negative seed the state is then complemented.

@@ -4,7 +4,7 @@ use super::*;
 use crate::Player;
 use crate::game::rules::random_game;
 
-/// Overheads that force a scattered board, and a ladder.
+/// Overheads that force a sparse board, and a dense board.
 const BOTH_BOARDS: [f64; 2] = [0.0, f64::INFINITY];
 
 /// Every line that begins with `said` and reaches the target, smaller steps first.
@@ -99,14 +99,14 @@ fn a_window_that_slides_back_matches_a_whole_table() {
 }
 
 #[test]
-fn a_leap_lands_on_the_counts_that_additions_reach() {
+fn a_jump_lands_on_the_counts_that_additions_reach() {
     for (steps, winner) in [
         (vec![1, 2], Player::B.into()),
         (vec![1, 2, 3, 4], Winner::Any),
     ] {
         let game = Game::new(0, steps).unwrap();
-        // The orders are 4 and 5, so one M is short of a leap, and one is not.
-        for m in [4 * counts::LEAP_RATIO - 1, 6 * counts::LEAP_RATIO] {
+        // The orders are 4 and 5, so one M is short of a jump, and one is not.
+        for m in [4 * counts::JUMP_RATIO - 1, 6 * counts::JUMP_RATIO] {
             let [table, window] =
                 BOTH_BOARDS.map(|overhead| Lines::new(&game, m.into(), winner, overhead).unwrap());
             let total = window.total().unwrap().to_bigint();

@@ -1,4 +1,6 @@
-//! The proof that a table of values repeats.
+//! The period of a table of values, proven by a window that repeats.
+//!
+//! The last window is searched for backwards, in linear time (Knuth, Morris and Pratt 1977).
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -18,14 +20,15 @@ impl Cycle {
     }
 
     /// The cycle of a sequence in which any `window` values in a row fix the next, if `values`
-    /// holds preperiod + period + `window` of it. Linear time.
+    /// holds preperiod + period + `window` of it.
     ///
     /// A window that comes back brings back all that followed it. So the last window has an earlier
-    /// copy just if it is in the second lap or later, and the nearest is one least period away.
+    /// copy exactly if it lies in the second period or later, and the nearest is one least period
+    /// away.
     pub(super) fn find(values: &[u32], window: usize) -> Option<Self> {
         let backwards = |i: usize| values[values.len() - 1 - i];
-        // Knuth, Morris and Pratt's search for the last window, from the end. `borders[i]` is the
-        // longest proper prefix that ends at i.
+        // `borders[i]` is the length of the longest proper prefix of the reversed window that ends
+        // at i.
         let mut borders = vec![0u32];
         let mut matched = 0;
         let end = (1..values.len()).find(|&i| {

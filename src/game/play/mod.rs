@@ -1,4 +1,7 @@
 //! Best play for two: who can force a win, however few of the lines of play they win.
+//!
+//! The player to move loses exactly where the Grundy value is 0 (Sprague 1935, Grundy 1939). With
+//! finitely many steps the values are eventually periodic, so a finite table answers every M.
 
 mod convention;
 mod cycle;
@@ -14,6 +17,7 @@ use values::Table;
 
 use super::{Game, Player};
 use crate::integer::norms::float;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::format;
 use crate::sequence::Period;
@@ -50,7 +54,7 @@ pub struct BestPlay {
 }
 
 impl Game {
-    /// Best play when whoever cannot move loses. The game must be for two. Constant time.
+    /// Best play when whoever cannot move loses. The game must be for two.
     ///
     /// ```
     /// assert_eq!(grab7::Game::default().best_play()?.winning_moves(12)?, [10.into()]);
@@ -61,7 +65,7 @@ impl Game {
         BestPlay::new(self, Convention::Normal)
     }
 
-    /// Best play when whoever cannot move wins. The game must be for two. Constant time.
+    /// Best play when whoever cannot move wins. The game must be for two.
     ///
     /// ```
     /// let mut play = grab7::Game::default().best_misere_play()?;
@@ -97,12 +101,7 @@ impl BestPlay {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn winner(&mut self, m: impl Into<BigInt>) -> Result<Player> {
-        let distance = self.reach(&m.into())?;
-        Ok(if self.value(&distance) == 0 {
-            Player::A
-        } else {
-            Player::B
-        })
+        Ok(Player::at((self.value_of(&m.into())? != 0).into()))
     }
 
     /// Each number that B can say after `m` and still win, highest first. The cost is that of the
@@ -114,22 +113,26 @@ impl BestPlay {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn winning_moves(&mut self, m: impl Into<BigInt>) -> Result<Vec<BigInt>> {
-        let m = m.into();
-        let distance = self.reach(&m)?;
+        self.winning_moves_from(&m.into())
+    }
+
+    fn winning_moves_from(&mut self, m: &BigInt) -> Result<Vec<BigInt>> {
+        let distance = self.cover(m)?;
         let steps = self.game.steps_within(&distance.clone().into());
-        // The lowest distance with the same future is as good, and short.
+        // The values a step below repeat too, so a small distance has the same winning steps.
         let distance = self.cycle.map_or(distance.clone(), |cycle| {
             let longest = steps.last().and_then(ToPrimitive::to_usize);
             cycle.fold(&distance, longest.unwrap_or(0)).into()
         });
         let wins = |step: &&BigInt| self.value(&(&distance - step.magnitude())) == 0;
         let winning: Vec<&BigInt> = steps.iter().filter(wins).collect();
-        values::admit_moves(winning.len(), &m)?;
-        Ok(winning.into_iter().map(|step| &m - step).collect())
+        let bytes = winning.len() as f64 * self.game.number_bytes(m);
+        Cost::memory(bytes).admit(|| format!("a list of {} winning moves", winning.len()))?;
+        Ok(winning.into_iter().map(|step| m - step).collect())
     }
 
-    /// The Grundy value of `m`, which is 0 just if A wins; `None` in misère play. The cost is that
-    /// of the table.
+    /// The Grundy value of `m`, which is 0 exactly if A wins; `None` in misère play. The cost is
+    /// that of the table.
     ///
     /// ```
     /// let game = grab7::Game::new(0, 1..=1000)?;
@@ -138,15 +141,15 @@ impl BestPlay {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn grundy(&mut self, m: impl Into<BigInt>) -> Result<Option<u64>> {
-        let distance = self.reach(&m.into())?;
-        Ok((self.convention == Convention::Normal).then(|| self.value(&distance).into()))
+        let value = self.value_of(&m.into())?;
+        Ok((self.convention == Convention::Normal).then_some(value.into()))
     }
 
     /// The least preperiod and period of the Grundy values, or in misère play of the winners,
     /// counted from the target.
     ///
-    /// They are proven by a repeated window as long as the largest step, and found just if they and
-    /// that step add up to 1,000,000 or less. The cost is that of a table of that length.
+    /// They are proven by a repeated window as long as the largest step, and found exactly if they
+    /// and that step add up to 1,000,000 or less. The cost is that of a table of that length.
     ///
     /// ```
     /// let period = grab7::Game::new(0, [2, 4, 7])?.best_play()?.period()?.unwrap();
@@ -160,7 +163,7 @@ impl BestPlay {
     }
 
     /// The distance of `m`, once its value and all below it are known.
-    fn reach(&mut self, m: &BigInt) -> Result<BigUint> {
+    fn cover(&mut self, m: &BigInt) -> Result<BigUint> {
         let distance = self.game.distance(m)?;
         let needed = distance.to_usize().map(|last| last.saturating_add(1));
         while self.cycle.is_none() && needed.is_none_or(|needed| needed > self.values.len()) {
@@ -172,6 +175,11 @@ impl BestPlay {
             }
         }
         Ok(distance)
+    }
+
+    fn value_of(&mut self, m: &BigInt) -> Result<u32> {
+        let distance = self.cover(m)?;
+        Ok(self.value(&distance))
     }
 
     fn value(&self, distance: &BigUint) -> u32 {
@@ -206,7 +214,7 @@ impl BestPlay {
         Ok(true)
     }
 
-    /// Makes the table pass `distance`, the distance of `m`.
+    /// Extends the table beyond `distance`, the distance of `m`.
     fn tabulate(&mut self, m: &BigInt, distance: &BigUint) -> Result<()> {
         let needed = distance.to_usize().unwrap_or(usize::MAX).saturating_add(1);
         // A rising range of M must not pay for a new table each time.

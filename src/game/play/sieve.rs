@@ -1,10 +1,12 @@
-//! Values for any steps, one value at a time.
+//! Grundy values for any steps, by a sieve: all distances of value 0, then of value 1, and so on.
 //!
 //! Among the distances with no smaller value, the least has value v, and strikes out all that can
 //! move to it. The least one left has value v too, and so on. To strike out is to copy the set of
-//! steps into a set of bits, a vector at a time wherever the steps lie close.
+//! steps into a set of bits, a vector at a time wherever the steps lie close. A distance
+//! takes O(min(steps, largest step/128)) (after Berlekamp, Conway and Guy 1982).
 
 use super::convention::Convention;
+use crate::runtime::cost::WORD_OP;
 use crate::runtime::error::Result;
 use crate::runtime::progress::Ticker;
 
@@ -93,7 +95,8 @@ pub(super) fn seconds(steps: &[usize], convention: Convention, len: usize) -> f6
     } else {
         steps.len() + 1
     };
-    1e-9 * clusters(steps).map(strikes).sum::<f64>() + len as f64 * (1e-8 + 5e-12 * passes as f64)
+    let scans = len as f64 * (10.0 + 0.005 * passes as f64);
+    WORD_OP * (clusters(steps).map(strikes).sum::<f64>() + scans)
 }
 
 /// The values of the distances below `len`.
@@ -101,7 +104,7 @@ pub(super) fn values(
     steps: &[usize],
     convention: Convention,
     len: usize,
-    pace: &mut Ticker,
+    ticker: &mut Ticker,
 ) -> Result<Vec<u32>> {
     let pattern = Pattern::new(steps);
     let mut values = vec![1; len];
@@ -119,7 +122,7 @@ pub(super) fn values(
             insert(&mut settled, distance);
             pattern.strike(&mut struck, distance);
             from = distance + 1;
-            pace.tick()?;
+            ticker.tick()?;
         }
         match next_absent(&settled, lowest, len) {
             Some(next) if convention == Convention::Normal => lowest = next,

@@ -1,16 +1,18 @@
-//! Values for steps that form few runs, such as 1 to 100,000.
+//! Grundy values by sliding windows, for steps that form few runs, such as 1 to 100,000.
 //!
 //! The moves of one run lead into a window of the table. From one distance to the next, one value
-//! enters each window and one leaves, however long the run is.
+//! enters each window and one leaves, however long the run is. So a distance takes O(runs)
+//! updates of a multiset, whose mex is read from a 64-ary tree of bits.
 
 use std::ops::Range;
 
 use super::convention::Convention;
+use crate::runtime::cost::WORD_OP;
 use crate::runtime::error::Result;
 use crate::runtime::progress::Ticker;
 
 pub(super) fn seconds(runs: usize, len: usize) -> f64 {
-    len as f64 * (8e-9 + 5e-9 * runs as f64)
+    len as f64 * (8.0 + 5.0 * runs as f64) * WORD_OP
 }
 
 /// The values of the distances below `len`.
@@ -18,7 +20,7 @@ pub(super) fn values(
     runs: &[Range<usize>],
     convention: Convention,
     len: usize,
-    pace: &mut Ticker,
+    ticker: &mut Ticker,
 ) -> Result<Vec<u32>> {
     // No value is larger than the number of moves.
     let mut options = Multiset::new(runs.iter().map(Range::len).sum::<usize>() + 2);
@@ -31,11 +33,11 @@ pub(super) fn values(
             }
         }
         values.push(match convention {
-            Convention::Normal => options.least_absent(),
+            Convention::Normal => options.mex(),
             Convention::Misere if runs.first().is_none_or(|run| distance < run.start) => 1,
-            Convention::Misere => options.least_absent().min(1),
+            Convention::Misere => options.mex().min(1),
         });
-        pace.tick()?;
+        ticker.tick()?;
     }
     Ok(values)
 }
@@ -88,7 +90,7 @@ impl Multiset {
     }
 
     #[inline]
-    fn least_absent(&self) -> u32 {
+    fn mex(&self) -> u32 {
         let lowest =
             |word: u32, level: &Vec<u64>| 64 * word + level[word as usize].trailing_zeros();
         self.absent.iter().rev().fold(0, lowest)

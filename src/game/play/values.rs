@@ -1,11 +1,9 @@
 //! The values of the first distances, by the cheaper of two routes.
 //!
-//! A distance's Grundy value is the least value that no move from it leads to. In misère play the
-//! same rule gives the winners, if values are capped at 1 and a distance with no move has value 1.
+//! g(n) = mex{g(n − step)}, the least value that no move leads to. In misère play the same rule
+//! gives the winners, if values are capped at 1 and a distance with no move has value 1.
 
 use std::ops::Range;
-
-use num_bigint::BigInt;
 
 use super::convention::Convention;
 use super::{sieve, sliding};
@@ -40,26 +38,21 @@ impl Table {
         // The values, the sieve's two sets, and the counts or the patterns of the steps.
         let bytes = self.len as f64 * 4.25 + self.steps.len() as f64 * 4.0;
         let (sliding, sieve) = self.seconds();
-        if sliding <= sieve {
-            return Cost {
-                bytes,
-                seconds: sliding,
-            };
-        }
-        let bytes = bytes + sieve::pattern_bytes(&self.steps);
-        Cost {
-            bytes,
-            seconds: sieve,
-        }
+        let pattern = if sliding <= sieve {
+            0.0
+        } else {
+            sieve::pattern_bytes(&self.steps)
+        };
+        Cost::memory(bytes + pattern) + Cost::time(sliding.min(sieve))
     }
 
     pub fn values(&self) -> Result<Vec<u32>> {
         let (sliding, sieve) = self.seconds();
         let seconds = sliding.min(sieve);
-        let pace = &mut Ticker::new(seconds / self.len as f64);
+        let ticker = &mut Ticker::new(seconds / self.len as f64);
         progress::track(seconds, || match sliding <= sieve {
-            true => sliding::values(&self.runs, self.convention, self.len, pace),
-            false => sieve::values(&self.steps, self.convention, self.len, pace),
+            true => sliding::values(&self.runs, self.convention, self.len, ticker),
+            false => sieve::values(&self.steps, self.convention, self.len, ticker),
         })
     }
 
@@ -71,12 +64,6 @@ impl Table {
             sieve::seconds(&self.steps, self.convention, self.len),
         )
     }
-}
-
-/// Refuses a list of `count` numbers near `m` if it does not fit.
-pub(super) fn admit_moves(count: usize, m: &BigInt) -> Result<()> {
-    let bytes = count as f64 * (size_of::<BigInt>() as f64 + m.bits() as f64 / 8.0);
-    Cost::memory(bytes).admit(|| format!("a list of {count} winning moves"))
 }
 
 /// The oracle of both routes.
@@ -107,13 +94,13 @@ mod tests {
             let steps: Vec<usize> = (lowest..lowest + width)
                 .filter(|_| rng.f64() < density)
                 .collect();
-            let (len, pace) = (rng.usize(1..1300), &mut Ticker::new(0.0));
+            let (len, ticker) = (rng.usize(1..1300), &mut Ticker::new(0.0));
             for convention in [Convention::Normal, Convention::Misere] {
                 let expected = by_definition(&steps, convention, len);
-                let slid = sliding::values(&runs(&steps), convention, len, pace).unwrap();
+                let slid = sliding::values(&runs(&steps), convention, len, ticker).unwrap();
                 assert_eq!(slid, expected, "{steps:?} {convention:?}");
                 assert_eq!(
-                    sieve::values(&steps, convention, len, pace).unwrap(),
+                    sieve::values(&steps, convention, len, ticker).unwrap(),
                     expected,
                     "{steps:?} {convention:?}"
                 );
@@ -124,12 +111,12 @@ mod tests {
     #[test]
     fn the_routes_agree_on_large_values() {
         let steps: Vec<usize> = (1..9000).filter(|step| step % 4999 != 0).collect();
-        let pace = &mut Ticker::new(0.0);
-        let slid = sliding::values(&runs(&steps), Convention::Normal, 30_000, pace).unwrap();
+        let ticker = &mut Ticker::new(0.0);
+        let slid = sliding::values(&runs(&steps), Convention::Normal, 30_000, ticker).unwrap();
         assert!(slid.iter().any(|&value| value > 64 * 64));
         assert_eq!(
             slid,
-            sieve::values(&steps, Convention::Normal, 30_000, pace).unwrap()
+            sieve::values(&steps, Convention::Normal, 30_000, ticker).unwrap()
         );
     }
 }

@@ -26,8 +26,8 @@ pub struct Turn {
     pub sum: u8,
 }
 
-/// The shape of the game after an opening of residue 1 or 2.
-struct Plan {
+/// The course of the game after an opening of residue 1 or 2.
+struct Course {
     opening: u8,
     /// The length of the chain.
     chain: BigUint,
@@ -37,7 +37,7 @@ struct Plan {
     fatal: bool,
 }
 
-impl Plan {
+impl Course {
     fn length(&self) -> BigUint {
         &self.safe + u8::from(self.fatal)
     }
@@ -52,10 +52,12 @@ impl Stones {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn best_length(&self) -> BigUint {
-        self.plan().map_or(BigUint::one(), |plan| plan.length())
+        self.course()
+            .map_or(BigUint::one(), |course| course.length())
     }
 
-    /// The turn with this `number`, from 1, in a line of best play; `None` if there is no such turn.
+    /// The turn with this `number`, from 1, in a line of best play; `None` if there is no such
+    /// turn.
     ///
     /// In this line the winner never gives the win away, and the loser holds out as long as
     /// possible. The time is linear in the digits of the counts, for any turn.
@@ -67,26 +69,26 @@ impl Stones {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn best_turn(&self, number: impl Into<BigInt>) -> Option<Turn> {
-        let number = BigUint::try_from(number.into()).ok()?;
+        self.turn(number.into())
+    }
+
+    fn turn(&self, number: BigInt) -> Option<Turn> {
+        let number = BigUint::try_from(number).ok()?;
         if number.is_zero() || number > self.best_length() {
             return None;
         }
-        let player = if number.is_odd() {
-            Player::A
-        } else {
-            Player::B
-        };
-        let (residue, sum) = self.plan().map_or((0, 0), |plan| {
+        let player = Player::at(number.is_even().into());
+        let (residue, sum) = self.course().map_or((0, 0), |course| {
             // The sum is r after the opening, and then r′, r, r′, … along the chain.
             let sum_after = |links: &BigUint| match links.is_even() {
-                true => plan.opening,
-                false => 3 - plan.opening,
+                true => course.opening,
+                false => 3 - course.opening,
             };
             match &number - 1u8 {
-                links if links.is_zero() => (plan.opening, plan.opening),
-                links if links <= plan.chain => (3 - sum_after(&links), sum_after(&links)),
-                _ if number <= plan.safe => (0, sum_after(&plan.chain)),
-                _ => (3 - sum_after(&plan.chain), 0),
+                links if links.is_zero() => (course.opening, course.opening),
+                links if links <= course.chain => (3 - sum_after(&links), sum_after(&links)),
+                _ if number <= course.safe => (0, sum_after(&course.chain)),
+                _ => (3 - sum_after(&course.chain), 0),
             }
         });
         Some(Turn {
@@ -97,21 +99,21 @@ impl Stones {
     }
 
     /// A winning opening, or else the one that lasts longest. There is none with zeros alone.
-    fn plan(&self) -> Option<Plan> {
+    fn course(&self) -> Option<Course> {
         if let Some(&opening) = self.winning_moves().first() {
-            return self.plan_after(opening);
+            return self.course_after(opening);
         }
-        let plans = [1, 2]
+        let courses = [1, 2]
             .into_iter()
-            .filter_map(|opening| self.plan_after(opening));
-        plans.max_by_key(Plan::length)
+            .filter_map(|opening| self.course_after(opening));
+        courses.max_by_key(Course::length)
     }
 
-    fn plan_after(&self, opening: u8) -> Option<Plan> {
+    fn course_after(&self, opening: u8) -> Option<Course> {
         let (own, other) = self.own_and_other(opening);
         let own = (!own.is_zero()).then(|| own - 1u8)?;
         let chain = (&own * 2u8).min(other * 2u8 + 1u8);
-        Some(Plan {
+        Some(Course {
             opening,
             safe: &chain + &self.counts[0] + 1u8,
             fatal: own + other > chain,

@@ -37,8 +37,12 @@ impl Stones {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn new(values: impl IntoIterator<Item = impl Into<BigInt>>) -> Result<Self> {
+        Self::from_values(&mut values.into_iter().map(Into::into))
+    }
+
+    fn from_values(values: &mut dyn Iterator<Item = BigInt>) -> Result<Self> {
         let mut counts = [0u64; 3];
-        for value in values.into_iter().map(Into::into) {
+        for value in values {
             if value.is_negative() {
                 return Err(Error::bad_input(format!(
                     "stone {} is {}; a value must be 0 or more",
@@ -51,8 +55,8 @@ impl Stones {
         Self::from_counts(counts)
     }
 
-    /// The pile with so many stones of residue 0, 1 and 2 modulo 3: counts ≥ 0 of any size, not
-    /// all 0. Constant time.
+    /// The pile with these numbers of stones of residue 0, 1 and 2 modulo 3: counts ≥ 0 of any
+    /// size, not all 0.
     ///
     /// ```
     /// use grab7::{Player, Stones};
@@ -62,7 +66,10 @@ impl Stones {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn from_counts(counts: [impl Into<BigInt>; 3]) -> Result<Self> {
-        let counts: [BigInt; 3] = counts.map(Into::into);
+        Self::checked(counts.map(Into::into))
+    }
+
+    fn checked(counts: [BigInt; 3]) -> Result<Self> {
         if let Some(residue) = counts.iter().position(Signed::is_negative) {
             return Err(Error::bad_input(format!(
                 "the count of residue {residue} is {}; a count must be 0 or more",
@@ -76,7 +83,7 @@ impl Stones {
         Ok(Self { counts })
     }
 
-    /// The numbers of stones of residue 0, 1 and 2 modulo 3. Constant time.
+    /// The numbers of stones of residue 0, 1 and 2 modulo 3.
     ///
     /// ```
     /// let stones = grab7::Stones::new([3, 6, 4])?;
@@ -97,11 +104,7 @@ impl Stones {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn winner(&self) -> Player {
-        if self.winning_moves().is_empty() {
-            Player::B
-        } else {
-            Player::A
-        }
+        Player::at(self.winning_moves().is_empty().into())
     }
 
     /// The residues, rising, with which A can open and win. The time is linear in the digits of
@@ -115,10 +118,12 @@ impl Stones {
         let wins = |&opening: &u8| {
             let (own, other) = self.own_and_other(opening);
             if self.counts[0].is_even() {
-                // B must supply the chain's stones of residue r, and they run out while an r′ is left.
+                // B must supply the chain's stones of residue r, and they run out while an r′ is
+                // left.
                 !own.is_zero() && own <= other
             } else {
-                // The odd 0 swaps the roles: B supplies the r′, and they run out while an r is left.
+                // The odd 0 swaps the roles: B supplies the r′, and they run out while an r is
+                // left.
                 *own >= other + 3u8
             }
         };

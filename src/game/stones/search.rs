@@ -1,4 +1,4 @@
-//! A memoised search of the game tree, which knows the rules of play and nothing else.
+//! A memoised search of the game tree, which knows only the rules of play: the oracle.
 
 use std::collections::HashMap;
 
@@ -6,7 +6,7 @@ use num_traits::ToPrimitive;
 
 use super::Stones;
 use crate::integer::norms::float;
-use crate::runtime::cost::Cost;
+use crate::runtime::cost::{Cost, WORD_OP};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::{format, progress};
 
@@ -14,7 +14,7 @@ use crate::runtime::{format, progress};
 const MAX_POSITIONS: f64 = 1e7;
 /// A position's share of the memo and of the stack.
 const BYTES_PER_POSITION: f64 = 48.0;
-const SECONDS_PER_POSITION: f64 = 8e-7;
+const SECONDS_PER_POSITION: f64 = 800.0 * WORD_OP;
 const POSITIONS_PER_CHECKPOINT: usize = 1 << 12;
 
 impl Stones {

@@ -1,4 +1,4 @@
-//! The board for steps so large that few numbers can be said: only those are nodes.
+//! The sparse board, for steps so large that few numbers can be said: only those are nodes.
 
 use num_bigint::BigInt;
 
@@ -11,14 +11,14 @@ use crate::runtime::format;
 use crate::runtime::progress::Ticker;
 
 #[derive(Debug)]
-pub(super) struct Scatter {
+pub(super) struct SparseBoard {
     game: Game,
     /// By node, and so rising.
     numbers: Vec<BigInt>,
     endings: Vec<Endings>,
 }
 
-impl Scatter {
+impl SparseBoard {
     /// The board from `start` down, which has at most `nodes` nodes with `choices` moves each.
     pub fn new(
         game: &Game,
@@ -34,10 +34,10 @@ impl Scatter {
         };
         cost.admit(|| format!("a game that passes {} numbers", format::roughly(nodes)))?;
 
-        let pace = &mut Ticker::new(seconds_per_node);
+        let ticker = &mut Ticker::new(seconds_per_node);
         let mut board = Self {
             game: game.clone(),
-            numbers: game.reachable(start, pace)?,
+            numbers: game.reachable(start, ticker)?,
             endings: Vec::new(),
         };
         board.numbers.reverse();
@@ -46,13 +46,13 @@ impl Scatter {
             let after_a_move = lower.fold(0, |all, next| all | board.endings[next]);
             let at_once = Endings::from(board.numbers[node] == *game.target());
             board.endings.push(at_once | round.delay(after_a_move, 1));
-            pace.tick()?;
+            ticker.tick()?;
         }
         Ok(board)
     }
 }
 
-impl Board for Scatter {
+impl Board for SparseBoard {
     fn top(&self) -> usize {
         self.numbers.len() - 1
     }

@@ -1,4 +1,4 @@
-//! The usual board: every multiple of the steps' common divisor is a node.
+//! The dense board, which is the usual one: every multiple of the steps' gcd is a node.
 
 use std::ops::Range;
 
@@ -7,14 +7,14 @@ use num_traits::ToPrimitive;
 
 use super::board::{Board, Endings, Round};
 use crate::game::rules::runs;
-use crate::runtime::cost::Cost;
+use crate::runtime::cost::{Cost, WORD_OP};
 use crate::runtime::error::Result;
 use crate::runtime::format;
 use crate::runtime::progress::Ticker;
 
 /// Node i stands for the number `target` + i·`unit`.
 #[derive(Debug)]
-pub(super) struct Ladder {
+pub(super) struct DenseBoard {
     target: BigInt,
     unit: BigInt,
     /// The target and the unit, if they fit words.
@@ -28,7 +28,7 @@ pub(super) struct Ladder {
     endings: Vec<Endings>,
 }
 
-impl Ladder {
+impl DenseBoard {
     /// `steps` are counted in units, at least one, and none is above `top`.
     pub fn new(
         target: BigInt,
@@ -58,13 +58,13 @@ impl Ladder {
 /// the lowest is new. So at most s·round are, each a step above another, whatever the top is.
 fn endings(runs: &[Range<usize>], top: usize, round: Round) -> Result<Vec<Endings>> {
     let (least, longest) = (runs[0].start, runs[runs.len() - 1].end - 1);
-    let news = least as f64 * round.0 as f64;
-    let len = (news * longest as f64).min(top as f64) + 1.0;
+    let new_endings = least as f64 * round.0 as f64;
+    let len = (new_endings * longest as f64).min(top as f64) + 1.0;
     let steps: usize = runs.iter().map(Range::len).sum();
-    let marks = (news * steps as f64).min(len * (runs.len() * round.0) as f64);
+    let marks = (new_endings * steps as f64).min(len * (runs.len() * round.0) as f64);
     let cost = Cost {
         bytes: len * size_of::<Endings>() as f64,
-        seconds: 5e-9 * len + 2e-9 * marks,
+        seconds: WORD_OP * (5.0 * len + 2.0 * marks),
     };
     cost.admit(|| {
         format!(
@@ -77,7 +77,7 @@ fn endings(runs: &[Range<usize>], top: usize, round: Round) -> Result<Vec<Ending
     endings.push(1);
     // For each turn and run, the node up to which that run has passed that turn on.
     let mut passed = vec![vec![0; runs.len()]; round.0];
-    let (mut node, mut pace) = (0, Ticker::new(cost.seconds / len));
+    let (mut node, mut ticker) = (0, Ticker::new(cost.seconds / len));
     while node < endings.len() {
         let inherited = node
             .checked_sub(least)
@@ -98,12 +98,12 @@ fn endings(runs: &[Range<usize>], top: usize, round: Round) -> Result<Vec<Ending
             }
         }
         node += 1;
-        pace.tick()?;
+        ticker.tick()?;
     }
     Ok(endings)
 }
 
-impl Board for Ladder {
+impl Board for DenseBoard {
     fn top(&self) -> usize {
         self.top
     }
