@@ -1,4 +1,8 @@
-//! Integers and fractions recovered from their residues modulo word-size primes.
+//! Integers and fractions from their residues modulo word-size primes.
+//!
+//! Each prime p adds one mixed-radix digit: v ← v + M·((r − v)/M mod p), where M is the product of
+//! the earlier primes (Garner 1959). Fractions follow by rational reconstruction (Wang 1981). Both
+//! take O(k²) a value for k primes.
 
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -7,7 +11,9 @@ use num_traits::{One, Signed, Zero};
 use super::norms::height;
 use super::primes::word_primes;
 use crate::ring::{Residues, Ring, Semiring, WordResidues};
-use crate::runtime::error::Error;
+use crate::runtime::cost::{Cost, WORD_OP};
+use crate::runtime::error::{Error, Result};
+use crate::runtime::progress;
 
 /// A value this many bits below the modulus is unlikely to be so small by chance.
 const SETTLED_BITS: u64 = 24;
@@ -38,7 +44,6 @@ impl IncrementalCrt {
 
     /// Takes in the residues modulo one more prime. Missing ones at the end are zero.
     pub fn push(&mut self, field: &WordResidues, residues: &[u64]) {
-        let prime = field.word();
         let inverse = match self.modulus.is_one() {
             true => Some(1),
             false => field.inverse(&field.embed(&self.modulus)),
@@ -48,13 +53,11 @@ impl IncrementalCrt {
         let padded = residues.iter().copied().chain(std::iter::repeat(0));
         for (value, mut gap) in self.values.iter_mut().zip(padded) {
             field.sub_assign(&mut gap, &field.embed(value));
-            match field.mul(&gap, &inverse) {
-                0 => {}
-                digit if digit <= prime / 2 => *value += &self.modulus * digit,
-                digit => *value -= &self.modulus * (prime - digit),
+            if gap != 0 {
+                *value += &self.modulus * field.signed(field.mul(&gap, &inverse));
             }
         }
-        self.modulus *= prime;
+        self.modulus *= field.word();
     }
 
     pub fn values(&self) -> &[BigInt] {
@@ -90,6 +93,7 @@ impl IncrementalCrt {
         Some((scaled.map(|value| self.least(value)).collect(), denominator))
     }
 
+    /// The representative of `value` with the least magnitude.
     fn least(&self, value: BigInt) -> BigInt {
         let residue = value.mod_floor(&self.modulus);
         let negative = &self.modulus - &residue;
@@ -113,6 +117,34 @@ impl IncrementalCrt {
     }
 }
 
+/// Admits a multimodular search that has reached its `count`-th prime. Each prime costs `each`,
+/// reduces the `inputs`, and lengthens `outputs` integers. The number of primes is not known
+/// beforehand, so twice as many are admitted whenever the count doubles.
+pub(crate) fn admit_primes(
+    count: usize,
+    each: Cost,
+    inputs: &[&[BigInt]],
+    outputs: usize,
+    subject: &dyn Fn() -> String,
+) -> Result<()> {
+    if count.is_power_of_two() {
+        let primes = (2 * count - 1) as f64;
+        let input_words: u64 = inputs
+            .iter()
+            .copied()
+            .flatten()
+            .map(|c| c.bits() / 64)
+            .sum();
+        let words = input_words as f64 + primes * outputs as f64;
+        let cost = Cost {
+            bytes: each.bytes + 16.0 * words,
+            seconds: primes * (each.seconds + 4.0 * WORD_OP * words),
+        };
+        cost.admit(subject)?;
+    }
+    progress::checkpoint()
+}
+
 /// The end of a search through all 2⁵⁶ word-size primes, which no budget reaches.
 pub(crate) fn out_of_primes() -> Error {
     Error::limit("the numbers are too large to be found modulo primes")
@@ -125,23 +157,23 @@ mod tests {
     #[test]
     fn signed_integers_come_back() {
         let values = [BigInt::from(-7).pow(99), 0.into(), BigInt::from(3).pow(150)];
-        let mut lift = IncrementalCrt::new(3);
+        let mut crt = IncrementalCrt::new(3);
         for (used, field) in fields().take(6).enumerate() {
-            assert_eq!(lift.is_settled(), used >= 5);
-            lift.push(&field, &field.embed_all(&values));
+            assert_eq!(crt.is_settled(), used >= 5);
+            crt.push(&field, &field.embed_all(&values));
         }
-        assert_eq!(lift.values(), values);
+        assert_eq!(crt.values(), values);
     }
 
     #[test]
     fn fractions_get_their_least_common_denominator() {
-        let mut lift = IncrementalCrt::new(3);
+        let mut crt = IncrementalCrt::new(3);
         for field in fields().take(2) {
             let fraction =
                 |top, bottom| field.mul(&field.small(top), &field.inverse(&bottom).unwrap());
-            lift.push(&field, &[fraction(-5, 6), fraction(7, 1), fraction(1, 10)]);
+            crt.push(&field, &[fraction(-5, 6), fraction(7, 1), fraction(1, 10)]);
         }
         let numerators = [-25, 210, 3].map(BigInt::from).to_vec();
-        assert_eq!(lift.fractions(), Some((numerators, 30.into())));
+        assert_eq!(crt.fractions(), Some((numerators, 30.into())));
     }
 }

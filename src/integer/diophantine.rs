@@ -1,4 +1,8 @@
-//! Linear equations in integers, by Euclid's algorithm on a basis of the lattice of solutions.
+//! Linear equations in integers.
+//!
+//! The solutions so far are a point plus a lattice. For each equation, Euclid's algorithm on the
+//! basis leaves one vector on which the equation is not zero; that moves the point, and is dropped
+//! (Blankinship 1966). An equation in n unknowns of b bits takes O(n²·b) products.
 
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -10,7 +14,7 @@ use crate::ring::{Integers, Semiring, cost};
 use crate::runtime::error::Result;
 use crate::runtime::progress;
 
-/// What the first equation that fails, if any, shows.
+/// A solution in integers, or why the first equation that fails has none.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Solution {
     Integers(Vec<BigInt>),
@@ -20,7 +24,7 @@ pub(crate) enum Solution {
     None,
 }
 
-/// Solves equations in so many `unknowns`, each given as its coefficients and then its right side.
+/// Solves equations in `unknowns` integers, each given as its coefficients and then its right side.
 /// The numbers swell with each equation, and the cost is admitted as they do.
 pub(crate) fn solve<'a>(
     unknowns: usize,
@@ -67,9 +71,9 @@ pub(crate) fn solve<'a>(
     Ok(Solution::Integers(point))
 }
 
-fn least_nonzero(vectors: &[Vec<BigInt>], place: usize) -> Option<usize> {
-    let nonzero = (0..vectors.len()).filter(|&i| !vectors[i][place].is_zero());
-    nonzero.min_by_key(|&i| vectors[i][place].magnitude())
+fn least_nonzero(vectors: &[Vec<BigInt>], index: usize) -> Option<usize> {
+    let nonzero = (0..vectors.len()).filter(|&i| !vectors[i][index].is_zero());
+    nonzero.min_by_key(|&i| vectors[i][index].magnitude())
 }
 
 #[cfg(test)]

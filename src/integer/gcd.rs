@@ -1,10 +1,13 @@
-//! The gcd of two integers in quasi-linear time, by Schönhage's halving. num-bigint's is quadratic.
+//! The gcd of two integers by the half-gcd (Schönhage 1971). num-bigint's gcd is quadratic.
+//!
+//! The top 2k bits of a pair fix the Euclidean steps that shorten it by k bits. Those steps are
+//! found recursively and applied as one 2×2 matrix, in O(M(n)·log n) for n bits.
 
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 
-use crate::ring::{Integers, Semiring};
+use crate::ring::{Integers, Semiring, cost};
 
 /// Fewer bits than this are taken off by Euclid's steps.
 const EUCLID_BITS: u64 = 128;
@@ -12,7 +15,7 @@ const EUCLID_BITS: u64 = 128;
 /// stays small beside the remainders.
 const GUARD_BITS: u64 = 8;
 
-/// A remainder, and then the multiples of the first two remainders that make it, if they are kept.
+/// `[r]` for a remainder r, or `[r, u, v]` with its cofactors: r = u·a + v·b.
 type Row = Vec<BigInt>;
 
 /// The gcd, which is not negative.
@@ -21,9 +24,18 @@ pub(crate) fn scalar_gcd(a: &BigInt, b: &BigInt) -> BigInt {
     gcd.swap_remove(0)
 }
 
+/// The time of [`scalar_gcd`] for two coprime integers of `bits` bits.
+pub(crate) fn scalar_gcd_seconds(bits: u64) -> f64 {
+    let (bits, levels) = (
+        bits as f64,
+        libm::log2(1.0 + bits as f64 / EUCLID_BITS as f64),
+    );
+    6.0 * bits * cost::product(0.0, 0.0) + 3.0 * levels * cost::product(bits, bits)
+}
+
 /// Combines the rows until the smaller remainder has at most `bits` bits.
 ///
-/// Each step has determinant ±1, so the gcd stands even where the leading parts mislead.
+/// Each step has determinant ±1, so the gcd is kept even if the top bits give a wrong quotient.
 fn reduce(mut rows: [Row; 2], bits: u64) -> [Row; 2] {
     let mut is_stuck = false;
     loop {
@@ -67,7 +79,7 @@ mod tests {
     use crate::ring::tests::integer;
 
     #[test]
-    fn it_is_the_binary_gcd() {
+    fn the_half_gcd_agrees_with_the_binary_gcd() {
         let mut rng = fastrand::Rng::with_seed(1);
         let edge = 4 * EUCLID_BITS;
         for bits in [1, 64, edge - 1, edge, edge + 1, 3_000, 20_000].repeat(12) {

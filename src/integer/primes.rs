@@ -1,14 +1,17 @@
-//! Primality, and the primes that other algorithms work modulo.
+//! Primality tests, lists of primes, and square roots modulo a prime.
+//!
+//! Below 2⁶⁴ the Miller–Rabin test to the first twelve prime bases is a proof (Sorenson and Webster
+//! 2017). Above, it is the Baillie–PSW test (Baillie and Wagstaff 1980). Both take O(log n)
+//! products.
 
-use num_bigint::{BigInt, BigUint};
-use num_integer::Integer;
+use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use crate::ring::power::{element_power, power};
 use crate::ring::{Ring, Semiring, WideResidues, WordResidues};
 
 /// No composite below 2⁶⁴ is a strong probable prime to all of these bases.
-const WITNESSES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
+const BASES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
 
 /// The largest primes below 2⁶², as their distances from it.
 const WORD_PRIME_GAPS: [u64; 10] = [57, 87, 117, 143, 153, 167, 171, 195, 203, 273];
@@ -18,20 +21,20 @@ const WORD_PRIME_GAPS: [u64; 10] = [57, 87, 117, 143, 153, 167, 171, 195, 203, 2
 pub(crate) fn is_prime(n: &BigUint) -> bool {
     match n.to_u64() {
         Some(word) => is_word_prime(word),
-        None => WITNESSES.iter().all(|&p| n % p != BigUint::ZERO) && passes_baillie_psw(n),
+        None => BASES.iter().all(|&p| n % p != BigUint::ZERO) && passes_baillie_psw(n),
     }
 }
 
 /// Whether `n` is prime.
 pub(crate) fn is_word_prime(n: u64) -> bool {
-    if let Some(&p) = WITNESSES.iter().find(|&&p| n.is_multiple_of(p)) {
+    if let Some(&p) = BASES.iter().find(|&&p| n.is_multiple_of(p)) {
         return n == p;
     }
     if n < 41 * 41 {
         return n > 1;
     }
     let (ring, wide) = (WordResidues::new(n), BigUint::from(n));
-    WITNESSES
+    BASES
         .iter()
         .all(|base| is_strong_probable_prime(&ring, &wide, base))
 }
@@ -59,7 +62,7 @@ pub(crate) fn word_primes() -> impl Iterator<Item = u64> {
     known.into_iter().chain(rest.filter(|&n| is_word_prime(n)))
 }
 
-/// A square root of the residue `a` modulo a prime `p`, if it has one, by Tonelli and Shanks.
+/// A square root of `a` modulo a prime `p`, if there is one, by Tonelli (1891) and Shanks (1973).
 pub(crate) fn square_root(a: u64, p: u64) -> Option<u64> {
     if a == 0 || p == 2 {
         return Some(a);
@@ -86,14 +89,14 @@ pub(crate) fn square_root(a: u64, p: u64) -> Option<u64> {
     Some(root)
 }
 
-/// For an odd `n` with no factor among the [`WITNESSES`].
+/// For an odd `n` with no factor among the [`BASES`].
 fn passes_baillie_psw(n: &BigUint) -> bool {
     let ring = WideResidues::new(n.clone());
     is_strong_probable_prime(&ring, n, &ring.small(2)) && is_strong_lucas_probable_prime(&ring, n)
 }
 
-/// The Miller–Rabin test. With n − 1 = odd·2ˢ, a prime has base^odd = 1, or −1 among its first s
-/// squares, since 1 has no other square roots in a field.
+/// The Miller–Rabin test. With n − 1 = odd·2ˢ, a prime has base^odd = 1, or base^(odd·2ʲ) = −1
+/// for some j < s, since ±1 are the only square roots of 1 in a field.
 fn is_strong_probable_prime<R: Ring>(ring: &R, n: &BigUint, base: &R::Element) -> bool {
     let (odd, twos) = odd_part(n - 1u8);
     let Ok(mut value) = element_power(ring, base, &odd) else {
@@ -110,8 +113,8 @@ fn is_strong_probable_prime<R: Ring>(ring: &R, n: &BigUint, base: &R::Element) -
 }
 
 /// The strong Lucas test with Selfridge's parameters: D is the first of 5, −7, 9, … that is no
-/// square modulo n, and x² = x − Q for Q = (1 − D)/4. Then xᵏ = Uₖ·x − Q·Uₖ₋₁ has trace Vₖ, and with
-/// n + 1 = odd·2ˢ, a prime has U = 0 at k = odd, or V = 0 at one of its first s doublings.
+/// square modulo n, and x² = x − Q for Q = (1 − D)/4. Then xᵏ = Uₖ·x − Q·Uₖ₋₁ has trace Vₖ, and
+/// with n + 1 = odd·2ˢ, a prime has U = 0 at k = odd, or V = 0 at one of its first s doublings.
 fn is_strong_lucas_probable_prime<R: Ring>(ring: &R, n: &BigUint) -> bool {
     // A square has no such D.
     if n.sqrt().pow(2) == *n {
@@ -159,8 +162,7 @@ fn odd_part(n: BigUint) -> (BigUint, u64) {
 /// The Jacobi symbol (`d`/`n`) for d ≡ 1 mod 4, where reciprocity makes it (n/|d|).
 fn jacobi(d: i64, n: &BigUint) -> i8 {
     let mut bottom = d.unsigned_abs();
-    let rest = BigInt::from(n.clone()).mod_floor(&bottom.into());
-    let (mut top, mut symbol) = (rest.to_u64().unwrap_or(0), 1);
+    let (mut top, mut symbol) = ((n % bottom).to_u64().unwrap_or(0), 1);
     while top != 0 {
         let twos = top.trailing_zeros();
         top >>= twos;
@@ -185,7 +187,7 @@ mod tests {
         assert_eq!(primes.len(), 3245);
         let tested = (0..30_000).filter(|&n| is_word_prime(n));
         assert!(tested.eq(primes.iter().copied()));
-        for n in (1001..30_000u64).filter(|n| WITNESSES.iter().all(|p| n % p != 0)) {
+        for n in (1001..30_000u64).filter(|n| BASES.iter().all(|p| n % p != 0)) {
             let prime = primes.binary_search(&n).is_ok();
             assert_eq!(passes_baillie_psw(&n.into()), prime, "{n}");
         }

@@ -3,15 +3,31 @@
 use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 
-use crate::integer::gcd::scalar_gcd;
+use crate::integer::gcd::{scalar_gcd, scalar_gcd_seconds};
+use crate::ring::cost;
+use crate::runtime::cost::Cost;
+use crate::runtime::error::Result;
 
 /// The gcd of the coefficients, which is not negative.
 pub(crate) fn content(a: &[BigInt]) -> BigInt {
-    common_divisor(a.iter())
+    gcd_of(a.iter())
 }
 
-/// From the smallest value on, which is most often 1.
-pub(super) fn common_divisor<'a>(values: impl Iterator<Item = &'a BigInt> + Clone) -> BigInt {
+/// The gcd of `values`. The cost is admitted, with that of dividing them by it.
+pub(super) fn common_divisor<'a>(
+    values: impl Iterator<Item = &'a BigInt> + Clone,
+) -> Result<BigInt> {
+    let sizes = values.clone().map(BigInt::bits).filter(|&bits| bits > 0);
+    if let Some(least @ 65..) = sizes.clone().min() {
+        let divisions = sizes.map(|bits| 2.0 * cost::division((bits - least) as f64, least as f64));
+        Cost::time(scalar_gcd_seconds(least) + divisions.sum::<f64>())
+            .admit(|| format!("a gcd of coefficients of {least} bits"))?;
+    }
+    Ok(gcd_of(values))
+}
+
+/// Starts from the smallest value, which is most often 1.
+fn gcd_of<'a>(values: impl Iterator<Item = &'a BigInt> + Clone) -> BigInt {
     let nonzero = values.filter(|value| !value.is_zero());
     let smallest = nonzero.clone().min_by_key(|value| value.bits());
     let mut divisor = smallest.map_or(BigInt::ZERO, BigInt::abs);

@@ -1,4 +1,4 @@
-//! Polynomials and power series over a ring, as slices that rise from the constant term.
+//! Dense polynomials over a ring, as slices that rise from the constant term.
 
 use crate::ring::{Ring, Semiring, Term};
 use crate::runtime::error::Result;

@@ -1,4 +1,8 @@
 //! The multiplicative order of x modulo a polynomial over F_p.
+//!
+//! Modulo an irreducible factor of degree d the order divides pᵈ − 1. It is found from the k
+//! factors of that multiple by divide and conquer, in O(d·log p·log k) products (Celler and
+//! Leedham-Green 1997). Factoring pᵈ − 1 is usually the larger cost.
 
 use std::collections::BTreeMap;
 
@@ -6,12 +10,13 @@ use num_bigint::BigUint;
 use num_traits::One;
 
 use super::factor::finite_field::distinct_degree;
-use super::gcd::gcd_mod;
+use super::gcd::{gcd_mod, gcd_mod_seconds};
 use super::quotient::Quotient;
 use super::{Polynomial, div_rem};
 use crate::integer::factor::{Powers, SplitOutcome, out_of_reach, split, trial_division};
 use crate::poly;
 use crate::ring::{Residues, cost};
+use crate::runtime::cost::{Cost, WORD_OP};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::format;
 use crate::runtime::fuel::Fuel;
@@ -27,13 +32,13 @@ pub(crate) fn product<'a>(powers: impl IntoIterator<Item = (&'a BigUint, &'a u64
 
 /// The rough time of a product modulo a polynomial of this `degree` and an integer of these `bits`.
 pub(crate) fn product_seconds(degree: usize, bits: u64) -> f64 {
-    1e-7 + 3.0 * cost::polynomial_product(degree as f64, bits as f64)
+    100.0 * WORD_OP + 3.0 * cost::polynomial_product(degree as f64, bits as f64)
 }
 
 /// The order of x modulo the monic and square-free `f`, which x does not divide.
 ///
-/// Modulo an irreducible factor of degree d, it divides pᵈ − 1. Roots whose orders divide
-/// `likely`, which comes from [`trial_division`], are found first and at any degree.
+/// Roots whose orders divide `likely`, which comes from [`trial_division`], are found first and at
+/// any degree.
 pub(crate) fn order_of_x<R: Residues>(
     field: &R,
     f: &[R::Element],
@@ -41,16 +46,23 @@ pub(crate) fn order_of_x<R: Residues>(
     fuel: &mut Fuel,
 ) -> Result<Factored> {
     let (p, mut order) = (field.modulus(), Factored::new());
-    let mut gap = Quotient::new(field, f)?.x_power(&value(likely))?;
+    let exponent = value(likely);
+    let powering = exponent.bits() as f64 * product_seconds(f.len(), p.bits());
+    Cost::time(powering + gcd_mod_seconds(f.len(), p.bits()))
+        .admit(|| format!("the period of a polynomial of degree {}", f.len() - 1))?;
+    let mut gap = Quotient::new(field, f)?.x_power(&exponent)?;
     poly::sub_assign(field, &mut gap, &[field.one()]);
     let easy = gcd_mod(field, f, &poly::trimmed(field, gap))?;
     let rest = div_rem(field, f, &easy)?.0;
-    Search::new(field, &easy, &mut order, fuel)?.run(likely.clone())?;
+    OrderSearch::new(field, &easy, &mut order, fuel)?.run(likely.clone())?;
 
     let degree = rest.len() - 1;
     let prime = format::integer(&p.clone().into());
     let products = 4 * degree + 2 * p.bits() as usize;
-    let gcds = 1e-8 * libm::pow(degree as f64, 2.5) * p.bits().div_ceil(64).pow(3).min(30) as f64;
+    let gcds = 10.0
+        * WORD_OP
+        * libm::pow(degree as f64, 2.5)
+        * p.bits().div_ceil(64).pow(3).min(30) as f64;
     if !fuel.affords(products as f64 * product_seconds(degree, p.bits()) + gcds)? {
         return Err(Error::limit(format!(
             "the period needs the factors of a polynomial of degree {degree} modulo {prime}, \
@@ -58,7 +70,7 @@ pub(crate) fn order_of_x<R: Residues>(
         )));
     }
     for (block, degree) in distinct_degree(field, &rest)? {
-        let mut search = Search::new(field, &block, &mut order, fuel)?;
+        let mut search = OrderSearch::new(field, &block, &mut order, fuel)?;
         search.multiple = match degree {
             1 => format!("{prime} - 1"),
             _ => format!("{prime}^{degree} - 1"),
@@ -86,8 +98,8 @@ fn value(powers: &[(BigUint, u64)]) -> BigUint {
     product(powers.iter().map(|(base, exponent)| (base, exponent)))
 }
 
-/// Raises an order to its least multiple that also takes x to 1 in one more quotient.
-struct Search<'a, R: Residues> {
+/// Replaces `order` by its lcm with the order of x in one more quotient ring.
+struct OrderSearch<'a, R: Residues> {
     quotient: Quotient<R>,
     one: Polynomial<R>,
     seconds_per_bit: f64,
@@ -97,7 +109,7 @@ struct Search<'a, R: Residues> {
     fuel: &'a mut Fuel,
 }
 
-impl<'a, R: Residues> Search<'a, R> {
+impl<'a, R: Residues> OrderSearch<'a, R> {
     fn new(
         field: &R,
         f: &[R::Element],

@@ -1,10 +1,13 @@
-//! Arithmetic modulo a monic polynomial.
+//! Arithmetic modulo a monic polynomial f of degree d, with t nonzero terms.
+//!
+//! A remainder takes O(d·t) by long division, or two products with the series 1/rev(f) (Barrett
+//! 1986). So xⁿ mod f, the heart of Fiduccia's algorithm (1985), takes O(M(d)·log n).
 
 use num_bigint::BigUint;
 
 use super::Polynomial;
 use crate::poly;
-use crate::ring::power::power;
+use crate::ring::power::{power, power_by};
 use crate::ring::{Form, Ring, Term, plain};
 use crate::runtime::error::Result;
 use crate::runtime::progress;
@@ -15,10 +18,10 @@ pub(crate) const BARRETT_TERMS: usize = 128;
 /// In a ring that rounds, they are used above this degree: long division chains d steps, and so
 /// widens an interval exponentially in d.
 pub(crate) const ROUNDED_DEGREE: usize = 4;
-/// Up to this degree, the reduction of a square is folded into its forms. Beyond, their d³
-/// products cost more than the transforms that they save.
+/// Up to this degree a square is *folded*: each coefficient of a² mod f is one form in the
+/// coefficients of a. Beyond, the forms' d³ products cost more than the transforms that they save.
 pub(crate) const FOLDED_DEGREE: usize = 6;
-/// Squarings between two chances to cancel, where each is too small to give one.
+/// Squarings between two chances to cancel, for products too small to offer one.
 const STEPS_PER_CHECKPOINT: usize = 256;
 
 /// R\[x\]/(f) for a monic f of degree d. Its elements have exactly d coefficients.
@@ -74,7 +77,7 @@ impl<R: Ring> Quotient<R> {
         self.degree
     }
 
-    /// The weight of the heaviest form of a reduced square, if squares are folded.
+    /// The largest [`form_weight`] of a reduced square, if squares are folded.
     pub fn folded_weight(&self) -> Option<f64> {
         let forms = self.folded.iter().flatten().flatten();
         forms.map(form_weight).reduce(f64::max)
@@ -148,7 +151,7 @@ impl<R: Ring> Quotient<R> {
         self.reduce(self.product(a, b)?)
     }
 
-    /// `a · b`, not reduced. Tiny products of words are so frequent that they skip the making of forms.
+    /// `a · b`, not reduced. Tiny products of words are frequent, and allocate no forms.
     fn product(&self, a: &[R::Element], b: &[R::Element]) -> Result<Polynomial<R>> {
         let tiny = |a: &[R::Element]| (1..=FOLDED_DEGREE).contains(&a.len());
         if !(tiny(a) && tiny(b) && size_of::<R::Element>() <= size_of::<u64>()) {
@@ -166,14 +169,7 @@ impl<R: Ring> Quotient<R> {
 
     /// baseⁿ.
     pub fn power(&self, base: &[R::Element], exponent: &BigUint) -> Result<Polynomial<R>> {
-        power(self.one()?, exponent, |a, odd| {
-            let square = self.mul(&a, &a)?;
-            if odd {
-                self.mul(&square, base)
-            } else {
-                Ok(square)
-            }
-        })
+        power_by(self.one()?, &base.to_vec(), exponent, |a, b| self.mul(a, b))
     }
 
     /// xⁿ.
@@ -235,7 +231,7 @@ pub(crate) fn square_form(len: usize, weight: impl Fn(usize) -> Option<i32>) -> 
     Some(form)
 }
 
-/// Σ |weight|: the kernel needs room for so many plain products.
+/// Σ |weight|, which bounds the form in units of its largest product.
 pub(crate) fn form_weight(form: &Form) -> f64 {
     form.iter().map(|term| f64::from(term.weight).abs()).sum()
 }

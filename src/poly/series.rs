@@ -3,8 +3,11 @@
 //! An inverse takes O(M(n)) operations by Newton's iteration g ← g·(2 − a·g) (Sieveking 1972,
 //! Kung 1974), where M(n) is the cost of a product. A divisor of t terms takes O(t·n) directly.
 
+use num_bigint::BigInt;
+
 use super::dense::{Polynomial, mul};
-use crate::ring::Ring;
+use crate::integer::norms::height;
+use crate::ring::{Integers, Ring, cost, plain};
 use crate::runtime::error::Result;
 use crate::runtime::progress;
 
@@ -41,6 +44,15 @@ pub(crate) fn inverse_series<R: Ring>(
     let correction = mul_low(ring, &inverse, &error, len - known)?;
     inverse.extend(correction.iter().map(|c| ring.neg(c)));
     Ok(inverse)
+}
+
+/// The time of [`divide_series`] by the integer series `b`, if the result grows to `bits` bits.
+pub(super) fn integer_series_seconds(b: &[BigInt], len: usize, bits: f64) -> f64 {
+    let b = &b[..b.len().min(len)];
+    match plain::nonzero(&Integers, b).count() {
+        terms @ ..=LONG_DIVISION_TERMS => cost::products(len * terms, bits as u64 / 2, height(b)),
+        _ => cost::transforms(9.0, 4.0 * len as f64 * (bits + 64.0)),
+    }
 }
 
 /// The first `len` coefficients of `a`/`b`, where the constant term of `b` is 1.

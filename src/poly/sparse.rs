@@ -5,9 +5,9 @@ use num_traits::{One, Zero};
 
 use super::exact_div;
 use crate::poly;
-use crate::ring::power::power;
+use crate::ring::power::power_by;
 use crate::ring::{Integers, Semiring};
-use crate::runtime::cost::Cost;
+use crate::runtime::cost::{Cost, WORD_OP};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::limits::MAX_ORDER;
 use crate::runtime::{format, limits};
@@ -16,11 +16,11 @@ use crate::runtime::{format, limits};
 pub(crate) const MAX_DEGREE: usize = 4 * MAX_ORDER;
 /// With more pairs of terms than this for each coefficient of a product, a transform is faster.
 const PAIRS_PER_COEFFICIENT: f64 = 4.0;
-/// What a term takes, apart from the bits of its coefficient.
+/// The memory of a term, apart from the bits of its coefficient.
 const TERM_BYTES: f64 = 48.0;
 /// The peak memory of a dense product, as a multiple of its result.
 const TRANSFORM_OVERHEAD: f64 = 8.0;
-const SECONDS_PER_BYTE: f64 = 4e-9;
+const SECONDS_PER_BYTE: f64 = 4.0 * WORD_OP;
 
 /// Exponents and coefficients. The exponents rise, and no coefficient is zero.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -103,23 +103,18 @@ impl SparsePolynomial {
         let degree = self.degree() + other.degree();
         let (m, n) = (self.0.len() as f64, other.0.len() as f64);
         if m * n <= PAIRS_PER_COEFFICIENT * (degree + 1) as f64 {
-            admit(
-                degree,
-                2.0 * m * n * TERM_BYTES + (n * self.bits() + m * other.bits()) / 8.0,
-            )?;
-            let row = |(i, a): &(usize, BigInt)| {
-                other
-                    .0
-                    .iter()
-                    .map(|(j, b)| (i + j, Integers.mul(a, b)))
-                    .collect::<Vec<_>>()
-            };
-            return Ok(self.0.iter().flat_map(row).collect());
+            let bits = n * self.bits() + m * other.bits();
+            admit(degree, 2.0 * m * n * TERM_BYTES + bits / 8.0)?;
+            let pairs = self
+                .0
+                .iter()
+                .flat_map(|a| other.0.iter().map(move |b| (a, b)));
+            let product =
+                |((i, a), (j, b)): (&(usize, _), &(usize, _))| (i + j, Integers.mul(a, b));
+            return Ok(pairs.map(product).collect());
         }
-        admit(
-            degree,
-            dense_bytes((degree + 1) as f64, self.log_norm() + other.log_norm()),
-        )?;
+        let bits = self.log_norm() + other.log_norm();
+        admit(degree, dense_bytes((degree + 1) as f64, bits))?;
         let a = self.to_dense()?;
         let product = match std::ptr::eq(self, other) {
             true => poly::mul(&Integers, &a, &a)?,
@@ -138,14 +133,7 @@ impl SparsePolynomial {
             degree,
             dense_bytes(terms, exponent as f64 * self.log_norm()),
         )?;
-        power(
-            Self::constant(1),
-            &BigUint::from(exponent),
-            |so_far, odd| {
-                let square = so_far.times(&so_far)?;
-                if odd { square.times(self) } else { Ok(square) }
-            },
-        )
+        power_by(Self::constant(1), self, &exponent.into(), Self::times)
     }
 
     /// The quotient by a `divisor` that is known to divide.
@@ -155,18 +143,15 @@ impl SparsePolynomial {
         }
         let quotient = exact_div(&self.to_dense()?, &divisor.to_dense()?)?;
         let remains = || Error::check_failed("an exact division of polynomials left a remainder");
-        Ok(quotient
-            .ok_or_else(remains)?
-            .into_iter()
-            .enumerate()
-            .collect())
+        let quotient = quotient.ok_or_else(remains)?;
+        Ok(quotient.into_iter().enumerate().collect())
     }
 
     fn bits(&self) -> f64 {
         self.0.iter().map(|term| term.1.bits()).sum::<u64>() as f64
     }
 
-    /// log₂ of the sum of the coefficients' sizes, rounded up. Over a product, it adds up to a
+    /// log₂ of the sum of the coefficients' magnitudes, rounded up. Over a product, it adds up to a
     /// bound on the bits of each coefficient.
     fn log_norm(&self) -> f64 {
         let norm: BigUint = self.0.iter().map(|term| term.1.magnitude()).sum();

@@ -1,4 +1,7 @@
 //! Factoring integers, one split at a time, so that a caller pays only for the parts it needs.
+//!
+//! In order: trial division, perfect powers, a primality test, Pollard's [`rho`], elliptic curves
+//! ([`ecm`]) and the quadratic [`sieve`]. All but the first spend the caller's [`Fuel`].
 
 mod ecm;
 mod relations;
@@ -8,20 +11,21 @@ mod sieve;
 
 use std::collections::BTreeMap;
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{One, Zero};
 use residues::product_seconds;
 
 use super::primes::{is_prime, is_word_prime, primes_below};
-use crate::ring::{Decimal, Montgomery, Residues, WideResidues};
+use crate::ring::{Decimal, Montgomery, Residues, WideResidues, cost};
+use crate::runtime::cost::{Cost, WORD_OP};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::fuel::Fuel;
 
 /// Trial division removes the primes below 2 to this power.
 const TRIAL_BITS: u64 = 12;
-/// A refusal spells out a number up to this length, so that it can be given to other programs.
-const SPELLED_DIGITS: usize = 2000;
+/// A refusal quotes a number of up to this length in full, to be given to other programs.
+const QUOTED_DIGITS: usize = 2000;
 
 /// A product, as bases with their exponents.
 pub(crate) type Powers = Vec<(BigUint, u64)>;
@@ -32,12 +36,16 @@ pub(crate) enum SplitOutcome {
     Prime,
     /// A product of smaller numbers, which need be neither prime nor coprime.
     Product(Powers),
-    /// The effort ran out.
+    /// The fuel ran out.
     OutOfReach,
 }
 
 /// The prime powers of `n` ≥ 1, rising, or else a divisor that is out of reach.
 pub(crate) fn factor(n: &BigUint, fuel: &mut Fuel) -> Result<Result<Powers, BigUint>> {
+    // One remainder for each of the 564 small primes, and a few long divisions to remove a power.
+    let bits = n.bits() as f64;
+    let seconds = 564.0 * cost::division(bits, 0.0) + 4.0 * cost::division(bits / 2.0, bits / 2.0);
+    Cost::time(seconds).admit(|| format!("trial division of a number of {} bits", n.bits()))?;
     let mut primes = BTreeMap::new();
     let mut pending = trial_division(n.clone());
     while let Some((base, exponent)) = pending.pop() {
@@ -54,9 +62,9 @@ pub(crate) fn factor(n: &BigUint, fuel: &mut Fuel) -> Result<Result<Powers, BigU
 
 /// The refusal of an `answer` that needs the factors of `n`, a divisor of the `whole`.
 pub(crate) fn out_of_reach(answer: &str, n: &BigUint, whole: &str) -> Error {
-    let digits = Decimal::from(BigInt::from(n.clone())).to_string();
+    let digits = Decimal::from(n.clone()).to_string();
     let len = digits.len();
-    let number = if len > SPELLED_DIGITS {
+    let number = if len > QUOTED_DIGITS {
         format!("{}...{}", &digits[..30], &digits[len - 30..])
     } else {
         digits
@@ -134,38 +142,45 @@ pub(crate) fn split(n: &BigUint, fuel: &mut Fuel) -> Result<SplitOutcome> {
 }
 
 /// A proper divisor of the modulus, which is composite and no perfect power.
-///
-/// The time of rho and of the curves grows with the divisor found, and the sieve's with the
-/// number. So where the sieve is affordable, the curves get only a share of its time.
 fn search<R: Residues>(ring: &R, fuel: &mut Fuel) -> Result<Option<BigUint>> {
     if let Some(divisor) = rho::divisor(ring, fuel)? {
         return Ok(Some(divisor));
     }
-    let n = ring.modulus();
-    let sieving = sieve::seconds(&n).filter(|&seconds| seconds < fuel.left());
+    let curve = |stages: &_, seed| ecm::try_curve(ring, stages, seed);
+    search_beyond_rho(&ring.modulus(), &curve, fuel)
+}
+
+/// The time of the curves grows with the divisor found, and the sieve's with `n`. So where the
+/// sieve is affordable, the curves get only a share of its time.
+fn search_beyond_rho(
+    n: &BigUint,
+    curve: ecm::Attempt<'_>,
+    fuel: &mut Fuel,
+) -> Result<Option<BigUint>> {
+    let sieving = sieve::seconds(n).filter(|&seconds| seconds < fuel.left());
     if let Some(seconds) = sieving {
         let share = (seconds / 4.0).min(fuel.left() - seconds);
-        if let Some(divisor) = ecm::divisor(ring, fuel, share)? {
+        if let Some(divisor) = ecm::divisor(n, curve, fuel, share)? {
             return Ok(Some(divisor));
         }
-        if let Some(divisor) = sieve::divisor(&n, fuel)? {
+        if let Some(divisor) = sieve::divisor(n, fuel)? {
             return Ok(Some(divisor));
         }
     }
-    ecm::divisor(ring, fuel, f64::INFINITY)
+    ecm::divisor(n, curve, fuel, f64::INFINITY)
 }
 
 /// `n`, which has no small factor, as a power with a prime exponent.
 fn perfect_power(n: &BigUint, fuel: &mut Fuel) -> Result<Option<(BigUint, u64)>> {
     for exponent in primes_below((n.bits() / TRIAL_BITS + 1) as usize) {
-        // Modulo a prime q ≡ 1, only one unit in `exponent` is such a power.
+        // Modulo a prime q ≡ 1, only one in `exponent` of the units is an `exponent`-th power.
         let is_power_modulo = |q: u64| {
             let cofactor = ((q - 1) / exponent).into();
             (n % q).modpow(&cofactor, &q.into()).bits() <= 1
         };
         let moduli = (1..).map(|k| 2 * k * exponent + 1);
         let mut moduli = moduli.filter(|&q| is_word_prime(q)).take(4);
-        if !fuel.affords(n.bits() as f64 * 2e-10)? {
+        if !fuel.affords(n.bits() as f64 * WORD_OP / 5.0)? {
             break;
         }
         if moduli.all(is_power_modulo) && fuel.affords(4.0 * product_seconds(n))? {
@@ -178,7 +193,8 @@ fn perfect_power(n: &BigUint, fuel: &mut Fuel) -> Result<Option<(BigUint, u64)>>
     Ok(None)
 }
 
-/// ⌊n^(1/k)⌋ for n ≥ 1, by Newton's method from above. num-bigint's would link the system's libm.
+/// ⌊n^(1/k)⌋ for n ≥ 1, by Newton's method from above, on a first half that is found recursively.
+/// num-bigint's takes every step at full length, and would link the system's libm.
 fn floor_root(n: &BigUint, k: u32) -> BigUint {
     let low_bits = n.bits().div_ceil(k.into()) / 2;
     if low_bits == 0 {
@@ -197,6 +213,7 @@ fn floor_root(n: &BigUint, k: u32) -> BigUint {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::ring::tests::assert_too_slow;
 
     pub(super) fn random_prime(rng: &mut fastrand::Rng, bits: u64) -> BigUint {
         let words = BigUint::new((0..bits.div_ceil(32)).map(|_| rng.u32(..)).collect());
@@ -254,6 +271,15 @@ mod tests {
             );
             assert_eq!(floor_root(&root.pow(k), k), root);
             assert_eq!(floor_root(&(root.pow(k) - 1u8), k), root - 1u8);
+        }
+    }
+
+    #[test]
+    fn factoring_stays_within_the_time_limit() {
+        let mersenne = (BigUint::one() << 9689) - 1u8;
+        let semiprime = ((BigUint::one() << 107) - 1u8) * ((BigUint::one() << 127) - 1u8);
+        for n in [mersenne, semiprime, BigUint::one() << 10_000_000] {
+            assert_too_slow(0.005, || factor(&n, &mut Fuel::new("a test", 10.0)));
         }
     }
 

@@ -1,4 +1,7 @@
-//! From congruences between squares and products of small primes to a divisor.
+//! The linear algebra of the quadratic sieve (Dixon 1981).
+//!
+//! Gaussian elimination over F₂ finds relations whose product is u² ≡ v² mod n, and then
+//! gcd(u − v, n) is a proper divisor half of the time. k relations take O(k³/64) word operations.
 
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -8,13 +11,13 @@ use num_traits::One;
 pub(super) struct Relation {
     pub root: BigUint,
     pub negative: bool,
-    /// Places in the base, with repetition.
+    /// Indices into the factor base, with repetition.
     pub primes: Vec<usize>,
     pub cofactor: BigUint,
 }
 
 impl Relation {
-    /// The product of two relations that each lack the same `large` prime.
+    /// The product of two relations that each have the same `large` prime left over.
     pub fn joined(mut self, other: &Self, large: u64) -> Self {
         self.root *= &other.root;
         self.negative ^= other.negative;
@@ -25,7 +28,6 @@ impl Relation {
 }
 
 /// A proper divisor of `n`, from sets of relations in which every prime has an even exponent.
-/// Gaussian elimination over F₂ finds these sets.
 pub(super) fn divisor_from_squares(
     n: &BigUint,
     base: &[u32],
@@ -38,7 +40,7 @@ pub(super) fn divisor_from_squares(
     let mut pivots: Vec<Option<Vec<u64>>> = vec![None; columns];
     relations.iter().enumerate().find_map(|(i, relation)| {
         let mut row = vec![0u64; columns.div_ceil(64)];
-        let primes = relation.primes.iter().map(|place| sign + 1 + place);
+        let primes = relation.primes.iter().map(|index| sign + 1 + index);
         for column in primes.chain(relation.negative.then_some(sign)).chain([i]) {
             row[column / 64] ^= 1 << (column % 64);
         }
@@ -67,11 +69,11 @@ fn divisor_from_square<'a>(
     let (mut u, mut v) = (BigUint::one(), BigUint::one());
     let mut odd = vec![false; base.len()];
     for relation in relations {
-        for &place in &relation.primes {
-            if odd[place] {
-                v *= base[place];
+        for &index in &relation.primes {
+            if odd[index] {
+                v *= base[index];
             }
-            odd[place] ^= true;
+            odd[index] ^= true;
         }
         u = u * &relation.root % n;
         v = v * &relation.cofactor % n;

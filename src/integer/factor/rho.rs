@@ -1,4 +1,7 @@
-//! Pollard's rho method with Brent's cycle search, for factors of up to about 9 digits.
+//! Pollard's rho method (1975) with Brent's cycle search (1980), for factors of up to 9 digits.
+//!
+//! The map x → x² + c cycles modulo a prime p after about √p steps, and then p divides the
+//! difference of two iterates. Each step takes two products.
 
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -12,11 +15,10 @@ use crate::runtime::fuel::Fuel;
 /// The longest run is 2 to this power. Past it, elliptic curves are faster.
 const DOUBLINGS: u32 = 14;
 
-/// A proper divisor of the modulus. The walk x → x² + c cycles modulo a prime p after about √p
-/// steps, and then p divides the difference of two of its points.
+/// A proper divisor of the modulus.
 pub(super) fn divisor<R: Residues>(ring: &R, fuel: &mut Fuel) -> Result<Option<BigUint>> {
     let n = ring.modulus();
-    'walks: for c in 1..=8 {
+    'maps: for c in 1..=8 {
         let c = ring.small(c);
         let step = |x: &mut R::Element, anchor: &R::Element| {
             *x = ring.mul(x, x);
@@ -39,8 +41,8 @@ pub(super) fn divisor<R: Residues>(ring: &R, fuel: &mut Fuel) -> Result<Option<B
             if let Some(divisor) = proper_divisor(ring, &product) {
                 return Ok(Some(divisor));
             }
-            // Every prime closed its cycle in this run. The product just before the last one did
-            // tells them apart, unless they all closed at the same step.
+            // The product is 0, so every prime closed its cycle in this run. Repeat the run, and
+            // take the last nonzero product: it splits n, unless all closed at the same step.
             let (mut x, mut product) = (anchor.clone(), ring.one());
             loop {
                 let difference = step(&mut x, &anchor);
@@ -50,7 +52,7 @@ pub(super) fn divisor<R: Residues>(ring: &R, fuel: &mut Fuel) -> Result<Option<B
                 } else if let Some(divisor) = proper_divisor(ring, &product) {
                     return Ok(Some(divisor));
                 } else {
-                    continue 'walks;
+                    continue 'maps;
                 }
             }
         }

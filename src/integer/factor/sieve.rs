@@ -1,8 +1,9 @@
-//! The self-initialising quadratic sieve, whose time depends only on the size of the number.
+//! The self-initialising quadratic sieve (Pomerance 1982, Contini 1997).
 //!
 //! For b² ≡ n mod a, (ax + b)² ≡ a·g(x) mod n with g(x) = ((ax + b)² − n)/a, which is near √n. A
 //! sieve finds the x where g has only small prime factors, linear algebra multiplies some of these
 //! to a square, and from u² ≡ v² follows the divisor gcd(u − v, n).
+//! The time is about exp(√(ln n·ln ln n)), whatever the size of the factors.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,6 +14,7 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 use super::relations::{Relation, divisor_from_squares};
 use crate::integer::primes::{primes_below, square_root};
 use crate::ring::{Residues, WordResidues};
+use crate::runtime::cost::WORD_OP;
 use crate::runtime::error::Result;
 use crate::runtime::fuel::Fuel;
 use crate::runtime::threads;
@@ -24,8 +26,8 @@ const WIDTH: usize = 1 << 16;
 /// The smallest primes cost the most to sieve with and add the least, so they are skipped.
 const SKIPPED_PRIMES: usize = 20;
 /// A relation may hold one prime up to this multiple of the largest in the base.
-const LARGE_PRIME_REACH: u64 = 100;
-/// Each relation beyond the size of the base is another even chance of a divisor.
+const LARGE_PRIME_RATIO: u64 = 100;
+/// Each relation beyond the size of the base halves the chance of finding no divisor.
 const SPARE_RELATIONS: usize = 48;
 /// Leading coefficients that are tried together, on all threads.
 const BATCH: usize = 4;
@@ -34,18 +36,18 @@ const BATCH: usize = 4;
 pub(super) fn seconds(n: &BigUint) -> Option<f64> {
     let doublings = (n.bits() as f64 - 180.0) / 10.0;
     BITS.contains(&n.bits())
-        .then(|| 0.01 + 0.9 * libm::exp2(doublings))
+        .then(|| WORD_OP * (1e7 + 9e8 * libm::exp2(doublings)))
 }
 
 /// A proper divisor of a composite `n` that is no perfect power.
 pub(super) fn divisor(n: &BigUint, fuel: &mut Fuel) -> Result<Option<BigUint>> {
-    let base = Base::new(n);
+    let base = FactorBase::new(n);
     let (mut complete, mut partial) = (Vec::new(), BTreeMap::<u64, Relation>::new());
     let mut choices = base.leading_coefficients();
     while complete.len() < base.primes.len() + SPARE_RELATIONS {
         let batch: Vec<Vec<usize>> = choices.by_ref().take(BATCH).collect();
         let polynomials: usize = batch.iter().map(|factors| 1 << (factors.len() - 1)).sum();
-        let seconds = polynomials as f64 * (7e-5 + 1.5e-8 * base.primes.len() as f64);
+        let seconds = polynomials as f64 * WORD_OP * (70_000 + 15 * base.primes.len()) as f64;
         if batch.is_empty() || !fuel.affords(seconds)? {
             return Ok(None);
         }
@@ -64,7 +66,7 @@ pub(super) fn divisor(n: &BigUint, fuel: &mut Fuel) -> Result<Option<BigUint>> {
 }
 
 /// The primes that can divide a value of g.
-struct Base {
+struct FactorBase {
     /// The number, times a small multiplier that makes it a square modulo many small primes.
     n: BigInt,
     primes: Vec<u32>,
@@ -72,7 +74,7 @@ struct Base {
     roots: Vec<u32>,
 }
 
-impl Base {
+impl FactorBase {
     fn new(n: &BigUint) -> Self {
         let size = (2600.0 * libm::exp2((n.bits() as f64 - 180.0) / 20.0)) as usize;
         let n = n * multiplier(n);
@@ -83,25 +85,22 @@ impl Base {
         Self { n, primes, roots }
     }
 
-    /// Distinct sets of primes, by their places, each with a product a near √(8n)/[`WIDTH`], which
+    /// Distinct sets of primes, by their indices, each with a product a near √(8n)/[`WIDTH`], which
     /// keeps g smallest.
     fn leading_coefficients(&self) -> impl Iterator<Item = Vec<usize>> {
         let target = (8.0 * self.n.to_f64().unwrap_or(f64::MAX)).sqrt() / WIDTH as f64;
-        let place = |value: f64| self.primes.partition_point(|&p| f64::from(p) < value);
+        let index_of = |value: f64| self.primes.partition_point(|&p| f64::from(p) < value);
         let largest = f64::from(self.primes[self.primes.len() / 2]).min(2500.0);
         let count = (libm::log2(target) / libm::log2(largest)).ceil();
-        let middle = place(libm::pow(target, 1.0 / count));
-        let mut state = 1u64;
+        let middle = index_of(libm::pow(target, 1.0 / count));
+        let mut rng = fastrand::Rng::with_seed(1);
         let draw = move |_| {
             let mut factors = BTreeSet::new();
             while factors.len() + 1 < count as usize {
-                state = state
-                    .wrapping_mul(6_364_136_223_846_793_005)
-                    .wrapping_add(1);
-                factors.insert(middle * 2 / 3 + (state >> 33) as usize % (middle * 2 / 3));
+                factors.insert(middle * 2 / 3 + rng.usize(..middle * 2 / 3));
             }
             let product: f64 = factors.iter().map(|&i| f64::from(self.primes[i])).product();
-            let last = place(target / product);
+            let last = index_of(target / product);
             let usable = |&i: &usize| self.roots.get(i).is_some_and(|&root| root != 0);
             let fit = last > 0 && factors.insert(last) && factors.iter().all(usable);
             fit.then(|| Vec::from_iter(factors))
@@ -115,7 +114,7 @@ impl Base {
     fn relations(&self, factors: &[usize]) -> Vec<(Relation, u64)> {
         let mut family = Family::new(self, factors);
         let largest = self.primes.last().map_or(1, |&p| u64::from(p));
-        let bound = largest * LARGE_PRIME_REACH;
+        let bound = largest * LARGE_PRIME_RATIO;
         // A value has up to √(n/8)·WIDTH in size. The slack is for the primes that are skipped.
         let slack = u64::from(bound.ilog2()) + 17;
         let threshold = (self.n.bits() / 2 + u64::from(WIDTH.ilog2()) - 1 - slack) as u8;
@@ -176,7 +175,7 @@ struct Family<'a> {
 }
 
 impl<'a> Family<'a> {
-    fn new(base: &Base, factors: &'a [usize]) -> Self {
+    fn new(base: &FactorBase, factors: &'a [usize]) -> Self {
         let inverse = |value: &BigUint, p: u64| {
             let inverse = WordResidues::new(p).inverse(&residue(value, p));
             inverse.unwrap_or(0)
@@ -224,7 +223,7 @@ impl<'a> Family<'a> {
     }
 
     /// The relation at a `place` of the sieve, with the rest of its value if that fits a word.
-    fn factored(&self, base: &Base, place: u32) -> Option<(Relation, u64)> {
+    fn factored(&self, base: &FactorBase, place: u32) -> Option<(Relation, u64)> {
         let root = &self.a * (i64::from(place) - WIDTH as i64 / 2) + &self.b;
         let value = (&root * &root - &base.n).div_floor(&self.a);
         let mut rest = value.magnitude().to_u128().filter(|rest| !rest.is_zero())?;

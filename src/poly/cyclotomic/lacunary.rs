@@ -1,7 +1,8 @@
 //! The cyclotomic factors of a polynomial of high degree and few terms, one Φₖ at a time.
 //!
 //! A gcd would fill in the zeros. Here floats rule out nearly every k, and the rest are tested
-//! exactly, on the terms alone.
+//! exactly, on the terms alone (after Filaseta and Schinzel 2004). Degree n with t terms takes
+//! O(n·t).
 
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
@@ -17,15 +18,15 @@ use crate::runtime::{progress, threads};
 /// With more terms than this, or than the square root of the degree, a gcd is faster.
 const MAX_TERMS: usize = 128;
 /// A polynomial that is tiny at more roots of unity than this is left to the gcd.
-const MAX_SUSPECTS: usize = 256;
+const MAX_CANDIDATES: usize = 256;
 /// Over 100 times what rounding can add to a sum of [`MAX_TERMS`], relative to their magnitudes.
 const TOLERANCE: f64 = 1e-11;
-/// The values of k in one thread's share, and the shares between two chances to cancel.
-const SHARE: usize = 1 << 12;
-const SHARES_PER_CHECKPOINT: usize = 32;
+/// The values of k in one thread's task, and the tasks between two chances to cancel.
+const TASK_LEN: usize = 1 << 12;
+const TASKS_PER_CHECKPOINT: usize = 32;
 
-/// The pairs (k, m), by rising k, such that Φₖ divides `a` exactly m > 0 times. `None` if `a` is
-/// not of the kind that this method suits.
+/// The pairs (k, m), by rising k, such that Φₖ divides `a` exactly m > 0 times. `None` if `a` has
+/// too many terms, or terms too large, for this method.
 pub(super) fn cyclotomic_factors(a: &[BigInt]) -> Result<Option<Vec<(usize, usize)>>> {
     let nonzero = a.iter().enumerate().filter(|(_, c)| !c.is_zero());
     let terms: Vec<(usize, &BigInt)> = nonzero.take(MAX_TERMS + 1).collect();
@@ -37,7 +38,7 @@ pub(super) fn cyclotomic_factors(a: &[BigInt]) -> Result<Option<Vec<(usize, usiz
         .map(|&(e, c)| (e, c.to_f64().unwrap_or(0.0)))
         .collect();
     let noise = TOLERANCE * floats.iter().map(|(_, c)| c.abs()).sum::<f64>();
-    let is_suspect = |&k: &usize| {
+    let is_candidate = |&k: &usize| {
         let part = |wave: fn(f64) -> f64| {
             let each = floats
                 .iter()
@@ -46,16 +47,21 @@ pub(super) fn cyclotomic_factors(a: &[BigInt]) -> Result<Option<Vec<(usize, usiz
         };
         part(libm::cos) <= noise && part(libm::sin) <= noise
     };
-    let mut suspects = Vec::new();
-    for batch in indices_up_to_degree(a.len() - 1).chunks(SHARE * SHARES_PER_CHECKPOINT) {
+    let mut candidates = Vec::new();
+    for batch in indices_up_to_degree(a.len() - 1).chunks(TASK_LEN * TASKS_PER_CHECKPOINT) {
         progress::checkpoint()?;
-        let sift = |share: &&[usize]| share.iter().copied().filter(is_suspect).collect::<Vec<_>>();
-        suspects.extend(threads::map(&batch.chunks(SHARE).collect::<Vec<_>>(), sift).concat());
-        if suspects.len() > MAX_SUSPECTS {
+        let sift = |task: &&[usize]| {
+            task.iter()
+                .copied()
+                .filter(is_candidate)
+                .collect::<Vec<_>>()
+        };
+        candidates.extend(threads::map(&batch.chunks(TASK_LEN).collect::<Vec<_>>(), sift).concat());
+        if candidates.len() > MAX_CANDIDATES {
             return Ok(None);
         }
     }
-    let counted = suspects.into_iter().map(|k| (k, multiplicity(&terms, k)));
+    let counted = candidates.into_iter().map(|k| (k, multiplicity(&terms, k)));
     Ok(Some(counted.filter(|&(_, m)| m > 0).collect()))
 }
 
@@ -71,8 +77,8 @@ fn indices_up_to_degree(degree: usize) -> Vec<usize> {
         .collect()
 }
 
-/// How often Φₖ divides the sum of `terms`: the number of the polynomials (x·d/dx)ʲ of it, from
-/// j = 0 on, that it divides. That is less than the number of terms.
+/// The multiplicity of Φₖ in the sum a of `terms`: the least j for which Φₖ does not divide
+/// (x·d/dx)ʲ a. It is less than the number of terms.
 fn multiplicity(terms: &[(usize, &BigInt)], k: usize) -> usize {
     // The product of the x^(k/p) − 1, over the primes p of k, vanishes at exactly those k-th
     // roots of unity that are not primitive.

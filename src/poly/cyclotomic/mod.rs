@@ -1,6 +1,8 @@
-//! The cyclotomic factors of a polynomial, found by gcds and not by factoring.
+//! The cyclotomic factors of a polynomial, by gcds and without factoring.
 //!
-//! They are found modulo a prime, where none can be missed, and confirmed by exact division.
+//! A root ζ of unity has ζ⁻¹, and one of −ζ, ζ² and −ζ², as a conjugate. So gcds of h(x) with its
+//! reverse, h(−x) and h(±x²) keep the cyclotomic part (Beukers and Smyth 2002), in O(M(n)·log n)
+//! each. They are taken modulo a prime, where no factor is missed, and confirmed by exact division.
 
 mod binomials;
 mod lacunary;
@@ -8,12 +10,13 @@ mod lacunary;
 use binomials::{Binomials, INDEX_PER_DEGREE, binomials_of, expand, multiplicities};
 use num_bigint::BigInt;
 
-use super::gcd::gcd_mod;
-use super::{div_rem, divide_series, exact_div, gcd};
-use crate::integer::crt::fields;
+use super::gcd::{gcd_mod, gcd_mod_cost};
+use super::{div_rem, divide_series, exact_div};
+use crate::integer::crt::{fields, out_of_primes};
 use crate::poly;
 use crate::ring::{Ring, Semiring, WordResidues};
 use crate::runtime::error::{Error, Result};
+use crate::runtime::fuel::Fuel;
 
 /// A monic polynomial as `cyclotomic · rest`, where no root of `rest` is a root of unity.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,14 +30,14 @@ pub(crate) struct CyclotomicSplit {
 /// Splits a monic polynomial. A power of x stays in the rest. The cost is admitted.
 pub(crate) fn split(monic: &[BigInt]) -> Result<CyclotomicSplit> {
     let degree = monic.len() - 1;
-    let cost = gcd::gcd_mod_cost(degree);
+    let cost = gcd_mod_cost(degree);
     cost.admit(|| format!("finding the periodic part of a recurrence of order {degree}"))?;
-    // If all factors are cyclotomic the ends mirror each other, and then the gcds cost little.
-    let mirrored = monic
+    // A product of cyclotomic factors is a palindrome up to signs, and then the gcds cost little.
+    let is_palindrome = monic
         .iter()
         .map(BigInt::magnitude)
         .eq(monic.iter().rev().map(BigInt::magnitude));
-    let found = if mirrored {
+    let found = if is_palindrome {
         None
     } else {
         lacunary::cyclotomic_factors(monic)?
@@ -54,18 +57,19 @@ pub(crate) fn split(monic: &[BigInt]) -> Result<CyclotomicSplit> {
 
 /// [`split`], for any number of terms.
 pub(super) fn split_by_gcds(monic: &[BigInt]) -> Result<CyclotomicSplit> {
+    let fuel = &mut Fuel::new("finding the periodic part of a recurrence", f64::INFINITY);
     for field in fields() {
         let image = field.embed_all(monic);
         // The inverse of a root of unity is a conjugate of it.
         let mirror = poly::trimmed(&field, poly::reversed(&image));
-        let Some(binomials) = find(&field, gcd_mod(&field, &image, &mirror)?)? else {
+        let Some(binomials) = find(&field, gcd_mod(&field, &image, &mirror)?, fuel)? else {
             continue;
         };
         if let Some(split) = confirmed(monic, &binomials)? {
             return Ok(split);
         }
     }
-    Err(crate::integer::crt::out_of_primes())
+    Err(out_of_primes())
 }
 
 fn confirmed(monic: &[BigInt], binomials: &Binomials) -> Result<Option<CyclotomicSplit>> {
@@ -85,19 +89,21 @@ pub(crate) fn polynomial(k: usize) -> Result<Vec<BigInt>> {
 }
 
 /// The cyclotomic part of a monic `h` with h(0) ≠ 0, or `None` if the prime is seen to be unlucky.
-fn find(field: &WordResidues, h: Vec<u64>) -> Result<Option<Binomials>> {
+fn find(field: &WordResidues, h: Vec<u64>, fuel: &mut Fuel) -> Result<Option<Binomials>> {
     if let Some(all) = recognize(field, &h)? {
         return Ok(Some(all));
     }
     // The even part is a polynomial in x², and x² is a root of unity exactly if x is.
+    fuel.spend(gcd_mod_cost(h.len()).seconds)?;
     let even = gcd_mod(field, &h, &reflected(field, &h))?;
-    let Some(halved) = find(field, even.iter().copied().step_by(2).collect())? else {
+    let Some(halved) = find(field, even.iter().copied().step_by(2).collect(), fuel)? else {
         return Ok(None);
     };
     // Φₖ is even if 4 divides k. For the roots of the others, ζ² or −ζ² is a conjugate of ζ; and
     // a finite set that holds α² or −α² with each α holds only roots of unity.
     let mut h = div_rem(field, &h, &even)?.0;
     loop {
+        fuel.spend(gcd_mod_cost(2 * h.len()).seconds)?;
         let both = poly::mul(field, &h, &reflected(field, &h))?;
         let spread = both.iter().flat_map(|&c| [0, c]).skip(1);
         let kept = gcd_mod(field, &spread.collect::<Vec<_>>(), &h)?;
@@ -120,23 +126,22 @@ fn reflected(field: &WordResidues, h: &[u64]) -> Vec<u64> {
     h.iter().enumerate().map(flip).collect()
 }
 
-/// The form of a monic `h`, if all its factors are cyclotomic.
+/// A monic `h` as a product of binomials, if all its factors are cyclotomic.
 fn recognize(field: &WordResidues, h: &[u64]) -> Result<Option<Binomials>> {
-    let (degree, falling) = (h.len() - 1, poly::reversed(h));
-    if poly::scale(field, h, &h[0]) != falling {
+    let (degree, reversed) = (h.len() - 1, poly::reversed(h));
+    if poly::scale(field, h, &h[0]) != reversed {
         return Ok(None);
     }
-    let slope = poly::derivative(field, &falling);
-    for reach in [1, 2, INDEX_PER_DEGREE].map(|times| times * degree) {
+    let derivative = poly::derivative(field, &reversed);
+    for count in [1, 2, INDEX_PER_DEGREE].map(|times| times * degree) {
         // The j-th power sum of the roots is the sum of d·e over the divisors d of j. It is
         // negated here, at position j − 1.
-        let mut sums = divide_series(field, &slope, &falling, reach)?;
+        let mut sums = divide_series(field, &derivative, &reversed, count)?;
         let mut binomials = Binomials::new();
-        for d in 1..=reach {
+        for d in 1..=count {
             let weight = match sums[d - 1] {
                 0 => continue,
-                residue if residue <= field.word() / 2 => -(residue as i64),
-                residue => (field.word() - residue) as i64,
+                residue => -field.signed(residue),
             };
             if weight % d as i64 != 0 || weight.unsigned_abs() as usize / d > degree {
                 return Ok(None);

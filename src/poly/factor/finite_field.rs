@@ -1,32 +1,44 @@
-//! Factoring over F_p: square-free parts, then equal degrees, then Cantor and Zassenhaus's split.
+//! Factoring over F_p: square-free, distinct-degree and equal-degree factorization.
 //!
-//! Every polynomial here is monic, and the field's modulus is prime. The Frobenius map a ↦ aᵖ is
-//! the composition a(xᵖ), so the size of p costs only one power for each step.
+//! x^(pᵈ) − x is the product of the irreducibles whose degree divides d, and a random element
+//! splits a product of equal degrees (Cantor and Zassenhaus 1981). Degree n takes O(n + log p)
+//! products modulo f, and O(n^2.5) operations in the field (Kaltofen and Shoup 1998).
+//!
+//! Every polynomial here is monic. The Frobenius map a ↦ aᵖ is the composition a(xᵖ).
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use crate::poly;
-use crate::poly::gcd::gcd_mod;
+use crate::poly::gcd::{gcd_mod, gcd_mod_seconds};
 use crate::poly::quotient::Quotient;
+use crate::poly::series::LONG_DIVISION_TERMS;
 use crate::poly::{Polynomial, derivative, div_rem};
-use crate::ring::{Residues, Ring};
+use crate::ring::{Residues, Ring, cost};
 use crate::runtime::error::Result;
+use crate::runtime::fuel::Fuel;
 use crate::runtime::progress;
 
-/// Pairwise coprime square-free polynomials, each with its exponent in `f`.
+/// Pairwise coprime square-free polynomials, each with its exponent in `f`. The cost is admitted.
 pub(crate) fn square_free<R: Residues>(
     field: &R,
     f: &[R::Element],
 ) -> Result<Vec<(Polynomial<R>, usize)>> {
     let (mut parts, mut rest, mut scale) = (Vec::new(), f.to_vec(), 1);
+    let bits = field.modulus().bits();
+    let mut fuel = Fuel::new("finding the repeated roots modulo a prime", f64::INFINITY);
     while rest.len() > 1 {
+        fuel.spend(gcd_mod_seconds(rest.len(), bits))?;
         let common = gcd_mod(field, &rest, &derivative(field, &rest))?;
         // The factors whose exponents p does not divide, once each.
         let mut active = div_rem(field, &rest, &common)?.0;
         rest = common;
         let mut exponent = scale;
         while active.len() > 1 {
+            // Two divisions of `rest`, which stays long for as many rounds as the highest exponent.
+            let products = 2 * rest.len() * active.len().min(LONG_DIVISION_TERMS);
+            let divisions = products as f64 * cost::residue_product(bits as f64);
+            fuel.spend(divisions + gcd_mod_seconds(active.len().min(rest.len()), bits))?;
             let repeated = gcd_mod(field, &active, &rest)?;
             if repeated.len() < active.len() {
                 parts.push((div_rem(field, &active, &repeated)?.0, exponent));
@@ -44,7 +56,7 @@ pub(crate) fn square_free<R: Residues>(
 }
 
 /// For each degree d that occurs in the square-free `f`, rising: the product of the irreducible
-/// factors of degree d, and d. Kaltofen and Shoup's baby and giant steps.
+/// factors of degree d, and d. It takes baby and giant steps.
 pub(crate) fn distinct_degree<R: Residues>(
     field: &R,
     f: &[R::Element],
@@ -53,14 +65,14 @@ pub(crate) fn distinct_degree<R: Residues>(
     if f.len() > 2 {
         let ring = Quotient::new(field, f)?;
         let stride = (f.len() / 2).isqrt();
-        let frobenius = Substitution::new(field, &ring, &ring.x_power(&field.modulus())?)?;
+        let frobenius = Composition::new(field, &ring, &ring.x_power(&field.modulus())?)?;
         let mut babies = Vec::new();
         let mut giant = ring.reduce(vec![field.zero(), field.one()])?;
         for _ in 0..stride {
             let next = frobenius.apply(&giant)?;
             babies.push(std::mem::replace(&mut giant, next));
         }
-        let leap = Substitution::new(field, &ring, &giant)?;
+        let giant_step = Composition::new(field, &ring, &giant)?;
         // All factors of degree up to `done` are out of `rest`, and giant = x^(p^(done + stride)).
         let mut done = 0;
         while rest.len() > 2 * (done + 1) {
@@ -83,7 +95,7 @@ pub(crate) fn distinct_degree<R: Residues>(
                     break;
                 }
             }
-            (giant, done) = (leap.apply(&giant)?, done + stride);
+            (giant, done) = (giant_step.apply(&giant)?, done + stride);
         }
     }
     if let degree @ 1.. = rest.len() - 1 {
@@ -104,7 +116,8 @@ pub(crate) fn equal_degree<R: Residues>(
     let p = field.modulus();
     let x_to_p = Quotient::new(field, product)?.x_power(&p)?;
     let (mut factors, mut pending) = (Vec::new(), vec![(product.to_vec(), x_to_p)]);
-    let mut noise = Noise(0);
+    // A fixed seed, so that each run takes the same steps.
+    let mut rng = fastrand::Rng::with_seed(0);
     while let Some((f, x_to_p)) = pending.pop() {
         if f.len() == degree + 1 {
             factors.push(f);
@@ -114,7 +127,9 @@ pub(crate) fn equal_degree<R: Residues>(
         let x_to_p = ring.reduce(x_to_p)?;
         // Modulo each factor, the trace of a random element is a random member of F_p. About half
         // of those are squares, and for p = 2 half are zero.
-        let random = (1..f.len()).map(|_| noise.element(field)).collect();
+        let random = (1..f.len())
+            .map(|_| random_element(field, &mut rng))
+            .collect();
         let mut test = trace(field, &ring, random, &x_to_p, degree)?;
         if p.bit(0) {
             test = ring.power(&test, &(&p >> 1))?;
@@ -140,14 +155,14 @@ fn trace<R: Ring>(
     if count == 1 {
         return Ok(a);
     }
-    let frobenius = Substitution::new(field, ring, x_to_p)?;
+    let frobenius = Composition::new(field, ring, x_to_p)?;
     // With k terms in `sum`, image = x^(p^k).
     let (mut sum, mut image) = (a.clone(), x_to_p.to_vec());
     for bit in (0..count.ilog2()).rev() {
-        let leap = Substitution::new(field, ring, &image)?;
-        let later = leap.apply(&sum)?;
+        let giant_step = Composition::new(field, ring, &image)?;
+        let later = giant_step.apply(&sum)?;
         poly::add_assign(field, &mut sum, &later);
-        image = leap.apply(&image)?;
+        image = giant_step.apply(&image)?;
         if count >> bit & 1 == 1 {
             (sum, image) = (frobenius.apply(&sum)?, frobenius.apply(&image)?);
             poly::add_assign(field, &mut sum, &a);
@@ -156,33 +171,35 @@ fn trace<R: Ring>(
     Ok(sum)
 }
 
-/// The map a ↦ a(h) in a quotient of degree n, by Brent and Kung's method: √n products, and n²
-/// scalar ones.
-struct Substitution<'a, R: Ring> {
+/// The modular composition a ↦ a(h) in a quotient of degree n: √n products there, and n² in the
+/// field (Brent and Kung 1978).
+struct Composition<'a, R: Ring> {
     field: &'a R,
     ring: &'a Quotient<R>,
     /// Row i holds the coefficients of xⁱ in 1, h, …, h^(stride − 1).
     rows: Vec<Polynomial<R>>,
     stride: usize,
     /// h^stride.
-    leap: Polynomial<R>,
+    giant_step: Polynomial<R>,
 }
 
-impl<'a, R: Ring> Substitution<'a, R> {
+impl<'a, R: Ring> Composition<'a, R> {
     fn new(field: &'a R, ring: &'a Quotient<R>, h: &[R::Element]) -> Result<Self> {
         let stride = h.len().isqrt() + 1;
-        let (mut rows, mut leap) = (vec![Vec::new(); h.len()], ring.one()?);
+        let (mut rows, mut giant_step) = (vec![Vec::new(); h.len()], ring.one()?);
         for _ in 0..stride {
-            let next = ring.mul(&leap, h)?;
-            rows.iter_mut().zip(leap).for_each(|(row, c)| row.push(c));
-            leap = next;
+            let next = ring.mul(&giant_step, h)?;
+            rows.iter_mut()
+                .zip(giant_step)
+                .for_each(|(row, c)| row.push(c));
+            giant_step = next;
         }
         Ok(Self {
             field,
             ring,
             rows,
             stride,
-            leap,
+            giant_step,
         })
     }
 
@@ -190,7 +207,7 @@ impl<'a, R: Ring> Substitution<'a, R> {
         progress::checkpoint()?;
         let mut value = Vec::new();
         for block in a.chunks(self.stride).rev() {
-            value = self.ring.mul(&value, &self.leap)?;
+            value = self.ring.mul(&value, &self.giant_step)?;
             for (c, row) in value.iter_mut().zip(&self.rows) {
                 let term = self.field.dot(row.iter().zip(block));
                 self.field.add_assign(c, &term);
@@ -200,27 +217,15 @@ impl<'a, R: Ring> Substitution<'a, R> {
     }
 }
 
-/// A fixed stream of well-mixed words, so that each run takes the same steps.
-struct Noise(u64);
-
-impl Noise {
-    fn word(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        (0..3).fold(self.0, |z, _| {
-            (z ^ z >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93)
-        }) >> 1
-    }
-
-    fn element<R: Residues>(&mut self, field: &R) -> R::Element {
-        let words = field.modulus().bits() / 63 + 1;
-        let value = (0..words).fold(BigUint::ZERO, |high, _| (high << 63) + self.word());
-        field.embed(&BigInt::from(value))
-    }
+fn random_element<R: Residues>(field: &R, rng: &mut fastrand::Rng) -> R::Element {
+    let digits = (0..=field.modulus().bits() / 32).map(|_| rng.u32(..));
+    field.embed(&BigUint::new(digits.collect()).into())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::ring::tests::assert_too_slow;
     use crate::ring::{WideResidues, WordResidues};
 
     fn factor<R: Residues>(field: &R, f: &[R::Element]) -> Vec<(Polynomial<R>, usize)> {
@@ -286,5 +291,14 @@ mod tests {
         let factors = factor(&WordResidues::new(2), &f);
         let count = |degree: usize| factors.iter().filter(|f| f.0.len() == degree + 1).count();
         assert_eq!([1, 2, 4, 8].map(count), [2, 1, 3, 30]);
+    }
+
+    #[test]
+    fn a_high_multiplicity_stays_within_the_time_limit() {
+        let field = WordResidues::new(1_000_000_007);
+        let f = (0..11).fold(vec![1, 1], |f, _| poly::mul(&field, &f, &f).unwrap());
+        assert_too_slow(1.5 * gcd_mod_seconds(f.len(), 30), || {
+            square_free(&field, &f)
+        });
     }
 }

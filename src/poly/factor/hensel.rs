@@ -1,4 +1,7 @@
-//! Hensel's lifting of a factorization modulo p to one modulo p², p⁴, and so on.
+//! Hensel lifting of a factorization modulo p to one modulo p², p⁴, and so on (Zassenhaus 1969).
+//!
+//! If f = g·h + e, then g + (e/h mod g) divides f to twice the precision. A doubling takes three
+//! divisions of f by each factor.
 
 use num_bigint::{BigInt, BigUint};
 
@@ -13,11 +16,11 @@ use crate::runtime::fuel::Fuel;
 pub(super) struct Lifted<'a> {
     f: &'a [BigInt],
     pub ring: WideResidues,
-    pub factors: Vec<Local>,
+    pub factors: Vec<PadicFactor>,
 }
 
-/// A p-adic factor g.
-pub(super) struct Local {
+/// A factor g of f modulo the current power of p.
+pub(super) struct PadicFactor {
     pub factor: Vec<BigInt>,
     /// The inverse of f/g modulo g, which is right to half the precision.
     inverse: Vec<BigInt>,
@@ -27,16 +30,16 @@ impl<'a> Lifted<'a> {
     pub fn new(f: &'a [BigInt], field: &WordResidues, factors: &[Vec<u64>]) -> Result<Self> {
         let image = field.embed_all(f);
         let widen = |a: &[u64]| a.iter().map(|&c| c.into()).collect();
-        let local = |g: &Vec<u64>| {
+        let padic = |g: &Vec<u64>| {
             let cofactor = div_rem(field, &image, g)?.0;
             let [_, inverse, _] = extended_gcd_mod(field, &cofactor, g)?;
             let (factor, inverse) = (widen(g), widen(&inverse));
-            Ok(Local { factor, inverse })
+            Ok(PadicFactor { factor, inverse })
         };
         Ok(Self {
             f,
             ring: WideResidues::new(field.modulus()),
-            factors: factors.iter().map(local).collect::<Result<_>>()?,
+            factors: factors.iter().map(padic).collect::<Result<_>>()?,
         })
     }
 
@@ -45,13 +48,17 @@ impl<'a> Lifted<'a> {
         let ring = WideResidues::new(self.ring.modulus().pow(2));
         self.pay(&ring.modulus(), 3, fuel)?;
         let f = ring.embed_all(self.f);
-        for Local { factor, inverse } in &mut self.factors {
+        for PadicFactor { factor, inverse } in &mut self.factors {
             let reduce = |a: &[BigInt]| div_rem(&ring, a, factor).map(|(_, rest)| rest);
             let times = |a: &[BigInt], b: &[BigInt]| reduce(&poly::mul(&ring, a, b)?);
             let (cofactor, error) = div_rem(&ring, &f, factor)?;
-            let mut mend = vec![ring.small(2)];
-            poly::sub_assign(&ring, &mut mend, &times(inverse, &reduce(&cofactor)?)?);
-            *inverse = times(inverse, &mend)?;
+            let mut correction = vec![ring.small(2)];
+            poly::sub_assign(
+                &ring,
+                &mut correction,
+                &times(inverse, &reduce(&cofactor)?)?,
+            );
+            *inverse = times(inverse, &correction)?;
             // f = g·h + e = (g + δ)(h + …) modulo e², if δ·h = e modulo g.
             let step = times(inverse, &error)?;
             poly::add_assign(&ring, factor, &step);
@@ -64,7 +71,7 @@ impl<'a> Lifted<'a> {
     pub fn logarithmic_derivatives(&self, fuel: &mut Fuel) -> Result<Vec<Vec<BigInt>>> {
         self.pay(&self.ring.modulus(), 2, fuel)?;
         let (ring, f) = (&self.ring, self.ring.embed_all(self.f));
-        let one = |Local { factor, .. }: &Local| {
+        let one = |PadicFactor { factor, .. }: &PadicFactor| {
             let cofactor = div_rem(ring, &f, factor)?.0;
             poly::mul_low(ring, &cofactor, &derivative(ring, factor), f.len() - 1)
         };
@@ -73,7 +80,7 @@ impl<'a> Lifted<'a> {
 
     /// Pays for this many divisions of f by each factor; long ones are quasi-linear.
     fn pay(&self, modulus: &BigUint, divisions: usize, fuel: &mut Fuel) -> Result<()> {
-        let width = |local: &Local| (local.factor.len() + 3).min(48);
+        let width = |padic: &PadicFactor| (padic.factor.len() + 3).min(48);
         let products = self.f.len() * self.factors.iter().map(width).sum::<usize>();
         fuel.spend(cost::products(
             divisions * products,

@@ -1,4 +1,5 @@
-//! Van Hoeij's recombination: a lattice finds which p-adic factors make up each true one.
+//! Knapsack recombination: a lattice finds which p-adic factors make up each true one, in time
+//! polynomial in their number (van Hoeij 2002).
 //!
 //! For a true factor g, f·g′/g is the sum of f/(x − α) over its roots. Dividing from the top if
 //! |α| ≤ 1, and else from the bottom, shows that f/(x − α) has no coefficient past ‖f‖₁. So the
@@ -44,7 +45,8 @@ pub(super) fn recombine(
             }
             if classes.len() != tried && knapsack.is_solved_by(&classes, &columns) {
                 tried = classes.len();
-                // Each true factor is a union of classes, so classes that are factors are prime.
+                // Each true factor is a union of classes, so classes that are factors are
+                // irreducible.
                 if let Some(factors) = multiply_out(f, &lifted, &classes)? {
                     return Ok(factors);
                 }
@@ -57,15 +59,15 @@ pub(super) fn recombine(
     }
 }
 
-/// For each coefficient, that of each f·g′/g as a rounded share of the modulus.
+/// For each coefficient, that of each f·g′/g over the modulus, rounded to [`COLUMN_BITS`] bits.
 fn columns(lifted: &Lifted<'_>, fuel: &mut Fuel) -> Result<Vec<Vec<u32>>> {
     let derivatives = lifted.logarithmic_derivatives(fuel)?;
     let modulus = lifted.ring.modulus();
-    let share = |c: &BigInt| {
+    let leading_bits = |c: &BigInt| {
         let halves = (c.magnitude() << (COLUMN_BITS + 1)) / &modulus;
         halves.to_u64().unwrap_or_default().div_ceil(2) as u32
     };
-    let column = |j: usize| derivatives.iter().map(|d| share(&d[j])).collect();
+    let column = |j: usize| derivatives.iter().map(|d| leading_bits(&d[j])).collect();
     Ok((0..derivatives[0].len()).map(column).collect())
 }
 
@@ -109,8 +111,8 @@ impl Knapsack {
         }
     }
 
-    /// The most that a true factor's shares add up to: a half for each rounding, and one for
-    /// its true coefficient.
+    /// The most that a true factor's entries in a column add up to: a half for each rounding, and
+    /// one for its true coefficient.
     fn slack(&self) -> i64 {
         self.count.div_ceil(2) as i64 + 1
     }
@@ -133,12 +135,12 @@ impl Knapsack {
         (columns.iter()).all(|column| classes.iter().all(|class| solves(class, column)))
     }
 
-    /// Adds a column of shares modulo 2³², unless every row solves it already.
-    fn add_column(&mut self, shares: &[u32], fuel: &mut Fuel) -> Result<()> {
+    /// Adds a `column` modulo 2³², unless every row solves it already.
+    fn add_column(&mut self, column: &[u32], fuel: &mut Fuel) -> Result<()> {
         let rows = &mut self.lattice.rows;
         fuel.spend(WORD_OP * (20 * rows.len() * self.count) as f64)?;
         let entry = |row: &Vec<i64>| {
-            let pairs = row.iter().zip(shares);
+            let pairs = row.iter().zip(column);
             let terms = pairs.map(|(&a, &b)| ((a / self.weight) as u32).wrapping_mul(b));
             i64::from(terms.fold(0, u32::wrapping_add) as i32)
         };

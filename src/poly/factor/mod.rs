@@ -1,7 +1,8 @@
 //! Factoring monic polynomials over the integers.
 //!
-//! Gcds take out the cyclotomic and the repeated factors. The rest is factored modulo a prime,
-//! lifted, and recombined by lattice reduction, which takes no time exponential in the degree.
+//! Gcds take out the cyclotomic and the repeated factors. The rest is factored modulo a prime and
+//! lifted (Zassenhaus 1969), and recombined by lattice reduction, in polynomial time (van Hoeij
+//! 2002).
 
 pub(crate) mod finite_field;
 mod hensel;
@@ -22,11 +23,14 @@ use crate::runtime::cost::WORD_OP;
 use crate::runtime::error::Result;
 use crate::runtime::fuel::Fuel;
 
+/// The fixed budget of one factorization.
+const FUEL_SECONDS: f64 = 8e9 * WORD_OP;
 /// The most primes that are compared for the fewest factors.
 const PRIMES: usize = 5;
-/// So few factors modulo a prime recombine faster than another prime is tried.
+/// This many factors modulo a prime are recombined in less time than another prime takes.
 const FEW_FACTORS: usize = 24;
-/// With longer coefficients, lifting costs more than any prime that might spare it.
+/// With longer coefficients lifting is slow, so more primes are tried in case one shows
+/// irreducibility.
 const SHORT_BITS: u64 = 4096;
 
 /// An irreducible monic polynomial with its exponent.
@@ -41,7 +45,7 @@ pub(crate) struct Factor {
 /// The factors of a split polynomial: by degree and then by coefficients, the cyclotomic ones last.
 /// Past the fixed [`Fuel`], the error is of the kind `Limit`.
 pub(crate) fn factor(split: &CyclotomicSplit) -> Result<Vec<Factor>> {
-    let mut fuel = Fuel::new("factoring the characteristic polynomial", 8.0);
+    let mut fuel = Fuel::new("factoring the characteristic polynomial", FUEL_SECONDS);
     let mut factors = Vec::new();
     for (part, exponent) in square_free(&split.rest)? {
         let found = irreducibles(&part, &mut fuel)?.into_iter();
@@ -77,19 +81,20 @@ fn irreducibles(f: &[BigInt], fuel: &mut Fuel) -> Result<Vec<Vec<BigInt>>> {
 }
 
 /// Products of the factors of equal degree modulo a prime, with those degrees.
-type Parts = Vec<(Vec<u64>, usize)>;
+type DistinctDegree = Vec<(Vec<u64>, usize)>;
 
-fn count(parts: &Parts) -> usize {
+fn count(parts: &DistinctDegree) -> usize {
     let each = parts.iter().map(|(all, degree)| (all.len() - 1) / degree);
     each.sum()
 }
 
 /// A prime modulo which `f` is square-free and has few factors.
-fn best_prime(f: &[BigInt], fuel: &mut Fuel) -> Result<(WordResidues, Parts)> {
+fn best_prime(f: &[BigInt], fuel: &mut Fuel) -> Result<(WordResidues, DistinctDegree)> {
     let (len, bits) = (f.len() as f64, height(f));
     let enough = if bits > SHORT_BITS { 1 } else { FEW_FACTORS };
     let mut tried = Vec::new();
     for field in fields() {
+        // This also covers the equal-degree split and the start of the lifting.
         fuel.spend(WORD_OP * (len * (len * 400.0 + bits as f64 / 16.0)))?;
         let image = field.embed_all(f);
         if gcd_mod(&field, &image, &derivative(&field, &image))?.len() == 1 {
@@ -111,6 +116,7 @@ mod tests {
     use crate::poly;
     use crate::poly::samples::{integers, product, random};
     use crate::ring::Integers;
+    use crate::ring::tests::assert_too_slow;
 
     fn assert_factors(mut planted: Vec<Vec<BigInt>>) {
         let whole = product(&planted.iter().map(Vec::as_slice).collect::<Vec<_>>());
@@ -178,5 +184,12 @@ mod tests {
         let pair = [[2, 3, 5, 7, 11], [2, 3, 5, 7, 13]];
         assert_factors(pair.map(|primes| swinnerton_dyer(&primes)).into());
         assert_factors((0..30).map(|k| integers(&[-2 - 4 * k, 0, 1])).collect());
+    }
+
+    #[test]
+    fn factoring_stays_within_the_time_limit() {
+        let f = eisenstein(&mut fastrand::Rng::with_seed(5), 500, 4);
+        let split = cyclotomic::split(&f).unwrap();
+        assert_too_slow(0.05, || factor(&split));
     }
 }

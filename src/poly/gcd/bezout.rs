@@ -1,10 +1,13 @@
-//! Bézout's identity for coprime polynomials over the integers.
+//! Bézout's identity u·a + v·b = d for coprime polynomials over the integers.
+//!
+//! u/d and v/d come from extended gcds modulo primes, by rational reconstruction (Wang 1981), and
+//! are confirmed by multiplying out. That takes about one modular gcd for each 31 bits of d.
 
 use num_bigint::BigInt;
 use num_traits::Zero;
 
 use super::euclid::extended_gcd_mod;
-use super::integer::{admit_primes, gcd};
+use super::integer::{admit_gcds, gcd};
 use crate::integer::crt::{IncrementalCrt, fields, out_of_primes};
 use crate::poly;
 use crate::poly::primitive;
@@ -15,15 +18,15 @@ use crate::runtime::error::{Error, Result};
 /// If `a` or `b` is monic, higher degrees would give no smaller d.
 ///
 /// The two must be nonzero, with no common root. d may be as large as their resultant, and the
-/// cost is admitted as that shows.
+/// cost is admitted as the primes are used.
 pub(crate) fn bezout(a: &[BigInt], b: &[BigInt]) -> Result<(Vec<BigInt>, Vec<BigInt>, BigInt)> {
     let (Some(a_top), Some(b_top)) = (a.last(), b.last()) else {
         return Err(not_coprime());
     };
     let lucky = fields().filter(|field| field.embed(a_top) != 0 && field.embed(b_top) != 0);
-    let (mut lift, mut next_try) = (IncrementalCrt::new(a.len() + b.len()), 0);
+    let (mut crt, mut next_try) = (IncrementalCrt::new(a.len() + b.len()), 0);
     for (used, field) in lucky.enumerate() {
-        admit_primes(used + 1, a, b)?;
+        admit_gcds(used + 1, a, b)?;
         let [g, mut u, v] = extended_gcd_mod(&field, &field.embed_all(a), &field.embed_all(b))?;
         if g.len() > 1 {
             if gcd(a, b)?[0].len() > 1 {
@@ -32,12 +35,12 @@ pub(crate) fn bezout(a: &[BigInt], b: &[BigInt]) -> Result<(Vec<BigInt>, Vec<Big
             continue;
         }
         u.resize(b.len(), 0);
-        lift.push(&field, &[u, v].concat());
+        crt.push(&field, &[u, v].concat());
         if used < next_try {
             continue;
         }
         next_try = used + used / 4;
-        let Some((mut all, d)) = lift.fractions() else {
+        let Some((mut all, d)) = crt.fractions() else {
             continue;
         };
         all.push(d);

@@ -1,26 +1,35 @@
-//! Euclid's algorithm for polynomials modulo a prime, in quasi-linear time by the half-gcd.
+//! Euclid's algorithm for polynomials modulo a prime, by the half-gcd (Moenck 1973).
+//!
+//! The top 2k + 1 coefficients of a pair fix the steps that lower its degree by k. Those steps are
+//! found recursively and applied as one 2×2 matrix, in O(M(n)·log n) for degree n.
 
 use crate::poly;
 use crate::poly::Polynomial;
 use crate::poly::division::{div_rem, leading_inverse, monic};
-use crate::ring::{Residues, Term};
-use crate::runtime::cost::Cost;
+use crate::ring::{Residues, Term, cost};
+use crate::runtime::cost::{Cost, WORD_OP};
 use crate::runtime::error::Result;
 use crate::runtime::progress;
 
 /// Below this degree, single steps beat the half-gcd.
 const HALF_GCD_DEGREE: usize = 96;
 
-/// Two consecutive remainders, or their multipliers: a column that Euclid's steps act on.
+/// Two consecutive remainders, or their cofactors: a column that Euclid's steps act on.
 pub(crate) type Pair<R> = [Polynomial<R>; 2];
 
-/// The cost of a gcd of this degree modulo a word-size prime, when no step is lucky.
+/// The cost of a gcd of this degree modulo a word-size prime, when each step lowers it by 1.
 pub(crate) fn gcd_mod_cost(degree: usize) -> Cost {
     let n = degree as f64 + 2.0;
     Cost {
         bytes: 200.0 * n,
-        seconds: 25e-9 * n * libm::log2(n).powi(2),
+        seconds: 25.0 * WORD_OP * n * libm::log2(n).powi(2),
     }
+}
+
+/// The time of such a gcd modulo a prime of any number of `bits`.
+pub(crate) fn gcd_mod_seconds(degree: usize, bits: u64) -> f64 {
+    let n = degree as f64 + 2.0;
+    4.0 * libm::log2(n) * cost::polynomial_product(n, bits as f64)
 }
 
 /// The monic gcd modulo a prime; that of two zeros is zero.
@@ -67,13 +76,13 @@ pub(crate) fn half_gcd<R: Residues>(
         let degree = pair[0].len().saturating_sub(1);
         if degree >= HALF_GCD_DEGREE && pair[1].len() <= pair[0].len() {
             progress::checkpoint()?;
-            let reach = match degree - len {
+            let k = match degree - len {
                 wanted if 2 * wanted < degree => wanted,
                 _ if len <= 1 => (degree - 1) / 2,
                 _ => degree / 4,
             };
-            if pair[1].len() > degree - reach {
-                leap(ring, pair, reach, columns)?;
+            if pair[1].len() > degree - k {
+                apply_top_steps(ring, pair, k, columns)?;
             }
             if pair[1].len() <= len {
                 break;
@@ -95,18 +104,18 @@ fn step<R: Residues>(ring: &R, pair: &mut Pair<R>, columns: &mut [Pair<R>]) -> R
     Ok(())
 }
 
-/// Takes all steps whose divisors lie within `reach` of the top degree. Their multipliers have
-/// degree `reach` at most, so only the top 2·`reach` + 1 coefficients bear on their quotients.
-fn leap<R: Residues>(
+/// Takes all steps whose divisors lie within `k` of the top degree. Their cofactors have
+/// degree `k` at most, so only the top 2·`k` + 1 coefficients bear on their quotients.
+fn apply_top_steps<R: Residues>(
     ring: &R,
     pair: &mut Pair<R>,
-    reach: usize,
+    k: usize,
     columns: &mut [Pair<R>],
 ) -> Result<()> {
-    let shift = pair[0].len() - 1 - 2 * reach;
+    let shift = pair[0].len() - 1 - 2 * k;
     let mut top = pair.each_mut().map(|a| a.split_off(shift));
     let mut steps = identity(ring);
-    half_gcd(ring, &mut top, reach, &mut steps)?;
+    half_gcd(ring, &mut top, k, &mut steps)?;
     apply(ring, &steps, std::slice::from_mut(pair))?;
     for (low, high) in pair.iter_mut().zip(&top) {
         low.resize(low.len().max(shift + high.len()), ring.zero());

@@ -1,4 +1,6 @@
-//! Yun's square-free decomposition over the integers.
+//! Square-free decomposition over the integers: a = ∏ gₘᵐ, from gcd(a, a′) = ∏ gₘᵐ⁻¹.
+//!
+//! All gcds after the first cost about as much together as that one (Yun 1976).
 
 use num_bigint::BigInt;
 

@@ -1,10 +1,14 @@
-//! The shortest recurrence that fits some integers: found modulo primes, and confirmed exactly.
+//! The minimal recurrence of a list of integers.
+//!
+//! It is found modulo primes by [`pade`], lifted by Chinese remaindering, and confirmed exactly:
+//! one modular gcd for each word of its coefficients (von zur Gathen and Gerhard 1999, chapters 5
+//! and 12).
 
 use num_bigint::BigInt;
 use num_traits::{One, Zero};
 
 use super::pade;
-use crate::integer::crt::{IncrementalCrt, fields, out_of_primes};
+use crate::integer::crt::{IncrementalCrt, admit_primes, fields, out_of_primes};
 use crate::integer::diophantine;
 use crate::integer::diophantine::Solution;
 use crate::integer::norms::height;
@@ -12,14 +16,12 @@ use crate::poly;
 use crate::poly::gcd::gcd_mod_cost;
 use crate::poly::primitive;
 use crate::ring::{Integers, Ring, cost};
-use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
-use crate::runtime::progress;
 
-/// With far more unknowns than equations, twice as many and these are tried first.
+/// With far more unknowns than equations, only 2·equations + this many are tried first.
 const EXTRA_UNKNOWNS: usize = 8;
 
-/// What is known of the shortest recurrence with rational coefficients.
+/// What is known of the minimal recurrence with rational coefficients.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Fit {
     /// Its signature.
@@ -30,18 +32,20 @@ pub(crate) enum Fit {
     TooLong(usize),
 }
 
-/// The shortest recurrence that gives all `terms` after its initial ones, unless its order is
+/// The minimal recurrence that gives all `terms` after its initial ones, unless its order is
 /// seen to be past `max_order`. The cost is admitted.
 ///
 /// A recurrence over the integers holds modulo every prime, so no prime shows a higher order than
-/// it has. A confirmed recurrence of an order that some prime showed is therefore shortest.
+/// it has. A confirmed recurrence of an order that some prime showed is therefore minimal.
 pub(crate) fn minimal_recurrence(terms: &[BigInt], max_order: usize) -> Result<Fit> {
-    let (mut lift, mut order, mut next_try) = (IncrementalCrt::new(1), 0, 0);
+    let (mut crt, mut order, mut next_try) = (IncrementalCrt::new(1), 0, 0);
     for (used, field) in (1usize..).zip(fields()) {
-        admit(terms, order, used)?;
+        admit_primes(used, gcd_mod_cost(terms.len()), &[terms], order, &|| {
+            subject(terms)
+        })?;
         let image = pade::minimal_denominator(&field, &field.embed_all(terms))?;
         if image.len() > order + 1 {
-            (lift, order) = (IncrementalCrt::new(image.len()), image.len() - 1);
+            (crt, order) = (IncrementalCrt::new(image.len()), image.len() - 1);
         } else if image.len() <= order {
             continue;
         }
@@ -56,12 +60,12 @@ pub(crate) fn minimal_recurrence(terms: &[BigInt], max_order: usize) -> Result<F
             }
         }
         // With twice as many terms as its order, the recurrence is unique.
-        lift.push(&field, &image);
-        let candidate = if lift.is_settled() {
-            lift.values().to_vec()
+        crt.push(&field, &image);
+        let candidate = if crt.is_settled() {
+            crt.values().to_vec()
         } else if used >= next_try {
             next_try = 2 * used;
-            lift.fractions().unwrap_or_default().0
+            crt.fractions().unwrap_or_default().0
         } else {
             continue;
         };
@@ -74,21 +78,6 @@ pub(crate) fn minimal_recurrence(terms: &[BigInt], max_order: usize) -> Result<F
         }
     }
     Err(out_of_primes())
-}
-
-/// Admits the primes up to twice the `used` ones, whenever their count has doubled.
-fn admit(terms: &[BigInt], order: usize, used: usize) -> Result<()> {
-    if used.is_power_of_two() {
-        let (primes, each) = ((2 * used - 1) as f64, gcd_mod_cost(terms.len()));
-        let words = terms.iter().map(|term| term.bits() / 64).sum::<u64>() as f64;
-        let lifted = primes * order as f64;
-        let cost = Cost {
-            bytes: each.bytes + 24.0 * lifted,
-            seconds: primes * (each.seconds + 4e-9 * (words + lifted)),
-        };
-        cost.admit(|| subject(terms))?;
-    }
-    progress::checkpoint()
 }
 
 fn subject(terms: &[BigInt]) -> String {

@@ -1,10 +1,10 @@
-//! The shortest recurrence that fits some terms modulo any m, which need not be factored.
+//! The minimal recurrence of n terms modulo any m, which need not be factored, in O(n²) products.
 //!
-//! This is Reeds and Sloane's algorithm for a prime power, with two changes. Of their one relation
-//! for each valuation, only those are kept that are no multiples of a better one, so a high power
-//! costs little more than a prime. And m is treated as a prime power until two of its divisors
-//! turn up of which neither divides the other; these split it. While all discrepancies are units,
-//! what is left is the algorithm of Berlekamp and Massey.
+//! This is Reeds and Sloane's algorithm (1985) for a prime power, with two changes. They keep one
+//! connection polynomial for each valuation; here those that are multiples of a better one are
+//! dropped, so a high power costs little more than a prime. And m is treated as a prime power until
+//! two of its divisors turn up of which neither divides the other; these split it. While all
+//! discrepancies are units, this is the Berlekamp–Massey algorithm (Massey 1969).
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -17,8 +17,8 @@ use crate::ring::{Residues, with_residues};
 use crate::runtime::error::Result;
 use crate::runtime::progress;
 
-/// 1 − c₁x − … − cₗxˡ for a shortest recurrence that gives all `terms` after the first l. It has
-/// l + 1 coefficients, of which the last may be zero. Quadratic time.
+/// 1 − c₁x − … − cₗxˡ for a minimal recurrence that gives all `terms` after the first l. It has
+/// l + 1 coefficients, of which the last may be zero.
 pub(crate) fn minimal_denominator<R: Residues>(
     ring: &R,
     terms: &[R::Element],
@@ -29,12 +29,12 @@ pub(crate) fn minimal_denominator<R: Residues>(
     while let Some(part) = parts.pop() {
         let outcome = with_residues!(&part, |ring| search(&ring, &terms))?;
         match outcome {
-            Err(Divisor(divisor)) => {
+            Err(Split(divisor)) => {
                 let prime_to_it = without_primes_of(divisor, &part);
                 parts.extend([&part / &prime_to_it, prime_to_it]);
             }
             Ok(denominator) => {
-                // A recurrence stays true when zeros lengthen it.
+                // Chinese remaindering. A recurrence stays true when zeros lengthen it.
                 let weight = solved.modinv(&part).unwrap_or_default() * &solved;
                 let mut gap = ring.embed_all(&denominator);
                 poly::sub_assign(ring, &mut gap, &joined);
@@ -48,8 +48,9 @@ pub(crate) fn minimal_denominator<R: Residues>(
 }
 
 /// A divisor of the modulus that has some of its primes, and not all.
-struct Divisor(BigUint);
+struct Split(BigUint);
 
+/// The largest divisor of `modulus` that is coprime to `divisor`, which divides it.
 fn without_primes_of(mut divisor: BigUint, modulus: &BigUint) -> BigUint {
     let mut rest = modulus.clone();
     while !divisor.is_one() {
@@ -59,15 +60,17 @@ fn without_primes_of(mut divisor: BigUint, modulus: &BigUint) -> BigUint {
     rest
 }
 
-/// A polynomial whose product with the terms so far vanishes from position `length` on.
-struct Relation<R: Residues> {
+/// A connection polynomial: one whose product with the terms so far vanishes from position `length`
+/// on.
+struct Connection<R: Residues> {
     coefficients: Polynomial<R>,
     length: usize,
     /// The gcd of the constant term and the modulus. If that is 1, so is the constant term.
     constant: BigUint,
 }
 
-/// A relation that failed. Shifted along, it cancels any multiple of its discrepancy.
+/// A connection polynomial with a nonzero discrepancy. Shifted along, it cancels any multiple of
+/// its discrepancy.
 struct Failure<R: Residues> {
     coefficients: Polynomial<R>,
     length: usize,
@@ -84,14 +87,14 @@ impl<R: Residues> Failure<R> {
     }
 }
 
-fn search<R: Residues>(ring: &R, terms: &[BigInt]) -> Result<Result<Vec<BigInt>, Divisor>> {
+fn search<R: Residues>(ring: &R, terms: &[BigInt]) -> Result<Result<Vec<BigInt>, Split>> {
     let terms = ring.embed_all(terms);
-    let mut relations = vec![Relation {
+    let mut connections = vec![Connection {
         coefficients: vec![ring.one()],
         length: 0,
         constant: BigUint::one(),
     }];
-    // Any discrepancy can be left to the initial terms.
+    // The trivial failure: any term can be made an initial term, by lengthening the recurrence.
     let mut failures = vec![Failure {
         coefficients: Vec::new(),
         length: 1,
@@ -101,103 +104,86 @@ fn search<R: Residues>(ring: &R, terms: &[BigInt]) -> Result<Result<Vec<BigInt>,
     }];
     for position in 0..terms.len() {
         progress::checkpoint()?;
-        match advance(ring, &terms[..=position], relations, failures) {
-            Ok(next) => (relations, failures) = next,
+        match advance(ring, &terms[..=position], connections, failures) {
+            Ok(next) => (connections, failures) = next,
             Err(divisor) => return Ok(Err(divisor)),
         }
     }
-    let recurrence = relations
+    let recurrence = connections
         .iter()
-        .filter(|relation| relation.constant.is_one());
-    let padded = recurrence.flat_map(|relation| {
-        let lifted = relation.coefficients.iter().map(|c| ring.lift(c).into());
+        .filter(|connection| connection.constant.is_one());
+    let padded = recurrence.flat_map(|connection| {
+        let lifted = connection.coefficients.iter().map(|c| ring.lift(c).into());
         lifted
             .chain(std::iter::repeat(BigInt::ZERO))
-            .take(relation.length + 1)
+            .take(connection.length + 1)
     });
     Ok(Ok(padded.collect()))
 }
 
-/// The best relations and failures once the last of `terms` is taken in.
+/// The best connections and failures once the last of `terms` is taken in.
 #[expect(clippy::type_complexity, reason = "the state, as it was passed")]
 fn advance<R: Residues>(
     ring: &R,
     terms: &[R::Element],
-    relations: Vec<Relation<R>>,
+    connections: Vec<Connection<R>>,
     mut failures: Vec<Failure<R>>,
-) -> Result<(Vec<Relation<R>>, Vec<Failure<R>>), Divisor> {
+) -> Result<(Vec<Connection<R>>, Vec<Failure<R>>), Split> {
     let (position, modulus) = (terms.len() - 1, ring.modulus());
-    let discrepancy = |relation: &Relation<R>| {
-        let value = ring.lift(&ring.dot(relation.coefficients.iter().zip(terms.iter().rev())));
+    let discrepancy = |connection: &Connection<R>| {
+        let value = ring.lift(&ring.dot(connection.coefficients.iter().zip(terms.iter().rev())));
         (value.gcd(&modulus), value)
     };
-    let discrepancies: Vec<_> = relations.iter().map(discrepancy).collect();
+    let discrepancies: Vec<_> = connections.iter().map(discrepancy).collect();
 
-    // Each relation, scaled until a failure can cancel its discrepancy, or until there is none.
-    let mut plans = Vec::new();
-    for (relation, (divisor, value)) in relations.iter().zip(&discrepancies) {
+    // Each connection, scaled until a failure can cancel its discrepancy, or until there is none.
+    let mut updates = Vec::new();
+    for (connection, (divisor, value)) in connections.iter().zip(&discrepancies) {
         for failure in std::iter::once(None).chain(failures.iter().map(Some)) {
             let needed = failure.map_or(&modulus, |failure| &failure.divisor);
             let scale = needed / needed.gcd(divisor);
-            let length = relation
+            let length = connection
                 .length
                 .max(failure.map_or(0, |f| f.length_at(position)));
-            let constant = &scale * &relation.constant;
+            let constant = &scale * &connection.constant;
             let ideal = constant.gcd(&modulus);
             if ideal != modulus || modulus.is_one() {
-                plans.push((length, ideal, (relation, value, scale, failure)));
+                updates.push((length, ideal, (connection, value, scale, failure)));
             }
         }
     }
-    let carry_out = |(length, constant, (relation, value, scale, failure)): Ranked<Plan<'_, R>>| {
+    let apply = |(length, constant, update): Ranked<Update<'_, R>>| {
+        let (connection, value, scale, failure) = update;
+        let embed = |value: BigUint| ring.embed(&value.into());
         let mut coefficients = match scale.is_one() {
-            true => relation.coefficients.clone(),
-            false => poly::scale(
-                ring,
-                &relation.coefficients,
-                &ring.embed(&scale.clone().into()),
-            ),
+            true => connection.coefficients.clone(),
+            false => poly::scale(ring, &connection.coefficients, &embed(scale.clone())),
         };
         if let Some(failure) = failure {
-            let times = ring.embed(&(value * scale / &failure.divisor).into());
-            let (times, shift) = (
-                ring.mul(&times, &failure.multiplier),
-                position - failure.position,
-            );
-            coefficients.resize(
-                coefficients.len().max(shift + failure.coefficients.len()),
-                ring.zero(),
-            );
-            subtract_multiple(
-                ring,
-                &mut coefficients[shift..],
-                &times,
-                &failure.coefficients,
-            );
+            let times = embed(value * scale / &failure.divisor);
+            let times = ring.mul(&times, &failure.multiplier);
+            let (shift, old) = (position - failure.position, &failure.coefficients);
+            coefficients.resize(coefficients.len().max(shift + old.len()), ring.zero());
+            subtract_multiple(ring, &mut coefficients[shift..], &times, old);
         }
-        Relation {
+        Connection {
             coefficients,
             length,
             constant,
         }
     };
-    let next = best(plans)?.into_iter().map(carry_out).collect();
+    let next = best(updates)?.into_iter().map(apply).collect();
 
-    for (relation, (divisor, value)) in relations.into_iter().zip(discrepancies) {
-        let outdone = |f: &Failure<R>| {
-            f.length_at(position) <= relation.length && divisor.is_multiple_of(&f.divisor)
+    for (connection, (divisor, value)) in connections.into_iter().zip(discrepancies) {
+        let dominates = |f: &Failure<R>| {
+            f.length_at(position) <= connection.length && divisor.is_multiple_of(&f.divisor)
         };
-        if divisor != modulus && !failures.iter().any(outdone) {
+        if divisor != modulus && !failures.iter().any(dominates) {
             let inverse = (value / &divisor).modinv(&(&modulus / &divisor));
             let multiplier = ring.embed(&inverse.unwrap_or_default().into());
-            let Relation {
-                coefficients,
-                length,
-                ..
-            } = relation;
             failures.push(Failure {
-                coefficients,
-                length,
+                coefficients: connection.coefficients,
+                length: connection.length,
                 position,
                 divisor,
                 multiplier,
@@ -211,9 +197,9 @@ fn advance<R: Residues>(
     Ok((next, failures.collect()))
 }
 
-/// A relation, its discrepancy, what to scale it by, and the failure that then cancels it.
-type Plan<'a, R> = (
-    &'a Relation<R>,
+/// A connection, its discrepancy, what to scale it by, and the failure that then cancels it.
+type Update<'a, R> = (
+    &'a Connection<R>,
     &'a BigUint,
     BigUint,
     Option<&'a Failure<R>>,
@@ -222,14 +208,14 @@ type Plan<'a, R> = (
 type Ranked<T> = (usize, BigUint, T);
 
 /// Drops each item for which another is no longer, and has a divisor of its divisor.
-fn best<T>(mut items: Vec<Ranked<T>>) -> Result<Vec<Ranked<T>>, Divisor> {
+fn best<T>(mut items: Vec<Ranked<T>>) -> Result<Vec<Ranked<T>>, Split> {
     items.sort_by(|a, b| (a.0, &a.1).cmp(&(b.0, &b.1)));
     let mut kept: Vec<Ranked<T>> = Vec::new();
     for item in items {
         match kept.last() {
             Some((_, last, _)) if item.1.is_multiple_of(last) => {}
             Some((_, last, _)) if !last.is_multiple_of(&item.1) => {
-                return Err(Divisor(last / last.gcd(&item.1)));
+                return Err(Split(last / last.gcd(&item.1)));
             }
             _ => kept.push(item),
         }

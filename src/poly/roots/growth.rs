@@ -1,17 +1,22 @@
-//! How fast the terms of a recurrence grow: the largest modulus ρ of its polynomial's roots.
+//! How fast the terms of a recurrence grow: an estimate of ρ, the largest modulus of a root.
 //!
-//! Only logarithms are floats. The polynomial stays exact, so repeated and clustered roots, which
-//! defeat floating point, do no harm.
+//! Each squaring of the roots (Graeffe 1837) costs a product, and halves the gap between the bounds
+//! on log ρ that the coefficients give. For a large polynomial ρ is read from the power sums
+//! instead: Σ αʲ grows like ρʲ (Bernoulli 1728). The polynomial stays exact and only logarithms are
+//! floats, so repeated and clustered roots do no harm.
 
 use num_bigint::BigInt;
-use num_integer::Integer;
-use num_traits::{Signed, Zero};
 
+use super::bounds::{
+    SQUARING_SECONDS_PER_BIT, attains_cauchy_bound, deflate, graeffe_step, log2_lower_bound, terms,
+};
 use crate::integer::norms::log2;
 use crate::poly;
+use crate::poly::series::integer_series_seconds;
 use crate::poly::{derivative, divide_series};
-use crate::ring::{Integers, Ring, Term};
+use crate::ring::Integers;
 use crate::runtime::error::Result;
+use crate::runtime::fuel::Fuel;
 
 /// The search ends when the upper bound is within this factor of the lower.
 const TOLERANCE: f64 = 1.008;
@@ -19,9 +24,9 @@ const TOLERANCE: f64 = 1.008;
 const ROUNDING: f64 = 1.0 + 1e-7;
 /// Roots are squared for the sake of a proven bound while the polynomial has at most these bits.
 const PROOF_BITS: u64 = 1 << 16;
-/// Power sums of this many bits show their growth to within the tolerance, if few roots tie.
+/// Power sums of this many bits show their growth to within the tolerance, if few roots share ρ.
 const SAMPLE_BITS: f64 = 1024.0;
-/// As [`SAMPLE_BITS`], if all roots tie.
+/// As [`SAMPLE_BITS`], if all roots have modulus ρ.
 const TIED_SAMPLE_BITS: f64 = 4096.0;
 /// The bits of all power sums together stay near this, which costs accuracy at a high degree.
 const WORK_BITS: f64 = (1u64 << 25) as f64;
@@ -29,34 +34,31 @@ const WORK_BITS: f64 = (1u64 << 25) as f64;
 const MAX_SQUARINGS: u32 = 40;
 
 /// log₂ ρ for a monic polynomial, from above and to about 1%; near 0 if no root is outside the
-/// unit circle. It sizes work, and no digit rests on it.
+/// unit circle. It sizes work, and no digit rests on it. The cost is admitted.
 ///
 /// The bound is proven if the coefficients after the first have one sign, also after x → −x, or
 /// if the polynomial is small. Otherwise it is read from exact power sums of the roots, with a
 /// margin that widens past degree 30,000.
 pub(crate) fn log2_radius(monic: &[BigInt]) -> Result<f64> {
-    let exponents = (1..monic.len()).filter(|&j| !monic[monic.len() - 1 - j].is_zero());
-    let (stride, degree) = exponents.fold((0, 0), |(stride, _), j| (j.gcd(&stride), j));
-    if degree == 0 {
-        return Ok(0.0);
-    }
     // q = ∏(1 − αx), where α runs over the `power`-th powers of the nonzero roots.
-    let falling = monic.iter().rev().take(degree + 1).step_by(stride);
-    let mut q: Vec<BigInt> = falling.cloned().collect();
+    let Some((mut q, stride)) = deflate(&poly::reversed(monic)) else {
+        return Ok(0.0);
+    };
+    let fuel = &mut Fuel::new("estimating the growth rate", f64::INFINITY);
     let mut power = stride as f64;
     let (mut lower, mut upper) = (0.0, f64::INFINITY);
     let mut planned = 0;
     for _ in 0..MAX_SQUARINGS {
-        let logs = logarithms(&q);
+        let logs: Vec<_> = terms(&q).map(|(j, c)| (j as f64, log2(c))).collect();
         upper = upper.min(cauchy_bound(&logs) / power);
-        lower = binomial_bound(&logs, q.len() - 1).max(lower * power) / power;
+        lower = log2_lower_bound(&q, 0).max(lower * power) / power;
         if upper <= lower * TOLERANCE || attains_cauchy_bound(&q) {
             break;
         }
         if planned > 0 {
             planned -= 1;
         } else if q.iter().map(|c| c.bits() + 16).sum::<u64>() > PROOF_BITS {
-            let (rate, bits) = sample(&q, &logs)?;
+            let (rate, bits) = sample(&q, &logs, upper * power, fuel)?;
             let affordable = TIED_SAMPLE_BITS.min(WORK_BITS / q.len() as f64);
             if 2.0 * bits > affordable {
                 upper = upper.min(rate / power);
@@ -64,19 +66,15 @@ pub(crate) fn log2_radius(monic: &[BigInt]) -> Result<f64> {
             }
             planned = (libm::log2(affordable / bits) as u32).saturating_sub(1);
         }
-        q = with_squared_roots(&q)?;
+        let bits: u64 = q.iter().map(BigInt::bits).sum();
+        fuel.spend(bits as f64 * SQUARING_SECONDS_PER_BIT)?;
+        q = poly::trimmed(&Integers, graeffe_step(&q)?);
         power *= 2.0;
     }
     Ok(upper * ROUNDING)
 }
 
-/// (j, log₂|qⱼ|) for the nonzero coefficients after the first.
-fn logarithms(q: &[BigInt]) -> Vec<(f64, f64)> {
-    let nonzero = q.iter().enumerate().skip(1).filter(|(_, c)| !c.is_zero());
-    nonzero.map(|(j, c)| (j as f64, log2(c))).collect()
-}
-
-/// log₂ of the r with Σ|qⱼ|/rʲ = 1, which no root exceeds.
+/// log₂ of the r with Σ|qⱼ|/rʲ = 1, which no root exceeds. `logs` holds each (j, log₂|qⱼ|).
 fn cauchy_bound(logs: &[(f64, f64)]) -> f64 {
     // The logarithm of the sum is convex and falling, so Newton's method climbs to its zero.
     let mut rate = logs.iter().map(|(j, log)| log / j).fold(0.0, f64::max);
@@ -95,42 +93,21 @@ fn cauchy_bound(logs: &[(f64, f64)]) -> f64 {
     }
 }
 
-/// A lower bound of log₂ ρ, from |qⱼ| ≤ C(n, j)·ρʲ ≤ (e·n·ρ/j)ʲ.
-fn binomial_bound(logs: &[(f64, f64)], degree: usize) -> f64 {
-    let spread = std::f64::consts::E * degree as f64;
-    let bounds = logs.iter().map(|(j, log)| log / j - libm::log2(spread / j));
-    bounds.fold(0.0, f64::max)
-}
-
-/// Whether Cauchy's r, or −r, is itself a root.
-fn attains_cauchy_bound(q: &[BigInt]) -> bool {
-    let signs = || q.iter().enumerate().skip(1).filter(|(_, c)| !c.is_zero());
-    signs().all(|(_, c)| c.is_negative()) || signs().all(|(j, c)| c.is_negative() == (j % 2 == 0))
-}
-
-/// Graeffe's step: q(x)·q(−x), as a polynomial in x².
-fn with_squared_roots(q: &[BigInt]) -> Result<Vec<BigInt>> {
-    let [even, odd] = [q, &q[1..]].map(|part| part.iter().step_by(2).cloned().collect::<Vec<_>>());
-    let form = vec![Term::new(1, 0, 0), Term::new(-1, 1, 1).times_x()];
-    let squared = Integers
-        .polynomial_forms(&[&even, &odd], &[form])?
-        .remove(0);
-    Ok(poly::trimmed(&Integers, squared))
-}
-
 /// An estimate of log₂ ρ from above, and the bits of the power sums that it was read from.
+/// `rate` is an earlier estimate, which prices the first run.
 ///
-/// The mean square of sⱼ/ρʲ over a long run of j is at least 1, whatever the ties and the
-/// multiplicities. A run is long if it is as long as the degree, or if the coefficients beyond
-/// it are too small to move the largest root.
-fn sample(q: &[BigInt], logs: &[(f64, f64)]) -> Result<(f64, f64)> {
-    let (slope, full) = (derivative(&Integers, q), 2 * q.len());
+/// The mean square of sⱼ/ρʲ over a long run of j is at least 1, whatever the arguments and the
+/// multiplicities of the roots. A run is long if it is as long as the degree, or if the
+/// coefficients beyond it are too small to move the largest root.
+fn sample(q: &[BigInt], logs: &[(f64, f64)], mut rate: f64, fuel: &mut Fuel) -> Result<(f64, f64)> {
+    let (derivative, full) = (derivative(&Integers, q), 2 * q.len());
     let mut len = full.min(16);
     loop {
-        let sums = divide_series(&Integers, &slope, q, len)?;
+        fuel.spend(integer_series_seconds(q, len, rate * len as f64))?;
+        let sums = divide_series(&Integers, &derivative, q, len)?;
         let run = sums.iter().zip(1u32..).skip(len / 2);
         let rates = run.map(|(sum, j)| (sum.bits() + 2) as f64 / f64::from(j));
-        let rate = rates.fold(0.0, f64::max);
+        rate = rates.fold(0.0, f64::max);
         let bits = rate * len as f64;
         let mut beyond = logs.iter().filter(|(j, _)| 2.0 * j > len as f64);
         if len == full || (bits >= SAMPLE_BITS && beyond.all(|(j, log)| log + 64.0 < j * rate)) {
@@ -144,7 +121,8 @@ fn sample(q: &[BigInt], logs: &[(f64, f64)]) -> Result<(f64, f64)> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::poly::samples::{integers, product};
+    use crate::poly::samples::{integers, product, random};
+    use crate::ring::tests::assert_too_slow;
 
     fn assert_close(monic: &[BigInt], truth: f64) {
         let found = log2_radius(monic).unwrap();
@@ -210,5 +188,12 @@ mod tests {
         for monic in [&[1][..], &[0, 0, 1], &[-1, 1], &[1, 1, 1], &[1, -2, 1]] {
             assert!(log2_radius(&integers(monic)).unwrap() < 1e-9);
         }
+    }
+
+    #[test]
+    fn an_estimate_stays_within_the_time_limit() {
+        let mut monic = random(&mut fastrand::Rng::with_seed(8), 3000, 8);
+        monic.push(1.into());
+        assert_too_slow(1e-4, || log2_radius(&monic));
     }
 }

@@ -1,4 +1,5 @@
 //! The largest modulus of a root: estimated, or proven.
 
+mod bounds;
 pub(crate) mod growth;
 pub(crate) mod radius;

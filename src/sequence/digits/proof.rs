@@ -10,7 +10,7 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::cell::Cell;
 use super::part::Part;
-use crate::ring::{Ball, Balls, Decimal, Decimals, Interval, Ring, Semiring, WordResidues};
+use crate::ring::{Ball, Balls, Decimal, Decimals, Interval, Ring, Semiring, WordResidues, cost};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::format;
@@ -122,6 +122,7 @@ impl<'a> Proof<'a> {
         let mut reached = 0.0;
         let exact = loop {
             self.parts.retain(|part| part.order() > 0);
+            self.pay_for_conversion()?;
             if self.loss.is_none() {
                 // The trial that finds the loss may itself cost more than the exact value.
                 if let Some(exact) = (self.shortcut)(self.cost(count).seconds)? {
@@ -179,6 +180,16 @@ impl<'a> Proof<'a> {
                 format::roughly(f64::ceil(reached))
             ))
         })
+    }
+
+    /// Each try converts the coefficients to decimal. That counts against the time limit, and
+    /// leaves the fixed budget to the precision.
+    fn pay_for_conversion(&mut self) -> Result<()> {
+        let fractions = self.parts.iter().map(|part| &part.fraction);
+        let all = fractions.flat_map(|f| f.numerator.iter().chain(&f.denominator));
+        let seconds: f64 = all.map(|c| cost::radix_conversion(c.bits() as f64)).sum();
+        self.fuel.top_up(self.fuel.left() + seconds);
+        self.fuel.affords(seconds).map(drop)
     }
 
     /// The cost of enclosing the value with this many `digits`.

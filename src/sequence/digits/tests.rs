@@ -229,3 +229,11 @@ fn verification_proves_the_answer_twice() {
             .any(|route| route.to_string().ends_with("in intervals"))
     );
 }
+
+#[test]
+fn huge_coefficients_stay_within_the_time_limit() {
+    let huge = BigInt::from(1) << 3_000_000u32;
+    let sequence = Recurrence::new([1, 1], [huge, 1.into()]).unwrap();
+    let digits = sequence.digits_of_term(10u64.pow(18)).unwrap();
+    crate::ring::tests::assert_too_slow(0.01, || digits.count());
+}

@@ -1,62 +1,64 @@
-//! The radius by Graeffe's root squaring, in fixed point with a running bound on the error.
+//! The radius by root squaring (Graeffe 1837), in fixed point with a running bound on the error.
 //!
-//! After j squarings, the crudest bounds on the radius are 2ʲ times as sharp. No root is ever told
-//! from another, so repeated, clustered, tied and complex ones need no care.
+//! After j squarings, the crudest bounds on the radius are 2ʲ times as sharp, so about 80 products
+//! of polynomials suffice. No root is told from another: repeated, clustered and complex ones need
+//! no care.
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::One;
 
-use super::value::{POINT, Radius, square_root, terms};
+use super::value::{POINT, Radius, square_root};
 use crate::integer::norms::log2;
 use crate::poly;
-use crate::ring::{Integers, Ring, Semiring, Term};
+use crate::poly::roots::bounds::{SQUARING_SECONDS_PER_BIT, graeffe_step, log2_lower_bound};
+use crate::ring::{Integers, Semiring};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
-use crate::runtime::progress;
+use crate::runtime::fuel::Fuel;
 
 /// The precision of the first attempt; each later one has twice as much.
 const FIRST_PRECISION: u64 = 512;
 /// The most bits of coefficients in one squaring.
 const MAX_STEP_BITS: u64 = 1 << 28;
-/// The most bits of coefficients in all squarings together.
-const MAX_TOTAL_BITS: u64 = 1 << 31;
+/// The fixed budget: squarings of 2³¹ bits of coefficients in all.
+const FUEL_SECONDS: f64 = (1u64 << 31) as f64 * SQUARING_SECONDS_PER_BIT;
 /// The radius is found to this many bits.
 const ACCURACY: i32 = 72;
 /// The bits of the error that are carried along; those below are dropped with the noise.
 const ERROR_BITS: u64 = 24;
-/// The power sums that [`Ball::excess`] looks at.
+/// The power sums that [`Iterate::excess`] looks at.
 const POWER_SUMS: usize = 32;
 
-/// Nothing if the proof takes more than the fixed effort.
+/// Nothing if the proof takes more than its fixed budget.
 pub(super) fn radius(denominator: &[BigInt]) -> Result<Option<Radius>> {
     let degree = denominator.len() - 1;
-    let shift = coefficient_bound(denominator, 0).max(0.0) as u64;
-    let (mut precision, mut spent) = (FIRST_PRECISION, 0);
+    let shift = log2_lower_bound(denominator, 0).max(0.0) as u64;
+    let mut precision = FIRST_PRECISION;
+    let mut fuel = Fuel::new("proving the growth rate", FUEL_SECONDS);
     'attempts: loop {
-        // Each coefficient is shorter than the one before by `shift`, so many end as nothing.
+        // T(y) = D(y/2^shift). Coefficient k loses k·shift bits, so many round to 0.
         let scaled = denominator.iter().zip(0..).map(|(c, k)| (c, k * shift));
         let size = |(c, cut): (&BigInt, u64)| (c.bits() + precision).saturating_sub(cut);
         if scaled.clone().map(size).sum::<u64>() > MAX_STEP_BITS {
             return Ok(None);
         }
         let coefficients = scaled.map(|(c, cut)| toward_zero(&(c << precision), cut));
-        let mut ball = Ball {
+        let mut iterate = Iterate {
             coefficients: poly::trimmed(&Integers, coefficients.collect()),
             point: precision,
             error: denominator.len().into(),
         };
         precision *= 2;
         let mut scales = Vec::new();
-        while !ball.pins_down(degree, scales.len()) {
-            scales.push(ball.shrink());
-            let bits = ball.coefficients.len() as u64 * ball.norm().bits();
-            spent += bits;
-            if bits > MAX_STEP_BITS || spent > MAX_TOTAL_BITS {
+        while !iterate.has_converged(degree, scales.len()) {
+            scales.push(iterate.rescale());
+            let bits = iterate.coefficients.len() as u64 * iterate.norm().bits();
+            if bits > MAX_STEP_BITS || !fuel.affords(bits as f64 * SQUARING_SECONDS_PER_BIT)? {
                 return Ok(None);
             }
-            let (bytes, seconds) = (4.0 * bits as f64, 0.0);
-            Cost { bytes, seconds }.admit(|| format!("the growth rate at order {degree}"))?;
-            if !ball.square_roots()? {
+            Cost::memory(4.0 * bits as f64)
+                .admit(|| format!("the growth rate at order {degree}"))?;
+            if !iterate.step()? {
                 continue 'attempts;
             }
         }
@@ -70,7 +72,7 @@ pub(super) fn radius(denominator: &[BigInt]) -> Result<Option<Radius>> {
 }
 
 /// A polynomial T with constant term 1, known up to an error.
-struct Ball {
+struct Iterate {
     /// In units of 2^−`point`.
     coefficients: Vec<BigInt>,
     point: u64,
@@ -78,15 +80,15 @@ struct Ball {
     error: BigUint,
 }
 
-impl Ball {
-    /// ‖T‖, the sum of the coefficients' sizes.
+impl Iterate {
+    /// ‖T‖, the sum of the coefficients' magnitudes.
     fn norm(&self) -> BigUint {
         self.coefficients.iter().map(BigInt::magnitude).sum()
     }
 
     /// Whether the radius a of T, after this many squarings, is so near 1 that its root is 1 to
     /// [`ACCURACY`] bits. Cauchy's bound is a ≤ ‖T‖, and 3/2 ≤ ‖T‖ ≤ (1 + a)ⁿ gives a ≥ 1/(4n).
-    fn pins_down(&self, degree: usize, squarings: usize) -> bool {
+    fn has_converged(&self, degree: usize, squarings: usize) -> bool {
         let norm = self.norm();
         let above = (&norm + &self.error).bits().saturating_sub(self.point);
         let spread = (above as f64).max(libm::log2(4.0 * degree as f64));
@@ -95,27 +97,23 @@ impl Ball {
     }
 
     /// Replaces T(y) by T(y)·T(−y) as a polynomial in y². False if the error has swamped it.
-    fn square_roots(&mut self) -> Result<bool> {
-        progress::checkpoint()?;
+    fn step(&mut self) -> Result<bool> {
         let error = (2u8 * self.norm() + &self.error) * &self.error;
         let dropped = self.point.max(error.bits().saturating_sub(ERROR_BITS));
         // A radius that was scaled below 1 by mistake ends here too, as each step costs a bit.
         let Some(point @ 64..) = (2 * self.point).checked_sub(dropped) else {
             return Ok(false);
         };
-        let half = |from| self.coefficients.iter().skip(from).step_by(2).cloned();
-        let (even, odd): (Vec<_>, Vec<_>) = (half(0).collect(), half(1).collect());
-        let form = vec![Term::new(1, 0, 0), Term::new(-1, 1, 1).times_x()];
-        let square = Integers.polynomial_forms(&[&even, &odd], &[form])?;
-        let rounded = square[0].iter().map(|c| toward_zero(c, dropped));
-        self.error = (error >> dropped) + 1u8 + square[0].len();
+        let square = graeffe_step(&self.coefficients)?;
+        let rounded = square.iter().map(|c| toward_zero(c, dropped));
+        self.error = (error >> dropped) + 1u8 + square.len();
         (self.coefficients, self.point) = (poly::trimmed(&Integers, rounded.collect()), point);
         Ok(true)
     }
 
     /// Replaces T(y) by T(σy), for a σ ≤ 1 that leaves the radius a little above 1: any more would
     /// swell the norm, and with it the error. Returns σ, with [`POINT`] bits after the point.
-    fn shrink(&mut self) -> BigUint {
+    fn rescale(&mut self) -> BigUint {
         let excess = self.excess().min(64.0);
         if excess < 0.02 {
             return BigUint::one() << POINT;
@@ -150,18 +148,11 @@ impl Ball {
             .iter()
             .zip(1..)
             .map(|(s, k)| (log2(s) - unit) / k as f64);
-        bounds.fold(coefficient_bound(&self.coefficients, self.point), f64::max)
+        bounds.fold(log2_lower_bound(&self.coefficients, self.point), f64::max)
     }
 }
 
-/// A lower bound on log₂ of the radius a: coefficient k is at most C(n, k)·aᵏ ≤ (a·e·n/k)ᵏ.
-fn coefficient_bound(coefficients: &[BigInt], point: u64) -> f64 {
-    let reach = std::f64::consts::E * (coefficients.len() - 1) as f64;
-    let bound = |(k, c)| (log2(c) - point as f64) / k as f64 - libm::log2(reach / k as f64);
-    terms(coefficients).map(bound).fold(f64::MIN, f64::max)
-}
-
-/// A shift that lets small negative values vanish too.
+/// `value`/2^`bits`, rounded towards zero, so that small negative values vanish too.
 fn toward_zero(value: &BigInt, bits: u64) -> BigInt {
     BigInt::from_biguint(value.sign(), value.magnitude() >> bits)
 }

@@ -9,10 +9,9 @@ mod sparse;
 mod value;
 
 use num_bigint::{BigInt, BigUint};
-use num_integer::Integer;
 pub(crate) use value::Radius;
-use value::terms;
 
+use super::bounds::deflate;
 use crate::runtime::error::Result;
 
 /// Up to this degree Graeffe's method takes a second or so, however the roots lie.
@@ -28,7 +27,7 @@ impl Radius {
         })
     }
 
-    /// The radius of any trimmed `denominator`, or nothing if the proof is past the fixed effort.
+    /// The radius of any trimmed `denominator`, or nothing if the proof is past its fixed budget.
     pub fn of(denominator: &[BigInt]) -> Result<Option<Self>> {
         match Self::of_sparse(denominator)? {
             None => deflated(denominator, graeffe::radius),
@@ -40,13 +39,11 @@ impl Radius {
 /// Applies `route` to the E with D(y) = E(yᵍ) for the largest g.
 fn deflated(
     denominator: &[BigInt],
-    route: impl Fn(&[BigInt]) -> Result<Option<Radius>>,
+    route: fn(&[BigInt]) -> Result<Option<Radius>>,
 ) -> Result<Option<Radius>> {
-    let stride = terms(denominator).fold(0, |stride, (k, _)| k.gcd(&stride));
-    if stride == 0 {
+    let Some((short, stride)) = deflate(denominator) else {
         return Ok(Some(Radius::exactly(BigUint::ZERO)));
-    }
-    let short: Vec<BigInt> = denominator.iter().step_by(stride).cloned().collect();
+    };
     let radius = match &short[..] {
         [_, root] => Some(Radius::exactly(root.magnitude().clone())),
         _ => route(&short)?,
@@ -61,6 +58,7 @@ mod tests {
     use super::*;
     use crate::poly;
     use crate::ring::Integers;
+    use crate::ring::tests::assert_too_slow;
 
     fn polynomial(terms: &[(usize, i64)]) -> Vec<BigInt> {
         let mut all = vec![BigInt::one()];
@@ -137,5 +135,14 @@ mod tests {
     fn a_high_degree_gets_fifteen_digits() {
         let mixed = decimal(&polynomial(&[(1, -1), (GRAEFFE_SURE_DEGREE + 1, 1)]));
         assert!(mixed.starts_with("1.00") && mixed.len() > 15, "{mixed}");
+    }
+
+    #[test]
+    fn each_route_stays_within_the_time_limit() {
+        let mixed = polynomial(&[(1, -1), (700, 2), (1500, 1)]);
+        assert_too_slow(1e-4, || graeffe::radius(&mixed));
+        assert_too_slow(1e-4, || sparse::radius(&mixed));
+        let all: Vec<_> = (1..1000).map(|k| (k, -1)).collect();
+        assert_too_slow(1e-4, || positive::radius(&polynomial(&all)));
     }
 }

@@ -1,11 +1,15 @@
 //! The radius of 1 − g(y) when no coefficient of g is negative, as in every game.
 //!
-//! Then |g(y)| ≤ g(|y|), so the positive solution of g(y) = 1 is a nearest root, and g rises to it.
+//! Then |g(y)| ≤ g(|y|), so the positive solution of g(y) = 1 is a root of least modulus (Cauchy
+//! 1829). Bisection finds it in about 80 evaluations of g, of O(t·log n) products for t terms.
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::{One, Signed, Zero};
+use num_traits::{One, Zero};
 
-use super::value::{POINT, ROUNDING, Radius, terms};
+use super::value::{POINT, ROUNDING, Radius};
+use crate::poly::roots::bounds::{attains_cauchy_bound, terms};
+use crate::ring::cost;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
 use crate::runtime::progress;
 
@@ -16,17 +20,20 @@ const ACCURACY: u64 = 72;
 
 /// Nothing unless D(y) or D(−y) has that shape.
 pub(super) fn radius(denominator: &[BigInt]) -> Result<Option<Radius>> {
-    let terms = terms(denominator);
-    let fits = terms.clone().all(|(_, c)| c.is_negative())
-        || terms.clone().all(|(k, c)| c.is_negative() == (k % 2 == 0));
-    let terms: Vec<_> = terms.map(|(k, c)| (k, c.magnitude())).collect();
+    let terms: Vec<_> = terms(denominator)
+        .map(|(k, c)| (k, c.magnitude()))
+        .collect();
     let norm: BigUint = terms.iter().map(|term| term.1).sum();
-    if !fits || norm.bits() > MAX_BITS {
+    if !attains_cauchy_bound(denominator) || norm.bits() > MAX_BITS {
         return Ok(None);
     }
     // yᵏ comes out low by less than k < 2³² units, so g comes out low by less than 2^−POINT. As
     // g(ty) ≤ t·g(y) for t ≤ 1, that moves the root by no larger a share.
     let point = norm.bits() + 32 + POINT;
+    let gap = denominator.len() / terms.len();
+    let products = (ACCURACY + norm.bits()) as usize * terms.len() * (2 + 2 * gap.ilog2() as usize);
+    Cost::time(cost::products(products, point, point))
+        .admit(|| "proving the growth rate".into())?;
     let one = BigUint::one() << point;
     let reaches_one = |y: &BigUint| {
         let (mut sum, mut power, mut exponent) = (BigUint::ZERO, one.clone(), 0);

@@ -1,7 +1,8 @@
 //! The radius of a polynomial of high degree and few terms, whose roots crowd the unit circle.
 //!
 //! With y = eᶻ, the nearest root is the leftmost zero of F(z) = Σ cₖ·eᵏᶻ. Squares of the plane are
-//! shown to be free of zeros or quartered, the leftmost first, until a tiny one holds a zero.
+//! shown to be free of zeros or quartered, the leftmost first, until a tiny one holds a zero
+//! (Weyl 1924). Each square takes one sine and one exponential a term.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -10,9 +11,11 @@ use std::f64::consts::{PI, SQRT_2};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{FromPrimitive, One, ToPrimitive};
 
-use super::value::{POINT, Radius, terms};
+use super::value::{POINT, Radius};
+use crate::poly::roots::bounds::terms;
+use crate::runtime::cost::WORD_OP;
 use crate::runtime::error::Result;
-use crate::runtime::progress;
+use crate::runtime::fuel::Fuel;
 
 /// Coordinates are integers in this unit, so that k times an angle wraps round exactly.
 const UNIT: f64 = PI / (1u64 << 63) as f64;
@@ -20,8 +23,11 @@ const UNIT: f64 = PI / (1u64 << 63) as f64;
 const FINEST: i64 = 32;
 /// The most terms that the polynomial may have.
 const MAX_TERMS: usize = 1_000;
-/// The most terms that are evaluated, at about 40 ns each.
-const MAX_EVALUATIONS: usize = 100_000_000;
+const SECONDS_PER_TERM: f64 = 40.0 * WORD_OP;
+/// The fixed budget: 10⁸ terms are evaluated.
+const FUEL_SECONDS: f64 = 1e8 * SECONDS_PER_TERM;
+/// The squares that are paid for at once.
+const BATCH: usize = 256;
 /// The most squares that may wait.
 const MAX_SQUARES: usize = 1 << 20;
 /// The error that still leaves 14 digits after the point.
@@ -43,19 +49,20 @@ pub(super) fn radius(denominator: &[BigInt]) -> Result<Option<Radius>> {
     }
     // Each is its left edge, half its side, and the angle of its centre.
     let mut squares = BinaryHeap::from([Reverse((i64::MIN, 1i64 << 62, 1i64 << 62))]);
-    for round in 0..MAX_EVALUATIONS / terms.len() {
+    let mut fuel = Fuel::new("proving the growth rate", FUEL_SECONDS);
+    for round in 0.. {
         let Some(Reverse((left, half, angle))) = squares.pop() else {
             break;
         };
-        if round % 1024 == 0 {
-            progress::checkpoint()?;
+        if round % BATCH == 0 && !fuel.affords((BATCH * terms.len()) as f64 * SECONDS_PER_TERM)? {
+            break;
         }
-        let local = Local::new(&terms, left + half, angle, half as f64 * UNIT);
-        if local.excludes_zero() {
+        let taylor = Taylor::new(&terms, left + half, angle, half as f64 * UNIT);
+        if taylor.excludes_zero() {
             continue;
         }
         if half <= FINEST {
-            return Ok(local.enclosure(-(left + half) as f64 * UNIT));
+            return Ok(taylor.enclosure(-(left + half) as f64 * UNIT));
         }
         if squares.len() > MAX_SQUARES {
             break;
@@ -68,23 +75,23 @@ pub(super) fn radius(denominator: &[BigInt]) -> Result<Option<Radius>> {
     Ok(None)
 }
 
-/// F in a square: at distance w from the centre it is F₀ + F₁·w, up to `noise` + `bend`·|w|².
-struct Local {
+/// F in a square: at distance w from the centre it is F₀ + F₁·w, up to `noise` + `curvature`·|w|².
+struct Taylor {
     half: f64,
     /// |F₀|.
     value: f64,
     /// |F₁|.
     slope: f64,
     noise: f64,
-    bend: f64,
+    curvature: f64,
 }
 
-impl Local {
+impl Taylor {
     /// It holds to a distance of 10⁻¹² at least. It trusts `exp` and `sin_cos` to two ulps.
     fn new(terms: &[(i64, f64)], real: i64, angle: i64, half: f64) -> Self {
         let reach = half.max(1e-12);
         let (mut value, mut slope) = ([1.0, 0.0], [0.0, 0.0]);
-        let (mut noise, mut bend) = (0.0, 0.0);
+        let (mut noise, mut curvature) = (0.0, 0.0);
         for &(whole, c) in terms {
             let k = whole as f64;
             let exponent = k * (real as f64 * UNIT);
@@ -102,20 +109,20 @@ impl Local {
             let ulps = largest * (2.0 * exponent.abs() + 10.0) + value[0].abs() + value[1].abs();
             // The slope's own rounding, over the distance, is less than this again.
             noise += (ulps + largest * k * reach * 2e3) * f64::EPSILON;
-            bend += largest * k * k / 2.0;
+            curvature += largest * k * k / 2.0;
         }
         Self {
             half,
             value: libm::hypot(value[0], value[1]),
             slope: libm::hypot(slope[0], slope[1]),
             noise,
-            bend,
+            curvature,
         }
     }
 
     fn excludes_zero(&self) -> bool {
         let corner = self.half * SQRT_2;
-        self.value > 1.001 * (self.noise + (self.slope + self.bend * corner) * corner)
+        self.value > 1.001 * (self.noise + (self.slope + self.curvature * corner) * corner)
     }
 
     /// The radius, if this is the leftmost square not excluded, and its centre is at −`depth`.
@@ -123,7 +130,7 @@ impl Local {
     fn enclosure(&self, depth: f64) -> Option<Radius> {
         let rest = self.value + self.noise;
         let distance = 1.1 * rest / self.slope;
-        let holds_zero = self.bend * distance * distance < 0.05 * rest;
+        let holds_zero = self.curvature * distance * distance < 0.05 * rest;
         // The logarithm of the radius lies from depth − distance to depth + half.
         let middle = depth + (self.half - distance) / 2.0;
         let error = (self.half + distance) / 2.0 + 6.0 * f64::EPSILON * depth;

@@ -1,8 +1,9 @@
 //! A radius in fixed point with a bound on its error, and its decimal digits.
 
-use num_bigint::{BigInt, BigUint};
-use num_traits::{One, Zero};
+use num_bigint::BigUint;
+use num_traits::One;
 
+use crate::integer::norms::log2;
 use crate::ring::Decimal;
 
 /// The bits after the point of a [`Radius`].
@@ -30,7 +31,7 @@ impl Radius {
 
     /// Its logarithm, roughly; 0 for 0.
     pub fn log2(&self) -> f64 {
-        (crate::integer::norms::log2(&self.value.clone().into()) - POINT as f64).max(0.0)
+        (log2(&self.value.clone().into()) - POINT as f64).max(0.0)
     }
 
     /// The larger of the two.
@@ -39,7 +40,7 @@ impl Radius {
             true => (self, other),
             false => (other, self),
         };
-        // No error comes near 2⁻⁴⁰, so outside that margin the smaller one has no say.
+        // No error comes near 2⁻⁴⁰, so outside that margin the smaller one's error is irrelevant.
         if &small.value + (&small.value >> 40) >= large.value {
             large.error = large.error.max(small.error);
         }
@@ -48,7 +49,7 @@ impl Radius {
 
     /// An integer in full; else 15 to [`DIGITS`] digits, off by less than one in the last place.
     pub fn to_decimal(&self) -> String {
-        let digits_of = |value: BigUint| Decimal::from(&BigInt::from(value >> POINT)).to_string();
+        let digits_of = |value: BigUint| Decimal::from(value >> POINT).to_string();
         if self.error == 0.0 {
             return digits_of(self.value.clone());
         }
@@ -83,12 +84,6 @@ impl Radius {
         let error = self.error / (degree as f64 - 0.5) + ROUNDING;
         Self { value, error }
     }
-}
-
-/// The nonzero coefficients after the constant term, with their exponents.
-pub(super) fn terms(denominator: &[BigInt]) -> impl Iterator<Item = (usize, &BigInt)> + Clone {
-    let all = denominator.iter().enumerate().skip(1);
-    all.filter(|(_, c)| !c.is_zero())
 }
 
 /// The square root of a fixed-point number. Of a long one, only the leading bits matter.
