@@ -48,14 +48,15 @@ mod sequence;
 mod simd;
 
 pub use game::{BestPlay, Game, Line, LineIter, Lines, Node, Player, Stones, Turn, Winner, count};
+pub use integer::convert::IntoInteger;
 pub use matrix::dense::Matrix;
 pub use num_bigint;
 pub use ring::Decimal;
 pub use runtime::budget::{Budget, Progress};
 pub use runtime::error::{Error, ErrorKind, Position, Reason, Result};
 pub use sequence::{
-    ClosedForm, Digits, Formula, Guess, Method, Modular, ModularTerms, Notation, Period,
-    Recurrence, Terms, Verification, guess, guess_mod,
+    ClosedForm, Digits, Formula, Guess, IndexRange, Method, Modular, ModularTerms, Notation,
+    Period, Recurrence, Terms, Verification, guess, guess_mod,
 };
 
 #[cfg(doctest)]

@@ -1,14 +1,15 @@
 //! Subtraction games and Stone Game IX.
 
 mod bounds;
+mod dp_oracle;
+mod fibonacci;
 mod graph;
 mod lines;
-mod oracle;
 mod play;
 mod player;
 mod rules;
 mod stones;
-mod transfer;
+mod transfer_matrix;
 mod wins;
 
 pub use graph::Node;

@@ -10,19 +10,18 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{One, ToPrimitive};
 
 use super::rules::{below_target, word_steps};
-use super::{Game, Player, Winner, oracle, transfer};
+use super::{Game, Player, Winner, dp_oracle, fibonacci, transfer_matrix};
+use crate::integer::convert::IntoInteger;
+use crate::matrix::representation::LinearRepresentation;
 use crate::poly;
 use crate::poly::Polynomial;
 use crate::ring::power::power;
 use crate::ring::{Decimal, Integers, Residues, Ring, WordResidues};
-use crate::runtime::cost::Cost;
+use crate::runtime::cost::{Cost, WORD_OP};
 use crate::runtime::error::Result;
 use crate::runtime::{format, limits};
 use crate::sequence::Recurrence;
-use crate::sequence::definition::{Definition, Start};
-use crate::sequence::fibonacci::FibonacciForm;
-use crate::sequence::source::{Scope, Source, Walk, Workload};
-use crate::sequence::system::System;
+use crate::sequence::source::{Decomposition, Definition, Naive, Scope, Source, Workload};
 
 /// The number of ways in which B wins Grab 7 after A says `m`, which must be 7 or more.
 ///
@@ -33,7 +32,7 @@ use crate::sequence::system::System;
 /// assert_eq!(grab7::count(100)?.to_string(), "9870137109934111583");
 /// # Ok::<(), grab7::Error>(())
 /// ```
-pub fn count(m: impl Into<BigInt>) -> Result<Decimal> {
+pub fn count<M>(m: impl IntoInteger<M>) -> Result<Decimal> {
     Game::default().wins(Player::B)?.term(m)
 }
 
@@ -42,7 +41,7 @@ impl Game {
     ///
     /// Its offset is the target, and an index below that is bad input. Its order is at most the
     /// number of players times the largest step, where steps above M − target do not count.
-    /// Constant time: the work is done when a term is asked for.
+    /// The work is done when a term is asked for.
     ///
     /// ```
     /// use grab7::{Game, Player};
@@ -63,29 +62,31 @@ impl Game {
 }
 
 /// A game and a winner, as the source of a sequence whose positions are distances.
-#[derive(Debug)]
 struct Wins {
     game: Game,
     winner: Winner,
 }
 
 impl Source for Wins {
+    fn describe(&self) -> String {
+        format!("the wins of {} in a game", self.winner)
+    }
+
     fn definition(&self, scope: Scope<'_>) -> Result<Arc<Definition>> {
         let (seat, round) = self.winner.turn_and_round(self.game.players().len());
         let moves = Moves::new(self.game.steps_in_sight(scope.horizon), round, scope)?;
         let mut denominator = vec![BigInt::one()];
         poly::sub_assign(&Integers, &mut denominator, &moves.power(round)?);
-        let start = Start::Numerator(moves.power(seat)?);
-        Ok(Arc::new(Definition { denominator, start }))
+        Ok(Definition::with_numerator(moves.power(seat)?, denominator))
     }
 
-    fn system(&self, scope: Scope<'_>) -> Result<Option<Arc<System>>> {
-        let system = transfer::system(&self.game, self.winner, scope.horizon)?;
-        Ok(Some(Arc::new(system)))
+    fn representation(&self, scope: Scope<'_>) -> Result<Option<Arc<LinearRepresentation>>> {
+        let wins = transfer_matrix::representation(&self.game, self.winner, scope.horizon)?;
+        Ok(Some(Arc::new(wins)))
     }
 
-    fn walk(&self, scope: Scope<'_>) -> Result<Walk> {
-        oracle::walk(&self.game, self.winner, scope)
+    fn naive(&self, scope: Scope<'_>) -> Result<Naive> {
+        dp_oracle::wins(&self.game, self.winner, scope)
     }
 
     fn workload(&self, scope: Scope<'_>) -> Result<Workload> {
@@ -101,22 +102,11 @@ impl Source for Wins {
         })
     }
 
-    /// All lines of play number F(n+1), and A wins 1, −1 or 0 more of them than B, by n mod 3.
-    fn closed_form(&self) -> Option<FibonacciForm> {
-        let (periodic, divisor) = match self.winner {
-            Winner::Any => ([0; 3], 1),
-            Winner::Player(Player::A) => ([1, -1, 0], 2),
-            Winner::Player(_) => ([-1, 1, 0], 2),
-        };
-        let is_grab7 = self.game.players().len() == 2 && self.game.steps() == [1.into(), 2.into()];
-        is_grab7.then_some(FibonacciForm {
-            shift: 1,
-            periodic,
-            divisor,
-        })
+    fn closed_form(&self) -> Option<Decomposition> {
+        fibonacci::closed_form(&self.game, self.winner)
     }
 
-    fn reach(&self) -> u64 {
+    fn full_horizon(&self) -> u64 {
         let order =
             self.game.steps().last().cloned().unwrap_or_default() * self.game.players().len();
         order.to_u64().unwrap_or(u64::MAX)
@@ -155,7 +145,7 @@ impl Moves {
         let bytes = degree as f64 * (4.0 * size_of::<BigInt>() as f64 + bits);
         Cost {
             bytes,
-            seconds: bytes * 2e-9,
+            seconds: bytes * 2.0 * WORD_OP,
         }
         .admit(|| format!("the game's recurrence of order {degree}"))?;
         Ok(Self {
@@ -199,7 +189,6 @@ mod tests {
     use super::*;
     use crate::ErrorKind;
     use crate::game::rules::random_game;
-    use crate::sequence::oracle;
 
     /// Each player's wins, by visiting every line of play.
     fn walk_the_tree(steps: &[usize], distance: usize, seat: usize, wins: &mut [u64]) {
@@ -214,9 +203,13 @@ mod tests {
         let game = game.clone();
         let wins = Wins { game, winner };
         let walks = [
-            wins.walk(scope).unwrap(),
-            oracle::walk(wins.definition(scope).unwrap(), scope.modulus),
-            wins.system(scope).unwrap().unwrap().walk(scope).unwrap(),
+            wins.naive(scope).unwrap(),
+            wins.definition(scope).unwrap().naive(scope).unwrap(),
+            wins.representation(scope)
+                .unwrap()
+                .unwrap()
+                .naive(scope)
+                .unwrap(),
         ];
         walks.map(|walk| walk.take(count).collect())
     }

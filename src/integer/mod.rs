@@ -1,5 +1,6 @@
 //! Number theory on integers: primes, factoring, gcds and remainders.
 
+pub(crate) mod convert;
 pub(crate) mod crt;
 pub(crate) mod diophantine;
 pub(crate) mod factor;

@@ -1,7 +1,10 @@
 //! The public square matrix of integers.
 
+use std::ops::Index;
+
 use num_bigint::BigInt;
 
+use crate::integer::convert::IntoInteger;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::limits;
 
@@ -10,6 +13,7 @@ use crate::runtime::limits;
 /// ```
 /// let matrix = grab7::Matrix::new([[1, 1], [1, 0]])?;
 /// assert_eq!(matrix.to_string(), "1 1\n1 0");
+/// assert_eq!(matrix[(1, 0)], matrix[0][1]);
 /// # Ok::<(), grab7::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -26,14 +30,18 @@ impl Matrix {
     /// assert!(grab7::Matrix::new([[1, 2], [3, 4]]).is_ok());
     /// assert!(grab7::Matrix::new([vec![1, 2], vec![3]]).is_err());
     /// ```
-    pub fn new(
-        rows: impl IntoIterator<Item = impl IntoIterator<Item = impl Into<BigInt>>>,
+    pub fn new<M>(
+        rows: impl IntoIterator<Item = impl IntoIterator<Item = impl IntoInteger<M>>>,
     ) -> Result<Self> {
         let (mut entries, mut lengths) = (Vec::new(), Vec::new());
         for row in rows {
             limits::admit_rows(lengths.len() + 1)?;
             let before = entries.len();
-            entries.extend(row.into_iter().take(limits::MAX_ROWS + 1).map(Into::into));
+            entries.extend(
+                row.into_iter()
+                    .take(limits::MAX_ROWS + 1)
+                    .map(IntoInteger::into_integer),
+            );
             lengths.push(entries.len() - before);
         }
         let size = lengths.len();
@@ -54,17 +62,12 @@ impl Matrix {
 }
 
 impl<T> Matrix<T> {
-    /// The number of rows. Constant time.
-    ///
-    /// ```
-    /// assert_eq!(grab7::Matrix::new([[1, 1], [1, 0]])?.size(), 2);
-    /// # Ok::<(), grab7::Error>(())
-    /// ```
+    /// The number of rows.
     pub fn size(&self) -> usize {
         self.size
     }
 
-    /// The rows, from the top. Constant time.
+    /// The rows, from the top.
     ///
     /// ```
     /// let matrix = grab7::Matrix::new([[1, 2], [3, 4]])?;
@@ -85,8 +88,30 @@ impl<T> Matrix<T> {
         &self.entries
     }
 
+    pub(crate) fn into_entries(self) -> Vec<T> {
+        self.entries
+    }
+
     pub(crate) fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Matrix<U> {
         Matrix::from_entries(self.size, self.entries.iter().map(convert).collect())
+    }
+}
+
+/// A row, counted from 0. It panics past the last, as a slice does.
+impl<T> Index<usize> for Matrix<T> {
+    type Output = [T];
+
+    fn index(&self, row: usize) -> &[T] {
+        &self.entries[row.saturating_mul(self.size)..][..self.size]
+    }
+}
+
+/// The entry in a row and a column.
+impl<T> Index<(usize, usize)> for Matrix<T> {
+    type Output = T;
+
+    fn index(&self, (row, column): (usize, usize)) -> &T {
+        &self[row][column]
     }
 }
 

@@ -1,8 +1,15 @@
 //! Square matrices, their powers and their recurrences.
 
-pub(crate) mod bounds;
+mod bounds;
+mod cayley_hamilton;
 pub(crate) mod charpoly;
 pub(crate) mod dense;
-pub(crate) mod inverse;
+mod inverse;
+mod krylov;
 pub(crate) mod power;
+pub(crate) mod representation;
 pub(crate) mod sparse;
+pub(crate) mod squaring;
+#[cfg(test)]
+mod tests;
+pub(crate) mod wiedemann;

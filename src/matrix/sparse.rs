@@ -1,15 +1,15 @@
 //! Vectors and matrices that hold only their nonzero entries.
 
 use num_bigint::BigInt;
-use num_traits::Zero;
 
 use super::dense::Matrix;
-use crate::ring::Ring;
+use crate::ring::{Ring, Semiring};
 use crate::runtime::threads;
 
 /// The products of words in one thread's share of a batch of sums.
 const PRODUCTS_PER_TASK: usize = 1 << 16;
-
+/// A product of `BigInt`s takes at least as long as this many of words.
+const WORDS_PER_BIGINT: usize = 32;
 /// Up to this many words are added faster than they are multiplied by 1 and reduced.
 const ADDED_WORDS: usize = 16;
 
@@ -22,14 +22,48 @@ pub(crate) struct SparseVector<T> {
     adds: bool,
 }
 
-impl<T: Clone + PartialEq> SparseVector<T> {
-    pub fn new<R: Ring<Element = T>>(ring: &R, entries: impl IntoIterator<Item = T>) -> Self {
-        let nonzero = (0..).zip(entries).filter(|(_, value)| !ring.is_zero(value));
-        let (places, values) = nonzero.unzip();
-        Self::from_parts(ring, places, values)
+impl<T> SparseVector<T> {
+    /// The number of nonzero entries.
+    pub fn weight(&self) -> usize {
+        self.values.len()
     }
 
-    fn from_parts<R: Ring<Element = T>>(ring: &R, places: Vec<u32>, values: Vec<T>) -> Self {
+    pub fn places(&self) -> &[u32] {
+        &self.places
+    }
+
+    pub fn values(&self) -> &[T] {
+        &self.values
+    }
+
+    /// The nonzero entries with their places.
+    pub fn entries(&self) -> impl Iterator<Item = (usize, &T)> {
+        let places = self.places.iter().map(|&place| place as usize);
+        places.zip(&self.values)
+    }
+}
+
+impl<T: Clone + PartialEq> SparseVector<T> {
+    pub fn new<R: Semiring<Element = T>>(ring: &R, values: impl IntoIterator<Item = T>) -> Self {
+        Self::from_entries(ring, values.into_iter().enumerate())
+    }
+
+    /// From values with their places, which rise.
+    pub fn from_entries<R: Semiring<Element = T>>(
+        ring: &R,
+        entries: impl IntoIterator<Item = (usize, T)>,
+    ) -> Self {
+        let nonzero = entries
+            .into_iter()
+            .filter(|(_, value)| !ring.is_zero(value));
+        let room = nonzero.size_hint().1.unwrap_or(0);
+        let (mut places, mut values) = (Vec::with_capacity(room), Vec::with_capacity(room));
+        for (place, value) in nonzero {
+            places.push(place as u32);
+            values.push(value);
+        }
+        places.shrink_to_fit();
+        values.shrink_to_fit();
         let (one, is_long) = (ring.one(), values.len() > ADDED_WORDS);
         let adds = (is_wide::<T>() || !is_long) && values.iter().all(|value| *value == one);
         Self {
@@ -39,8 +73,13 @@ impl<T: Clone + PartialEq> SparseVector<T> {
         }
     }
 
+    /// The vector with a single 1.
+    pub fn unit<R: Semiring<Element = T>>(ring: &R, place: usize) -> Self {
+        Self::from_entries(ring, [(place, ring.one())])
+    }
+
     /// Sets an entry beyond the last.
-    pub fn push<R: Ring<Element = T>>(&mut self, ring: &R, place: usize, value: &T) {
+    pub fn push<R: Semiring<Element = T>>(&mut self, ring: &R, place: usize, value: &T) {
         if !ring.is_zero(value) {
             self.places.push(place as u32);
             self.values.push(value.clone());
@@ -48,27 +87,17 @@ impl<T: Clone + PartialEq> SparseVector<T> {
         }
     }
 
-    /// The number of nonzero entries.
-    pub fn weight(&self) -> usize {
-        self.values.len()
-    }
-
-    pub fn values(&self) -> &[T] {
-        &self.values
-    }
-
-    /// The nonzero entries with their places.
-    pub fn entries(&self) -> impl Iterator<Item = (usize, &T)> {
-        self.places
-            .iter()
-            .map(|&place| place as usize)
-            .zip(&self.values)
+    pub fn to_dense<R: Semiring<Element = T>>(&self, ring: &R, len: usize) -> Vec<T> {
+        let mut dense = vec![ring.zero(); len];
+        self.entries()
+            .for_each(|(place, value)| dense[place] = value.clone());
+        dense
     }
 
     /// The sum of the products with `dense`, whose first entry has the place `start`. Entries
     /// before that place are left out.
     #[inline]
-    pub fn dot<R: Ring<Element = T>>(&self, ring: &R, start: usize, dense: &[T]) -> T {
+    pub fn dot<R: Semiring<Element = T>>(&self, ring: &R, start: usize, dense: &[T]) -> T {
         let skipped = match start {
             0 => 0,
             _ => self
@@ -97,7 +126,94 @@ impl<T: Clone + PartialEq> SparseVector<T> {
 
 impl SparseVector<BigInt> {
     pub fn embed<R: Ring>(&self, ring: &R) -> SparseVector<R::Element> {
-        SparseVector::from_parts(ring, self.places.clone(), ring.embed_all(&self.values))
+        let images = self
+            .entries()
+            .map(|(place, value)| (place, ring.embed(value)));
+        SparseVector::from_entries(ring, images)
+    }
+}
+
+/// A square matrix by its rows. Its memory follows its nonzero entries.
+#[derive(Clone, Debug)]
+pub(crate) struct SparseMatrix<T> {
+    pub rows: Vec<SparseVector<T>>,
+}
+
+impl<T> SparseMatrix<T> {
+    pub fn size(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// The number of nonzero entries.
+    pub fn weight(&self) -> usize {
+        self.rows.iter().map(SparseVector::weight).sum()
+    }
+}
+
+impl<T: Clone + PartialEq + Send + Sync> SparseMatrix<T> {
+    /// From all `entries`, row by row.
+    pub fn new<R: Semiring<Element = T>>(
+        ring: &R,
+        size: usize,
+        entries: impl IntoIterator<Item = T>,
+    ) -> Self {
+        let mut entries = entries.into_iter();
+        let rows = (0..size).map(|_| SparseVector::new(ring, entries.by_ref().take(size)));
+        Self {
+            rows: rows.collect(),
+        }
+    }
+
+    pub fn identity<R: Semiring<Element = T>>(ring: &R, size: usize) -> Self {
+        let rows = (0..size).map(|i| SparseVector::unit(ring, i)).collect();
+        Self { rows }
+    }
+
+    /// There must be a row.
+    pub fn to_dense<R: Semiring<Element = T>>(&self, ring: &R) -> Matrix<T> {
+        let size = self.size();
+        let mut entries = Vec::with_capacity(size * size);
+        entries.extend(self.rows.iter().flat_map(|row| row.to_dense(ring, size)));
+        Matrix::from_entries(size, entries)
+    }
+
+    /// The product with a `column`.
+    pub fn apply<R: Semiring<Element = T>>(&self, ring: &R, column: &[T]) -> Vec<T> {
+        let words = if is_wide::<T>() { WORDS_PER_BIGINT } else { 1 };
+        map_rows(&self.rows, words * self.weight(), |row| {
+            row.dot(ring, 0, column)
+        })
+    }
+
+    /// Gustavson's product (1978), in time linear in the products of nonzero entries.
+    pub fn product<R: Semiring<Element = T>>(&self, ring: &R, other: &Self) -> Self {
+        let mut sums: Vec<Option<T>> = vec![None; other.size()];
+        let row = |row: &SparseVector<T>| {
+            let mut touched = Vec::new();
+            for (k, x) in row.entries() {
+                for (j, y) in other.rows[k].entries() {
+                    let sum = sums[j].get_or_insert_with(|| {
+                        touched.push(j);
+                        ring.zero()
+                    });
+                    ring.add_product(sum, x, y);
+                }
+            }
+            touched.sort_unstable();
+            let entries = touched
+                .into_iter()
+                .filter_map(|j| Some((j, sums[j].take()?)));
+            SparseVector::from_entries(ring, entries)
+        };
+        let rows = self.rows.iter().map(row).collect();
+        Self { rows }
+    }
+}
+
+impl SparseMatrix<BigInt> {
+    pub fn embed<R: Ring>(&self, ring: &R) -> SparseMatrix<R::Element> {
+        let rows = self.rows.iter().map(|row| row.embed(ring)).collect();
+        SparseMatrix { rows }
     }
 }
 
@@ -121,25 +237,4 @@ pub(crate) fn map_rows<T: Sync, U: Send>(
         share.iter().map(&value).collect::<Vec<_>>()
     });
     parts.into_iter().flatten().collect()
-}
-
-/// The indices that lie on some path from a nonzero entry of `left` to one of `right`, along
-/// nonzero entries of the matrix. No other index bears on left·Tⁿ·right.
-pub(crate) fn indices_between(left: &[BigInt], matrix: &Matrix, right: &[BigInt]) -> Vec<usize> {
-    let size = matrix.size();
-    let reach = |ends: &[BigInt], (from_stride, to_stride): (usize, usize)| {
-        let mut seen: Vec<bool> = ends.iter().map(|end| !end.is_zero()).collect();
-        let mut open: Vec<usize> = (0..size).filter(|&i| seen[i]).collect();
-        while let Some(from) = open.pop() {
-            for (to, seen) in seen.iter_mut().enumerate() {
-                if !*seen && !matrix.entries()[from * from_stride + to * to_stride].is_zero() {
-                    *seen = true;
-                    open.push(to);
-                }
-            }
-        }
-        seen
-    };
-    let (after, before) = (reach(left, (size, 1)), reach(right, (1, size)));
-    (0..size).filter(|&i| after[i] && before[i]).collect()
 }

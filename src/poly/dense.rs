@@ -47,3 +47,8 @@ pub(crate) fn derivative<R: Ring>(ring: &R, a: &[R::Element]) -> Polynomial<R> {
     let lowered = terms.map(|(c, exponent)| ring.mul(c, &ring.small(exponent)));
     trimmed(ring, lowered.collect())
 }
+
+/// The exponent of the highest power of x that divides `a`.
+pub(crate) fn valuation(a: &[num_bigint::BigInt]) -> usize {
+    a.iter().take_while(|c| c.bits() == 0).count()
+}

@@ -17,7 +17,7 @@ pub(crate) mod sparse;
 
 pub(crate) use content::{content, primitive};
 pub(crate) use dense::{
-    Polynomial, add_assign, derivative, mul, reversed, scale, sub_assign, trimmed,
+    Polynomial, add_assign, derivative, mul, reversed, scale, sub_assign, trimmed, valuation,
 };
 pub(crate) use division::{div_rem, exact_div, monic};
 pub(crate) use series::{divide_series, inverse_series, mul_low};

@@ -1,58 +1,32 @@
-//! Linear recurrences, and the questions that can be asked of them.
+//! Sequences that obey a linear recurrence with constant coefficients, in five floors.
+//!
+//! | floor | job |
+//! | --- | --- |
+//! | [`api`] | the public types and methods |
+//! | [`analysis`] | questions about a whole sequence: formula, digits, period, guess |
+//! | [`eval`] | the choice of a route to a term, its evaluation and its checks |
+//! | [`source`] | the ways to give a sequence, each with its oracle |
+//! | [`algorithm`] | the terms of a [`generating_function`], in any ring |
+//!
+//! A *position* counts from a sequence's first term, which has position 0. An *index* is the
+//! user's: the position plus the offset.
 
-mod bostan_mori;
-mod checks;
-pub(crate) mod definition;
-mod digits;
-mod engine;
-pub(crate) mod equations;
-mod exact;
-mod exact_engine;
-pub(crate) mod fibonacci;
-mod formula;
-mod guess;
-mod krylov;
-mod modular;
-mod modular_engine;
-mod newton;
-mod opening;
-pub(crate) mod oracle;
-mod orbit;
-mod period;
-mod plan;
-mod power;
-mod range;
-mod recurrence;
-mod shortest;
-mod size;
+mod algorithm;
+mod analysis;
+mod api;
+mod eval;
+mod generating_function;
 pub(crate) mod source;
-mod stream;
-pub(crate) mod system;
-mod tail;
 #[cfg(test)]
 mod tests;
-mod transfer;
-mod views;
-mod wiedemann;
-mod windows;
 
-use std::sync::OnceLock;
-
-pub use checks::Verification;
-pub use digits::Digits;
-pub use exact::Terms;
-pub use formula::{ClosedForm, Formula, Notation};
-pub use guess::{Guess, guess, guess_mod};
-pub use modular::{Modular, ModularTerms};
-pub use period::Period;
-pub use recurrence::{Method, Recurrence};
-
-use crate::runtime::error::Result;
-
-/// The value in `cell`, made on first need. A failure is not remembered: the budget may change.
-fn once<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
-    match cell.get() {
-        Some(known) => Ok(known),
-        None => make().map(|made| cell.get_or_init(|| made)),
-    }
-}
+pub use analysis::digits::Digits;
+pub use analysis::formula::{ClosedForm, Formula, Notation};
+pub use analysis::period::Period;
+pub use api::guess::{Guess, guess, guess_mod};
+pub use api::modular::Modular;
+pub use api::range::{IndexRange, ModularTerms, Terms};
+pub use api::recurrence::Recurrence;
+pub use eval::sequence::Method;
+pub use eval::verify::Verification;
+pub(crate) use source::equations;

@@ -1,18 +1,17 @@
 //! Every source, method and ring against plain iteration, on both sides of each threshold.
 
 use fastrand::Rng;
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigInt;
 use num_integer::Integer;
 
-use super::modular_engine::{BLOCK_TERMS, HALVING_ORDER, WINDOWS_AFTER};
-use super::orbit::SHORTCUT_ORDER;
+use super::algorithm::fiduccia::SHORTCUT_ORDER;
+use super::eval::route::{BLOCK_WEIGHT, BOSTAN_MORI_ORDER, TABLE_AFTER};
 use super::source::Scope;
 use super::{Method, Recurrence};
 use crate::matrix::dense::Matrix;
-use crate::matrix::power;
 use crate::poly;
 use crate::poly::quotient::{BARRETT_TERMS, FOLDED_DEGREE};
-use crate::ring::{Integers, WordResidues, plain};
+use crate::ring::Integers;
 use crate::runtime::budget::Budget;
 use crate::runtime::error::ErrorKind;
 
@@ -37,7 +36,13 @@ fn walked(sequence: &Recurrence, count: usize, modulus: Option<&BigInt>) -> Vec<
         modulus: modulus.map(BigInt::magnitude),
         horizon: None,
     };
-    sequence.source().walk(scope).unwrap().take(count).collect()
+    sequence
+        .sequence()
+        .source
+        .naive(scope)
+        .unwrap()
+        .take(count)
+        .collect()
 }
 
 /// A sequence from any source. Its denominator often has repeated, cyclotomic or unused factors.
@@ -137,7 +142,7 @@ fn sources_and_methods_match_plain_iteration() {
 }
 
 #[test]
-fn large_terms_are_split_into_parts() {
+fn large_terms_are_split_into_partial_fractions() {
     let mut rng = Rng::with_seed(2);
     for _ in 0..25 {
         let sequence = random_sequence(&mut rng);
@@ -155,16 +160,7 @@ fn large_terms_are_split_into_parts() {
     (cycle[0], cycle[151]) = (1.into(), (-1).into());
     let denominator = poly::mul(&Integers, &cycle, &[1, -1, -1].map(BigInt::from)).unwrap();
     let sequence = Recurrence::from_gf([1], denominator).unwrap();
-    assert!(
-        sequence
-            .plan()
-            .unwrap()
-            .parts(&40_000u32.into())
-            .unwrap()
-            .divisor
-            .bits()
-            > 64
-    );
+    assert!(sequence.sequence().split().unwrap().unwrap().divisor.bits() > 64);
     assert_answers(
         &sequence,
         &walked(&sequence, 40_002, None),
@@ -204,9 +200,10 @@ fn exact_orders_on_both_sides_of_each_threshold() {
 fn modular_orders_on_both_sides_of_each_threshold() {
     let (mut rng, moduli) = (Rng::with_seed(4), moduli());
     for order in [
-        HALVING_ORDER - 1,
-        HALVING_ORDER,
-        BLOCK_TERMS + 1,
+        BOSTAN_MORI_ORDER - 1,
+        BOSTAN_MORI_ORDER,
+        BLOCK_WEIGHT - 1,
+        BLOCK_WEIGHT,
         BARRETT_TERMS - 1,
         BARRETT_TERMS,
         300,
@@ -251,12 +248,12 @@ fn lags_with_a_common_factor_shorten_a_modular_jump() {
 }
 
 #[test]
-fn a_table_of_windows_changes_no_answer() {
+fn a_table_of_powers_changes_no_answer() {
     let mut rng = Rng::with_seed(5);
     for modulus in moduli() {
         let sequence = random_sequence(&mut rng);
         let kept = sequence.modulo(modulus.clone()).unwrap();
-        for _ in 0..2 * WINDOWS_AFTER {
+        for _ in 0..2 * TABLE_AFTER {
             let index = rng.u64(..) >> rng.u8(..64);
             assert_eq!(
                 kept.term(index).unwrap(),
@@ -304,7 +301,7 @@ fn negative_indices_continue_the_sequence() {
 }
 
 #[test]
-fn only_the_shortest_recurrence_decides_whether_it_runs_backwards() {
+fn only_the_minimal_recurrence_decides_whether_it_runs_backwards() {
     let ones = Recurrence::new([3, -2], [1, 1]).unwrap();
     assert_eq!(ones.term_bigint(-5).unwrap(), 1.into());
     assert_eq!(ones.term_mod(-5, 4).unwrap(), 1u8.into());
@@ -369,69 +366,6 @@ fn periodic_and_polynomial_sequences_reach_any_index() {
 }
 
 #[test]
-fn matrix_powers_match_repeated_products() {
-    let (mut rng, moduli) = (Rng::with_seed(7), moduli());
-    for (size, density, exponent) in [
-        (1, 1, 90),
-        (2, 1, 9000),
-        (4, 2, 3000),
-        (9, 1, 200),
-        (40, 1, 5),
-        (70, 50, 45),
-    ] {
-        let mut entries = values(&mut rng, size * size, 2);
-        entries
-            .iter_mut()
-            .filter(|_| rng.usize(..density) > 0)
-            .for_each(|entry| *entry = BigInt::ZERO);
-        let matrix = Matrix::from_entries(size, entries);
-        let mut expected = matrix.map(|_| BigInt::ZERO).entries().to_vec();
-        expected
-            .iter_mut()
-            .step_by(size + 1)
-            .for_each(|entry| *entry = 1.into());
-        for n in 0..=exponent {
-            if n < 3 || n == exponent {
-                assert!(matrix.power_bigint(n).unwrap().entries() == expected);
-                assert!(
-                    matrix
-                        .power(n)
-                        .unwrap()
-                        .map(|entry| entry.to_bigint())
-                        .entries()
-                        == expected
-                );
-                let modulus = rng.choice(&moduli).unwrap();
-                let residues: Vec<BigUint> = expected
-                    .iter()
-                    .map(|entry| entry.mod_floor(modulus).into_parts().1)
-                    .collect();
-                assert!(matrix.power_mod(n, modulus.clone()).unwrap().entries() == residues);
-            }
-            expected = plain::matrix_product(&Integers, matrix.entries(), &expected, size).unwrap();
-        }
-    }
-}
-
-#[test]
-fn cayley_hamilton_matches_squaring() {
-    let mut rng = Rng::with_seed(8);
-    for (size, modulus) in [(1, 7), (3, 12), (17, 1 << 40), (30, 998_244_353), (30, 1)] {
-        let (matrix, ring) = (
-            Matrix::from_entries(size, values(&mut rng, size * size, 1 << 50)),
-            WordResidues::new(modulus),
-        );
-        let exponent = BigUint::from(rng.u128(..)).pow(3);
-        let base = matrix.map(|entry| crate::ring::Ring::embed(&ring, entry));
-        let squared = power::by_squaring(&ring, &base, &exponent).unwrap();
-        assert_eq!(
-            matrix.power_mod(exponent, modulus).unwrap(),
-            squared.map(|&entry| entry.into())
-        );
-    }
-}
-
-#[test]
 fn oversized_work_is_refused_before_it_starts() {
     let fibonacci = Recurrence::new([1, 1], [0, 1]).unwrap();
     assert_eq!(
@@ -459,15 +393,99 @@ fn oversized_work_is_refused_before_it_starts() {
         long.term_mod(10_000_000, huge).unwrap_err().kind(),
         ErrorKind::MemoryLimit
     );
-    let mut endless = Budget::new().with_max_memory(1 << 20).run(|| {
-        Recurrence::new([BigInt::from(1) << 1_000_000u32], [1])
-            .unwrap()
-            .terms(0..=u64::MAX)
-            .unwrap()
-    });
-    let refusal = Budget::new()
-        .with_max_memory(200 << 10)
-        .run(|| endless.find_map(Result::err));
+    let growing = Recurrence::new([BigInt::from(1) << 1_000_000u32], [1]).unwrap();
+    let small = Budget::new().with_max_memory(200 << 10);
+    // The iterator keeps the budget that it was made under.
+    let mut endless = small.run(|| growing.terms(..)).unwrap();
+    let refusal = endless.by_ref().take(20).find_map(Result::err);
     assert_eq!(refusal.unwrap().kind(), ErrorKind::MemoryLimit);
     assert!(endless.next().is_none());
+}
+
+fn assert_minimal(sequence: crate::Result<Recurrence>, numerator: &[i64], denominator: &[i64]) {
+    let expected = [numerator, denominator].map(poly::samples::integers);
+    assert_eq!(
+        sequence.unwrap().generating_function().unwrap(),
+        expected.into()
+    );
+}
+
+#[test]
+fn unused_roots_are_dropped() {
+    assert_minimal(Recurrence::new([3, -2], [1, 1]), &[1], &[1, -1]);
+    assert_minimal(
+        Recurrence::new([3, -2], [0, 0, 5, 10]),
+        &[0, 0, 5],
+        &[1, -2],
+    );
+    assert_minimal(Recurrence::new([1, 1, 0], [0, 1, 1]), &[0, 1], &[1, -1, -1]);
+    assert_minimal(Recurrence::new([4, 7], [0, 0]), &[], &[1]);
+}
+
+#[test]
+fn a_generating_function_may_hide_its_form() {
+    assert_minimal(
+        Recurrence::from_gf([0, 0, 6], [0, -2, 2]),
+        &[0, -3],
+        &[1, -1],
+    );
+    assert_minimal(Recurrence::from_gf([2, -1], [2, -3, 1, 0]), &[1], &[1, -1]);
+    assert_minimal(Recurrence::from_gf([0], [0, 5, 1]), &[], &[1]);
+}
+
+#[test]
+fn a_series_that_is_not_integral_is_bad_input() {
+    let refused = [
+        ([1, 0], [2, -1]),
+        ([2, 0], [2, -1]),
+        ([1, 1], [0, 1]),
+        ([0, 0], [0, 0]),
+    ];
+    for (numerator, denominator) in refused {
+        let error = Recurrence::from_gf(numerator, denominator).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::BadInput);
+    }
+    let late = std::iter::repeat_n(0, crate::runtime::limits::MAX_ORDER).chain([1]);
+    assert_eq!(
+        Recurrence::from_gf(late, [1]).unwrap_err().kind(),
+        ErrorKind::Limit
+    );
+}
+
+#[test]
+fn a_recurrence_parses_back_from_its_text() {
+    let mut rng = Rng::with_seed(11);
+    for _ in 0..200 {
+        let sequence = random_sequence(&mut rng).with_offset(rng.i32(-3..4));
+        let again: Recurrence = sequence.to_string().parse().unwrap();
+        assert_eq!(again.offset(), sequence.offset(), "{sequence}");
+        assert_eq!(
+            walked(&again, 30, None),
+            walked(&sequence, 30, None),
+            "{sequence}"
+        );
+    }
+}
+
+#[test]
+fn ranges_may_be_half_open_endless_or_empty() {
+    let wins = crate::Game::default().wins(crate::Winner::Any).unwrap();
+    let listed = |terms: crate::Result<super::Terms>| {
+        let terms = terms.unwrap().take(5).map(|term| term.unwrap().to_string());
+        terms.collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(listed(wins.terms(..)), "1 1 2 3 5");
+    assert_eq!(listed(wins.terms(9..)), "2 3 5 8 13");
+    assert_eq!(listed(wins.terms(8..11)), "1 2 3");
+    assert_eq!(listed(wins.terms(..=8)), "1 1");
+    assert_eq!(listed(wins.terms(..7)), "");
+    assert_eq!(
+        [7, 8, 12].map(|end| wins.sum(..end).unwrap().to_string()),
+        ["0", "1", "12"]
+    );
+    assert_eq!(wins.digits_of_sum(9..9).unwrap().first(3).unwrap(), "0");
+    let (high, low) = (9, 8);
+    for refused in [wins.sum(7..), wins.sum(high..low), wins.sum(6..9)] {
+        assert_eq!(refused.unwrap_err().kind(), ErrorKind::BadInput);
+    }
 }

@@ -47,7 +47,7 @@ pub(crate) fn read(text: &str, offset: Option<BigInt>) -> Result<Recurrence> {
     let series = Recurrence::from_gf(numerator.raised(zeros).to_dense()?, denominator.to_dense()?)
         .at(node.at)?;
     let dropped = (&offset - valuation).max(BigInt::ZERO);
-    Ok(series.without_first(dropped).with_offset(offset))
+    Ok(series.without_first(dropped)?.with_offset(offset))
 }
 
 /// The length of `G.f.:` or `A(x) =`, as the OEIS writes them.

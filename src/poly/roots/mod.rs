@@ -3,3 +3,4 @@
 mod bounds;
 pub(crate) mod growth;
 pub(crate) mod radius;
+pub(crate) mod term_size;

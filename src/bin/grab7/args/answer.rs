@@ -63,6 +63,8 @@ impl AnswerFlags {
             sequence = sequence.with_verification();
         }
         Ok(Answers {
+            starts_from_a_jump: matches!(self.method, MethodName::Dp)
+                && sequence.dp_starts_from_a_jump(),
             form: self.form(&sequence)?,
             sequence,
             sum: self.sum,

@@ -81,7 +81,7 @@ pub(crate) fn read(text: &str, name: Option<&str>, notes: &mut Vec<String>) -> R
         sequence.check_start(&sequences)?;
         sequence.check_range(&sequences)?;
     }
-    equations::solve(rules(sequences)?, target)
+    Recurrence::from_equations(rules(sequences)?, target)
 }
 
 fn target(solved: &[Solved<'_, '_>], name: Option<&str>) -> Result<usize> {

@@ -1,0 +1,248 @@
+//! The length, the first digits and the last digits of a value that is too large to write down.
+
+mod cell;
+mod enclosure;
+mod part;
+mod proof;
+mod subsequence;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+
+use cell::Cell;
+use num_bigint::{BigInt, BigUint};
+use num_traits::{One, Signed, ToPrimitive, Zero};
+use part::Part;
+use proof::{Proof, Shortcut};
+
+use crate::integer::convert::IntoInteger;
+use crate::ring::{Decimal, Decimals, LIMB_DIGITS, Residues, Ring, Semiring, WITNESS};
+use crate::runtime::error::{Error, Result};
+use crate::runtime::{budget, format};
+use crate::sequence::eval::checked::Checked;
+use crate::sequence::eval::evaluator::{Question, only};
+use crate::sequence::eval::sequence::{Method, Sequence};
+
+/// An exact value that takes no longer than this is not worth enclosing.
+const CHEAP_SECONDS: f64 = 1e-3;
+/// Under a chosen method, or with verification, the exact value is preferred up to this time.
+const PREFERRED_SECONDS: f64 = 5.0;
+
+/// The decimal digits of a term or a sum, of any size. Each answer is proven or refused.
+///
+/// The value is enclosed in a decimal interval, whose precision rises until only one answer is
+/// left. Leading terms that cancel are removed exactly, and so is a leading power of ten, as in
+/// 10ⁿ − 1. What a few more seconds of work leave open is refused with
+/// [`ErrorKind::Limit`](crate::ErrorKind::Limit). The exact value is used wherever it is cheaper.
+///
+/// Under [`Method::Dp`] every answer is read from the exact value. The other methods compute it if
+/// that takes seconds, and the residue for the last digits; intervals always use the recurrence.
+///
+/// For order d, index n and k digits, the time is that of log n products of numbers with
+/// d·(k + log d·log n) digits.
+///
+/// ```
+/// let wins = grab7::Game::default().wins(grab7::Player::B)?;
+/// let digits = wins.digits_of_term(10u64.pow(18))?;
+/// assert_eq!(digits.count()?, 208_987_640_249_978_732u64.into());
+/// assert_eq!(digits.first(12)?, "732539841088");
+/// # Ok::<(), grab7::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Digits {
+    checked: Checked,
+    /// A term or a sum.
+    question: Question,
+}
+
+impl fmt::Debug for Digits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "Digits({:?} of {})",
+            self.question,
+            self.checked.sequence.source.describe()
+        )
+    }
+}
+
+impl Digits {
+    pub(crate) fn new(checked: &Checked, question: Question) -> Self {
+        let checked = checked.clone();
+        Self { checked, question }
+    }
+
+    /// The number of digits of the absolute value; 1 for zero.
+    ///
+    /// ```
+    /// let fibonacci = grab7::Recurrence::new([1, 1], [0, 1])?;
+    /// assert_eq!(fibonacci.digits_of_term(1_000_000_000)?.count()?, 208_987_640u32.into());
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn count(&self) -> Result<BigUint> {
+        Ok(self.leading(0)?.1.length)
+    }
+
+    /// The first `count` ≥ 1 digits, cut and not rounded, or all if there are fewer. A minus sign
+    /// stays in front, and is not counted.
+    ///
+    /// ```
+    /// let fibonacci = grab7::Recurrence::new([1, 1], [0, 1])?;
+    /// assert_eq!(fibonacci.digits_of_term(-1_000_000_000)?.first(5)?, "-79523");
+    /// assert_eq!(fibonacci.digits_of_term(10)?.first(5)?, "55");
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn first<M>(&self, count: impl IntoInteger<M>) -> Result<String> {
+        let (negative, Cell { mut digits, .. }) = self.leading(wanted(count.into_integer())?)?;
+        if negative {
+            digits.insert(0, '-');
+        }
+        Ok(digits)
+    }
+
+    /// The last `count` ≥ 1 digits of the absolute value, zeros included, or all if there are
+    /// fewer. They are a residue, but the sign and the length have to be proven as well.
+    ///
+    /// ```
+    /// let powers = grab7::Recurrence::new([-5], [1])?;
+    /// assert_eq!(powers.digits_of_term(10u64.pow(18) + 1)?.last(3)?, "125");
+    /// assert_eq!(powers.digits_of_term(8)?.last(4)?, "0625");
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn last<M>(&self, count: impl IntoInteger<M>) -> Result<String> {
+        self.trailing(wanted(count.into_integer())?)
+    }
+
+    fn trailing(&self, count: usize) -> Result<String> {
+        if let Some(exact) = self.plain()? {
+            return Ok(last_digits(&exact, count));
+        }
+        self.last_by(count, &|seconds| self.exact_within(seconds))
+    }
+
+    fn leading(&self, count: usize) -> Result<(bool, Cell)> {
+        if let Some(exact) = self.plain()? {
+            let cell = Cell::around(&exact.abs(), &BigUint::ZERO, count);
+            return Ok((exact.is_negative(), cell));
+        }
+        self.proven(&|seconds| self.exact_within(seconds), |proof| {
+            proof.leading(count)
+        })
+    }
+
+    fn last_by(&self, count: usize, shortcut: Shortcut<'_>) -> Result<String> {
+        // A residue of this many digits costs about as much as an interval.
+        let residue = Proof::new(self.parts()?, shortcut).cost(count as f64);
+        if let Some(exact) = shortcut(3.0 * residue.seconds)? {
+            return Ok(last_digits(&exact, count));
+        }
+        let (negative, long) = self.proven(shortcut, |proof| proof.has_digits(count))?;
+        if !long {
+            return Ok(self
+                .proven(shortcut, |proof| proof.leading(count))?
+                .1
+                .digits);
+        }
+        residue.admit(|| format!("finding the last {} digits", format::integer(&count.into())))?;
+        let modulus = BigUint::from(10u8).pow(u32::try_from(count).unwrap_or(u32::MAX));
+        let mut residue = self.residue(&modulus)?;
+        if negative && !residue.is_zero() {
+            residue = modulus - residue;
+        }
+        let digits = Decimal::from(BigInt::from(residue)).to_string();
+        Ok("0".repeat(count - digits.len()) + &digits)
+    }
+
+    /// The `question`'s answer from intervals.
+    ///
+    /// To verify it, the parts are compared with the sequence modulo a prime, and the question is
+    /// put again to recurrences with other roots, at other positions.
+    fn proven<T: PartialEq>(
+        &self,
+        shortcut: Shortcut<'_>,
+        question: impl Fn(&mut Proof<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let mut proof = Proof::new(self.parts()?, shortcut);
+        let answer = question(&mut proof)?;
+        let Some(log) = &self.checked.log else {
+            return Ok(answer);
+        };
+        let (rewritten, divisor) = proof.residue(&WITNESS)?;
+        let residue = WITNESS.embed(&self.residue(&WITNESS.modulus())?.into());
+        if rewritten != WITNESS.mul(&residue, &divisor) {
+            return Err(Error::mismatch("its residue modulo a prime"));
+        }
+        if let Some(mut second) = proof.for_subsequences()? {
+            let route = "the recurrence of a subsequence";
+            if question(&mut second)? != answer {
+                return Err(Error::mismatch(route));
+            }
+            log.record(route, "in intervals");
+        }
+        Ok(answer)
+    }
+
+    /// The exact value, if it is so cheap or the method is such that no interval is tried.
+    fn plain(&self) -> Result<Option<Decimal>> {
+        match self.checked.sequence.method {
+            Method::Auto if self.checked.log.is_none() => self.exact_within(CHEAP_SECONDS),
+            Method::Dp => self.exact().map(Some),
+            _ => self.exact_within(PREFERRED_SECONDS),
+        }
+    }
+
+    fn exact_within(&self, seconds: f64) -> Result<Option<Decimal>> {
+        budget::within(seconds, || self.exact())
+    }
+
+    fn exact(&self) -> Result<Decimal> {
+        only(self.checked.exact(Decimals, &self.question)?)
+    }
+
+    fn residue(&self, modulus: &BigUint) -> Result<BigUint> {
+        self.checked.modulo(modulus).one(&self.question)
+    }
+
+    /// The value as one term, or as the difference of two prefix sums.
+    fn parts(&self) -> Result<Vec<Part>> {
+        let (sequence, first) = (&self.checked.sequence, self.question.first());
+        let Question::Sum(_, last) = &self.question else {
+            return Ok(vec![part_at(sequence, first)?]);
+        };
+        let sums = sequence.prefix_sums(first, None)?;
+        let mut parts = vec![part_at(&sums, &(last + 1))?];
+        if !first.is_zero() {
+            let mut before = part_at(&sums, first)?;
+            before.fraction.numerator.iter_mut().for_each(|c| *c *= -1);
+            parts.push(before);
+        }
+        Ok(parts)
+    }
+}
+
+fn part_at(sequence: &Sequence, position: &BigInt) -> Result<Part> {
+    if position.is_negative() {
+        return part_at(&sequence.reversed(None)?.0, &(-1 - position));
+    }
+    let position = position.magnitude();
+    let fraction = sequence.truncated(position).minimal()?.clone();
+    Part::new(fraction, position.clone(), BigInt::one())
+}
+
+fn last_digits(value: &Decimal, count: usize) -> String {
+    let count = count.min(usize::try_from(value.digit_count()).unwrap_or(usize::MAX));
+    let digits = value.lowest_limbs(count.div_ceil(LIMB_DIGITS)).to_string();
+    let digits = &digits[digits.len().saturating_sub(count)..];
+    "0".repeat(count - digits.len()) + digits
+}
+
+fn wanted(count: BigInt) -> Result<usize> {
+    if !count.is_positive() {
+        return Err(Error::bad_input(format!(
+            "the number of digits must be 1 or more, and is {}",
+            format::integer(&count)
+        )));
+    }
+    Ok(count.to_usize().unwrap_or(usize::MAX))
+}

@@ -1,0 +1,111 @@
+//! Roots whose ratio is a root of unity, which can cancel on a residue class of positions.
+//!
+//! If the ratio has order q, the two roots have one q-th power. So they are one root of the
+//! subsequence of every q-th term, and if they cancel there, its shortest recurrence lacks it.
+
+use num_bigint::BigInt;
+use num_traits::{ToPrimitive, Zero};
+
+use super::part::Part;
+use crate::integer::factor::trial_division;
+use crate::integer::primes::is_word_prime;
+use crate::poly;
+use crate::poly::cyclotomic;
+use crate::poly::gcd::{gcd_mod, gcd_mod_cost};
+use crate::ring::power::element_power;
+use crate::ring::{Integers, Ring, Semiring, WordResidues};
+use crate::runtime::error::Result;
+use crate::runtime::fuel::Fuel;
+use crate::sequence::source::Definition;
+
+impl Part {
+    /// The same value from a subsequence with fewer roots, if there is one.
+    pub fn in_subsequence(&self, fuel: &mut Fuel) -> Result<Option<Self>> {
+        // Roots of unity stay small, so it does no harm if they cancel each other.
+        let growing = cyclotomic::split(&self.fraction.characteristic(&Integers))?.rest;
+        match ratio_order(&growing, fuel)? {
+            Some(stride) => self.with_stride(stride, fuel),
+            None => Ok(None),
+        }
+    }
+
+    /// The same value as a term of the subsequence with this `stride`, if that is affordable.
+    pub fn with_stride(&self, stride: usize, fuel: &mut Fuel) -> Result<Option<Self>> {
+        let (order, denominator) = (self.order(), &self.fraction.denominator);
+        let words = (stride * order) as f64 * self.growth()? / 64.0;
+        let product = |c: &BigInt| 50.0 + words * (1.0 + c.bits() as f64 / 64.0).min(60.0);
+        let step: f64 = denominator
+            .iter()
+            .filter(|c| !c.is_zero())
+            .map(product)
+            .sum();
+        let newton = order as f64 * (30.0 + words * words.min(300.0) / 4.0);
+        if !fuel.affords(1e-9 * order as f64 * (2.0 * stride as f64 * step + newton))? {
+            return Ok(None);
+        }
+        let every = |numerator: Vec<BigInt>, first: usize| -> Vec<BigInt> {
+            let terms =
+                Definition::with_numerator(numerator, denominator.clone()).step_naively(None);
+            terms.skip(first).step_by(stride).take(order).collect()
+        };
+        // x·Q′/Q holds the negated power sums of the roots, and Newton's identities give back a
+        // polynomial from those.
+        let slope = denominator.iter().zip(0usize..).map(|(c, i)| c * i);
+        let sums = every(slope.collect(), stride);
+        let mut bottom = vec![Integers.one()];
+        for k in 1..=order {
+            bottom.push(Integers.dot(sums.iter().zip(bottom.iter().rev())) / k);
+        }
+        let class = (&self.position % stride).to_usize().unwrap_or(0);
+        let terms = every(self.fraction.numerator.clone(), class);
+        let top = poly::mul_low(&Integers, &terms, &bottom, order)?;
+        Self::of(top, bottom, &self.position / stride, self.divisor.clone()).map(Some)
+    }
+}
+
+/// The least q ≥ 2 for which two roots of `f` seem to have a ratio of order q: modulo a prime with
+/// a root of unity ζ of that order, f(x) and f(ζx) share a root. A false hit would only waste time.
+///
+/// If there is any such ratio, there is one with φ(q) at most the degree, and then q < 6·φ(q).
+fn ratio_order(f: &[BigInt], fuel: &mut Fuel) -> Result<Option<usize>> {
+    let degree = f.len() as u64 - 1;
+    // Half of the effort is kept for more precision, which may be all that is needed.
+    let reserve = fuel.left() / 2.0;
+    for q in 2..6 * degree {
+        let primes = trial_division(q.into()).into_iter();
+        let primes: Vec<u64> = primes.filter_map(|(p, _)| p.to_u64()).collect();
+        if primes.iter().fold(q, |totient, p| totient / p * (p - 1)) > degree {
+            continue;
+        }
+        let seconds = 2e-5 + gcd_mod_cost(f.len()).seconds;
+        if fuel.left() < reserve || !fuel.affords(seconds)? {
+            break;
+        }
+        let Some((field, zeta)) = root_of_unity(q, &primes) else {
+            continue;
+        };
+        let image = field.embed_all(f);
+        let powers = std::iter::successors(Some(1), |power| Some(field.mul(power, &zeta)));
+        let turned: Vec<u64> = image
+            .iter()
+            .zip(powers)
+            .map(|(c, z)| field.mul(c, &z))
+            .collect();
+        if gcd_mod(&field, &image, &turned)?.len() > 1 {
+            return Ok(Some(q as usize));
+        }
+    }
+    Ok(None)
+}
+
+/// A large prime field, and an element of it of order `q`, which has these `primes`.
+fn root_of_unity(q: u64, primes: &[u64]) -> Option<(WordResidues, u64)> {
+    let cofactor = (0..(1 << 48) / q)
+        .rev()
+        .find(|k| is_word_prime(k * q + 1))?;
+    let field = WordResidues::new(cofactor * q + 1);
+    let power = |base: u64, exponent: u64| element_power(&field, &base, &exponent.into()).ok();
+    let mut roots = (2..field.word()).filter_map(|base| power(base, cofactor));
+    let zeta = roots.find(|&root| primes.iter().all(|p| power(root, q / p) != Some(1)))?;
+    Some((field, zeta))
+}

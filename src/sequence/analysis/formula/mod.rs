@@ -1,0 +1,301 @@
+//! What explains a sequence: its shortest recurrence, generating function, growth and closed form.
+
+mod closed_form;
+mod notation;
+mod part;
+mod root_sum;
+mod simplify;
+#[cfg(test)]
+mod tests;
+mod writer;
+
+pub use closed_form::ClosedForm;
+use closed_form::Tail;
+pub use notation::Notation;
+use notation::Text;
+use num_bigint::{BigInt, BigUint};
+use num_traits::{One, Zero};
+
+use crate::integer::norms::height;
+use crate::poly;
+use crate::poly::cyclotomic;
+use crate::poly::cyclotomic::CyclotomicSplit;
+use crate::poly::factor::{Factor, factor};
+use crate::poly::gcd::square_free;
+use crate::poly::roots::radius::Radius;
+use crate::ring::Integers;
+use crate::runtime::cost::Cost;
+use crate::runtime::error::{Error, ErrorKind, Result};
+use crate::runtime::progress;
+use crate::sequence::eval::sequence::Sequence;
+use crate::sequence::generating_function::GeneratingFunction;
+use crate::sequence::source::{Naive, Scope};
+
+/// The highest degree that is factored. A late start does not count.
+const MAX_FACTORED_DEGREE: usize = 2_000;
+
+/// What is known of a sequence in closed terms. See [`Recurrence::formula`](crate::Recurrence::formula).
+///
+/// ```
+/// use grab7::{Game, Notation, Player};
+///
+/// let formula = Game::default().wins(Player::B)?.formula()?;
+/// assert_eq!(formula.characteristic(Notation::Plain), "(x^2 - x - 1)(x^2 + x + 1)");
+/// assert_eq!(formula.growth()?, "1.6180339887498948482");
+/// # Ok::<(), grab7::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Formula {
+    offset: BigInt,
+    fraction: GeneratingFunction,
+    signature: Vec<BigInt>,
+    init: Vec<BigInt>,
+    factors: Result<Vec<(Vec<BigInt>, usize)>>,
+    growth: Result<String>,
+    closed_form: Result<ClosedForm>,
+}
+
+impl Formula {
+    pub(crate) fn new(sequence: &Sequence) -> Result<Self> {
+        let fraction = sequence.minimal()?.clone();
+        let (order, denominator) = (fraction.order(), &fraction.denominator);
+        let late = order + 1 - denominator.len();
+        let mut walk = sequence.source.naive(Scope::default())?;
+        let init = first_terms(&mut walk, order)?;
+        let (factors, radius) = roots(denominator)?;
+        let tail = Tail {
+            start: &sequence.offset + late,
+            denominator,
+            init: &init[late..],
+            bits_per_term: radius
+                .as_ref()
+                .map_or(height(denominator) as f64 + 1.0, Radius::log2),
+        };
+        let closed_form = match &factors {
+            Ok(factors) => within_budget(ClosedForm::new(&tail, factors, walk))?,
+            Err(refusal) => Err(refusal.clone()),
+        };
+        let x = (late > 0).then(|| (vec![BigInt::ZERO, BigInt::one()], late));
+        let pairs = |all: Vec<Factor>| all.into_iter().map(|f| (f.polynomial, f.exponent));
+        Ok(Formula {
+            offset: sequence.offset.clone(),
+            signature: fraction.signature(),
+            init,
+            factors: factors.map(|all| x.into_iter().chain(pairs(all)).collect()),
+            growth: radius.map(|radius| radius.to_decimal()).ok_or_else(|| {
+                Error::limit("proving 15 digits of the largest root is past its fixed budget")
+            }),
+            closed_form,
+            fraction,
+        })
+    }
+}
+
+/// The first `count` terms. Their size shows only as they come, so it is admitted as it doubles.
+pub(crate) fn first_terms(walk: &mut Naive, count: usize) -> Result<Vec<BigInt>> {
+    let (mut terms, mut held, mut admitted) = (Vec::new(), 0.0, 1e6);
+    for term in walk.take(count) {
+        progress::checkpoint()?;
+        let size = term.bits() as f64 / 8.0;
+        held += size;
+        if held > admitted {
+            // Terms seldom shrink, so those to come are taken to be as long as this one.
+            let bytes = size * (count - terms.len()) as f64;
+            let seconds = 1e-8 * bytes;
+            Cost { bytes, seconds }.admit(|| format!("listing {count} initial terms"))?;
+            admitted = 1.25 * held;
+        }
+        terms.push(term);
+    }
+    Ok(terms)
+}
+
+/// The factors of the polynomial with this `denominator`, and the largest modulus of its roots.
+fn roots(denominator: &[BigInt]) -> Result<(Result<Vec<Factor>>, Option<Radius>)> {
+    let degree = denominator.len() - 1;
+    let split = || cyclotomic::split(&poly::reversed(denominator));
+    if degree > MAX_FACTORED_DEGREE {
+        let refusal = Error::limit(format!(
+            "the characteristic polynomial has degree {degree}, and the factoring budget is degree \
+             {MAX_FACTORED_DEGREE}"
+        ));
+        let radius = match Radius::of_sparse(denominator)? {
+            None => largest(&split()?, None)?,
+            found => found,
+        };
+        return Ok((Err(refusal), radius));
+    }
+    let split = split()?;
+    let factors = within_budget(factor(&split))?;
+    let radius = largest(&split, factors.as_deref().ok())?;
+    Ok((factors, radius))
+}
+
+/// The radius, factor by factor if they are known.
+fn largest(split: &CyclotomicSplit, factors: Option<&[Factor]>) -> Result<Option<Radius>> {
+    let pieces: Vec<Vec<BigInt>> = match factors {
+        Some(all) => {
+            let aperiodic = all.iter().filter(|f| f.period.is_none());
+            aperiodic.map(|f| f.polynomial.clone()).collect()
+        }
+        None => Vec::from_iter(square_free(&split.rest)?.into_iter().map(|part| part.0)),
+    };
+    let mut largest = Radius::exactly(BigUint::from(!split.factors.is_empty()));
+    for piece in pieces {
+        let Some(radius) = Radius::of(&poly::reversed(&piece))? else {
+            return Ok(None);
+        };
+        largest = largest.max(radius);
+    }
+    Ok(Some(largest))
+}
+
+/// Keeps the refusal of a fixed budget, which costs only a part of the answer, and passes on others.
+fn within_budget<T>(result: Result<T>) -> Result<Result<T>> {
+    match result {
+        Err(error) if error.kind() != ErrorKind::Limit => Err(error),
+        kept => Ok(kept),
+    }
+}
+
+impl Formula {
+    /// The order of the shortest recurrence that gives every term from the offset on. Constant time.
+    ///
+    /// ```
+    /// assert_eq!(grab7::Recurrence::new([1, 1], [0, 0])?.formula()?.order(), 0);
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn order(&self) -> usize {
+        self.signature.len()
+    }
+
+    /// Its coefficients, as in [`Recurrence::new`](crate::Recurrence::new). A late start shows as trailing zeros. Constant
+    /// time.
+    ///
+    /// ```
+    /// let late = grab7::Recurrence::new([2], [5, 1])?.formula()?;
+    /// assert_eq!(late.signature(), [2.into(), 0.into()]);
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn signature(&self) -> &[BigInt] {
+        &self.signature
+    }
+
+    /// Its initial terms, as many as the order. Constant time.
+    ///
+    /// ```
+    /// assert_eq!(grab7::Recurrence::new([2], [3, 6, 12])?.formula()?.init(), [3.into()]);
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn init(&self) -> &[BigInt] {
+        &self.init
+    }
+
+    /// The index of the first term. Constant time.
+    ///
+    /// ```
+    /// let formula = grab7::Recurrence::new([2], [1])?.with_offset(-3).formula()?;
+    /// assert_eq!(*formula.offset(), (-3).into());
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn offset(&self) -> &BigInt {
+        &self.offset
+    }
+
+    /// The monic irreducible factors of the characteristic polynomial, from the constant term up,
+    /// each with its exponent; or why they are past the budget. Constant time.
+    ///
+    /// ```
+    /// let formula = grab7::Recurrence::new([4, -4], [1, 4])?.formula()?;
+    /// assert_eq!(formula.factors()?, [(vec![(-2).into(), 1.into()], 2)]);
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn factors(&self) -> Result<&[(Vec<BigInt>, usize)]> {
+        self.factors.as_deref().map_err(Error::clone)
+    }
+
+    /// The largest modulus of a root, in decimal; 0 if the sequence ends in zeros. Constant time.
+    ///
+    /// It is an exact integer, or has 15 to 20 digits that are proven to less than one in the last
+    /// place, with an exponent if it is large. The proof has a fixed budget too, which takes an
+    /// order of many thousands or huge coefficients to exhaust.
+    ///
+    /// ```
+    /// let spiral = grab7::Recurrence::new([1, -2], [0, 1])?.formula()?;
+    /// assert_eq!(spiral.growth()?, "1.4142135623730950488");
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn growth(&self) -> Result<&str> {
+        self.growth.as_deref().map_err(Error::clone)
+    }
+
+    /// The closed form, or why it is past the budget. Constant time.
+    ///
+    /// ```
+    /// let long = grab7::Game::new(0, [1, 5000])?.wins(grab7::Winner::Any)?.formula()?;
+    /// assert_eq!(long.closed_form().unwrap_err().kind(), grab7::ErrorKind::Limit);
+    /// assert!(long.growth()?.starts_with("1.001"));
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn closed_form(&self) -> Result<&ClosedForm> {
+        self.closed_form.as_ref().map_err(Error::clone)
+    }
+
+    /// The shortest recurrence as an equation for a(`index`), with its range. Linear time.
+    ///
+    /// ```
+    /// let formula = grab7::Recurrence::new([2, -1], [0, 1])?.formula()?;
+    /// let equation = formula.equation(grab7::Notation::Plain, 'n');
+    /// assert_eq!(equation, "a(n) = 2a(n-1) - a(n-2) for n >= 2");
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn equation(&self, notation: Notation, index: char) -> String {
+        let lags = self.signature.iter().zip(1..).filter(|(c, _)| !c.is_zero());
+        let term = |(c, lag)| {
+            notation.product([Text::integer(c), Text::atom(format!("a({index}-{lag})"))])
+        };
+        let range = notation.range(index, &(&self.offset + self.order()));
+        format!("a({index}) = {}{range}", Text::sum(lags.map(term)).string)
+    }
+
+    /// The characteristic polynomial in x, factored if [`Formula::factors`] are known. Linear time.
+    ///
+    /// ```
+    /// let late = grab7::Recurrence::new([2, -1], [7, 0, 1])?.formula()?;
+    /// assert_eq!(late.characteristic(grab7::Notation::SymPy), "x*(x - 1)^2");
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn characteristic(&self, notation: Notation) -> String {
+        let write = |f: &[BigInt]| notation.polynomial(f, &Text::atom('x'));
+        let Ok(factors) = &self.factors else {
+            return write(&self.fraction.characteristic(&Integers)).string;
+        };
+        let powers = factors
+            .iter()
+            .map(|(f, e)| notation.power(write(f), Text::atom(e)));
+        notation.product(powers).string
+    }
+
+    /// The sum of a(n)·xⁿ from the offset on, in lowest terms. Linear time.
+    ///
+    /// ```
+    /// let formula = grab7::Recurrence::new([1, 1], [1, 3])?.with_offset(1).formula()?;
+    /// assert_eq!(formula.generating_function(grab7::Notation::SymPy), "x*(1 + 2*x)/(1 - x - x^2)");
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn generating_function(&self, notation: Notation) -> String {
+        let (numerator, x) = (&self.fraction.numerator, Text::atom('x'));
+        let Some(zeros) = numerator.iter().position(|c| !c.is_zero()) else {
+            return "0".into();
+        };
+        let series = |a: &[BigInt]| Text::sum(notation.terms(a, &x));
+        let shift = notation.power(x.clone(), Text::integer(&(&self.offset + zeros)));
+        let top = match &numerator[zeros..] {
+            [single] => [Text::integer(single), shift],
+            several => [shift, series(several)],
+        };
+        notation
+            .quotient(notation.product(top), series(&self.fraction.denominator))
+            .string
+    }
+}

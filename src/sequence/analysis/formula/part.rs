@@ -1,0 +1,237 @@
+//! The summands of a closed form, and their exact values.
+
+use num_bigint::BigInt;
+use num_traits::{One, Signed, Zero};
+
+use crate::poly;
+use crate::poly::quotient::Quotient;
+use crate::poly::{content, derivative, divide_series};
+use crate::ring::{Integers, cost};
+use crate::runtime::error::Result;
+use crate::runtime::fuel::Fuel;
+use crate::runtime::progress;
+
+/// A function of m = 0, 1, 2, …, in lowest terms.
+#[derive(Clone, Debug)]
+pub(super) struct Part {
+    pub shape: Shape,
+    /// Positive.
+    pub denominator: BigInt,
+}
+
+/// The numerator of a [`Part`]. A `weight` is a polynomial in m, from the constant term up.
+#[derive(Clone, Debug)]
+pub(super) enum Shape {
+    /// weight·baseᵐ.
+    Power {
+        weight: Vec<BigInt>,
+        base: BigInt,
+    },
+    /// m^power times the entry m of a table that repeats.
+    Periodic {
+        power: usize,
+        table: Vec<BigInt>,
+    },
+    /// (u + v·√d)·((a + b·√d)/2)ᵐ plus its conjugate, for `weights` \[u, v\] and `root` \[a, b\].
+    Radical {
+        weights: [Vec<BigInt>; 2],
+        root: [BigInt; 2],
+        radicand: BigInt,
+    },
+    /// weight·F(stride·m + shift), or the same with L, and times (−1)ᵐ if it alternates.
+    Golden {
+        weight: Vec<BigInt>,
+        numbers: Golden,
+        stride: usize,
+        shift: i32,
+        alternates: bool,
+    },
+    RootSum(RootSum),
+}
+
+/// The sum of αᵐ·Σ mʲ·Aⱼ(α) over the roots α of a monic f, perhaps over f′(α).
+#[derive(Clone, Debug)]
+pub(super) struct RootSum {
+    pub polynomial: Vec<BigInt>,
+    /// The Aⱼ, each with as many coefficients as f has roots.
+    pub numerators: Vec<Vec<BigInt>>,
+    pub over_derivative: bool,
+}
+
+/// The two named solutions of G(k + 1) = G(k) + G(k − 1).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Golden {
+    Fibonacci,
+    Lucas,
+}
+
+impl Golden {
+    /// G(k) from k = `first` on.
+    pub fn starting_at(self, first: i32) -> impl Iterator<Item = BigInt> {
+        let [mut a, mut b] = match self {
+            Self::Fibonacci => [0, 1],
+            Self::Lucas => [2, 1],
+        }
+        .map(BigInt::from);
+        for _ in first..0 {
+            (a, b) = (b - &a, a);
+        }
+        let next = move || {
+            a += &b;
+            std::mem::swap(&mut a, &mut b);
+            &b - &a
+        };
+        std::iter::repeat_with(next).skip(first.max(0) as usize)
+    }
+}
+
+impl Shape {
+    /// The integers that the value is linear in.
+    fn integers_mut(&mut self) -> &mut [Vec<BigInt>] {
+        match self {
+            Self::Power { weight: one, .. }
+            | Self::Golden { weight: one, .. }
+            | Self::Periodic { table: one, .. } => std::slice::from_mut(one),
+            Self::Radical { weights, .. } => weights,
+            Self::RootSum(sum) => &mut sum.numerators,
+        }
+    }
+
+    /// The order of a recurrence that the values obey.
+    pub fn order(&self) -> usize {
+        match self {
+            Self::Power { weight, .. } => weight.len(),
+            Self::Periodic { power, table } => (power + 1) * table.len(),
+            Self::Radical {
+                weights: [u, v], ..
+            } => 2 * u.len().max(v.len()),
+            Self::Golden { weight, .. } => 2 * weight.len(),
+            Self::RootSum(sum) => sum.numerators.len() * (sum.polynomial.len() - 1),
+        }
+    }
+
+    /// The values at m = 0, 1, …, `count` − 1.
+    pub fn values(&self, count: usize) -> Result<Vec<BigInt>> {
+        let mut values = Vec::with_capacity(count);
+        match self {
+            Self::Power { weight, base } => {
+                let mut power = BigInt::one();
+                for m in 0..count {
+                    progress::checkpoint()?;
+                    values.push(evaluate(weight, m) * &power);
+                    power *= base;
+                }
+            }
+            Self::Periodic { power, table } => {
+                let entries = table.iter().cycle().zip(0..count);
+                values.extend(entries.map(|(c, m)| c * BigInt::from(m).pow(*power as u32)));
+            }
+            Self::Radical {
+                weights: [u, v],
+                root: [a, b],
+                radicand,
+            } => {
+                // The power is (x + y·√d)/2, and a conjugate doubles the rational part.
+                let (mut x, mut y) = (BigInt::from(2), BigInt::ZERO);
+                for m in 0..count {
+                    progress::checkpoint()?;
+                    let surd = &y * radicand;
+                    values.push(evaluate(u, m) * &x + evaluate(v, m) * &surd);
+                    (x, y) = ((&x * a + surd * b) / 2, (x * b + y * a) / 2);
+                }
+            }
+            Self::Golden {
+                weight,
+                numbers,
+                stride,
+                shift,
+                alternates,
+            } => {
+                for (number, m) in numbers.starting_at(*shift).step_by(*stride).zip(0..count) {
+                    let value = evaluate(weight, m) * number;
+                    values.push(if *alternates && m % 2 == 1 {
+                        -value
+                    } else {
+                        value
+                    });
+                }
+            }
+            Self::RootSum(sum) => {
+                values.resize(count, BigInt::ZERO);
+                for numerator in sum.numerators.iter().rev() {
+                    let traces = sum.traces(numerator, count)?;
+                    for (m, (value, trace)) in values.iter_mut().zip(traces).enumerate() {
+                        *value = &*value * m + trace;
+                    }
+                }
+            }
+        }
+        Ok(values)
+    }
+}
+
+impl RootSum {
+    /// The sums over the roots with `numerator` alone, for m = 0, 1, …, `count` − 1.
+    pub fn traces(&self, numerator: &[BigInt], count: usize) -> Result<Vec<BigInt>> {
+        let f = &self.polynomial;
+        let numerator = match self.over_derivative {
+            true => numerator.to_vec(),
+            false => Quotient::new(&Integers, f)?.mul(numerator, &derivative(&Integers, f))?,
+        };
+        // A/f is the sum of A(α)/(f′(α)·(x − α)), and 1/(x − α) that of αᵐ/x^(m+1).
+        let (top, bottom) = (poly::reversed(&numerator), poly::reversed(f));
+        divide_series(&Integers, &top, &bottom, count)
+    }
+}
+
+impl Part {
+    /// `shape`/`denominator`, brought to lowest terms.
+    pub fn new(mut shape: Shape, denominator: BigInt, fuel: &mut Fuel) -> Result<Self> {
+        let mut all = shape.integers_mut().concat();
+        all.push(denominator.clone());
+        let sizes = all.iter().map(BigInt::bits).filter(|&bits| bits > 0);
+        let (least, most) = (sizes.clone().min().unwrap_or(0), sizes.max().unwrap_or(0));
+        fuel.spend(cost::products(3 * all.len(), least, most - least))?;
+        // Euclid's algorithm is quadratic, unless it ends at once.
+        let smallest = all.iter().find(|c| c.bits() == least);
+        if smallest.is_some_and(|smallest| all.iter().any(|c| !(c % smallest).is_zero())) {
+            fuel.spend(cost::products(2 * least as usize, least, 64))?;
+        }
+        let common = content(&all) * denominator.signum();
+        let integers = shape.integers_mut().iter_mut().flatten();
+        integers.for_each(|c| *c /= &common);
+        let denominator = denominator / common;
+        Ok(Self { shape, denominator })
+    }
+
+    /// The numerator, for a `denominator` that is a multiple of this part's.
+    pub fn over(&self, denominator: &BigInt) -> Shape {
+        let (mut shape, scale) = (self.shape.clone(), denominator / &self.denominator);
+        let integers = shape.integers_mut().iter_mut().flatten();
+        integers.for_each(|c| *c *= &scale);
+        shape
+    }
+
+    /// The integers that the numerator is linear in, and the denominator.
+    pub fn integers(&self) -> Vec<BigInt> {
+        let mut all = self.shape.clone().integers_mut().concat();
+        all.push(self.denominator.clone());
+        all
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.integers().iter().rev().skip(1).all(BigInt::is_zero)
+    }
+}
+
+/// The least common multiple of positive integers.
+pub(super) fn common_denominator<'a>(parts: impl IntoIterator<Item = &'a Part>) -> BigInt {
+    parts.into_iter().fold(BigInt::one(), |all, part| {
+        let shared = content(&[all.clone(), part.denominator.clone()]);
+        all * (&part.denominator / shared)
+    })
+}
+
+fn evaluate(weight: &[BigInt], m: usize) -> BigInt {
+    weight.iter().rev().fold(BigInt::ZERO, |sum, c| sum * m + c)
+}

@@ -1,0 +1,208 @@
+//! Plainer spellings of sums over roots: powers, radicals, tables, and Fibonacci numbers.
+
+use num_bigint::BigInt;
+use num_traits::{Signed, Zero};
+
+use super::part::{Golden, Part, RootSum, Shape, common_denominator};
+use crate::integer::primes::primes_below;
+use crate::poly;
+use crate::ring::{Integers, cost};
+use crate::runtime::error::Result;
+use crate::runtime::fuel::Fuel;
+
+/// Squares of primes below this are taken out of a radicand.
+const SMALL_PRIMES: usize = 1_000;
+/// The largest stride and shift in F(stride·m + shift) that are looked for.
+const GOLDEN_REACH: i32 = 100;
+
+/// A sum over one root as a power, and one over two in radicals.
+pub(super) fn by_degree(part: Part, fuel: &mut Fuel) -> Result<Part> {
+    let Shape::RootSum(sum) = &part.shape else {
+        return Ok(part);
+    };
+    let weight = |of: &dyn Fn(&[BigInt]) -> BigInt| {
+        poly::trimmed(&Integers, sum.numerators.iter().map(|a| of(a)).collect())
+    };
+    match &sum.polynomial[..] {
+        [constant, _] => {
+            let (weight, base) = (weight(&|a| a[0].clone()), -constant);
+            let shape = Shape::Power { weight, base };
+            Ok(Part { shape, ..part })
+        }
+        [c, b, _] => {
+            let (outside, radicand) = split_square(b * b - 4 * c, fuel)?;
+            let shape = Shape::Radical {
+                weights: [
+                    weight(&|a| 2 * &a[0] - b * &a[1]),
+                    weight(&|a| &outside * &a[1]),
+                ],
+                root: [-b, outside],
+                radicand,
+            };
+            Part::new(shape, 2 * part.denominator, fuel)
+        }
+        _ => Ok(part),
+    }
+}
+
+/// (s, d) with `value` = s²·d. Only a large square that stands beside a large prime stays in d.
+fn split_square(value: BigInt, fuel: &mut Fuel) -> Result<(BigInt, BigInt)> {
+    let (mut outside, mut inside, mut rest) = (BigInt::from(1), value.signum(), value.abs());
+    for p in primes_below(SMALL_PRIMES) {
+        while (&rest % p).is_zero() {
+            fuel.spend(cost::products(16, rest.bits(), 0))?;
+            rest /= p;
+            if (&inside % p).is_zero() {
+                (outside, inside) = (outside * p, inside / p);
+            } else {
+                inside *= p;
+            }
+        }
+    }
+    fuel.spend(cost::products(32, rest.bits(), rest.bits()))?;
+    let root = rest.sqrt();
+    Ok(match &root * &root == rest {
+        true => (outside * root, inside),
+        false => (outside, inside * rest),
+    })
+}
+
+/// The sums over the roots of each Φₖ, given with k, as a polynomial and a few tables.
+///
+/// For each power of m, a period joins one that is a multiple of it. Periods are not merged
+/// further, as their least common multiple may be vast.
+pub(super) fn tabulate(mut sums: Vec<(usize, Part)>, fuel: &mut Fuel) -> Result<Vec<Part>> {
+    let mut tables = Vec::new();
+    for power in 0.. {
+        let has_power = |sum: &RootSum| {
+            let numerator = sum.numerators.get(power);
+            numerator.is_some_and(|a| !a.iter().all(BigInt::is_zero))
+        };
+        let reach = sums
+            .iter()
+            .filter(|sum| sum.0 > 2)
+            .filter_map(|sum| roots(&sum.1));
+        if reach.clone().all(|sum| sum.numerators.len() <= power) {
+            break;
+        }
+        // The polynomial keeps all but its constant term, and (−1)ᵐ needs no table.
+        let least = if power == 0 { 1 } else { 2 };
+        let is_live = |(k, part): &(usize, Part)| *k >= least && roots(part).is_some_and(has_power);
+        let live = |sums: &[(usize, Part)]| sums.iter().rfind(|sum| is_live(sum)).map(|sum| sum.0);
+        while let Some(period @ 3..) = live(&sums) {
+            let joins = |sum: &&mut (usize, Part)| period % sum.0 == 0 && is_live(sum);
+            let members = sums.iter_mut().filter(joins).map(|sum| &mut sum.1);
+            tables.push(take_table(members.collect(), power, period, fuel)?);
+        }
+    }
+    let mut parts = Vec::new();
+    for (_, part) in sums.into_iter().filter(|(_, part)| !part.is_zero()) {
+        parts.push(by_degree(
+            Part::new(part.shape, part.denominator, fuel)?,
+            fuel,
+        )?);
+    }
+    parts.extend(tables.into_iter().rev());
+    Ok(parts)
+}
+
+fn roots(part: &Part) -> Option<&RootSum> {
+    match &part.shape {
+        Shape::RootSum(sum) => Some(sum),
+        _ => None,
+    }
+}
+
+/// Moves the terms in m^`power` out of `members`, and into one table.
+fn take_table(
+    members: Vec<&mut Part>,
+    power: usize,
+    period: usize,
+    fuel: &mut Fuel,
+) -> Result<Part> {
+    let denominator = common_denominator(members.iter().map(|part| &**part));
+    let mut table = Vec::new();
+    for part in members {
+        if let Shape::RootSum(sum) = &mut part.shape {
+            let traces = sum.traces(&sum.numerators[power], period)?;
+            let scale = &denominator / &part.denominator;
+            poly::add_assign(
+                &Integers,
+                &mut table,
+                &poly::scale(&Integers, &traces, &scale),
+            );
+            sum.numerators[power].fill(BigInt::ZERO);
+        }
+    }
+    Part::new(Shape::Periodic { power, table }, denominator, fuel)
+}
+
+/// A part whose roots are ± powers of the golden ratio φ, in Fibonacci or Lucas numbers.
+pub(super) fn golden(part: &Part, fuel: &mut Fuel) -> Result<Option<Vec<Part>>> {
+    let Shape::Radical {
+        weights: [u, v],
+        root: [a, b],
+        radicand,
+    } = &part.shape
+    else {
+        return Ok(None);
+    };
+    if *radicand != 5.into() {
+        return Ok(None);
+    }
+    // φᵗ = (L(t) + F(t)·√5)/2, and if a < 0 then the conjugate root is −φᵗ.
+    let powers = Golden::Lucas
+        .starting_at(0)
+        .zip(Golden::Fibonacci.starting_at(0));
+    let mut powers = powers.take(GOLDEN_REACH as usize + 1);
+    let Some(stride) = powers.position(|(l, f)| l == a.abs() && f == *b) else {
+        return Ok(None);
+    };
+    // The value is G(stride·m) for G = u·L ± 5v·F, which starts with these two.
+    let first = poly::scale(&Integers, u, &2.into());
+    let mut second = poly::scale(&Integers, v, &(5 * a.signum()));
+    poly::add_assign(&Integers, &mut second, u);
+    let spellings = multiple_of_golden(&first, &second).map_or_else(
+        || {
+            poly::sub_assign(&Integers, &mut second, &first);
+            vec![
+                (first.clone(), Golden::Fibonacci, 1),
+                (second, Golden::Fibonacci, 0),
+            ]
+        },
+        |single| vec![single],
+    );
+    let spell = |(weight, numbers, shift)| {
+        let shape = Shape::Golden {
+            weight: poly::trimmed(&Integers, weight),
+            numbers,
+            stride,
+            shift,
+            alternates: a.is_negative(),
+        };
+        Part::new(shape, part.denominator.clone(), fuel).map(Some)
+    };
+    spellings.into_iter().map(spell).collect()
+}
+
+/// The w, G and s with w·G(s) = `first` and w·G(s + 1) = `second`.
+fn multiple_of_golden(first: &[BigInt], second: &[BigInt]) -> Option<(Vec<BigInt>, Golden, i32)> {
+    let times = |a, by: &BigInt| poly::trimmed(&Integers, poly::scale(&Integers, a, by));
+    [Golden::Fibonacci, Golden::Lucas]
+        .into_iter()
+        .find_map(|numbers| {
+            let pairs = numbers
+                .starting_at(-GOLDEN_REACH)
+                .zip(numbers.starting_at(1 - GOLDEN_REACH));
+            let mut shifts = (-GOLDEN_REACH..=GOLDEN_REACH).zip(pairs);
+            let (shift, (at, next)) =
+                shifts.find(|(_, (at, next))| times(first, next) == times(second, at))?;
+            // Neighbours are coprime, so the division is exact.
+            let (multiple, by) = if at.is_zero() {
+                (second, next)
+            } else {
+                (first, at)
+            };
+            Some((multiple.iter().map(|c| c / &by).collect(), numbers, shift))
+        })
+}

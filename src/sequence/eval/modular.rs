@@ -1,0 +1,189 @@
+//! The fast routes modulo m. They reduce the input first and never divide, so any m will do.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
+
+use super::evaluator::Evaluator;
+use super::route::{self, Arithmetic, Choice, Route, Shape};
+use super::sequence::{Sequence, once};
+use crate::poly::roots::term_size::digits;
+use crate::ring::{Residues, with_residues};
+use crate::runtime::cost::Cost;
+use crate::runtime::error::Result;
+use crate::runtime::progress;
+use crate::sequence::algorithm::blocks::Blocks;
+use crate::sequence::algorithm::bostan_mori;
+use crate::sequence::algorithm::fiduccia::Fiduccia;
+use crate::sequence::algorithm::iterate::{self, Steps, Stream};
+use crate::sequence::algorithm::power_table::PowerTable;
+use crate::sequence::generating_function::GeneratingFunction;
+use crate::sequence::source::{Definition, Scope};
+
+pub(super) struct ModularEvaluator<R: Residues> {
+    ring: R,
+    modulus: BigUint,
+    sequence: Sequence,
+    /// See [`Shape::other_algorithm`].
+    pub other_algorithm: bool,
+    series: OnceLock<(GeneratingFunction<R>, Shape)>,
+    fiduccia: OnceLock<Fiduccia<R>>,
+    table: OnceLock<PowerTable<R>>,
+    jumps: AtomicUsize,
+}
+
+impl<R: Residues> ModularEvaluator<R> {
+    pub fn new(ring: R, sequence: Sequence) -> Self {
+        Self {
+            modulus: ring.modulus(),
+            ring,
+            sequence,
+            other_algorithm: false,
+            series: OnceLock::new(),
+            fiduccia: OnceLock::new(),
+            table: OnceLock::new(),
+            jumps: AtomicUsize::new(0),
+        }
+    }
+
+    fn series(&self) -> Result<&(GeneratingFunction<R>, Shape)> {
+        once(&self.series, || {
+            let (ring, scope) = (&self.ring, Scope::unbounded(Some(&self.modulus)));
+            let definition = self.sequence.source.definition(scope)?;
+            let given = Shape {
+                modulus_bits: self.modulus.bits() as f64,
+                order: definition.order(),
+                ..Shape::default()
+            };
+            admit(given.products(given.order, 1.0), &given, &BigUint::ZERO)?;
+            let series = definition.generating_function(ring)?;
+            let shape = Shape {
+                order: series.order(),
+                preperiod: series.preperiod(),
+                weight: series.weight(ring),
+                stride: series.stride(ring),
+                ..given
+            };
+            Ok((series, shape))
+        })
+    }
+
+    fn fiduccia(&self) -> Result<&Fiduccia<R>> {
+        once(&self.fiduccia, || {
+            Fiduccia::after_preperiod(&self.ring, &self.series()?.0)
+        })
+    }
+}
+
+fn admit(cost: Cost, shape: &Shape, position: &BigUint) -> Result<()> {
+    cost.admit(|| {
+        let index = match position.bits() {
+            ..=64 => String::new(),
+            bits => format!(" at an index of {} digits", digits(bits as f64)),
+        };
+        let (order, residues) = (shape.order, digits(shape.modulus_bits));
+        format!("a recurrence of order {order}{index}, with residues of {residues} digits,")
+    })
+}
+
+impl<R: Residues> Evaluator for ModularEvaluator<R> {
+    type Ring = R;
+
+    fn ring(&self) -> &R {
+        &self.ring
+    }
+
+    fn sequence(&self) -> &Sequence {
+        &self.sequence
+    }
+
+    fn modulus(&self) -> Option<&BigUint> {
+        Some(&self.modulus)
+    }
+
+    fn on(&self, sequence: Sequence) -> Self {
+        Self {
+            other_algorithm: self.other_algorithm,
+            ..Self::new(self.ring.clone(), sequence)
+        }
+    }
+
+    fn integer(&self, value: &R::Element) -> BigInt {
+        self.ring.lift(value).into()
+    }
+
+    fn choose(&self, first: &BigInt, last: Option<&BigInt>) -> Result<Choice> {
+        let shape = || {
+            Ok(Shape {
+                jumps: self.jumps.load(Ordering::Relaxed),
+                has_table: self.table.get().is_some(),
+                other_algorithm: self.other_algorithm,
+                ..self.series()?.1
+            })
+        };
+        route::choose(
+            &self.sequence,
+            Arithmetic::Modular(&shape),
+            (first, last),
+            Cost::fits,
+        )
+    }
+
+    fn multisection(&self, position: &BigUint) -> Result<(Arc<Definition>, BigUint)> {
+        let (section, place) = self.series()?.0.multisection(&self.ring, position);
+        let [numerator, denominator] = [section.numerator, section.denominator]
+            .map(|a| a.iter().map(|c| self.integer(c)).collect());
+        Ok((Definition::with_numerator(numerator, denominator), place))
+    }
+
+    /// The quotient modulo m needs the dividend modulo m times the divisor.
+    fn quotient(
+        &self,
+        base: Sequence,
+        position: &BigInt,
+        addend: i64,
+        divisor: u32,
+    ) -> Result<R::Element> {
+        let wider = &self.modulus * divisor;
+        let dividend = with_residues!(&wider, |ring| {
+            let evaluator = ModularEvaluator::new(ring, base);
+            evaluator.integer(&evaluator.term(position)?)
+        });
+        Ok(self.ring.embed(&((dividend + addend) / divisor)))
+    }
+
+    fn fast_term(&self, choice: Choice, position: &BigUint) -> Result<R::Element> {
+        let (ring, (series, shape)) = (&self.ring, self.series()?);
+        if let (Route::PowerTable, Some(word)) = (choice.route, position.to_u64()) {
+            let table = once(&self.table, || PowerTable::new(self.fiduccia()?))?;
+            return Ok(table.term(ring, word - shape.preperiod as u64));
+        }
+        admit(choice.estimate.cost, shape, position)?;
+        progress::track(choice.estimate.cost.seconds, || {
+            if choice.route == Route::BostanMori {
+                return bostan_mori::term(ring, series, position);
+            }
+            self.jumps.fetch_add(1, Ordering::Relaxed);
+            self.fiduccia()?.term(&(position - shape.preperiod))
+        })
+    }
+
+    fn fast_terms(&self, choice: Choice, first: &BigUint) -> Result<Stream<R::Element>> {
+        let (ring, (series, shape), cost) = (&self.ring, self.series()?, choice.estimate.cost);
+        admit(cost, shape, first)?;
+        let (start, skipped) = if choice.route == Route::Fiduccia {
+            let jump = || self.fiduccia()?.shifted(&(first - shape.preperiod));
+            (progress::track(cost.seconds, jump)?, &BigUint::ZERO)
+        } else {
+            (series.clone(), first)
+        };
+        let mut terms: Stream<R::Element> = match choice.in_blocks {
+            true => Box::new(Blocks::new(ring, start)?),
+            false => Box::new(Steps::new(ring, start).map(Ok)),
+        };
+        iterate::skip(&mut terms, skipped, 0.0)?;
+        Ok(terms)
+    }
+}

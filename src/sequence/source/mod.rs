@@ -1,0 +1,17 @@
+//! The ways to give a sequence. Each is a [`Source`], and has an oracle of its own.
+
+pub(crate) mod equations;
+mod interface;
+mod prefix_sums;
+mod representation;
+pub(super) mod reversal;
+mod series;
+mod shift;
+mod signature;
+mod truncation;
+
+pub(crate) use interface::{Decomposition, Scope, Source, Workload};
+pub(super) use prefix_sums::PrefixSums;
+pub(super) use shift::Shift;
+pub(crate) use signature::{Definition, Naive, Start};
+pub(super) use truncation::Truncation;

@@ -1,0 +1,39 @@
+//! The sequence left·Tⁿ·right of a matrix T, as a source.
+
+use std::sync::Arc;
+
+use super::interface::{Scope, Source, Workload};
+use super::signature::{Definition, Naive};
+use crate::matrix::representation::LinearRepresentation;
+use crate::matrix::wiedemann;
+use crate::runtime::error::Result;
+
+impl Source for Arc<LinearRepresentation> {
+    fn describe(&self) -> String {
+        format!("a matrix of {} rows", self.matrix.size())
+    }
+
+    fn definition(&self, scope: Scope<'_>) -> Result<Arc<Definition>> {
+        let [numerator, denominator] =
+            wiedemann::generating_function(self, scope.modulus, scope.horizon)?;
+        Ok(Definition::with_numerator(numerator, denominator))
+    }
+
+    fn naive(&self, scope: Scope<'_>) -> Result<Naive> {
+        Ok(Box::new(Arc::clone(self).step_naively(scope.modulus)))
+    }
+
+    fn workload(&self, _scope: Scope<'_>) -> Result<Workload> {
+        let entries = self.matrix.rows.iter().flat_map(|row| row.values());
+        Ok(Workload::of(entries, 2 * self.matrix.size()))
+    }
+
+    fn representation(&self, _scope: Scope<'_>) -> Result<Option<Arc<LinearRepresentation>>> {
+        Ok(Some(Arc::clone(self)))
+    }
+
+    /// Finding the recurrence takes twice as many terms as there are rows.
+    fn full_horizon(&self) -> u64 {
+        2 * self.matrix.size() as u64
+    }
+}
