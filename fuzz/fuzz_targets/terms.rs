@@ -1,4 +1,4 @@
-//! Terms are the entries of the list, or its second column if it is a b-file.
+//! Terms are the entries of the list, or else its last column if it is a table.
 
 #![no_main]
 
@@ -10,9 +10,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     };
     match (read(bytes, |input| input.list()), given.offset) {
         (Some(list), None) => assert_eq!(list, given.values),
-        (Some(list), Some(offset)) => {
-            let rows = given.values.into_iter().enumerate();
-            assert!(rows.flat_map(|(i, term)| [&offset + i, term]).eq(list));
+        (Some(list), Some(_)) => {
+            let width = list.len().checked_div(given.values.len()).unwrap_or(1);
+            let column = list.iter().skip(width - 1).step_by(width);
+            assert!(column.clone().eq(&given.values) || column.rev().eq(&given.values));
         }
         (None, _) => {}
     }

@@ -8,6 +8,7 @@ use std::str::FromStr;
 
 use num_bigint::BigInt;
 
+use super::expr::literal;
 use super::expr::span::Span;
 use super::sequence::{equations, generating_function};
 use super::tabular::cell::Cell;
@@ -16,6 +17,7 @@ use super::tabular::index::Indices;
 use super::tabular::list::List;
 use super::tabular::terms::FirstTerms;
 use super::tabular::{entries, index, matrix, terms};
+use super::text::clean::Text;
 use super::text::lines::{LineReader, MAX_INPUT};
 use super::text::{excerpt, lines};
 use crate::matrix::dense::Matrix;
@@ -43,6 +45,7 @@ pub struct Input<'a> {
     indices: Indices,
     list: List,
     notes: Vec<String>,
+    sequence_name: Option<String>,
 }
 
 impl<'a> From<&'a str> for Input<'a> {
@@ -89,12 +92,13 @@ impl<'a> Input<'a> {
     }
 
     fn new(lines: LineReader<'a>) -> Self {
-        let (indices, list, notes) = Default::default();
+        let (indices, list, notes, sequence_name) = Default::default();
         Self {
             lines,
             indices,
             list,
             notes,
+            sequence_name,
         }
     }
 
@@ -109,11 +113,8 @@ impl<'a> Input<'a> {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn number(&mut self) -> Result<BigInt> {
-        Ok(self
-            .lines
-            .rest()?
-            .parse(|text| index::single(text, false))?
-            .first)
+        let read = |text: &str, _: &mut _| index::single(text, false);
+        Ok(parse(self.lines.rest()?, &mut self.notes, read)?.first)
     }
 
     /// All of the text as one number, or one inclusive range `a..b` or `a..=b`.
@@ -124,9 +125,9 @@ impl<'a> Input<'a> {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn index(&mut self) -> Result<Span> {
-        self.lines.rest()?.parse(|text| {
+        parse(self.lines.rest()?, &mut self.notes, |text, notes| {
             let span = index::single(text, true)?;
-            self.notes.extend(index::comma_note(text, &span));
+            notes.extend(index::comma_note(text, &span));
             Ok(span)
         })
     }
@@ -188,8 +189,8 @@ impl<'a> Input<'a> {
         values.finish()
     }
 
-    /// The first terms of a sequence: a list that may end in `...`, or a b-file, which also gives
-    /// the index of its first term.
+    /// The first terms of a sequence: a list that may end in `...`, or a b-file or a table of
+    /// indices and terms, which also gives the index of its first term.
     ///
     /// ```
     /// use grab7::parse::Input;
@@ -214,9 +215,7 @@ impl<'a> Input<'a> {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn matrix(&mut self) -> Result<Matrix> {
-        self.lines
-            .rest()?
-            .parse(|text| matrix::read(text, &mut self.notes))
+        matrix::read(self.lines.rest()?, &mut self.notes)
     }
 
     /// The sequence `name` of a system of equations, or else the first one that it defines.
@@ -232,9 +231,22 @@ impl<'a> Input<'a> {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn equations(&mut self, name: Option<&str>) -> Result<Recurrence> {
-        self.lines
-            .rest()?
-            .parse(|text| equations::read(text, name, &mut self.notes))
+        let read = |text: &str, notes: &mut _| equations::read(text, name, notes);
+        let (sequence, name) = parse(self.lines.rest()?, &mut self.notes, read)?;
+        self.sequence_name = Some(name);
+        Ok(sequence)
+    }
+
+    /// The name of the sequence that [`Input::equations`] has returned.
+    ///
+    /// ```
+    /// let mut input = grab7::parse::Input::from("u(n) = 2u(n-1); u(0) = 1");
+    /// input.equations(None)?;
+    /// assert_eq!(input.sequence_name(), Some("u"));
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn sequence_name(&self) -> Option<&str> {
+        self.sequence_name.as_deref()
     }
 
     /// The coefficients of a rational function of x, from that of x^`offset` on. They must be
@@ -247,9 +259,12 @@ impl<'a> Input<'a> {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn generating_function(&mut self, offset: Option<BigInt>) -> Result<Recurrence> {
-        self.lines
-            .rest()?
-            .parse(|text| generating_function::read(text, offset))
+        let text = self.lines.rest()?;
+        let read = |text: &str, notes: &mut _| generating_function::read(text, offset, notes);
+        let sequence = parse(text, &mut self.notes, read)?;
+        self.notes
+            .extend(generating_function::comment_note(text.typed));
+        Ok(sequence)
     }
 
     /// The line, from 1, of the index or entry that was returned last.
@@ -276,6 +291,15 @@ impl<'a> Input<'a> {
     pub fn take_notes(&mut self) -> Vec<String> {
         std::mem::take(&mut self.notes)
     }
+}
+
+/// Runs `parser` on the cleaned text, and notes a number in it that may have been rounded.
+fn parse<T>(
+    text: Text<'_>,
+    notes: &mut Vec<String>,
+    parser: impl FnOnce(&str, &mut Vec<String>) -> Result<T>,
+) -> Result<T> {
+    text.parse(|clean| parser(clean, notes).inspect(|_| notes.extend(literal::float_note(clean))))
 }
 
 /// Reads [equations](Input::equations), and gives the first sequence that they define.

@@ -1,6 +1,6 @@
 //! The command `guess`: its JSON, its warning, and the command that its plain output ends with.
 
-use crate::runner::{Done, run};
+use crate::runner::{Done, feed, grab7, run};
 
 #[test]
 fn the_last_line_continues_the_sequence_when_pasted() {
@@ -14,6 +14,8 @@ fn the_last_line_continues_the_sequence_when_pasted() {
     ] {
         let out = run(&format!("guess {arguments}")).out;
         assert!(out.contains("conjecture"), "{out}");
+        let term = next.split(' ').next_back().unwrap();
+        assert!(out.contains(&format!("if it holds:\n  {term}, ")), "{out}");
         let pasted = out.lines().last().unwrap().strip_prefix("grab7 ").unwrap();
         assert_eq!(run(pasted).out.lines().next(), Some(next), "{pasted}");
     }
@@ -50,4 +52,31 @@ fn force_is_suggested_only_where_it_helps() {
     let fractions = run("guess 8,4,2,1").err;
     assert!(fractions.contains("--mod") && !fractions.contains("--force"));
     assert!(run("guess 1,1,2,5,14,42,132,429").err.contains("--force"));
+}
+
+#[test]
+fn many_terms_that_confirm_nothing_bring_no_call_for_more() {
+    let factorials = (1..=41).scan(grab7::num_bigint::BigInt::from(1), |product, n| {
+        *product *= n;
+        Some(format!("{product}\n"))
+    });
+    let done = feed(&mut grab7("guess"), &factorials.collect::<String>());
+    done.refuses(1, "no number of terms is enough");
+    assert!(!done.err.contains("43") && !done.err.contains("give more"));
+}
+
+#[test]
+fn no_terms_are_of_order_0_when_forced() {
+    for flags in ["", "--mod 7"] {
+        run(&format!("guess [] --force --json {flags}")).shows(&[r#""order":"0""#]);
+        run(&format!("guess [] --force {flags}")).shows(&["0, 0, 0"]);
+        run(&format!("guess [] {flags}")).refuses(2, "no terms");
+    }
+    run("guess [] --force --mod 8").refuses(2, "prime");
+}
+
+#[test]
+fn the_json_of_terms_is_read_back() {
+    let terms = run("term 3..9 --signature 1,1 --init 0,1 --json").out;
+    feed(&mut grab7("guess --json"), &terms).shows(&[r#""init":["2","3"],"offset":"3""#]);
 }

@@ -8,4 +8,5 @@ mod manual;
 mod output;
 mod runner;
 mod scripts;
+mod subjects;
 mod system;

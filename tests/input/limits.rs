@@ -83,8 +83,12 @@ fn endless_input_is_refused() {
 #[test]
 fn large_values_are_refused_before_they_are_made() {
     assert_refused(Input::from("1..1e18").list(), "entries");
-    assert_refused(Input::from(&*"0\n".repeat(2001)).matrix(), "2001");
-    assert_refused(Input::from(&*"[0]".repeat(2001)).matrix(), "2001");
+    for rows in [2001, 2002, 2100] {
+        for (header, row) in [("", "0\n"), ("", "0;"), ("", "[0]"), (",0\n", "0,0\n")] {
+            let text = header.to_string() + &row.repeat(rows);
+            assert_refused(Input::from(&*text).matrix(), &format!("{rows} rows"));
+        }
+    }
     let equations = |text| Input::from(text).equations(None);
     assert_refused(equations("a(n) = a(n-1000001); a(0) = 1"), "order");
     assert_refused(equations("a(n) = n^1e9"), "order");

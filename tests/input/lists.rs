@@ -47,6 +47,20 @@ fn a_list_has_many_spellings() {
         "3–1 1 –3",
         "2, 1, -3.",
         "2\u{a0}1\u{a0}-3",
+        "[1]  2  1 -3",
+        " [1] 2 1\n [3] -3\n",
+        "\"x\"\n\"1\" 2\n\"2\" 1\n\"3\" -3",
+        "\"\",\"x\"\n\"1\",2\n\"2\",1\n\"3\",-3",
+        "[np.int64(2), np.float32(1.0), numpy.int8(-3)]",
+        "(np.int64(2), Integer(1), mpz(-3))",
+        "np.int64(2)\n1\n-3",
+        "3-element Vector{Int64}:\n 2\n 1\n -3",
+        "BigInt[2, 1, -3]",
+        "|   |\n|---|\n| 2 |\n| 1 |\n| -3 |",
+        "| x |\n|--:|\n| 2 |\n| 1 |\n| -3 |",
+        "| a | b | c |\n|---|---|---|\n| 2 | 1 | -3 |",
+        r"$\begin{pmatrix} 2 \\ 1 \\ -3 \end{pmatrix}$",
+        r#"[{"index":"7","value":"2"},{"index":"8","value":"1"},{"index":"9","value":"-3"}]"#,
     ] {
         assert_eq!(list(text).unwrap(), "2 1 -3", "{text:?}");
     }
@@ -86,7 +100,19 @@ fn a_list_that_could_be_misread_is_refused() {
         ("1–3", "10..20"),
         (",stones\n0,2\n1,1\n", "table"),
         ("\tstones\n7\t2", "table"),
-        ("\"\",\"x\"\n\"1\",2", "table"),
+        ("\"\",\"x\"\n\"7\",2", "table"),
+        ("\"x\"\n\"1\" 2\n\"3\" 1", "position 2"),
+        ("[1] 2 1\n[1] 5 6", "position 3"),
+        ("[2] 5 6", "closing bracket"),
+        ("| x |\n|---|\n| 1 |\n|   |\n| 3 |", "empty"),
+        ("| 0 |\n|---|\n| 5 |", "header"),
+        ("| n | a |\n|---|---|\n| 0 | 5 |\n| 1 | 6 |", "table"),
+        ("1, 2*np.int64(3)", "`n"),
+        (
+            "%%MatrixMarket matrix array integer general\n2 1\n5\n6",
+            "Matrix Market",
+        ),
+        (r#"{"order":"1","signature":["2"]}"#, "`order`"),
         ("   stones\n0       2\n1       1", "table"),
         ("year;value\n2024;2\n2025;1", "table"),
         ("1\t\t2", "empty"),
@@ -149,18 +175,47 @@ fn terms_may_trail_off_but_not_skip() {
 
 #[test]
 fn a_b_file_brings_its_offset() {
-    for text in ["# A\n-1 5\n0 7\n1 9\n", "n,a(n)\n-1,5\n0,7\n1,9"] {
-        assert_eq!(terms(text).unwrap(), ("5 7 9".into(), Some((-1).into())));
+    for text in [
+        "# A\n-1 5\n0 7\n1 9\n",
+        "n,a(n)\n-1,5\n0,7\n1,9",
+        "1 9\n0 7\n-1 5",
+        ",n,a\n0,-1,5\n1,0,7\n2,1,9",
+        ",n,a\n2,1,9\n1,0,7\n0,-1,5",
+        "   n  a\n0 -1  5\n1  0  7\n2  1  9",
+        "\"n\" \"a\"\n\"1\" -1 5\n\"2\" 0 7\n\"3\" 1 9",
+        "| n | a(n) |\n|---|---|\n| -1 | 5 |\n| 0 | 7 |\n| 1 | 9 |",
+        "{\"index\":\"-1\",\"value\":\"5\"}\n{\"value\":7,\"index\":0}\n{\n \"index\": \"1\",\n \"value\": \"9\"\n}",
+    ] {
+        assert_eq!(
+            terms(text).unwrap(),
+            ("5 7 9".into(), Some((-1).into())),
+            "{text:?}"
+        );
     }
     assert_eq!(
         terms("1 1\n2 3\n5 8").unwrap(),
         ("1 1 2 3 5 8".into(), None)
     );
     assert_eq!(terms("1 2").unwrap(), ("1 2".into(), None));
+    assert_eq!(terms("[1] 1 2\n[3] 2 3").unwrap(), ("1 2 2 3".into(), None));
     for (text, cause) in [
         ("1 1\n2 4\n3 9\n5 25", "line 4 has index 5"),
         ("1 1\n2 4\n3 9\n4", "line 4"),
-        ("1 1\n4 2\n9 3\n16 4", "second column"),
+        ("1 1\n4 2\n9 3\n16 4", "column 2"),
+        ("5 25\n4 16\n3 9\n1 1", "line 4 has index 1"),
+        ("0 1 1\n1 2 2\n2 3 4", "3 columns"),
+        ("n,a,b\n0,1,5\n1,4,6\n2,9,8", "3 columns"),
+        ("n,a\n0,1\n2,4\n4,16", "table"),
+        ("n;a\n1;1 200\n2;2 400\n3;3 600", "3 columns"),
+        ("n,a\n0,\n1,\n2,", "only the first"),
+        (r#"[{"index":"1"},{"index":"2","value":"7"}]"#, "lacks"),
+        ("a,b,c\n1,1,2\n3,5,8", "table"),
+        ("0,1,1\n1,2,2\n2,3,4\n3,4", "line 4"),
+        (
+            "{\"index\":\"1\",\"value\":\"5\"}\n{\"index\":\"3\",\"value\":\"7\"}",
+            "index 2",
+        ),
+        ("{\"index\":\"1..3\",\"value\":\"5\"}", "range"),
     ] {
         assert_bad(text, terms(text), cause);
     }

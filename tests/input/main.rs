@@ -4,6 +4,7 @@ mod equations;
 mod limits;
 mod lists;
 mod matrices;
+mod notes;
 mod numbers;
 mod series;
 mod systems;

@@ -42,6 +42,40 @@ fn a_matrix_has_many_spellings() {
         "A 1 -2\nB 3 4",
         "转移矩阵\n，甲，乙\n甲，1，-2\n乙，3，4",
         " 1 -2\n3 4",
+        "     [,1] [,2]\n[1,]    1   -2\n[2,]    3    4",
+        "  [,1] [,2]\na    1   -2\nb    3    4",
+        "     7  8\n[1,] 1 -2\n[2,] 3  4",
+        "     [,1]\n[1,]    1\n[2,]    3\n     [,2]\n[1,]   -2\n[2,]    4",
+        "\"V1\" \"V2\"\n\"1\" 1 -2\n\"2\" 3 4",
+        "\"V1\"\t\"V2\"\n\"1\"\t1\t-2\n\"2\"\t3\t4",
+        "\"7\" \"8\"\n\"7\" 1 -2\n\"8\" 3 4",
+        "\"a, 1\" \"b \\\"c\\\"\"\n\"a, 1\" 1 -2\n\"b \\\"c\\\"\" 3 4",
+        "\"1\" 1 -2\n\"2\" 3 4",
+        "V1 V2\n1 1 -2\n2 3 4",
+        ",C#,\"a \"\"b\"\", 2\"\nC#,1,-2\n\"a \"\"b\"\", 2\",3,4",
+        "# saved\n,#1,R&D #2\n#1,1,-2\nR&D #2,3,4",
+        ",a|b,5\" disk\na|b,1,-2\n5\" disk,3,4",
+        "1,-2# first\n3,4 #second",
+        "[[np.int64(1), np.int64(-2)], [np.int64(3), np.int64(4)]]",
+        "2×2 Matrix{Int64}:\n 1  -2\n 3   4",
+        "BigInt[1 -2; 3 4]",
+        "[[1 -2] [3 4]]",
+        "[[1,-2]\n [3,4]]",
+        "matrix(ZZ, [[1, -2], [3, 4]])",
+        "| a | b |\n|---|---|\n| 1 | -2 |\n| 3 | 4 |",
+        "|   | A | C# |\n|:--|--:|--:|\n| **A** | 1 | -2 |\n| C# | 3 | 4 |",
+        "|    |   0 |   1 |\n|---:|----:|----:|\n|  0 |   1 |  -2 |\n|  1 |   3 |   4 |",
+        "0 | 1\n- | -\n1 | -2\n3 | 4",
+        "| a | b |\n|---|---|\n| $1$ | `-2` |\n| **3** | 4 |",
+        r"\mathbf{A} = \begin{pmatrix} \mathbf{1} & -2 \\ 3 & 4 \end{pmatrix}.",
+        "B A\n,A,B\nA,1,-2\nB,3,4",
+        "|1|-2|\n|-|-|\n|3|4|",
+        r"\begin{pmatrix} 1 & -2 \\ 3 & 4 \end{pmatrix}",
+        "$$\nA = \\begin{bmatrix}\n1 & -2 \\\\\n3 & 4 \\\\\n\\end{bmatrix}\n$$",
+        r"\[ \left(\begin{array}{r|r} 1 & -2 \\ \hline 3 & 4 \end{array}\right) \]",
+        r"\left[\begin{matrix}1&-2\\3&4\end{matrix}\right]",
+        r#"{"rows":[["1","-2"],["3","4"]]}"#,
+        "{\n  \"rows\": [\n    [\n      \"1\",\n      \"-2\"\n    ],\n    [3, 4]\n  ]\n}",
     ] {
         let matrix = Input::from(text)
             .matrix()
@@ -55,6 +89,8 @@ fn a_matrix_has_many_spellings() {
             "{text:?}"
         );
     }
+    let symmetric = Input::from("[[1,1] [1,0]]").matrix().unwrap();
+    assert_eq!(symmetric.to_string(), "1 1\n1 0");
     let grouped = Input::from("\"1,200\";2\n3;4").matrix().unwrap();
     assert_eq!(grouped.to_string(), "1200 2\n3 4");
 }
@@ -91,6 +127,24 @@ fn a_bad_matrix_is_refused_with_its_place() {
         ("1.000;2\n3;4", "thousands"),
         ("[[1 ... 2]\n ...\n [3 ... 4]]", "outside"),
         ("1..2,3;4,5", "range"),
+        (
+            "%%MatrixMarket matrix coordinate integer general\n3 3 2\n1 2 5\n2 3 7",
+            "Matrix Market",
+        ),
+        ("[[1,2] [3,4]]", "Julia"),
+        ("from,B,A\nA,1,2\nB,3,4", "another order"),
+        ("\"B\" \"A\"\n\"A\" 1 2\n\"B\" 3 4", "another order"),
+        ("Two words\n5 1 2\n6 3 4", "square"),
+        (
+            "     [,1] [,2]\n[1,]    1    2\n     [,3] [,4]\n[1,]    3    4",
+            "square",
+        ),
+        (
+            "| a | b |\n|---|---|\n| 1 | 2 |\n| 3 | x |",
+            "row 2, column 2",
+        ),
+        (r"\begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix}^T", "outside"),
+        (r"2\begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix}", "row 1"),
     ] {
         assert_bad(text, Input::from(text).matrix(), cause);
     }

@@ -47,6 +47,8 @@ fn a_hundred_has_many_spellings() {
         "\u{feff}100\r\n",
         "1.000000000000000000e+02",
         "1.e+02",
+        "np.int64(100)",
+        "[1] 100",
     ] {
         assert_eq!(Input::from(text).number().unwrap(), 100.into(), "{text:?}");
         assert_eq!(indices(text).unwrap().0, "100", "{text:?}");

@@ -76,7 +76,18 @@ fn what_is_no_integer_series_is_refused() {
         ("2^x", "constant"),
         ("1/(1-y)", "`y`"),
         ("1/(1-x 2)", "`2`"),
-        ("E.g.f. = 1/(1-x)", "`g`"),
+        ("E.g.f. = 1/(1-x)", "exponential"),
+        ("E. g. f.: 1/(1-x)", "exponential"),
+        (
+            "Exponential generating function: A(x) = 1/(1-x)",
+            "exponential",
+        ),
+        ("egf(x) = 1/(1-x)", "exponential"),
+        ("Sum a(n) x^n/n!: A(x) = 1/(1-x)", "exponential"),
+        ("L.g.f.: L(x) = x/(1-x)", "logarithmic"),
+        ("log(A(x)) = x/(1-x)", "logarithmic"),
+        ("Dirichlet g.f.: D(x) = 1/(1-x)", "Dirichlet"),
+        ("DGF = 1/(1-x)", "Dirichlet"),
     ] {
         assert_bad(text, series(text, None), cause);
     }

@@ -16,6 +16,8 @@ pub(crate) const WORD_DIGITS: usize = 19;
 const ROUNDED_FIGURES: usize = 6;
 /// From this exponent on, a spreadsheet rounds to as few digits as its column shows.
 const ROUNDED_EXPONENT: i64 = 11;
+/// A double holds every integer up to this one, 2^53.
+const EXACT_DOUBLES: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
 
 /// The length of the literal that `text` starts with, or 0.
 ///
@@ -111,6 +113,44 @@ pub(crate) fn value(literal: &str) -> Result<Rational> {
     Rational::from(BigInt::from(10))
         .power(&shift)?
         .times(&figures.into())
+}
+
+/// The note for the first literal in `text` that a program may have rounded.
+pub(crate) fn float_note(text: &str) -> Option<String> {
+    let mut rest = text;
+    while let Some(sign) = memchr::memchr2(b'.', b'+', rest.as_bytes()) {
+        let head = rest[..sign]
+            .strip_suffix(['e', 'E'])
+            .unwrap_or(&rest[..sign]);
+        let start = head.trim_end_matches(|c: char| c.is_ascii_digit()).len();
+        let end = start + length(&rest[start..], false, true);
+        if end > sign && may_be_rounded(&rest[start..end]) {
+            return Some(format!(
+                "{} is taken as exact, but a program that prints floats may have rounded it; \
+                 if so, save the numbers as integers",
+                quote(&rest[start..end])
+            ));
+        }
+        rest = &rest[end.max(sign + 1)..];
+    }
+    None
+}
+
+/// Whether a literal is written as programs print floats, and its last digits may be lost: in the
+/// printing, if the exponent has to supply them, or before it, if a double cannot hold them.
+fn may_be_rounded(literal: &str) -> bool {
+    let (mantissa, written) = literal.split_once(['e', 'E']).unwrap_or((literal, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let (exponent, has_plus) = (written.parse().unwrap_or(0), written.starts_with('+'));
+    // People write 1e18 and 1.5e18, but not 1.0e18, and not all the digits of a double.
+    let is_printed = has_plus || fraction == "0" || mantissa.len() >= f64::DIGITS as usize;
+    let is_large = || {
+        whole.len().saturating_add(exponent) > f64::DIGITS as usize
+            && literal
+                .parse()
+                .is_ok_and(|value: f64| value >= EXACT_DOUBLES)
+    };
+    (has_plus && exponent > fraction.len()) || (is_printed && is_large())
 }
 
 /// The value of these ASCII digits.

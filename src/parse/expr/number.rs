@@ -108,6 +108,7 @@ pub(crate) fn evaluate<'t>(
         Kind::Name(_) | Kind::Term(..) => leaf(node),
         Kind::Negative(inner) => Ok(value(inner)?.negative()),
         Kind::Reciprocal(inner) => value(inner)?.reciprocal().at(node.at),
+        Kind::Whole(inner) => refuse_floor(value(inner)?, node.at),
         Kind::Sum(parts) => fold(parts, Rational::plus),
         Kind::Product(parts) => fold(parts, Rational::times),
         Kind::Power(parts) => {
@@ -117,6 +118,14 @@ pub(crate) fn evaluate<'t>(
         }
         Kind::Binomial(parts) => binomial(&value(&parts[0])?, lower_index(&parts[1])?).at(node.at),
     }
+}
+
+/// The `value` of a [`Kind::Whole`] at byte `at`, if it is an integer.
+pub(crate) fn refuse_floor(value: Rational, at: usize) -> Result<Rational> {
+    let message = "square brackets around a fraction may mean its floor, which is not supported; \
+                   group with round brackets, and write floor(n/2) as (2n-1+(-1)^n)/4";
+    let integer = value.into_integer().map(Rational::from);
+    integer.ok_or_else(|| Error::bad_input_at(at, message))
 }
 
 /// The k of `binomial(n, k)`.
@@ -152,7 +161,7 @@ fn magnitude(node: &Expr<'_>) -> f64 {
             let digits = size.map_or(mantissa.len() as f64, libm::log10);
             (digits + exponent.parse().unwrap_or(0.0)) * std::f64::consts::LOG2_10
         }
-        Kind::Negative(inner) => magnitude(inner),
+        Kind::Negative(inner) | Kind::Whole(inner) => magnitude(inner),
         Kind::Reciprocal(inner) => -magnitude(inner),
         Kind::Sum(parts) => parts.iter().map(magnitude).fold(0.0, f64::max),
         Kind::Product(parts) => parts.iter().map(magnitude).sum(),

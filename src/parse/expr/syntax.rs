@@ -15,7 +15,7 @@ use crate::parse::text::excerpt::quote;
 use crate::parse::text::tally::MemoryTally;
 use crate::runtime::error::{At, Error, Result};
 
-/// The deepest nesting of brackets and exponents. It bounds every recursion over a [`Expr`].
+/// The deepest nesting of brackets and exponents. It bounds every recursion over an [`Expr`].
 const MAX_DEPTH: usize = 200;
 
 /// An expression, and the byte at which it starts.
@@ -34,6 +34,9 @@ pub(crate) enum Kind<'t> {
     Binomial(Box<[Expr<'t>; 2]>),
     Negative(Box<Expr<'t>>),
     Reciprocal(Box<Expr<'t>>),
+    /// Square brackets around a division, which may group it or round it down. The two agree only
+    /// if the value is an integer, so any other is refused.
+    Whole(Box<Expr<'t>>),
     Sum(Vec<Expr<'t>>),
     Product(Vec<Expr<'t>>),
     Power(Box<[Expr<'t>; 2]>),
@@ -48,9 +51,10 @@ impl Expr<'_> {
     pub fn parts(&self) -> &[Self] {
         match &self.kind {
             Kind::Literal(_) | Kind::Name(_) => &[],
-            Kind::Term(_, inner) | Kind::Negative(inner) | Kind::Reciprocal(inner) => {
-                std::slice::from_ref(inner)
-            }
+            Kind::Term(_, inner)
+            | Kind::Negative(inner)
+            | Kind::Reciprocal(inner)
+            | Kind::Whole(inner) => std::slice::from_ref(inner),
             Kind::Binomial(parts) | Kind::Power(parts) => &parts[..],
             Kind::Sum(parts) | Kind::Product(parts) => parts,
         }
@@ -244,7 +248,17 @@ impl<'t> Parser<'t> {
         let is_number = matches!(self.dialect, Dialect::Number);
         self.tally.add(3 * size_of::<Expr<'_>>())?;
         if rest.starts_with('(') || (!is_number && rest.starts_with(['[', '{'])) {
-            return self.bracketed(Self::sum);
+            let inner = self.bracketed(Self::sum)?;
+            let may_be_floor = rest.starts_with('[')
+                && matches!(self.dialect, Dialect::Equations { .. })
+                && self.text[at..self.at].contains(['/', '.']);
+            return Ok(match may_be_floor {
+                true => Expr {
+                    at,
+                    kind: Kind::Whole(Box::new(inner)),
+                },
+                false => inner,
+            });
         }
         let (length, word) = (literal::length(rest, is_number, is_number), name(rest));
         let kind = if length > 0 {
@@ -274,6 +288,14 @@ impl<'t> Parser<'t> {
                 let index = parser.sum()?;
                 if ["binomial", "Binomial", "C"].contains(&word) && parser.eat(",") {
                     return Ok(Kind::Binomial(Box::new([index, parser.sum()?])));
+                }
+                if parser.rest().starts_with(',') {
+                    let message = format!(
+                        "{} has a second argument; a sequence takes one index, and the only \
+                         function is binomial(n, k)",
+                        quote(word)
+                    );
+                    return Err(Error::bad_input_at(parser.at, message));
                 }
                 Ok(Kind::Term(word, Box::new(index)))
             });

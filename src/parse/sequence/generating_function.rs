@@ -14,7 +14,56 @@ use crate::runtime::error::{At, Error, Result};
 use crate::runtime::{format, limits};
 use crate::sequence::Recurrence;
 
-pub(crate) fn read(text: &str, offset: Option<BigInt>) -> Result<Recurrence> {
+/// The other kinds of generating function, each with the starts of the words that name it.
+const OTHER_KINDS: [(&str, &[&str]); 4] = [
+    (
+        "an exponential",
+        &["egf", " e gf", " exponential", " exp ", "!", "指数"],
+    ),
+    (
+        "a logarithmic",
+        &[" lgf", " l gf", " logarithmic", " log ", " ln ", "对数"],
+    ),
+    ("a Dirichlet", &[" dgf", " d gf", " dirichlet", "狄利克雷"]),
+    ("a Lambert", &[" lambert"]),
+];
+
+/// The kind of generating function that `words` name, unless it is the ordinary one.
+fn other_kind(words: &str) -> Option<&'static str> {
+    let words = words.to_lowercase();
+    let words = words.split(|c: char| !c.is_alphabetic() && c != '!');
+    let words = Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ");
+    let words = format!(" {words} ")
+        .replace(" g f ", " gf ")
+        .replace(" generating f", " gf");
+    let is_named = |(_, signs): &(_, &[&str])| signs.iter().any(|sign| words.contains(sign));
+    OTHER_KINDS.into_iter().find(is_named).map(|(kind, _)| kind)
+}
+
+/// The note for a comment that names another kind, in a text that was read as the ordinary one.
+pub(crate) fn comment_note(typed: &str) -> Option<String> {
+    let mut comments = typed.lines().filter_map(|line| line.split_once('#'));
+    let kind = comments.find_map(|(_, comment)| other_kind(comment.trim_end_matches('!')))?;
+    Some(format!(
+        "a comment speaks of {kind} generating function, but this is read as an ordinary one"
+    ))
+}
+
+pub(crate) fn read(
+    text: &str,
+    offset: Option<BigInt>,
+    notes: &mut Vec<String>,
+) -> Result<Recurrence> {
+    if let Some(kind) = text
+        .rfind(['=', ':'])
+        .and_then(|end| other_kind(&text[..end]))
+    {
+        let message = format!(
+            "this is labelled as {kind} generating function; give an ordinary one, in which a(n) \
+             is the coefficient of x^n"
+        );
+        return Err(Error::bad_input_at(0, message));
+    }
     let place = unquote(text, 0..text.len());
     let (text, start) = (&text[..place.end], place.start);
     let mut parser = Parser::new(
@@ -46,7 +95,14 @@ pub(crate) fn read(text: &str, offset: Option<BigInt>) -> Result<Recurrence> {
     let zeros = degree(&(&valuation - &offset).max(BigInt::ZERO)).at(node.at)?;
     let series = Recurrence::from_gf(numerator.raised(zeros).to_dense()?, denominator.to_dense()?)
         .at(node.at)?;
-    let dropped = (&offset - valuation).max(BigInt::ZERO);
+    let dropped = (&offset - &valuation).max(BigInt::ZERO);
+    if dropped.is_positive() {
+        let (lowest, offset) = (format::integer(&valuation), format::integer(&offset));
+        notes.push(format!(
+            "the series starts at x^{lowest}, so the offset {offset} drops nonzero terms and moves \
+             none: a(n) is the coefficient of x^n"
+        ));
+    }
     Ok(series.without_first(dropped)?.with_offset(offset))
 }
 
@@ -60,13 +116,7 @@ fn label_length(text: &str) -> usize {
         .into_iter()
         .find(is_caption)
         .map_or(0, str::len);
-    let label = label::length(&text[caption..]);
-    // An exponential generating function is another series.
-    let is_exponential = text[caption..][..label]
-        .to_ascii_lowercase()
-        .replace('.', "")
-        .contains("egf");
-    caption + if is_exponential { 0 } else { label }
+    caption + label::length(&text[caption..])
 }
 
 /// x^valuation · numerator/denominator, where neither has the factor x. Zero has valuation 0.
@@ -100,6 +150,7 @@ fn expand(node: &Expr<'_>) -> Result<Laurent> {
                 ..inner
             })
         }
+        Kind::Whole(inner) => expand(inner),
         Kind::Reciprocal(inner) => expand(inner)?.reciprocal().at(node.at),
         Kind::Sum(parts) => product_tree(parts, &expand, &|a, b, part| a.plus(b).at(part.at)),
         Kind::Product(parts) => product_tree(parts, &expand, &|a, b, part| a.times(b).at(part.at)),

@@ -10,6 +10,7 @@ use crate::parse::expr::span::Span;
 use crate::parse::expr::syntax::{Expr, Kind};
 use crate::parse::expr::{literal, number, syntax};
 use crate::parse::text::excerpt::quote;
+use crate::parse::text::markup;
 use crate::parse::text::slices::trim;
 use crate::runtime::error::{At, Error, Result};
 
@@ -20,7 +21,7 @@ const COSTLY_BITS: f64 = 4096.0;
 pub(crate) enum Token {
     /// A cell of a few digits and at most a minus, with its value.
     Digits(i64),
-    /// Any other cell, without its quotes.
+    /// Any other cell, without its quotes or its cast.
     Word,
     /// A comma or a semicolon.
     Separator(u8),
@@ -102,12 +103,12 @@ fn word(text: &str, at: &mut usize) -> (Token, Range<usize>) {
         return (Token::Open(b'('), start..start + 1);
     }
     *at = end;
-    (Token::Word, start..end)
+    (Token::Word, markup::uncast(text, start..end))
 }
 
-/// Whether the word is NumPy's `dtype=` after an array, which is not a cell.
+/// Whether the word gives the type of the entries, as NumPy's `dtype=` and Sage's `ZZ` do.
 pub(crate) fn is_annotation(word: &str) -> bool {
-    word.starts_with("dtype=")
+    word.starts_with("dtype=") || word == "ZZ" || word == "QQ"
 }
 
 /// Refuses a cell such as the `000` of `10 000`, given that another precedes it on its line.

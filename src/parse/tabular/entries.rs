@@ -6,7 +6,7 @@ use num_traits::ToPrimitive;
 use super::cell::Cell;
 use crate::parse::expr::number::SpanExpr;
 use crate::parse::expr::span::Span;
-use crate::parse::text::clean::Text;
+use crate::parse::text::clean::{Comments, Text};
 use crate::parse::text::tally::MemoryTally;
 use crate::runtime::cost::{Cost, WORD_OP};
 use crate::runtime::error::{Error, Position, Result};
@@ -138,6 +138,7 @@ pub(crate) fn compute(word: &str, line: Option<u64>) -> Result<Span> {
         typed: word,
         start,
         names_line: line.is_some(),
+        comments: Comments::Anywhere,
     };
     let span = text.parse(|word| SpanExpr::read(word, 0, false)?.span());
     span.map_err(|error| error.with_position(None))

@@ -1,9 +1,10 @@
 //! What stands before the data: title lines, and a label such as `stones =`.
 
 use crate::parse::text::excerpt::quote;
-use crate::parse::text::label;
 use crate::parse::text::label::{MAX_LABEL, is_data};
 use crate::parse::text::lines::LineReader;
+use crate::parse::text::slices::cells;
+use crate::parse::text::{label, markup};
 use crate::runtime::error::{Error, Result};
 
 /// Text with more titles than this is not data.
@@ -46,9 +47,27 @@ pub(crate) fn is_title(line: &str, separators: &[char]) -> bool {
     }
     let damaged = line.contains(|c: char| c.is_control() && c != '\t')
         || (line.contains('\u{fffd}') && line.contains(|c: char| c.is_ascii_digit()));
-    let is_caption = line.starts_with(char::is_alphabetic) && line.ends_with(':');
-    let has_data = || line.contains('=') || line.split(separators).any(is_data);
-    !damaged && data_start(line) == 0 && (is_caption || !has_data())
+    // Julia's caption starts with the size, as in `2×2 Matrix{Int64}:`.
+    let size = line
+        .split_once(' ')
+        .filter(|_| line.starts_with(char::is_numeric));
+    let words = size.map_or(line, |(_, words)| words);
+    let is_caption = words.starts_with(char::is_alphabetic) && line.ends_with(':');
+    let has_data = || line.contains('=') || cells(line, separators).any(is_data);
+    let is_labelled = || data_start(line) > 0 || label::length(line.trim_matches('"')) > 0;
+    !damaged && (is_caption || !has_data()) && !is_labelled()
+}
+
+/// Refuses a file in the Matrix Market format, whose sizes and coordinates would pass for entries.
+pub(crate) fn refuse_matrix_market(at: usize, line: &str) -> Result<()> {
+    let banner = line.trim_start_matches([' ', '"']).strip_prefix('%');
+    let word = banner.and_then(|rest| rest.trim_start_matches(['%', ' ']).get(..12));
+    if word.is_some_and(|word| word.eq_ignore_ascii_case("MatrixMarket")) {
+        let message =
+            "the Matrix Market format is not supported; write every entry, a row to a line";
+        return Err(Error::bad_input_at(at, message));
+    }
+    Ok(())
 }
 
 /// The length of what introduces the data of a line: `name =`, `Input:`, `array`, or nothing.
@@ -59,9 +78,11 @@ pub(crate) fn data_start(line: &str) -> usize {
         .take(MAX_LABEL)
         .position(|b| b"([".contains(&b));
     let name = name.filter(|&end| {
-        CONSTRUCTORS
-            .iter()
-            .any(|c| c.eq_ignore_ascii_case(&rest[..end]))
+        let (name, bracket) = rest.split_at(end);
+        CONSTRUCTORS.iter().any(|c| c.eq_ignore_ascii_case(name))
+            || (bracket.starts_with('[')
+                && markup::is_number_type(name)
+                && !bracket[1..].starts_with(char::is_alphabetic))
     });
     // `C(5,2)` is a binomial coefficient, and only `c(5,2)` is R's list.
     let name = name.filter(|_| !rest.starts_with("C("));
@@ -96,18 +117,19 @@ pub(crate) struct Titles {
 
 impl Titles {
     /// Whether the current line, which is not blank, is a title.
-    pub fn skip(&mut self, lines: &LineReader<'_>, notes: &mut Vec<String>) -> bool {
+    pub fn skip(&mut self, lines: &LineReader<'_>, notes: &mut Vec<String>) -> Result<bool> {
         let line = lines.clean();
+        refuse_matrix_market(0, line).map_err(|error| lines.locate(error))?;
         let may_be = !self.passed && lines.ends_line && self.notes.len() < MAX_TITLES;
         if may_be && is_title(line, &SEPARATORS) {
             self.notes.push(note(lines.number, line));
             self.if_no_data
                 .get_or_insert_with(|| lines.locate(no_data(0, line)));
-            return true;
+            return Ok(true);
         }
         notes.append(&mut self.notes);
         (self.passed, self.if_no_data) = (true, None);
-        false
+        Ok(false)
     }
 
     /// Fails if the input has ended with titles only.

@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use super::heading::Titles;
-use super::{cell, heading};
+use super::{cell, groups, heading};
 use crate::parse::expr::literal;
 use crate::parse::expr::number::SpanExpr;
 use crate::parse::expr::span::Span;
 use crate::parse::text::excerpt::quote;
-use crate::parse::text::label;
 use crate::parse::text::lines::{LineReader, Unit};
 use crate::parse::text::slices::{split, unquote};
+use crate::parse::text::{label, markup};
 use crate::runtime::error::{At, Error, Result};
 
 /// All of `text` as a number, or a range if that is allowed.
@@ -37,12 +37,13 @@ pub(crate) fn comma_note(text: &str, span: &Span) -> Option<String> {
     ))
 }
 
-/// The part of `text` that is left without its label, quotes and trailing empty cells.
+/// The part of `text` that is left without its label, quotes, cast and trailing empty cells.
 fn content(text: &str) -> Range<usize> {
     let text = text.trim_end_matches([' ', '\t', '\n', ',', ';']);
     let inner = unquote(text, 0..text.len());
     let label = label::length(&text[inner.clone()]);
-    unquote(text, inner.start + label..inner.end)
+    let label = markup::position(&text[inner.clone()]).map_or(label, |(_, start)| start);
+    markup::uncast(text, unquote(text, inner.start + label..inner.end))
 }
 
 /// The state of a stream of indices.
@@ -51,7 +52,8 @@ pub(crate) struct Indices {
     titles: Titles,
     /// What is left of a line of several plain indices.
     several: Range<usize>,
-    has_noted: bool,
+    has_noted_separator: bool,
+    has_noted_float: bool,
 }
 
 impl Indices {
@@ -76,25 +78,26 @@ impl Indices {
                 let value = literal::integer(line.as_bytes()).at(0);
                 return Ok(Some(value.map_err(|error| lines.locate(error))?.into()));
             }
-            if heading::is_blank(line) || self.titles.skip(lines, notes) {
+            if heading::is_blank(line) || self.titles.skip(lines, notes)? {
                 continue;
             }
             let place = content(line);
             if are_several(line, place.clone()).map_err(|error| lines.locate(error))? {
-                let words = &line[place.clone()];
-                // `10 -2` may be a difference, and no-break spaces often group thousands.
-                let has_sign = words[1..].contains(['+', '-']);
-                if has_sign || lines.has_group_spaces {
-                    let note = format!("{} is read as several indices", quote(words));
-                    self.note(note, lines, notes);
+                // `10 -2` may be a difference, and the space in `1 200` may group thousands.
+                let typed = &line[place.clone()];
+                let mut later = words(line, place.clone()).skip(1);
+                let is_grouped = later.all(|word| groups::grouped(line, word).is_some());
+                if typed[1..].contains(['+', '-']) || lines.has_group_spaces || is_grouped {
+                    let note = format!("{} is read as several indices", quote(typed));
+                    notes.extend(lines.once(&mut self.has_noted_separator, Some(note)));
                 }
                 self.several = place;
                 continue;
             }
             let span = single(line, true).map_err(|error| lines.locate(error))?;
-            if let Some(note) = comma_note(line, &span) {
-                self.note(note, lines, notes);
-            }
+            let (comma, float) = (comma_note(line, &span), literal::float_note(line));
+            notes.extend(lines.once(&mut self.has_noted_separator, comma));
+            notes.extend(lines.once(&mut self.has_noted_float, float));
             return Ok(Some(span));
         }
     }
@@ -106,13 +109,6 @@ impl Indices {
         let word = words(lines.clean(), self.several.clone()).next()?;
         self.several.start = word.end;
         Some(word)
-    }
-
-    /// One note is enough for a file whose lines are all alike.
-    fn note(&mut self, note: String, lines: &LineReader<'_>, notes: &mut Vec<String>) {
-        if !std::mem::replace(&mut self.has_noted, true) {
-            notes.push(format!("line {}: {note}", lines.number));
-        }
     }
 }
 

@@ -3,13 +3,16 @@
 use std::ops::Range;
 
 use super::cell::{Brackets, Cell, CellReader, Token};
-use super::columns::Columns;
+use super::groups::GroupMarks;
 use super::heading::Titles;
-use super::{cell, heading};
+use super::layout::Layout;
+use super::records::Records;
+use super::{cell, groups, heading, records};
 use crate::parse::expr::literal;
 use crate::parse::expr::span::Span;
 use crate::parse::text::excerpt::quote;
 use crate::parse::text::lines::{LineReader, Unit};
+use crate::parse::text::markup;
 use crate::parse::text::slices::unquote;
 use crate::runtime::error::{Error, Position, Result};
 
@@ -21,10 +24,16 @@ const MAX_ON_LINE: usize = 100_000_000;
 pub(crate) struct List {
     /// Whether these are the terms of a sequence, which may end in `...` or stand beside indices.
     pub is_terms: bool,
-    /// Whether a bracket was seen.
+    /// Whether brackets or R's positions show that this is one list, and no table.
     pub is_bracketed: bool,
+    pub layout: Layout,
+    pub records: Records,
+    pub marks: GroupMarks,
     titles: Titles,
-    columns: Option<Columns>,
+    /// The entries on the lines before this one.
+    above: usize,
+    /// Whether each line starts with the position of its first entry.
+    has_positions: bool,
     /// What is left of the current piece.
     unread: Range<usize>,
     brackets: Brackets,
@@ -37,8 +46,9 @@ pub(crate) struct List {
     tabs: usize,
     /// What has ended the list, so that no entry may follow.
     ended_by: Option<&'static str>,
-    commas: GroupMarks,
-    has_noted: bool,
+    has_noted_comma: bool,
+    has_noted_float: bool,
+    has_ended: bool,
 }
 
 impl List {
@@ -64,10 +74,10 @@ impl List {
 
     fn next_piece(&mut self, lines: &mut LineReader<'_>, notes: &mut Vec<String>) -> Result<bool> {
         if lines.ends_line {
-            if self.on_line > 0 && self.columns.is_some() {
-                let columns = self.columns.take().filter(|_| !self.is_bracketed);
-                self.columns = columns.and_then(|columns| columns.with_row(lines, self.on_line));
+            if self.on_line > 0 && !self.is_bracketed {
+                self.layout.add_row(lines, self.on_line);
             }
+            self.above += self.on_line;
             (self.on_line, self.separators, self.tabs) = (0, 0, 0);
         } else if self.on_line <= MAX_ON_LINE {
             self.tabs = self.tabs_after(lines.clean());
@@ -78,30 +88,29 @@ impl List {
             )));
         }
         if !lines.advance(Unit::Piece)? {
-            self.titles.finish()?;
-            self.brackets
-                .finish(usize::MAX)
-                .map_err(|error| match lines.clean() {
-                    "" => error.on_line(Position::line_start(lines.number)),
-                    _ => lines.locate(error),
-                })?;
-            self.columns.take().map_or(Ok(()), Columns::finish)?;
-            return self.commas.finish().map(|()| false);
+            return self.finish(lines, notes).map(|()| false);
         }
+        let is_table_row = lines.strip_markup() && lines.text().typed.contains('|');
         let text = lines.clean();
         self.unread = 0..text.len();
+        if markup::is_rule(text) {
+            let doubt = "a rule, so the numbers above may be a header; remove one";
+            self.ended_by = self.has_entries.then_some(doubt);
+            self.unread = 0..0;
+            return Ok(true);
+        }
         // This is how a column is saved where it lacks a value.
-        if text == "\"\"" {
+        if text == "\"\"" || (is_table_row && heading::is_blank(text)) {
             self.ended_by
                 .get_or_insert("an empty cell; write 0 for zero, or remove that line");
         }
         if !self.has_entries && !self.is_bracketed {
             let is_blank = heading::is_blank(text);
-            if is_blank || self.titles.skip(lines, notes) {
+            if is_blank || self.titles.skip(lines, notes)? {
                 if !is_blank {
                     // An empty cell above a title is no entry.
                     self.ended_by = None;
-                    self.columns = (!self.is_terms).then(|| Columns::below(text));
+                    self.layout.set_header(text);
                 }
                 self.unread = 0..0;
                 return Ok(true);
@@ -112,9 +121,59 @@ impl List {
             let digits = text[inner.clone()].trim_start_matches('-');
             let is_cell = !digits.is_empty() && literal::length(digits, true, true) == digits.len();
             self.unread = if is_cell { all } else { inner };
-            refuse_decimal_commas(text).map_err(|error| lines.locate(error))?;
+            groups::refuse_decimal_commas(text).map_err(|error| lines.locate(error))?;
+            self.has_positions = self.position(text).is_some();
+            self.is_bracketed = self.has_positions;
+        }
+        if self.has_positions && lines.starts_line() && !heading::is_blank(text) {
+            let message = format!(
+                "the position {} is due here; give one whole list",
+                self.above + 1
+            );
+            let start = self.position(text);
+            self.unread.start =
+                start.ok_or_else(|| lines.locate(Error::bad_input_at(0, message)))?;
         }
         Ok(true)
+    }
+
+    /// Where the entries of `line` start, if the position of the first stands before them: `[1]`
+    /// as R prints a vector, or `"1"` as it writes a column.
+    fn position(&self, line: &str) -> Option<usize> {
+        let in_column = || {
+            let (position, rest) = line.strip_prefix('"')?.split_once('"')?;
+            let rest = rest.strip_prefix(heading::SEPARATORS)?;
+            // Beside terms, the positions are the indices of a b-file.
+            let is_label = self.layout.has_one_name() && !self.is_terms;
+            let is_one_entry = !rest
+                .trim()
+                .contains(|c| c == '"' || heading::SEPARATORS.contains(&c));
+            Some((position.parse().ok()?, line.len() - rest.len()))
+                .filter(|_| is_label && is_one_entry && !heading::is_blank(rest))
+        };
+        let (position, start) = markup::position(line).or_else(in_column)?;
+        (position == self.above + 1).then_some(start)
+    }
+
+    /// The checks that only the whole list allows.
+    fn finish(&mut self, lines: &LineReader<'_>, notes: &mut Vec<String>) -> Result<()> {
+        if std::mem::replace(&mut self.has_ended, true) {
+            return Ok(());
+        }
+        self.titles.finish()?;
+        let closed = self.brackets.finish(usize::MAX);
+        closed.map_err(|error| match lines.clean() {
+            "" => error.on_line(Position::line_start(lines.number)),
+            _ => lines.locate(error),
+        })?;
+        self.records.finish()?;
+        notes.extend(self.layout.count_note());
+        // Terms may stand in a table, which their own reader looks for.
+        if !self.is_terms {
+            self.layout.table_refusal().map_or(Ok(()), Err)?;
+            notes.extend(self.marks.take_note().or(self.layout.index_note()));
+        }
+        self.marks.finish()
     }
 
     #[inline]
@@ -152,6 +211,13 @@ impl List {
     ) -> Result<Option<Cell>> {
         let text = lines.clean();
         let word = &text[place.clone()];
+        if let Some(key) =
+            records::key(word).filter(|_| self.brackets.depth() > 0 && !self.has_entries)
+        {
+            (self.unread.start, self.ended_by) = (place.start, Some("a JSON record, and is none"));
+            let term = self.records.member(key, text, &mut self.unread.start)?;
+            return term.map(|term| self.word(lines, term, notes)).transpose();
+        }
         match token {
             Token::Open(bracket) => {
                 self.brackets.open(bracket, place.start)?;
@@ -183,22 +249,34 @@ impl List {
                 }
                 if !place.is_empty() {
                     self.enter(lines, text, place.clone())?;
-                    cell = Some(self.cells.word(text, place, true)?);
+                    cell = Some(self.word(lines, place, notes)?);
                 }
                 if trails_off {
                     self.ended_by = Some("`...`, which leaves terms out; give consecutive terms");
-                }
-                if word.contains(',') && !std::mem::replace(&mut self.has_noted, true) {
-                    notes.push(format!(
-                        "line {}: {} is read as one number",
-                        lines.number,
-                        quote(word)
-                    ));
                 }
                 return Ok(cell);
             }
         }
         Ok(None)
+    }
+
+    /// The value of the word at `place`.
+    fn word(
+        &mut self,
+        lines: &LineReader<'_>,
+        place: Range<usize>,
+        notes: &mut Vec<String>,
+    ) -> Result<Cell> {
+        let (text, word) = (lines.clean(), &lines.clean()[place.clone()]);
+        let cell = self.cells.word(text, place, true)?;
+        let comma = word
+            .contains(',')
+            .then(|| format!("{} is read as one number", quote(word)));
+        notes.extend(lines.once(&mut self.has_noted_comma, comma));
+        if !self.has_noted_float {
+            notes.extend(lines.once(&mut self.has_noted_float, literal::float_note(word)));
+        }
+        Ok(cell)
     }
 
     /// Checks that an entry may stand at `place`, and counts it.
@@ -218,8 +296,8 @@ impl List {
         if self.on_line > 0 {
             cell::refuse_group(text, place.clone())?;
         }
-        if self.has_entries && !self.commas.separate_entries {
-            self.commas.observe(lines, place);
+        if self.has_entries {
+            self.marks.observe(lines, place);
         }
         (self.has_entries, self.separators) = (true, 0);
         self.on_line += 1;
@@ -240,70 +318,4 @@ impl List {
         }
         tabs + self.tabs
     }
-}
-
-/// Tells `1,200 3,400` from `1,200,3,400`: a comma or a no-break space that only ever stands
-/// between groups of three digits, while something else separates entries, is ambiguous.
-#[derive(Default)]
-struct GroupMarks {
-    /// Whether one stood where it cannot group thousands, which settles it.
-    separate_entries: bool,
-    has_other_separator: bool,
-    doubt: Option<Error>,
-}
-
-impl GroupMarks {
-    /// Looks at what precedes the entry at `place`, which is not the first.
-    #[inline(always)]
-    fn observe(&mut self, lines: &LineReader<'_>, place: Range<usize>) {
-        match lines.clean().as_bytes()[..place.start] {
-            [.., b'0'..=b'9', b','] => self.observe_tight(lines, place),
-            [.., b'0'..=b'9', b' '] if lines.has_group_spaces => self.observe_tight(lines, place),
-            // The separator was left in the piece before.
-            [] if !lines.starts_line() => {}
-            _ => self.has_other_separator = true,
-        }
-    }
-
-    fn observe_tight(&mut self, lines: &LineReader<'_>, place: Range<usize>) {
-        let text = lines.clean();
-        let digits =
-            |bytes: &mut dyn Iterator<Item = u8>| bytes.take_while(u8::is_ascii_digit).count();
-        let before = digits(&mut text[..place.start - 1].bytes().rev());
-        let leads = literal::may_lead_groups(&text[place.start - 1 - before..place.start - 1]);
-        if !leads || digits(&mut text[place.clone()].bytes()) != 3 {
-            // Beside commas, a space says nothing about them.
-            let is_comma = text[..place.start].ends_with(',');
-            self.separate_entries |= is_comma || !text.contains(',');
-            self.has_other_separator = true;
-        } else if self.doubt.is_none() {
-            let message = "this may be a thousands group or an entry of its own; write numbers \
-                           without groups, and separate all entries in the same way";
-            self.doubt = Some(lines.locate(Error::bad_input_at(place.start, message)));
-        }
-    }
-
-    fn finish(&mut self) -> Result<()> {
-        let doubt = self
-            .doubt
-            .take()
-            .filter(|_| self.has_other_separator && !self.separate_entries);
-        doubt.map_or(Ok(()), Err)
-    }
-}
-
-/// Refuses `1,5;2,5`, which is two numbers in much of Europe.
-fn refuse_decimal_commas(line: &str) -> Result<()> {
-    let is_decimal = |cell: &str| {
-        let digits = |part: &str| !part.is_empty() && part.bytes().all(|b| b.is_ascii_digit());
-        let parts = cell.trim().trim_start_matches('-').split_once(',');
-        parts.is_some_and(|(whole, fraction)| digits(whole) && digits(fraction))
-    };
-    let (line, between) = (line.trim_end_matches([' ', '\t', ';']), [';', '\t']);
-    if line.contains(between) && line.split(between).all(is_decimal) {
-        let message =
-            "this comma may mark decimals; give integers, and separate them all in the same way";
-        return Err(Error::bad_input_at(line.find(',').unwrap_or(0), message));
-    }
-    Ok(())
 }

@@ -1,21 +1,69 @@
-//! The entries of a matrix.
+//! A matrix: the readings that are tried, and the entries of each row.
 
 use std::ops::Range;
 
 use super::cell::{CellReader, Token};
 use super::entries::Entries;
+use super::table::Rows;
 use super::{cell, table};
 use crate::matrix::dense::Matrix;
-use crate::runtime::error::{At, Error, Result};
+use crate::parse::expr::literal;
+use crate::parse::text::clean::{Comments, Text};
+use crate::parse::text::markup;
+use crate::parse::text::tally::admit_bytes;
+use crate::runtime::error::{At, Error, ErrorKind, Result};
 use crate::runtime::progress;
 
-pub(crate) fn read(text: &str, notes: &mut Vec<String>) -> Result<Matrix> {
-    let rows = table::rows(text, notes)?;
-    let size = rows.len();
+/// Reads the text as plainly as it can. A `|` or a `#` may be part of a label, so markup is
+/// stripped, and `#` is taken for text, only if that is the way to a matrix. If all readings fail,
+/// the error is that of the one that came furthest.
+pub(crate) fn read(text: Text<'_>, notes: &mut Vec<String>) -> Result<Matrix> {
+    let mut furthest: Option<Error> = None;
+    let readings = [Comments::Anywhere, Comments::WholeLines].into_iter();
+    for comments in readings.take(1 + usize::from(text.typed.contains('#'))) {
+        let text = Text { comments, ..text };
+        let clean = text.clean();
+        for strips in [false, true] {
+            admit_bytes(usize::from(strips) * clean.len())?;
+            let stripped = strips.then(|| markup::strip(&clean));
+            let Some(plain) = stripped.as_ref().map_or(Some(&*clean), Option::as_deref) else {
+                continue;
+            };
+            let mut own_notes = Vec::new();
+            let error = match entries(plain, &mut own_notes) {
+                Ok(matrix) => {
+                    notes.extend(own_notes.into_iter().chain(literal::float_note(plain)));
+                    return Ok(matrix);
+                }
+                Err(error) => text.locate(error),
+            };
+            if error.kind() != ErrorKind::BadInput {
+                return Err(error);
+            }
+            let place = |error: &Error| error.position().map(|at| (at.line, at.column));
+            if furthest
+                .as_ref()
+                .is_none_or(|known| place(known) < place(&error))
+            {
+                furthest = Some(error);
+            }
+        }
+    }
+    Err(furthest.unwrap_or_else(empty))
+}
+
+fn empty() -> Error {
+    Error::bad_input("the matrix is empty; give rows such as 1,1;1,0")
+}
+
+fn entries(text: &str, notes: &mut Vec<String>) -> Result<Matrix> {
+    let Rows {
+        places,
+        size,
+        may_be_columns,
+    } = table::rows(text, notes)?;
     if size == 0 {
-        return Err(Error::bad_input(
-            "the matrix is empty; give rows such as 1,1;1,0",
-        ));
+        return Err(empty());
     }
     let mut reader = Reader {
         text,
@@ -23,14 +71,22 @@ pub(crate) fn read(text: &str, notes: &mut Vec<String>) -> Result<Matrix> {
         cells: CellReader::default(),
         values: Entries::default(),
     };
-    for (row, place) in (1..).zip(rows) {
+    for row in 1..=size {
         progress::checkpoint()?;
-        reader.row(row, place)?;
+        reader.row(row, places[row - 1..].iter().step_by(size))?;
         if row == 1 {
             reader.values.reserve(size * (size - 1), 0)?;
         }
     }
-    Ok(Matrix::from_entries(size, reader.values.finish()?))
+    let values = reader.values.finish()?;
+    let is_symmetric =
+        || (0..size).all(|i| (0..i).all(|j| values[i * size + j] == values[j * size + i]));
+    if let Some(at) = may_be_columns.filter(|_| !is_symmetric()) {
+        let message = "in Julia, brackets with only a space between them are columns, and elsewhere \
+                       rows; write rows as in [[1,2],[3,4]] or [1 2; 3 4]";
+        return Err(Error::bad_input_at(at, message));
+    }
+    Ok(Matrix::from_entries(size, values))
 }
 
 struct Reader<'t> {
@@ -41,30 +97,34 @@ struct Reader<'t> {
 }
 
 impl Reader<'_> {
-    fn row(&mut self, row: usize, place: Range<usize>) -> Result<()> {
-        let (text, mut at) = (&self.text[..place.end], place.start);
-        let (mut length, mut separators, mut surplus) = (0, 0, None);
-        while let Some((token, cell)) = cell::next_token(text, &mut at) {
-            if matches!(token, Token::Separator(_)) || cell.is_empty() {
-                separators += 1;
-                continue;
+    /// Reads a row that lies in these `parts`.
+    fn row<'p>(&mut self, row: usize, parts: impl Iterator<Item = &'p Range<usize>>) -> Result<()> {
+        let (mut length, mut separators, mut surplus, mut place) = (0, 0, None, 0..0);
+        for part in parts {
+            let (text, mut at) = (&self.text[..part.end], part.start);
+            while let Some((token, cell)) = cell::next_token(text, &mut at) {
+                if matches!(token, Token::Separator(_)) || cell.is_empty() {
+                    separators += 1;
+                    continue;
+                }
+                let entry = if separators > length.min(1) {
+                    Err(cell::empty(cell.start - 1))
+                } else if length < self.size {
+                    self.entry(token, cell, length == 0)
+                } else {
+                    surplus.get_or_insert(cell.start);
+                    Ok(())
+                };
+                (length, separators) = (length + 1, 0);
+                entry.map_err(|error| error.within(format_args!("row {row}, column {length}")))?;
             }
-            let entry = if separators > length.min(1) {
-                Err(cell::empty(cell.start - 1))
-            } else if length < self.size {
-                self.entry(token, cell, length == 0)
-            } else {
-                surplus.get_or_insert(cell.start);
-                Ok(())
-            };
-            (length, separators) = (length + 1, 0);
-            entry.map_err(|error| error.within(format_args!("row {row}, column {length}")))?;
+            place = part.clone();
         }
         if length == self.size {
             return Ok(());
         }
         // Tabs also align columns, so two of them mean an empty cell only in a short row.
-        let line = &text[place.clone()];
+        let line = &self.text[place.clone()];
         let mut between_tabs = line.trim_end().split('\t').enumerate();
         let gap = between_tabs.find(|(_, cell)| cell.trim().is_empty() && line.contains('\t'));
         if let Some((column, _)) = gap.filter(|_| length < self.size) {

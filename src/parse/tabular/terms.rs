@@ -1,6 +1,7 @@
-//! The first terms of a sequence: a list, or a b-file of the OEIS.
+//! The first terms of a sequence: a list, a b-file of the OEIS, or a table of indices and terms.
 
 use num_bigint::BigInt;
+use num_traits::ToPrimitive;
 
 use super::entries::Entries;
 use super::list::List;
@@ -22,7 +23,7 @@ use crate::runtime::format;
 pub struct FirstTerms {
     /// The terms, by rising index.
     pub values: Vec<BigInt>,
-    /// The index of the first, if the text is a b-file.
+    /// The index of the first, if the text gives indices, as a b-file does.
     pub offset: Option<BigInt>,
 }
 
@@ -54,62 +55,130 @@ pub(crate) fn read(lines: &mut LineReader<'_>, notes: &mut Vec<String>) -> Resul
             }
         }
     }
-    let mut values = values.finish()?;
-    if list.is_bracketed || !is_b_file(&rows, &values, notes)? {
-        return Ok(FirstTerms {
-            values,
-            offset: None,
-        });
+    let (mut values, mut offset) = (values.finish()?, list.records.offset);
+    let rows = if list.is_bracketed { &[][..] } else { &rows };
+    let table = Table {
+        rows,
+        values: &values,
+    };
+    let (width, refusal) = (table.width(), list.layout.table_refusal());
+    let spaces = list.marks.take_note();
+    // The space in `1;1 200` makes no third column.
+    let step = table
+        .index_step(refusal.is_some())
+        .filter(|_| width == 2 || spaces.is_none());
+    let Some(step) = step else {
+        table.refuse_indices()?;
+        refusal.map_or(Ok(()), Err)?;
+        notes.extend(spaces.or_else(|| table.note()));
+        return Ok(FirstTerms { values, offset });
+    };
+    let lowest = if step > 0 { 0 } else { values.len() - width };
+    offset = Some(values[lowest + width - 2].clone());
+    values = values.into_iter().skip(width - 1).step_by(width).collect();
+    if width > 2 {
+        notes.push(format!(
+            "column {width} is read as the terms, and column {} as their indices",
+            width - 1
+        ));
     }
-    let (offset, mut is_term) = (Some(values[0].clone()), true);
-    values.retain(|_| {
-        is_term = !is_term;
-        is_term
-    });
+    if step < 0 {
+        values.reverse();
+        notes.push("the indices run down, so the terms are read from the last line up".into());
+    }
     Ok(FirstTerms { values, offset })
 }
 
-/// Whether each row is an index and a term. Rows that mostly are must all be.
-fn is_b_file(rows: &[Row], values: &[BigInt], notes: &mut Vec<String>) -> Result<bool> {
-    let due = |pair: &[Row]| &values[pair[0].start] + 1;
-    let follows =
-        |pair: &[Row]| pair.iter().all(|row| row.length == 2) && values[pair[1].start] == due(pair);
-    let (steps, good) = (
-        rows.len().saturating_sub(1),
-        rows.windows(2).filter(|p| follows(p)).count(),
-    );
-    let Some(broken) = rows.windows(2).find(|pair| !follows(pair)) else {
-        return Ok(steps > 0);
-    };
-    if good >= 2 && 2 * good > steps {
-        let cause = match broken.iter().find(|row| row.length != 2) {
-            Some(row) => format!("line {} does not hold two numbers", row.number),
-            None => format!(
-                "line {} has index {} where {} is due",
-                broken[1].number,
-                format::integer(&values[broken[1].start]),
-                format::integer(&due(broken))
-            ),
-        };
-        return Err(Error::bad_input(format!(
-            "this looks like a b-file, but {cause}; give an index and a term on each line with \
-             no gap, or the terms alone"
-        )));
-    }
-    if rows.iter().all(|row| row.length == 2) {
-        let second = |row: &Row| &values[row.start + 1];
-        if steps >= 3
-            && rows
-                .windows(2)
-                .all(|pair| second(&pair[0]) + 1 == *second(&pair[1]))
-        {
-            return Err(Error::bad_input(
-                "the second column looks like the indices of a b-file; put them first, or give \
-                 the terms alone on one line",
-            ));
+/// The entries, by the lines on which they stand.
+struct Table<'a> {
+    rows: &'a [Row],
+    values: &'a [BigInt],
+}
+
+impl Table<'_> {
+    /// The length of the rows if there are several and they agree, or else 0.
+    fn width(&self) -> usize {
+        match self.rows {
+            [first, _, ..] if self.rows.iter().all(|row| row.length == first.length) => {
+                first.length
+            }
+            _ => 0,
         }
-        let note = "the first column is not consecutive, so all numbers are read as terms";
-        notes.push(note.into());
     }
-    Ok(false)
+
+    /// The 1 or −1 by which `column` changes in a `pair` of rows of one length, of 2 or more.
+    fn step(&self, pair: &[Row], column: usize) -> Option<i8> {
+        let entry = |row: &Row| &self.values[row.start + column];
+        let are_alike = pair[0].length == pair[1].length && pair[0].length > 1;
+        let change = are_alike.then(|| entry(&pair[1]) - entry(&pair[0]))?;
+        change.to_i8().filter(|change| matches!(change, 1 | -1))
+    }
+
+    /// The same, if it is one for all rows.
+    fn steady_step(&self, column: usize) -> Option<i8> {
+        let mut steps = self.rows.windows(2).map(|pair| self.step(pair, column));
+        let first = steps.next()?;
+        first.filter(|_| steps.all(|step| step == first))
+    }
+
+    /// The step of the indices, if the last column holds terms and all before it are consecutive.
+    /// Without a header that makes it a table, only a b-file is read so.
+    fn index_step(&self, has_header: bool) -> Option<i8> {
+        let width = self.width();
+        let step =
+            (1..width).try_fold(None, |_, column| self.steady_step(column - 1).map(Some))??;
+        let is_b_file = width == 2 && (step > 0 || self.rows.len() > 2);
+        (has_header || is_b_file).then_some(step)
+    }
+
+    /// Refuses rows that seem to hold indices, and yet are no table of terms.
+    fn refuse_indices(&self) -> Result<()> {
+        let pairs = || self.rows.windows(2);
+        for step in [1, -1] {
+            let follows = |pair: &&[Row]| self.step(pair, 0) == Some(step);
+            let good = pairs().filter(follows).count();
+            let Some(model) = pairs()
+                .find(follows)
+                .filter(|_| good >= 2 && 2 * good >= self.rows.len())
+            else {
+                continue;
+            };
+            let width = model[0].length;
+            let cause = match pairs().find(|pair| !follows(pair)) {
+                None => format!("it has {width} columns"),
+                Some(pair) => match pair.iter().find(|row| row.length != width) {
+                    Some(row) => format!("line {} does not hold {width} numbers", row.number),
+                    None => format!(
+                        "line {} has index {} where {} is due",
+                        pair[1].number,
+                        format::integer(&self.values[pair[1].start]),
+                        format::integer(&(&self.values[pair[0].start] + step))
+                    ),
+                },
+            };
+            return Err(Error::bad_input(format!(
+                "this looks like a b-file, but {cause}; give an index and a term on each line with \
+                 no gap, or the terms alone on one line"
+            )));
+        }
+        match (1..self.width()).find(|&column| self.steady_step(column).is_some()) {
+            Some(column) if self.rows.len() > 3 => Err(Error::bad_input(format!(
+                "column {} looks like indices; give an index and then a term on each line, or the \
+                 terms alone on one line",
+                column + 1
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    /// The note for rows that are read as one list, though they may be a table.
+    fn note(&self) -> Option<String> {
+        let (count, width) = (self.rows.len(), self.width());
+        (width > 1).then(|| {
+            format!(
+                "the {count} rows of {width} numbers are no b-file with consecutive indices, so \
+                 all numbers are read as terms, row by row"
+            )
+        })
+    }
 }

@@ -11,9 +11,17 @@ const SCRIPT_VALUES: &[u8] = b"0123456789+-()nik";
 const EN_DASH: char = '–';
 
 /// What a spreadsheet saves in place of a value. Read as a comment, it would drop data.
-const CELL_ERRORS: [&str; 8] = [
+pub(super) const CELL_ERRORS: [&str; 8] = [
     "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!",
 ];
+
+/// Where a `#` starts a comment.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Comments {
+    Anywhere,
+    /// Only at the start of a line and before a space, so that labels such as `C#` stay whole.
+    WholeLines,
+}
 
 /// Some decoded input.
 #[derive(Clone, Copy)]
@@ -23,6 +31,7 @@ pub(crate) struct Text<'t> {
     pub start: Position,
     /// Whether a message names the line. It does not for an argument of one line.
     pub names_line: bool,
+    pub comments: Comments,
 }
 
 impl<'t> Text<'t> {
@@ -94,6 +103,9 @@ impl<'t> Text<'t> {
             let rest = || &self.typed[at..];
             match c {
                 '\n' => in_comment = false,
+                '#' if self.comments == Comments::WholeLines => {
+                    in_comment |= rest().starts_with("# ") && starts_line(self.typed, at);
+                }
                 '#' => in_comment |= !CELL_ERRORS.iter().any(|e| rest().starts_with(e)),
                 '`' => in_comment |= rest().starts_with("```") && starts_line(self.typed, at),
                 _ => {}
@@ -115,9 +127,12 @@ impl<'t> Text<'t> {
     }
 }
 
-/// Whether cleaning would change nothing, by a quick test.
+/// Whether the text has nothing to clean and no markup to strip, by a quick test.
 pub(crate) fn is_clean(text: &str) -> bool {
-    text.is_ascii() && memchr::memchr2(b'#', b'`', text.as_bytes()).is_none()
+    let bytes = text.as_bytes();
+    text.is_ascii()
+        && memchr::memchr2(b'#', b'`', bytes).is_none()
+        && memchr::memchr2(b'|', b'\\', bytes).is_none()
 }
 
 /// The ASCII character that `c` stands for, or else `c`.
@@ -178,6 +193,7 @@ mod tests {
             typed,
             start,
             names_line,
+            comments: Comments::Anywhere,
         }
     }
 

@@ -1,5 +1,8 @@
 //! A label before a value, such as `stones =` or `Input:`.
 
+use super::clean::CELL_ERRORS;
+use super::markup;
+
 /// A label is at most this many bytes long.
 pub(crate) const MAX_LABEL: usize = 200;
 /// What programs print for a value that they lack. It is no title: skipping it would drop data.
@@ -8,7 +11,9 @@ const MISSING: [&str; 7] = ["nan", "na", "n/a", "inf", "infinity", "null", "none
 /// Whether a cell is meant as data, be it good or bad.
 pub(crate) fn is_data(cell: &str) -> bool {
     let cell = cell.trim_matches([' ', '"', '\'']);
-    cell.starts_with(|c: char| c.is_numeric() || "+-([{.#".contains(c))
+    cell.starts_with(|c: char| c.is_numeric() || "+-([{.".contains(c))
+        || CELL_ERRORS.iter().any(|error| cell.starts_with(error))
+        || markup::uncast(cell, 0..cell.len()).start > 0
         || MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word))
 }
 

@@ -3,10 +3,10 @@
 use std::io::Read;
 use std::ops::Range;
 
-use super::clean::Text;
+use super::clean::{Comments, Text};
 use super::decode::Decoder;
 use super::tally::admit_bytes;
-use super::{clean, decode};
+use super::{clean, decode, markup};
 use crate::runtime::error::{Error, Position, Result};
 use crate::runtime::limits::MAX_DIGITS;
 use crate::runtime::progress;
@@ -38,7 +38,7 @@ pub(crate) struct LineReader<'a> {
     buffer: String,
     buffer_is_clean: bool,
     current: Range<usize>,
-    /// The current text after cleaning, if that changes it.
+    /// The current text after cleaning, unless that was sure to change nothing.
     cleaned: Option<String>,
     /// Where the text after the current one starts.
     next: usize,
@@ -106,12 +106,19 @@ impl<'a> LineReader<'a> {
             typed,
             start,
             names_line: !is_all,
+            comments: Comments::Anywhere,
         }
     }
 
     /// Gives its position to an error at a byte of the current text.
     pub fn locate(&self, error: Error) -> Error {
         self.text().locate(error)
+    }
+
+    /// A note on the current line, unless one like it was given: lines are often all alike.
+    pub fn once(&self, was_given: &mut bool, note: Option<String>) -> Option<String> {
+        let note = note.filter(|_| !std::mem::replace(was_given, true))?;
+        Some(format!("line {}: {note}", self.number))
     }
 
     /// Moves on to the next line or piece, if there is one.
@@ -156,6 +163,13 @@ impl<'a> LineReader<'a> {
             self.cleaned = Some(self.text().clean().into_owned());
         }
         Ok(true)
+    }
+
+    /// Takes the markup of Markdown and LaTeX off the current text, and tells whether it had any.
+    #[inline]
+    pub fn strip_markup(&mut self) -> bool {
+        let plain = self.cleaned.as_deref().and_then(markup::strip);
+        plain.map(|plain| self.cleaned = Some(plain)).is_some()
     }
 
     /// All that is left.
@@ -228,10 +242,13 @@ fn line_too_long(line: u64) -> Error {
     ))
 }
 
-/// The place after the last separator past byte `from`, but not inside a short quoted cell.
+/// The place after the last separator past byte `from`, but not inside a short quoted cell, nor
+/// between a JSON key and its value.
 fn last_cut(text: &str, from: usize) -> Option<usize> {
-    let mut fresh = text[from..].char_indices().rev();
-    let (at, c) = fresh.find(|&(_, c)| matches!(clean::to_ascii(c), ' ' | '\t' | ',' | ';'))?;
+    let separates = |&(at, c): &(usize, char)| {
+        matches!(clean::to_ascii(c), ' ' | '\t' | ',' | ';') && !text[..from + at].ends_with("\":")
+    };
+    let (at, c) = text[from..].char_indices().rev().find(separates)?;
     let cut = from + at + c.len_utf8();
     let quotes = memchr::memchr_iter(b'"', &text.as_bytes()[..cut]);
     match quotes.enumerate().last() {

@@ -5,5 +5,6 @@ mod decode;
 pub(super) mod excerpt;
 pub(super) mod label;
 pub(super) mod lines;
+pub(super) mod markup;
 pub(super) mod slices;
 pub(super) mod tally;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-/// The white space of normalised text.
+/// The white space of cleaned text.
 pub(crate) const BLANKS: [char; 3] = [' ', '\t', '\n'];
 
 /// `place` without its outer white space.
@@ -39,5 +39,36 @@ pub(crate) fn split<const N: usize>(
         };
         next = length.map(|length| start + length + 1);
         Some(start..start + length.unwrap_or(rest.len()))
+    })
+}
+
+/// The length of the quoted cell that `text` starts with, or 0. A quote within it is `""` or `\"`.
+pub(crate) fn quoted_length(text: &str) -> usize {
+    let mut at = 1;
+    while text.starts_with('"') && at < text.len() {
+        match text.as_bytes()[at..] {
+            [b'"' | b'\\', b'"', ..] => at += 2,
+            [b'"', ..] => return at + 1,
+            _ => at += 1,
+        }
+    }
+    0
+}
+
+/// The cells of a line of CSV, with their quotes. The ASCII `separators` do not count in quotes.
+pub(crate) fn cells<'t>(line: &'t str, separators: &[char]) -> impl Iterator<Item = &'t str> {
+    let mut rest = Some(line);
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let indent = text.len()
+            - text
+                .trim_start_matches(|c| c == ' ' && !separators.contains(&c))
+                .len();
+        let quoted = indent + quoted_length(&text[indent..]);
+        let end = text[quoted..]
+            .find(separators)
+            .map(|length| quoted + length);
+        rest = end.map(|end| &text[end + 1..]);
+        Some(&text[..end.unwrap_or(text.len())])
     })
 }

@@ -22,14 +22,16 @@ fn max_order(count: usize, forced: bool) -> usize {
 fn unconfirmed(count: usize, order: usize) -> Error {
     let terms = if count == 1 { "term" } else { "terms" };
     Error::no_answer(format!(
-        "no recurrence is confirmed: to fit {count} {terms} takes order {order} or more, and to \
-         confirm that order takes {} terms",
-        2 * order + 1
+        "no recurrence is confirmed: to fit {count} {terms} takes order {order} or more, which \
+         leaves no term to test it"
     ))
     .because(Reason::TooFewTerms)
 }
 
 pub(crate) fn over_integers(terms: Vec<BigInt>, forced: bool) -> Result<Fitted> {
+    if terms.is_empty() {
+        return Ok(Fitted::default());
+    }
     match minimal::integer::minimal_recurrence(&terms, max_order(terms.len(), forced))? {
         Fit::Integers(signature) => Ok([signature, terms]),
         Fit::TooLong(order) => Err(unconfirmed(terms.len(), order)),
@@ -60,6 +62,9 @@ pub(crate) fn modulo(terms: &[BigInt], prime: &BigInt, forced: bool) -> Result<F
             format::integer(prime)
         )));
     };
+    if terms.is_empty() {
+        return Ok(Fitted::default());
+    }
     with_residues!(&modulus, |field| in_field(&field, terms, forced))
 }
 

@@ -71,7 +71,7 @@ impl Guess {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn forced<M>(terms: impl IntoIterator<Item = impl IntoInteger<M>>) -> Result<Self> {
-        Self::new(over_integers(collect(terms)?, true)?)
+        Self::new(over_integers(integers(terms)?, true)?)
     }
 
     /// As [`guess_mod`], and at its cost, but with an answer also if no term is spare.
@@ -84,7 +84,7 @@ impl Guess {
         terms: impl IntoIterator<Item = impl IntoInteger<M>>,
         prime: impl IntoInteger<N>,
     ) -> Result<Self> {
-        Self::new(modulo(&collect(terms)?, &prime.into_integer(), true)?)
+        Self::new(modulo(&integers(terms)?, &prime.into_integer(), true)?)
     }
 
     /// The length of the signature. A late start counts.

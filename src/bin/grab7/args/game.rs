@@ -2,7 +2,7 @@
 
 use clap::Args;
 use grab7::parse::Input;
-use grab7::{Game, Player, Recurrence, Winner};
+use grab7::{Game, Player, Winner};
 
 use super::input::Argument;
 use crate::failure::{Failure, Result};
@@ -60,7 +60,7 @@ impl GameFlags {
     /// The ids by which clap's groups and conflicts name these flags.
     pub(super) const IDS: [&str; 4] = ["target", "steps", "players", "winner"];
 
-    /// Call either this or [`GameFlags::wins`], and only once: `--steps @-` consumes stdin.
+    /// Call this only once: `--steps @-` consumes stdin.
     pub fn game(&self) -> Result<Game> {
         let game = self.rules.game()?;
         let Some(players) = &self.players else {
@@ -76,11 +76,6 @@ impl GameFlags {
 
     pub fn winner(&self) -> Winner {
         self.winner.unwrap_or(Player::B.into())
-    }
-
-    /// The winner's counts, indexed by M.
-    pub fn wins(&self) -> Result<Recurrence> {
-        Ok(self.game()?.wins(self.winner())?)
     }
 }
 

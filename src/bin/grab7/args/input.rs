@@ -10,7 +10,7 @@ use grab7::num_bigint::BigInt;
 use grab7::parse::{Input, Span};
 use num_traits::{Signed, ToPrimitive};
 
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, OVER_BUDGET, Result};
 use crate::output::{Output, stderr};
 
 const END_OF_INPUT_KEYS: &str = if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" };
@@ -43,8 +43,11 @@ impl Argument {
         let (mut input, place) = self.open(name, io::stdin())?;
         let value = parse(&mut input);
         print_notes(&mut input, &place);
-        let hint = "try smaller exponents, or a shorter input";
-        value.map_err(|error| Failure::from(error).at(place).or_hint(hint))
+        value.map_err(|error| {
+            let failure = Failure::from(error).at(place);
+            let failure = failure.hint(OVER_BUDGET, "try smaller numbers, or a shorter input");
+            failure.or_hint("no budget raises this limit")
+        })
     }
 
     /// One integer.

@@ -3,12 +3,13 @@
 use clap::{ArgGroup, Args};
 use grab7::num_bigint::BigInt;
 use grab7::parse::Input;
-use grab7::{Matrix, Recurrence};
+use grab7::{Game, Matrix, Recurrence};
 use num_traits::ToPrimitive;
 
 use super::game::GameFlags;
 use super::input::Argument;
 use crate::failure::{Failure, Result};
+use crate::output::stderr;
 
 const HEADING: &str = "Sequence, by signature, equations, series or matrix";
 
@@ -83,38 +84,50 @@ pub struct Subject {
     pub source: Source,
 }
 
-/// The game or matrix behind a sequence, which `formula` shows beside its recurrence.
+/// What a sequence was made from, as far as the answers show it.
 pub enum Source {
-    Game(grab7::Game),
+    Game(Game),
     Matrix(Matrix),
+    Equations { name: String },
     Other,
 }
 
 impl SequenceFlags {
-    /// The sequence, if one is given.
-    pub fn recurrence(&self) -> Result<Option<Recurrence>> {
+    /// The sequence, if one is given. A copy of its matrix is kept only if `keep_matrix`.
+    pub fn subject(&self, keep_matrix: bool) -> Result<Option<Subject>> {
         let offset = self.offset.as_ref().map(|offset| offset.number("--offset"));
         let offset = offset.transpose()?;
-        Ok(Some(
+        let (sequence, source) =
             if let (Some(signature), Some(init)) = (&self.signature, &self.init) {
                 let signature = signature.read("--signature", Input::list)?;
                 let sequence = Recurrence::new(signature, init.read("--init", Input::list)?)?;
-                sequence.with_offset(offset.unwrap_or_default())
+                (
+                    sequence.with_offset(offset.unwrap_or_default()),
+                    Source::Other,
+                )
             } else if let Some(equations) = &self.rec {
-                equations.read("--rec", |input| input.equations(self.of.as_deref()))?
+                equations.read("--rec", |input| {
+                    let sequence = input.equations(self.of.as_deref())?;
+                    let name = input.sequence_name().unwrap_or("a").into();
+                    Ok((sequence, Source::Equations { name }))
+                })?
             } else if let Some(function) = &self.gf {
-                function.read("--gf", |input| input.generating_function(offset))?
-            } else if let Some(matrix) = self.matrix()? {
-                self.linear_representation(matrix)?
+                (
+                    function.read("--gf", |input| input.generating_function(offset))?,
+                    Source::Other,
+                )
+            } else if let Some(matrix) = &self.matrix {
+                let matrix = matrix.read("--matrix", Input::matrix)?;
+                let source = if keep_matrix {
+                    Source::Matrix(matrix.clone())
+                } else {
+                    Source::Other
+                };
+                (self.linear_representation(matrix)?, source)
             } else {
                 return Ok(None);
-            },
-        ))
-    }
-
-    fn matrix(&self) -> Result<Option<Matrix>> {
-        let read = |matrix: &Argument| matrix.read("--matrix", Input::matrix);
-        self.matrix.as_ref().map(read).transpose()
+            };
+        Ok(Some(Subject { sequence, source }))
     }
 
     /// The sequence a(n) = left·Tⁿ·right.
@@ -136,26 +149,22 @@ impl SequenceFlags {
 }
 
 impl GameOrSequenceFlags {
-    pub fn recurrence(&self) -> Result<Recurrence> {
-        self.sequence
-            .recurrence()?
-            .map_or_else(|| self.game.wins(), Ok)
-    }
-
-    /// The sequence with the game or matrix behind it.
-    pub fn subject(&self) -> Result<Subject> {
-        let (sequence, source) = if let Some(matrix) = self.sequence.matrix()? {
-            (
-                self.sequence.linear_representation(matrix.clone())?,
-                Source::Matrix(matrix),
-            )
-        } else if let Some(sequence) = self.sequence.recurrence()? {
-            (sequence, Source::Other)
-        } else {
-            let game = self.game.game()?;
-            (game.wins(self.game.winner())?, Source::Game(game))
-        };
-        Ok(Subject { sequence, source })
+    /// The sequence, or else the game's. Stderr names Grab 7, which may not have been asked for.
+    pub fn subject(&self, keep_matrix: bool) -> Result<Subject> {
+        if let Some(subject) = self.sequence.subject(keep_matrix)? {
+            return Ok(subject);
+        }
+        let game = self.game.game()?;
+        if game == Game::default() {
+            stderr::note(
+                "this is about Grab 7; for another sequence give a flag such as --rec, or --rec @- to read stdin",
+            );
+        }
+        let sequence = game.wins(self.game.winner())?;
+        Ok(Subject {
+            sequence,
+            source: Source::Game(game),
+        })
     }
 }
 

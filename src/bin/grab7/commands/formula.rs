@@ -37,8 +37,8 @@ impl Run for FormulaCommand {
         grab7 formula --signature 1,1,1 --init 0,0,1 --json"#;
 
     fn run(self, out: &mut Output) -> Result<()> {
-        let subject = self.subject.subject()?;
-        let formula = subject.sequence.formula()?;
+        let subject = self.subject.subject(true)?;
+        let mut formula = subject.sequence.formula()?;
         if out.is_json() {
             return Ok(json(&formula, out)?);
         }
@@ -53,6 +53,10 @@ impl Run for FormulaCommand {
             }
             Source::Matrix(matrix) => {
                 page.matrix(Ok(matrix));
+                'n'
+            }
+            Source::Equations { name } => {
+                formula = formula.with_name(&name);
                 'n'
             }
             Source::Other => 'n',
@@ -143,7 +147,7 @@ impl Sections {
             Notation::Plain
         };
         let mut lines = vec![formula.equation(notation, index)];
-        lines.extend(self.initial_terms(formula));
+        lines.extend(self.initial_terms(formula, notation));
         self.add(
             format!("Shortest recurrence, of order {}", formula.order()),
             lines,
@@ -177,8 +181,10 @@ impl Sections {
         }
     }
 
-    fn initial_terms(&self, formula: &Formula) -> Option<String> {
-        let name = |position: usize| format!("a({})", Decimal::from(formula.offset() + position));
+    fn initial_terms(&self, formula: &Formula, notation: Notation) -> Option<String> {
+        let sequence = formula.name(notation);
+        let name =
+            |position: usize| format!("{sequence}({})", Decimal::from(formula.offset() + position));
         let values = formula
             .init()
             .iter()

@@ -11,10 +11,14 @@ use super::traits::Run;
 use crate::args::input::{self, Argument};
 use crate::failure::{Failure, Result};
 use crate::output::Output;
+use crate::render::format::shorten;
 
 /// Fewer spare terms than this may be chance: the primes to 17 fit order 3, with one to spare.
 const CONVINCING_SPARE: i64 = 3;
-/// How many terms the command on the last line asks for.
+/// If this many terms confirm nothing, more are unlikely to.
+const AMPLE_TERMS: usize = 40;
+/// How many of the next terms are printed, and how many the command on the last line asks for.
+const SHOWN_TERMS: usize = 5;
 const NEXT_TERMS: u8 = 10;
 /// An equation with more terms than this is left out: its signature is easier to read.
 const EQUATION_TERMS: usize = 24;
@@ -75,13 +79,16 @@ impl Run for Guess {
             (Some(prime), true) => grab7::Guess::forced_mod(terms, prime),
         };
         let guess = guess.map_err(|error| {
-            // Both refusals are of one kind, and --force lifts only that for too few terms.
+            // --force lifts the refusal for too few terms, but not that for fractions.
             let hint = if error.reason() == Some(grab7::Reason::Fractions) {
                 "--mod P accepts a recurrence with fractions"
-            } else if self.force {
-                "give more terms"
+            } else if count >= AMPLE_TERMS {
+                "there may be no recurrence with constant coefficients, as for Catalan numbers, \
+                 and then no number of terms is enough; check for a typo, and give --mod P if the \
+                 terms are residues; --force accepts a recurrence that no term confirms"
             } else {
-                "give more terms; --force accepts a recurrence that no term confirms"
+                "give more terms, if the sequence has a recurrence with constant coefficients; \
+                 --force accepts one that no term confirms"
             };
             Failure::from(error)
                 .hint(&[ErrorKind::NoAnswer], hint)
@@ -106,6 +113,12 @@ impl Run for Guess {
             Ok(report.plain(out)?)
         }
     }
+}
+
+fn shortened(
+    terms: impl Iterator<Item = grab7::Result<impl ToString>>,
+) -> grab7::Result<Vec<String>> {
+    terms.map(|term| Ok(shorten(term?.to_string()))).collect()
 }
 
 fn confirmation(spare: i64) -> String {
@@ -142,7 +155,15 @@ impl Report {
             "A conjecture: a recurrence of order {order} fits the terms, and {spare}."
         )?;
         self.equation(out)?;
-        writeln!(out, "The next terms, if it holds:")?;
+        // The guess stands even if the budget allows no more terms.
+        if let Ok(terms) = self.next_terms() {
+            writeln!(
+                out,
+                "The next terms, if it holds:\n  {}, ...",
+                terms.join(", ")
+            )?;
+        }
+        writeln!(out, "This command continues the sequence:")?;
         self.command(out)?;
         let bytes = |list: &[BigInt]| -> f64 {
             list.iter()
@@ -153,6 +174,17 @@ impl Report {
             out.note("if the shell finds the lists too long, put each in a file and pass @FILE")?;
         }
         Ok(())
+    }
+
+    fn next_terms(&self) -> grab7::Result<Vec<String>> {
+        let (sequence, indices) = (
+            self.guess.recurrence(),
+            self.count..=self.count + SHOWN_TERMS - 1,
+        );
+        match self.modulus.clone() {
+            Some(prime) => shortened(sequence.modulo(prime)?.terms(indices)?),
+            None => shortened(sequence.terms(indices)?),
+        }
     }
 
     /// `a(n) = 2*a(n-1) - a(n-3) for n >= 3`, if it is short.

@@ -28,7 +28,7 @@ impl Run for Period {
         grab7 period --mod 1000 --rec "a(n) = 2a(n-1) + n; a(0) = 1" --json"#;
 
     fn run(self, out: &mut Output) -> Result<()> {
-        let sequence = self.subject.recurrence()?;
+        let sequence = self.subject.subject(false)?.sequence;
         let modular = sequence.modulo(self.modulus.number("--mod")?)?;
         let period = modular.period().map_err(|error| {
             let hint = "try a lower order, or a modulus with smaller primes; terms with --mod need no factoring";

@@ -4,9 +4,10 @@ use clap::Args;
 
 use super::traits::Run;
 use crate::args::input::{self, Argument};
-use crate::args::{AnswerFlags, SequenceFlags};
+use crate::args::{AnswerFlags, SequenceFlags, Source};
 use crate::failure::{Failure, Result};
 use crate::output::Output;
+use crate::render::format::short;
 
 /// Compute terms and sums of any linear recurrence
 #[derive(Args)]
@@ -30,12 +31,24 @@ impl Run for Term {
         grab7 term 50 --matrix "1,1;1,0" --entry 1,2"#;
 
     fn run(self, out: &mut Output) -> Result<()> {
-        let sequence = self.sequence.recurrence()?.ok_or_else(|| {
+        let subject = self.sequence.subject(false)?.ok_or_else(|| {
             Failure::bad_input(
                 "term needs a sequence: --signature with --init, --rec, --gf or --matrix",
             )
         })?;
-        let mut answers = self.answer.answers(sequence)?;
-        input::for_each_index(&self.indices, out, |span, out| answers.print(span, out))
+        // Equations may state their range, so the first answer from below it gets a note.
+        let has_equations = matches!(subject.source, Source::Equations { .. });
+        let mut start = has_equations.then(|| subject.sequence.offset().clone());
+        let mut answers = self.answer.answers(subject.sequence)?;
+        input::for_each_index(&self.indices, out, |span, out| {
+            answers.print(span, out)?;
+            if let Some(start) = start.take_if(|start| span.first() < start) {
+                out.note(format_args!(
+                    "the equations start at index {}; below that, their recurrence is run backwards",
+                    short(&start)
+                ))?;
+            }
+            Ok(())
+        })
     }
 }

@@ -110,6 +110,17 @@ impl<'t> Context<'_, 't> {
                     ));
                 }
             },
+            // A varying forcing term is checked when it is evaluated.
+            Kind::Whole(inner) => {
+                let linear = self.linear(inner)?;
+                for reference in &linear.references {
+                    number::refuse_floor(reference.coefficient.clone(), node.at)?;
+                }
+                if let Forcing::Constant(value) = &linear.forcing {
+                    number::refuse_floor(value.clone(), node.at)?;
+                }
+                linear
+            }
             Kind::Sum(parts) | Kind::Product(parts) => {
                 let step = if matches!(node.kind, Kind::Sum(_)) {
                     add

@@ -11,6 +11,7 @@ use num_bigint::BigInt;
 use num_traits::One;
 use solved::Solved;
 use stated::{Stated, term};
+use statement::Statements;
 
 use crate::parse::text::excerpt::quote;
 use crate::runtime::cost::{Cost, WORD_OP};
@@ -30,9 +31,23 @@ struct Sequence<'a, 't> {
     first: Option<BigInt>,
 }
 
-pub(crate) fn read(text: &str, name: Option<&str>, notes: &mut Vec<String>) -> Result<Recurrence> {
+/// The sequence `name`, or else the first, with its name.
+pub(crate) fn read(
+    text: &str,
+    name: Option<&str>,
+    notes: &mut Vec<String>,
+) -> Result<(Recurrence, String)> {
     let statements = statement::read(text)?;
-    let stated = Stated::new(statements.values)?;
+    // An unknown function fails in many ways, none of which names the cause.
+    solve(&statements, name, notes).map_err(|error| statements.unknown_function().unwrap_or(error))
+}
+
+fn solve(
+    statements: &Statements<'_>,
+    name: Option<&str>,
+    notes: &mut Vec<String>,
+) -> Result<(Recurrence, String)> {
+    let stated = Stated::new(&statements.values)?;
     let (mut solved, mut numbers) = (Vec::new(), HashMap::new());
     for (chain, bound) in &statements.equations {
         for left in &chain[..chain.len() - 1] {
@@ -81,7 +96,8 @@ pub(crate) fn read(text: &str, name: Option<&str>, notes: &mut Vec<String>) -> R
         sequence.check_start(&sequences)?;
         sequence.check_range(&sequences)?;
     }
-    Recurrence::from_equations(rules(sequences)?, target)
+    let name = sequences[target].equation.name.to_string();
+    Ok((Recurrence::from_equations(rules(sequences)?, target)?, name))
 }
 
 fn target(solved: &[Solved<'_, '_>], name: Option<&str>) -> Result<usize> {

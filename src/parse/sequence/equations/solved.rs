@@ -157,7 +157,7 @@ impl<'a, 't> Solved<'a, 't> {
 /// The error for a sequence that is used and not defined.
 pub(super) fn undefined(name: &str, at: usize) -> Error {
     let message = format!(
-        "{} has no equation; give one, such as a(n) = 2a(n-1)",
+        "{} has no equation, and is no known function; give one, such as a(n) = 2a(n-1)",
         quote(name)
     );
     Error::bad_input_at(at, message)

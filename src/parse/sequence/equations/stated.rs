@@ -23,7 +23,7 @@ pub(super) fn term(name: &str, index: &BigInt) -> String {
 }
 
 impl<'t> Stated<'t> {
-    pub fn new(chains: Vec<Chain<'t>>) -> Result<Self> {
+    pub fn new(chains: &[Chain<'t>]) -> Result<Self> {
         let (mut stated, mut tally) = (Self::default(), MemoryTally::default());
         for chain in chains {
             let (terms, last) = (&chain[..chain.len() - 1], &chain[chain.len() - 1]);

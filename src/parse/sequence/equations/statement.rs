@@ -29,6 +29,46 @@ pub(super) struct Statements<'t> {
     pub equations: Vec<(Chain<'t>, Option<Bound<'t>>)>,
 }
 
+impl Statements<'_> {
+    /// The refusal of the first call such as `sqrt(n)`: a word with an index, which has neither
+    /// a value nor an equation. A single letter is taken for a sequence.
+    pub fn unknown_function(&self) -> Option<Error> {
+        let equations = self.equations.iter().map(|(chain, _)| chain);
+        let (mut defined, mut used) = (Vec::new(), Vec::new());
+        for chain in equations.chain(&self.values) {
+            let (last, left) = chain.split_last()?;
+            left.iter()
+                .for_each(|side| gather_terms(side, &mut defined));
+            // The term that is defined may also stand alone on the right.
+            let is_reversed = matches!(&last.kind, Kind::Term(_, index) if index.has_name())
+                && !matches!(chain[0].kind, Kind::Term(..));
+            gather_terms(last, if is_reversed { &mut defined } else { &mut used });
+        }
+        let defined: HashSet<&str> = defined.into_iter().map(|(_, name)| name).collect();
+        let is_word = |name: &str| name.chars().nth(1).is_some_and(char::is_alphabetic);
+        let unknown = used
+            .into_iter()
+            .filter(|(_, name)| is_word(name) && !defined.contains(name));
+        let (at, name) = unknown.min()?;
+        let message = format!(
+            "{} is an unknown function, and has no equation as a sequence; use polynomials in n, \
+             powers c^n and binomial(n, k)",
+            quote(name)
+        );
+        Some(Error::bad_input_at(at, message))
+    }
+}
+
+/// Adds the place and the name of each term in `node`.
+fn gather_terms<'t>(node: &Expr<'t>, terms: &mut Vec<(usize, &'t str)>) {
+    if let Kind::Term(name, _) = node.kind {
+        terms.push((node.at, name));
+    }
+    node.parts()
+        .iter()
+        .for_each(|part| gather_terms(part, terms));
+}
+
 pub(super) fn read(text: &str) -> Result<Statements<'_>> {
     let place = unquote(text, 0..text.len());
     let (text, variables) = (&text[..place.end], variables(text));

@@ -30,6 +30,7 @@ pub(super) const NEAR_ZERO: usize = 4;
 /// ```
 #[derive(Clone, Debug)]
 pub struct ClosedForm {
+    pub(super) name: String,
     pub(super) start: BigInt,
     /// The parts are functions of m = index − `origin`.
     pub(super) origin: BigInt,
@@ -115,6 +116,7 @@ impl ClosedForm {
                 .collect()
         });
         Ok(Self {
+            name: "a".into(),
             start: tail.start.clone(),
             origin: &tail.start - lead,
             parts,

@@ -46,6 +46,7 @@ const MAX_FACTORED_DEGREE: usize = 2_000;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Formula {
+    name: String,
     offset: BigInt,
     fraction: GeneratingFunction,
     signature: Vec<BigInt>,
@@ -78,6 +79,7 @@ impl Formula {
         let x = (late > 0).then(|| (vec![BigInt::ZERO, BigInt::one()], late));
         let pairs = |all: Vec<Factor>| all.into_iter().map(|f| (f.polynomial, f.exponent));
         Ok(Formula {
+            name: "a".into(),
             offset: sequence.offset.clone(),
             signature: fraction.signature(),
             init,
@@ -241,6 +243,26 @@ impl Formula {
         self.closed_form.as_ref().map_err(Error::clone)
     }
 
+    /// The same formula, whose equations call the sequence `name` and not `a`.
+    ///
+    /// ```
+    /// let formula = grab7::Recurrence::new([2], [1])?.formula()?.with_name("u");
+    /// assert_eq!(formula.equation(grab7::Notation::Plain, 'n'), "u(n) = 2u(n-1) for n >= 1");
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn with_name(mut self, name: &str) -> Self {
+        self.name = name.into();
+        if let Ok(form) = &mut self.closed_form {
+            form.name = name.into();
+        }
+        self
+    }
+
+    /// What the equations call the sequence.
+    pub fn name(&self, notation: Notation) -> String {
+        notation.name(&self.name)
+    }
+
     /// The shortest recurrence as an equation for a(`index`), with its range. Linear time.
     ///
     /// ```
@@ -251,11 +273,18 @@ impl Formula {
     /// ```
     pub fn equation(&self, notation: Notation, index: char) -> String {
         let lags = self.signature.iter().zip(1..).filter(|(c, _)| !c.is_zero());
+        let name = self.name(notation);
         let term = |(c, lag)| {
-            notation.product([Text::integer(c), Text::atom(format!("a({index}-{lag})"))])
+            notation.product([
+                Text::integer(c),
+                Text::atom(format!("{name}({index}-{lag})")),
+            ])
         };
         let range = notation.range(index, &(&self.offset + self.order()));
-        format!("a({index}) = {}{range}", Text::sum(lags.map(term)).string)
+        format!(
+            "{name}({index}) = {}{range}",
+            Text::sum(lags.map(term)).string
+        )
     }
 
     /// The characteristic polynomial in x, factored if [`Formula::factors`] are known. Linear time.

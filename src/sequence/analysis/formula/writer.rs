@@ -44,11 +44,16 @@ impl ClosedForm {
     pub fn equations(&self, notation: Notation, index: char) -> Vec<String> {
         let variable = match index {
             _ if self.origin.is_zero() => index,
+            'n' if self.name == "k" => 'm',
             'n' => 'k',
             _ => 'n',
         };
         let mut writer = Writer::new(notation, Text::atom(variable));
         writer.names = Some(Vec::new());
+        writer.taken = self
+            .name
+            .trim_end_matches(|c: char| c.is_ascii_digit())
+            .into();
         if variable != index {
             let distance = Text::sum([Text::atom(index), Text::integer(&-&self.origin)]);
             writer.define(format!("{variable} = {}", distance.string));
@@ -59,7 +64,7 @@ impl ClosedForm {
         writer.sums.several = count(|shape| matches!(shape, Shape::RootSum(_))) > 1;
         let value = writer.sum(parts).string;
         let range = notation.range(index, &self.start);
-        let first = format!("a({index}) = {value}{range}");
+        let first = format!("{}({index}) = {value}{range}", notation.name(&self.name));
         [vec![first], writer.names.unwrap_or_default()].concat()
     }
 }
@@ -68,6 +73,17 @@ impl Notation {
     /// Words between two formulas.
     pub(super) fn words(self, words: &str) -> String {
         self.pick(format!(r" \quad \text{{{words} }} "), format!(" {words} "))
+    }
+
+    /// The name of a sequence. LaTeX would set several letters as a product.
+    pub(super) fn name(self, name: &str) -> String {
+        match name.chars().count() {
+            1 => name.into(),
+            _ => self.pick(
+                format!(r"\mathrm{{{}}}", name.replace('_', r"\_")),
+                name.into(),
+            ),
+        }
     }
 
     /// ` for n >= 7`
@@ -100,6 +116,8 @@ struct Writer {
     variable: Text,
     /// The definitions so far. Without them, all is spelled out in place, for SymPy.
     names: Option<Vec<String>>,
+    /// The name of the sequence, without a number at its end. No definition may use it.
+    taken: String,
     tables: Counter,
     sums: Counter,
 }
@@ -110,9 +128,16 @@ impl Writer {
             notation,
             variable,
             names: None,
+            taken: String::new(),
             tables: Counter::default(),
             sums: Counter::default(),
         }
+    }
+
+    /// The `usual` name for a definition, unless the sequence has it.
+    fn free(&self, usual: &str, other: &str) -> String {
+        self.notation
+            .name(if self.taken == usual { other } else { usual })
     }
 
     fn define(&mut self, line: String) {
@@ -190,10 +215,10 @@ impl Writer {
     }
 
     /// Defines the numbers, and returns their letter.
-    fn golden(&mut self, numbers: Golden) -> char {
+    fn golden(&mut self, numbers: Golden) -> String {
         let (letter, name, first) = match numbers {
-            Golden::Fibonacci => ('F', "Fibonacci", "0, 1, 1, 2, 3"),
-            Golden::Lucas => ('L', "Lucas", "2, 1, 3, 4, 7"),
+            Golden::Fibonacci => (self.free("F", "Fib"), "Fibonacci", "0, 1, 1, 2, 3"),
+            Golden::Lucas => (self.free("L", "Luc"), "Lucas", "2, 1, 3, 4, 7"),
         };
         let (notation, m) = (self.notation, self.variable.clone());
         let [big, small] = [1, -1].map(|sign| {
@@ -249,7 +274,7 @@ impl Writer {
             ..=4 => Vec::from_iter((0..period).map(|i| i.to_string())).join(", "),
             _ => format!("0, {}, {}", notation.pick(r"\ldots", "..."), period - 1),
         };
-        let name = format!("e{}({m})", self.tables.next(notation));
+        let name = format!("{}{}({m})", self.free("e", "w"), self.tables.next(notation));
         let (words, modulo) = (notation.words("for"), notation.pick(r"\bmod", "mod"));
         let entries = entries.join(", ");
         self.define(format!(
@@ -270,10 +295,11 @@ impl Writer {
         let weight = Text::sum(sum.numerators.iter().enumerate().rev().map(term));
         let top = notation.product([weight, notation.power(x.clone(), m.clone())]);
         let (mark, is_named) = (self.sums.next(notation), self.names.is_some());
+        let (s, p) = (self.free("s", "t"), self.free("p", "q"));
         let bottom = match sum.over_derivative {
             false => Text::atom(1),
             true if is_named && sum.polynomial.len() > SPELLED_DEGREE + 2 => {
-                Text::atom(format!("p{mark}'(x)"))
+                Text::atom(format!("{p}{mark}'(x)"))
             }
             true => notation.polynomial(&derivative(&Integers, &sum.polynomial), &x),
         };
@@ -282,7 +308,7 @@ impl Writer {
         if !is_named {
             return Text::atom(format!("RootSum({polynomial}, Lambda(x, {body}))"));
         }
-        let (name, p) = (format!("s{mark}({})", m.string), format!("p{mark}(x)"));
+        let (name, p) = (format!("{s}{mark}({})", m.string), format!("{p}{mark}(x)"));
         self.define(match notation {
             Notation::Latex => format!(r"{name} = \sum_{{{p} = 0}} {body}"),
             _ => format!("{name} = the sum of {body} over the roots x of {p}"),
