@@ -55,6 +55,13 @@ impl Fuel {
         }
     }
 
+    /// Counts work of a known length against the budget's time limit, and leaves what is left.
+    pub fn charge(&mut self, seconds: f64) -> Result<()> {
+        progress::checkpoint()?;
+        (self.limit, self.spent) = (self.limit + seconds, self.spent + seconds);
+        Cost::time(self.spent).admit(|| self.task.into())
+    }
+
     pub fn exhausted(&self) -> Error {
         let (task, limit) = (self.task, format::seconds(self.limit));
         Error::limit(format!(

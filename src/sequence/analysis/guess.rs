@@ -1,4 +1,7 @@
-//! The shortest recurrence that fits the first terms of a sequence.
+//! The minimal recurrence that fits the first terms of a sequence.
+//!
+//! 2d terms determine a recurrence of order d, so only a further term confirms it. The algorithms
+//! are in [`minimal`].
 
 use num_bigint::BigInt;
 
@@ -12,7 +15,7 @@ use crate::runtime::cost::WORD_OP;
 use crate::runtime::error::{Error, Reason, Result};
 use crate::runtime::format;
 
-/// A signature, and the terms that it fits: in residues, if it does so modulo a prime.
+/// A signature, and the terms that it fits. Modulo a prime, both are residues.
 pub(crate) type Fitted = [Vec<BigInt>; 2];
 
 fn max_order(count: usize, forced: bool) -> usize {
@@ -36,7 +39,7 @@ pub(crate) fn over_integers(terms: Vec<BigInt>, forced: bool) -> Result<Fitted> 
         Fit::Integers(signature) => Ok([signature, terms]),
         Fit::TooLong(order) => Err(unconfirmed(terms.len(), order)),
         Fit::Fractions(order) => Err(Error::no_answer(format!(
-            "the shortest recurrence that fits has order {order}, and coefficients that are not \
+            "the minimal recurrence that fits has order {order}, and coefficients that are not \
              integers, so it does not go on in integers"
         ))
         .because(Reason::Fractions)),
@@ -135,8 +138,8 @@ mod tests {
             let terms = (0..7).map(|n| &hidden * huge.pow(n) + 1);
             assert_eq!(guess(terms).unwrap().signature(), [&huge + 1, -&huge]);
         }
-        let late = [0.into(), primes[0].clone(), 0.into()];
-        assert_eq!(Guess::forced(late).unwrap().order(), 2);
+        let delayed = [0.into(), primes[0].clone(), 0.into()];
+        assert_eq!(Guess::forced(delayed).unwrap().order(), 2);
     }
 
     #[test]
@@ -171,7 +174,7 @@ mod tests {
     }
 
     #[test]
-    fn a_forced_guess_has_integer_coefficients_if_any_shortest_one_has() {
+    fn a_forced_guess_has_integer_coefficients_if_any_minimal_one_has() {
         let mut rng = fastrand::Rng::with_seed(18);
         let mut typo = extended(&integers(&[1, 1]), &integers(&[0, 1]), 200);
         typo[199] += 1;

@@ -313,8 +313,7 @@ impl Recurrence {
     /// ```
     pub fn minimal_recurrence(&self) -> Result<(Vec<BigInt>, Vec<BigInt>)> {
         let signature = self.sequence().minimal()?.signature();
-        let mut terms = self.sequence().source.naive(Scope::default())?;
-        let init = first_terms(&mut terms, signature.len())?;
+        let init = first_terms(self.sequence(), signature.len())?;
         Ok((signature, init))
     }
 

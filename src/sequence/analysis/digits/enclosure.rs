@@ -1,16 +1,18 @@
-//! A ball around a term: xⁿ modulo the sequence's polynomial, in the ring of balls.
+//! A ball around a term: Fiduccia's algorithm (1985) in the ring of balls.
+//!
+//! It takes log n squarings modulo a polynomial of degree d, and each loses about log d digits.
 
 use std::f64::consts::LOG10_2;
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::FromPrimitive;
 
-use super::part::Part;
+use super::scaled_term::ScaledTerm;
 use crate::poly::Polynomial;
 use crate::poly::quotient::{Quotient, ROUNDED_DEGREE};
 use crate::ring::power::element_power;
 use crate::ring::{Ball, Balls, LIMB_DIGITS, Ring, Semiring};
-use crate::runtime::cost::Cost;
+use crate::runtime::cost::{Cost, WORD_OP};
 use crate::runtime::error::Result;
 use crate::runtime::format;
 use crate::sequence::generating_function::GeneratingFunction;
@@ -18,20 +20,20 @@ use crate::sequence::generating_function::GeneratingFunction;
 /// The squarings from which the loss of all is estimated.
 const TRIAL_SQUARINGS: u64 = 12;
 
-/// A ball around a part, and how many digits of xⁿ were right. If those were enough and the ball is
+/// A ball around a term, and how many digits of xⁿ were right. If those were enough and the ball is
 /// still wide, something cancels.
 pub(super) struct Enclosure {
     pub ball: Ball,
     pub accuracy: f64,
 }
 
-impl Part {
+impl ScaledTerm {
     /// The value, computed with this many `digits`.
     pub fn enclose(&self, digits: f64) -> Result<Enclosure> {
         let ring = Balls::new(digits as usize);
-        let (fraction, root) = self.balanced(&ring)?;
-        let weights = x_power(&ring, &fraction, &self.position)?;
-        let terms = fraction.terms(&ring, weights.len())?;
+        let (series, root) = self.balanced(&ring)?;
+        let weights = x_power(&ring, &series, &self.position)?;
+        let terms = series.terms(&ring, weights.len())?;
         let term = ring.dot(weights.iter().zip(&terms));
         let scale = element_power(&ring, &root, &self.position)?;
         let scale = ring.mul(&scale, &ring.reciprocal(self.divisor.magnitude()));
@@ -41,7 +43,7 @@ impl Part {
         })
     }
 
-    /// About how many digits [`Part::enclose`] loses. Each squaring loses about the same number,
+    /// About how many digits [`ScaledTerm::enclose`] loses. Each squaring loses about the same number,
     /// so a few of them tell.
     pub fn loss(&self) -> Result<f64> {
         let squarings = self.squarings();
@@ -65,10 +67,10 @@ impl Part {
         }
     }
 
-    /// The cost of [`Part::enclose`].
+    /// The cost of [`ScaledTerm::enclose`].
     pub fn cost(&self, digits: f64) -> Cost {
         let (order, limbs) = (self.order() as f64, digits / LIMB_DIGITS as f64 + 2.0);
-        let product = 1e-9 * (1000.0 + limbs * (2.0 * limbs).min(120.0));
+        let product = WORD_OP * (1000.0 + limbs * (2.0 * limbs).min(120.0));
         let products = if self.order() <= ROUNDED_DEGREE {
             order * (order + 1.0) / 2.0
         } else {
@@ -112,7 +114,7 @@ impl Part {
                 .map(|(c, power)| ring.mul(&ring.embed(c), &power))
                 .collect()
         };
-        let (top, bottom) = (&self.fraction.numerator, &self.fraction.denominator);
+        let (top, bottom) = (&self.series.numerator, &self.series.denominator);
         Ok((
             GeneratingFunction::new(ring, scaled(top), scaled(bottom)),
             root,
@@ -122,8 +124,8 @@ impl Part {
 
 fn x_power(
     ring: &Balls,
-    fraction: &GeneratingFunction<Balls>,
+    series: &GeneratingFunction<Balls>,
     exponent: &BigUint,
 ) -> Result<Polynomial<Balls>> {
-    Quotient::new(ring, &fraction.characteristic(ring))?.x_power(exponent)
+    Quotient::new(ring, &series.characteristic(ring))?.x_power(exponent)
 }

@@ -1,20 +1,20 @@
 //! The length, the first digits and the last digits of a value that is too large to write down.
 
-mod cell;
 mod enclosure;
-mod part;
+mod prefix;
 mod proof;
+mod scaled_term;
 mod subsequence;
 #[cfg(test)]
 mod tests;
 
 use std::fmt;
 
-use cell::Cell;
 use num_bigint::{BigInt, BigUint};
-use num_traits::{One, Signed, ToPrimitive, Zero};
-use part::Part;
+use num_traits::{Signed, ToPrimitive, Zero};
+use prefix::Prefix;
 use proof::{Proof, Shortcut};
+use scaled_term::ScaledTerm;
 
 use crate::integer::convert::IntoInteger;
 use crate::ring::{Decimal, Decimals, LIMB_DIGITS, Residues, Ring, Semiring, WITNESS};
@@ -22,12 +22,18 @@ use crate::runtime::error::{Error, Result};
 use crate::runtime::{budget, format};
 use crate::sequence::eval::checked::Checked;
 use crate::sequence::eval::evaluator::{Question, only};
-use crate::sequence::eval::sequence::{Method, Sequence};
+use crate::sequence::eval::sequence::Method;
+use crate::sequence::eval::verify::Log;
 
 /// An exact value that takes no longer than this is not worth enclosing.
 const CHEAP_SECONDS: f64 = 1e-3;
 /// Under a chosen method, or with verification, the exact value is preferred up to this time.
 const PREFERRED_SECONDS: f64 = 5.0;
+/// The `in_thirds` of [`Proof::second`], and the name of that route. The first affordable one is taken.
+const SECOND_PROOFS: [(bool, &str); 2] = [
+    (true, "the recurrence of a subsequence"),
+    (false, "a second proof at a higher precision"),
+];
 
 /// The decimal digits of a term or a sum, of any size. Each answer is proven or refused.
 ///
@@ -74,12 +80,6 @@ impl Digits {
     }
 
     /// The number of digits of the absolute value; 1 for zero.
-    ///
-    /// ```
-    /// let fibonacci = grab7::Recurrence::new([1, 1], [0, 1])?;
-    /// assert_eq!(fibonacci.digits_of_term(1_000_000_000)?.count()?, 208_987_640u32.into());
-    /// # Ok::<(), grab7::Error>(())
-    /// ```
     pub fn count(&self) -> Result<BigUint> {
         Ok(self.leading(0)?.1.length)
     }
@@ -94,7 +94,7 @@ impl Digits {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn first<M>(&self, count: impl IntoInteger<M>) -> Result<String> {
-        let (negative, Cell { mut digits, .. }) = self.leading(wanted(count.into_integer())?)?;
+        let (negative, Prefix { mut digits, .. }) = self.leading(wanted(count.into_integer())?)?;
         if negative {
             digits.insert(0, '-');
         }
@@ -115,16 +115,16 @@ impl Digits {
     }
 
     fn trailing(&self, count: usize) -> Result<String> {
-        if let Some(exact) = self.plain()? {
+        if let Some(exact) = self.exact_if_preferred()? {
             return Ok(last_digits(&exact, count));
         }
         self.last_by(count, &|seconds| self.exact_within(seconds))
     }
 
-    fn leading(&self, count: usize) -> Result<(bool, Cell)> {
-        if let Some(exact) = self.plain()? {
-            let cell = Cell::around(&exact.abs(), &BigUint::ZERO, count);
-            return Ok((exact.is_negative(), cell));
+    fn leading(&self, count: usize) -> Result<(bool, Prefix)> {
+        if let Some(exact) = self.exact_if_preferred()? {
+            let prefix = Prefix::of(&exact, &BigUint::ZERO, count);
+            return Ok((exact.is_negative(), prefix));
         }
         self.proven(&|seconds| self.exact_within(seconds), |proof| {
             proof.leading(count)
@@ -133,7 +133,7 @@ impl Digits {
 
     fn last_by(&self, count: usize, shortcut: Shortcut<'_>) -> Result<String> {
         // A residue of this many digits costs about as much as an interval.
-        let residue = Proof::new(self.parts()?, shortcut).cost(count as f64);
+        let residue = Proof::new(self.terms()?, shortcut).cost(count as f64);
         if let Some(exact) = shortcut(3.0 * residue.seconds)? {
             return Ok(last_digits(&exact, count));
         }
@@ -154,37 +154,56 @@ impl Digits {
         Ok("0".repeat(count - digits.len()) + &digits)
     }
 
-    /// The `question`'s answer from intervals.
-    ///
-    /// To verify it, the parts are compared with the sequence modulo a prime, and the question is
-    /// put again to recurrences with other roots, at other positions.
+    /// The `question`'s answer from intervals, or from the exact value if that turns out cheaper.
     fn proven<T: PartialEq>(
         &self,
         shortcut: Shortcut<'_>,
         question: impl Fn(&mut Proof<'_>) -> Result<T>,
     ) -> Result<T> {
-        let mut proof = Proof::new(self.parts()?, shortcut);
+        let mut proof = Proof::new(self.terms()?, shortcut);
         let answer = question(&mut proof)?;
-        let Some(log) = &self.checked.log else {
-            return Ok(answer);
-        };
-        let (rewritten, divisor) = proof.residue(&WITNESS)?;
-        let residue = WITNESS.embed(&self.residue(&WITNESS.modulus())?.into());
-        if rewritten != WITNESS.mul(&residue, &divisor) {
-            return Err(Error::mismatch("its residue modulo a prime"));
-        }
-        if let Some(mut second) = proof.for_subsequences()? {
-            let route = "the recurrence of a subsequence";
-            if question(&mut second)? != answer {
-                return Err(Error::mismatch(route));
-            }
-            log.record(route, "in intervals");
+        // The exact value has been verified on its way.
+        if let Some(log) = self.checked.log.as_ref().filter(|_| !proof.was_exact) {
+            self.verify(&proof, &SECOND_PROOFS, log, |second| {
+                Ok(question(second)? == answer)
+            })?;
         }
         Ok(answer)
     }
 
+    /// Compares the terms of a `proof` with the sequence modulo a prime, and asks whether a second
+    /// proof `agrees`. Both checks start again from the source.
+    fn verify(
+        &self,
+        proof: &Proof<'_>,
+        routes: &[(bool, &'static str)],
+        log: &Log,
+        agrees: impl Fn(&mut Proof<'_>) -> Result<bool>,
+    ) -> Result<()> {
+        let mut anew = self.clone();
+        anew.checked.sequence = self.checked.sequence.uncached(self.checked.sequence.method);
+        // The residue is verified in its turn, but by routes that say nothing of the digits.
+        anew.checked.log = Some(Log::default());
+        let (rewritten, divisor) = proof.residue(&WITNESS)?;
+        let residue = WITNESS.embed(&anew.residue(&WITNESS.modulus())?.into());
+        if rewritten != WITNESS.mul(&residue, &divisor) {
+            return Err(Error::mismatch("its residue modulo a prime"));
+        }
+        let terms = anew.terms()?;
+        for &(in_thirds, route) in routes {
+            if let Some(mut second) = Proof::second(&terms, in_thirds)? {
+                if !agrees(&mut second)? {
+                    return Err(Error::mismatch(route));
+                }
+                log.record(route, "in intervals");
+                break;
+            }
+        }
+        Ok(())
+    }
+
     /// The exact value, if it is so cheap or the method is such that no interval is tried.
-    fn plain(&self) -> Result<Option<Decimal>> {
+    fn exact_if_preferred(&self) -> Result<Option<Decimal>> {
         match self.checked.sequence.method {
             Method::Auto if self.checked.log.is_none() => self.exact_within(CHEAP_SECONDS),
             Method::Dp => self.exact().map(Some),
@@ -204,30 +223,9 @@ impl Digits {
         self.checked.modulo(modulus).one(&self.question)
     }
 
-    /// The value as one term, or as the difference of two prefix sums.
-    fn parts(&self) -> Result<Vec<Part>> {
-        let (sequence, first) = (&self.checked.sequence, self.question.first());
-        let Question::Sum(_, last) = &self.question else {
-            return Ok(vec![part_at(sequence, first)?]);
-        };
-        let sums = sequence.prefix_sums(first, None)?;
-        let mut parts = vec![part_at(&sums, &(last + 1))?];
-        if !first.is_zero() {
-            let mut before = part_at(&sums, first)?;
-            before.fraction.numerator.iter_mut().for_each(|c| *c *= -1);
-            parts.push(before);
-        }
-        Ok(parts)
+    fn terms(&self) -> Result<Vec<ScaledTerm>> {
+        ScaledTerm::summands(&self.checked.sequence, &self.question)
     }
-}
-
-fn part_at(sequence: &Sequence, position: &BigInt) -> Result<Part> {
-    if position.is_negative() {
-        return part_at(&sequence.reversed(None)?.0, &(-1 - position));
-    }
-    let position = position.magnitude();
-    let fraction = sequence.truncated(position).minimal()?.clone();
-    Part::new(fraction, position.clone(), BigInt::one())
 }
 
 fn last_digits(value: &Decimal, count: usize) -> String {

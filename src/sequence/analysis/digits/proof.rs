@@ -1,15 +1,15 @@
 //! Narrows a ball around a value until a question about its digits has only one answer.
 //!
 //! More precision settles almost everything. What it cannot settle is removed exactly: terms that
-//! cancel, by rewriting the [`Part`]s, and a value that sits on the border between two answers, by
+//! cancel, by rewriting the [`ScaledTerm`]s, and a value that sits on the border between two answers, by
 //! subtracting the border and asking for the sign of what is left.
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
-use super::cell::Cell;
-use super::part::Part;
+use super::prefix::Prefix;
+use super::scaled_term::ScaledTerm;
 use crate::ring::{Ball, Balls, Decimal, Decimals, Interval, Ring, Semiring, WordResidues, cost};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
@@ -23,7 +23,7 @@ const FUEL_SECONDS: f64 = 2.0;
 const RETRIES: f64 = 3.0;
 /// When the balls give up, an exact value is still taken if it costs no more than this.
 const LAST_RESORT_SECONDS: f64 = 12.0;
-/// Digits beyond those asked for, on the first try.
+/// The usual [`Proof::margin`].
 const MARGIN: f64 = 24.0;
 /// For more digits than this, a cheap try comes first, to find the loss and what cancels.
 const MANY_DIGITS: usize = 2000;
@@ -31,22 +31,28 @@ const MANY_DIGITS: usize = 2000;
 /// The exact value, if its estimated time is at most so many seconds.
 pub(super) type Shortcut<'a> = &'a dyn Fn(f64) -> Result<Option<Decimal>>;
 
-/// An integer, as a sum of parts, with what has been learnt about enclosing it.
+/// An integer, as a sum of terms, with what has been learnt about enclosing it.
 pub(super) struct Proof<'a> {
-    parts: Vec<Part>,
+    terms: Vec<ScaledTerm>,
     shortcut: Shortcut<'a>,
     fuel: Fuel,
-    /// The digits that enclosing the present parts loses, once that is known.
+    /// The digits that enclosing the present terms loses, once that is known.
     loss: Option<f64>,
+    /// Digits beyond those asked for, on the first try.
+    margin: f64,
+    /// Whether the last answer was read from the exact value.
+    pub was_exact: bool,
 }
 
 impl<'a> Proof<'a> {
-    pub fn new(parts: Vec<Part>, shortcut: Shortcut<'a>) -> Self {
+    pub fn new(terms: Vec<ScaledTerm>, shortcut: Shortcut<'a>) -> Self {
         Self {
-            parts,
+            terms,
             shortcut,
             fuel: Fuel::new("proving the digits", FUEL_SECONDS),
             loss: None,
+            margin: MARGIN,
+            was_exact: false,
         }
     }
 
@@ -58,23 +64,24 @@ impl<'a> Proof<'a> {
     /// Whether the value is negative, and whether it has `count` digits or more.
     pub fn has_digits(&mut self, count: usize) -> Result<(bool, bool)> {
         let bounds = self.bounds()?;
-        let long = bounds.zeros + bounds.low.digit_count() >= count.into();
-        Ok((
-            bounds.negative,
-            long || self.leading(0)?.1.length >= count.into(),
-        ))
+        if bounds.zeros + bounds.low.digit_count() >= count.into() {
+            return Ok((bounds.negative, true));
+        }
+        let (negative, prefix) = self.leading(0)?;
+        Ok((negative, prefix.length >= count.into()))
     }
 
     /// Whether the value is negative, and its length and first `count` digits.
-    pub fn leading(&mut self, mut count: usize) -> Result<(bool, Cell)> {
+    pub fn leading(&mut self, count: usize) -> Result<(bool, Prefix)> {
+        let mut digits = count;
         if count > MANY_DIGITS {
             let bounds = self.bounds()?;
             let length = bounds.zeros + bounds.high.digit_count();
-            count = count.min(length.to_usize().unwrap_or(usize::MAX));
+            digits = count.min(length.to_usize().unwrap_or(usize::MAX));
         }
-        self.decide(count, |proof, interval| {
+        self.decide(digits, |proof, interval| {
             let ends = [&interval.low, &interval.high];
-            let [low, high] = ends.map(|end| Cell::around(end, &interval.zeros, count));
+            let [low, high] = ends.map(|end| Prefix::of(end, &interval.zeros, count));
             let reached = match high.border_with(&low) {
                 _ if low == high => Some(true),
                 Some((digits, zeros)) => proof.reaches(interval.negative, digits, &zeros)?,
@@ -84,45 +91,53 @@ impl<'a> Proof<'a> {
         })
     }
 
-    /// The value of the parts, as they have been rewritten, as a fraction of residues.
+    /// The value of the terms, as they have been rewritten, as a quotient of residues.
     pub fn residue(&self, ring: &WordResidues) -> Result<(u64, u64)> {
-        self.parts.iter().try_fold((0, 1), |(top, bottom), part| {
-            let fraction = part.fraction.embed(ring);
-            let term = Fiduccia::after_preperiod(ring, &fraction)?.term(&part.position)?;
-            let divisor = ring.embed(&part.divisor);
-            let top = ring.dot([(&top, &divisor), (&term, &bottom)].into_iter());
+        self.terms.iter().try_fold((0, 1), |(top, bottom), term| {
+            let series = term.series.embed(ring);
+            let value = Fiduccia::after_preperiod(ring, &series)?.term(&term.position)?;
+            let divisor = ring.embed(&term.divisor);
+            let top = ring.dot([(&top, &divisor), (&value, &bottom)].into_iter());
             Ok((top, ring.mul(&bottom, &divisor)))
         })
     }
 
-    /// A proof about the same value that shares no number with this one, if it is affordable.
-    pub fn for_subsequences(&self) -> Result<Option<Self>> {
-        let mut fuel = Fuel::new("proving the digits", FUEL_SECONDS);
+    /// A proof about the sum of `terms` that checks another: it never reads the exact value, and
+    /// rounds at other places. With `in_thirds` it works on every third term, whose recurrence has
+    /// other roots, if that is affordable.
+    pub fn second(terms: &[ScaledTerm], in_thirds: bool) -> Result<Option<Self>> {
+        let mut proof = Self::new(terms.to_vec(), &|_| Ok(None));
+        proof.margin *= 2.0;
         // Halving a position would leave the same chain of squarings.
-        let thirds = self.parts.iter().map(|part| part.with_stride(3, &mut fuel));
-        let parts = thirds.collect::<Result<Option<_>>>()?;
-        Ok(parts.map(|parts| Self::new(parts, self.shortcut)))
+        for term in proof.terms.iter_mut().filter(|_| in_thirds) {
+            match term.with_stride(3, &mut proof.fuel)? {
+                Some(third) => *term = third,
+                None => return Ok(None),
+            }
+        }
+        proof.fuel.top_up(FUEL_SECONDS);
+        Ok(Some(proof))
     }
 
     /// The answer that `read` finds in an interval, which starts out with a few more than `count`
-    /// right digits. It must find one in a single number.
+    /// right digits. `read` must find one if the interval is a single number.
     fn decide<T>(
         &mut self,
         count: usize,
         read: impl Fn(&mut Self, Interval) -> Result<Option<T>>,
     ) -> Result<T> {
-        let (count, mut margin) = (count as f64, MARGIN);
+        let (count, mut margin) = (count as f64, self.margin);
         let (mut first_try, mut simplest) = (true, false);
         let mut reached = 0.0;
         let exact = loop {
-            self.parts.retain(|part| part.order() > 0);
-            self.pay_for_conversion()?;
+            self.terms.retain(|term| term.order() > 0);
             if self.loss.is_none() {
                 // The trial that finds the loss may itself cost more than the exact value.
                 if let Some(exact) = (self.shortcut)(self.cost(count).seconds)? {
                     break Some(exact);
                 }
-                let losses = self.parts.iter().map(Part::loss);
+                self.pay_for_conversion()?;
+                let losses = self.terms.iter().map(ScaledTerm::loss);
                 let losses: Vec<f64> = losses.collect::<Result<_>>()?;
                 (self.loss, first_try) = (losses.into_iter().reduce(f64::max), true);
             }
@@ -134,22 +149,22 @@ impl<'a> Proof<'a> {
             }
             if std::mem::take(&mut first_try) {
                 cost.admit(|| {
-                    self.parts
-                        .iter()
-                        .take(1)
-                        .map(|part| part.describe(digits))
-                        .collect()
+                    self.terms
+                        .first()
+                        .map_or_else(String::new, |term| term.describe(digits))
                 })?;
                 self.fuel.top_up(RETRIES * cost.seconds);
             } else if !(cost.fits() && self.fuel.affords(cost.seconds)?) {
                 break (self.shortcut)(LAST_RESORT_SECONDS)?;
             }
 
+            self.pay_for_conversion()?;
             let (ball, accuracy) = self.enclose(digits)?;
             reached = digits;
             if let Some(interval) = ball.integers()
                 && let Some(answer) = read(self, interval)?
             {
+                self.was_exact = false;
                 return Ok(answer);
             }
             if accuracy < count + margin / 2.0 {
@@ -160,44 +175,42 @@ impl<'a> Proof<'a> {
                 } else {
                     2.0 * lost
                 });
-                while self.rewrite(Part::with_simpler_roots)? {}
+                while self.rewrite(ScaledTerm::with_simpler_roots)? {}
             } else if simplest || !self.simplify()? {
                 (margin, simplest) = (4.0 * margin, true);
             }
         };
+        self.was_exact = true;
         let answer = exact.map(|exact| read(self, exact.into())).transpose()?;
         answer.flatten().ok_or_else(|| {
             Error::limit(format!(
-                "the answer is still open at a precision of {} digits, which is the limit of \
-                 fuel: the value lies too near a digit boundary, or its leading parts cancel; \
+                "the answer is still open at a precision of {} digits, where its fixed budget \
+                 ends: the value lies too near a digit boundary, or its leading terms cancel; \
                  a residue needs no such proof",
                 format::roughly(f64::ceil(reached))
             ))
         })
     }
 
-    /// Each try converts the coefficients to decimal. That counts against the time limit, and
-    /// leaves the fixed budget to the precision.
+    /// Each try converts the coefficients to decimal.
     fn pay_for_conversion(&mut self) -> Result<()> {
-        let fractions = self.parts.iter().map(|part| &part.fraction);
-        let all = fractions.flat_map(|f| f.numerator.iter().chain(&f.denominator));
+        let series = self.terms.iter().map(|term| &term.series);
+        let all = series.flat_map(|f| f.numerator.iter().chain(&f.denominator));
         let seconds: f64 = all.map(|c| cost::radix_conversion(c.bits() as f64)).sum();
-        self.fuel.top_up(self.fuel.left() + seconds);
-        self.fuel.affords(seconds).map(drop)
+        self.fuel.charge(seconds)
     }
 
     /// The cost of enclosing the value with this many `digits`.
     pub fn cost(&self, digits: f64) -> Cost {
-        let costs = self.parts.iter().map(|part| part.cost(digits));
-        costs.fold(Cost::default(), |sum, cost| sum + cost)
+        self.terms.iter().map(|term| term.cost(digits)).sum()
     }
 
-    /// A ball around the value, and the least accuracy of a part's power of x.
+    /// A ball around the value, and the least accuracy of a term's power of x.
     fn enclose(&self, digits: f64) -> Result<(Ball, f64)> {
         let ring = Balls::new(digits as usize);
         let (mut sum, mut accuracy) = (ring.zero(), f64::INFINITY);
-        for part in &self.parts {
-            let enclosure = part.enclose(digits)?;
+        for term in &self.terms {
+            let enclosure = term.enclose(digits)?;
             ring.add_assign(&mut sum, &enclosure.ball);
             accuracy = accuracy.min(enclosure.accuracy);
         }
@@ -206,25 +219,28 @@ impl<'a> Proof<'a> {
 
     /// Removes one way in which the leading terms could cancel, if there is one left.
     fn simplify(&mut self) -> Result<bool> {
-        if let [first, second] = &self.parts[..]
+        if let [first, second] = &self.terms[..]
             && let Some(merged) = first.merged(second, &mut self.fuel)?
         {
-            (self.parts, self.loss) = (vec![merged], None);
+            (self.terms, self.loss) = (vec![merged], None);
             return Ok(true);
         }
-        if self.rewrite(Part::with_simpler_roots)? {
-            while self.rewrite(Part::with_simpler_roots)? {}
+        if self.rewrite(ScaledTerm::with_simpler_roots)? {
+            while self.rewrite(ScaledTerm::with_simpler_roots)? {}
             return Ok(true);
         }
-        self.rewrite(Part::in_subsequence)
+        self.rewrite(ScaledTerm::in_subsequence)
     }
 
-    /// Applies a `rule` to each part, and says whether any changed.
-    fn rewrite(&mut self, rule: fn(&Part, &mut Fuel) -> Result<Option<Part>>) -> Result<bool> {
+    /// Applies a `rule` to each term, and says whether any changed.
+    fn rewrite(
+        &mut self,
+        rule: fn(&ScaledTerm, &mut Fuel) -> Result<Option<ScaledTerm>>,
+    ) -> Result<bool> {
         let mut changed = false;
-        for part in self.parts.iter_mut().filter(|part| part.order() > 1) {
-            if let Some(simpler) = rule(part, &mut self.fuel)? {
-                (*part, self.loss, changed) = (simpler, None, true);
+        for term in self.terms.iter_mut().filter(|term| term.order() > 1) {
+            if let Some(simpler) = rule(term, &mut self.fuel)? {
+                (*term, self.loss, changed) = (simpler, None, true);
             }
         }
         Ok(changed)
@@ -233,28 +249,29 @@ impl<'a> Proof<'a> {
     /// Whether the absolute value is at least the border `digits`·10^`zeros`, if that border is
     /// exactly what some root ±10ᵗ contributes. The sign of all the rest then decides.
     fn reaches(&mut self, negative: bool, digits: &str, zeros: &BigUint) -> Result<Option<bool>> {
-        for (i, part) in self.parts.iter().enumerate() {
-            let Some((t, shift)) = part.tens_in(&(zeros + digits.len()), zeros) else {
+        for (i, term) in self.terms.iter().enumerate() {
+            let Some((t, shift)) = term.power_of_ten_root(&(zeros + digits.len()), zeros) else {
                 continue;
             };
             let ten = BigInt::from(10);
             let factor = Decimal::from_digits(digits.as_bytes()).to_bigint();
             let factor = factor * ten.pow(shift.max(0).unsigned_abs());
             let divisor = ten.pow(shift.min(0).unsigned_abs());
-            for (root, flips) in [(ten.pow(t), false), (-ten.pow(t), part.position.is_odd())] {
+            for (root, flips) in [(ten.pow(t), false), (-ten.pow(t), term.position.is_odd())] {
                 let factor = if negative == flips {
                     -&factor
                 } else {
                     factor.clone()
                 };
-                let border = Part::power(factor, root, part.position.clone(), divisor.clone())?;
-                let rest = part.merged(&border, &mut self.fuel)?;
-                let Some(rest) = rest.filter(|rest| rest.order() < part.order()) else {
+                let border =
+                    ScaledTerm::power(factor, root, term.position.clone(), divisor.clone())?;
+                let rest = term.merged(&border, &mut self.fuel)?;
+                let Some(rest) = rest.filter(|rest| rest.order() < term.order()) else {
                     continue;
                 };
-                let mut parts = self.parts.clone();
-                parts[i] = rest;
-                let mut excess = Proof::new(parts, &|_| Ok(None));
+                let mut terms = self.terms.clone();
+                terms[i] = rest;
+                let mut excess = Proof::new(terms, &|_| Ok(None));
                 std::mem::swap(&mut excess.fuel, &mut self.fuel);
                 let bounds = excess.bounds();
                 self.fuel = excess.fuel;
@@ -270,11 +287,11 @@ impl<'a> Proof<'a> {
     }
 }
 
-impl Part {
+impl ScaledTerm {
     /// The t for which a root ±10ᵗ would give about `length` digits at the position n, if the
     /// recurrence can have that root, and `zeros` − t·n.
-    fn tens_in(&self, length: &BigUint, zeros: &BigUint) -> Option<(u32, i32)> {
-        let (n, last) = (&self.position, self.fraction.denominator.last()?);
+    fn power_of_ten_root(&self, length: &BigUint, zeros: &BigUint) -> Option<(u32, i32)> {
+        let (n, last) = (&self.position, self.series.denominator.last()?);
         let t = (!n.is_zero())
             .then(|| (length + (n >> 1u8)) / n)?
             .to_u32()?;

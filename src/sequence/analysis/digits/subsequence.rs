@@ -1,12 +1,14 @@
 //! Roots whose ratio is a root of unity, which can cancel on a residue class of positions.
 //!
 //! If the ratio has order q, the two roots have one q-th power. So they are one root of the
-//! subsequence of every q-th term, and if they cancel there, its shortest recurrence lacks it.
+//! subsequence of every q-th term, and if they cancel there, its minimal recurrence lacks it
+//! (Berstel and Mignotte 1976). At order d, the search takes O(d) gcds modulo primes, and the
+//! subsequence O(q·d²) products.
 
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 
-use super::part::Part;
+use super::scaled_term::ScaledTerm;
 use crate::integer::factor::trial_division;
 use crate::integer::primes::is_word_prime;
 use crate::poly;
@@ -14,15 +16,16 @@ use crate::poly::cyclotomic;
 use crate::poly::gcd::{gcd_mod, gcd_mod_cost};
 use crate::ring::power::element_power;
 use crate::ring::{Integers, Ring, Semiring, WordResidues};
+use crate::runtime::cost::WORD_OP;
 use crate::runtime::error::Result;
 use crate::runtime::fuel::Fuel;
 use crate::sequence::source::Definition;
 
-impl Part {
+impl ScaledTerm {
     /// The same value from a subsequence with fewer roots, if there is one.
     pub fn in_subsequence(&self, fuel: &mut Fuel) -> Result<Option<Self>> {
         // Roots of unity stay small, so it does no harm if they cancel each other.
-        let growing = cyclotomic::split(&self.fraction.characteristic(&Integers))?.rest;
+        let growing = cyclotomic::split(&self.series.characteristic(&Integers))?.rest;
         match ratio_order(&growing, fuel)? {
             Some(stride) => self.with_stride(stride, fuel),
             None => Ok(None),
@@ -31,7 +34,7 @@ impl Part {
 
     /// The same value as a term of the subsequence with this `stride`, if that is affordable.
     pub fn with_stride(&self, stride: usize, fuel: &mut Fuel) -> Result<Option<Self>> {
-        let (order, denominator) = (self.order(), &self.fraction.denominator);
+        let (order, denominator) = (self.order(), &self.series.denominator);
         let words = (stride * order) as f64 * self.growth()? / 64.0;
         let product = |c: &BigInt| 50.0 + words * (1.0 + c.bits() as f64 / 64.0).min(60.0);
         let step: f64 = denominator
@@ -40,7 +43,7 @@ impl Part {
             .map(product)
             .sum();
         let newton = order as f64 * (30.0 + words * words.min(300.0) / 4.0);
-        if !fuel.affords(1e-9 * order as f64 * (2.0 * stride as f64 * step + newton))? {
+        if !fuel.affords(WORD_OP * order as f64 * (2.0 * stride as f64 * step + newton))? {
             return Ok(None);
         }
         let every = |numerator: Vec<BigInt>, first: usize| -> Vec<BigInt> {
@@ -57,7 +60,7 @@ impl Part {
             bottom.push(Integers.dot(sums.iter().zip(bottom.iter().rev())) / k);
         }
         let class = (&self.position % stride).to_usize().unwrap_or(0);
-        let terms = every(self.fraction.numerator.clone(), class);
+        let terms = every(self.series.numerator.clone(), class);
         let top = poly::mul_low(&Integers, &terms, &bottom, order)?;
         Self::of(top, bottom, &self.position / stride, self.divisor.clone()).map(Some)
     }
@@ -69,7 +72,7 @@ impl Part {
 /// If there is any such ratio, there is one with φ(q) at most the degree, and then q < 6·φ(q).
 fn ratio_order(f: &[BigInt], fuel: &mut Fuel) -> Result<Option<usize>> {
     let degree = f.len() as u64 - 1;
-    // Half of the effort is kept for more precision, which may be all that is needed.
+    // Half of the fuel is kept for more precision, which may be all that is needed.
     let reserve = fuel.left() / 2.0;
     for q in 2..6 * degree {
         let primes = trial_division(q.into()).into_iter();
@@ -77,7 +80,8 @@ fn ratio_order(f: &[BigInt], fuel: &mut Fuel) -> Result<Option<usize>> {
         if primes.iter().fold(q, |totient, p| totient / p * (p - 1)) > degree {
             continue;
         }
-        let seconds = 2e-5 + gcd_mod_cost(f.len()).seconds;
+        // The search for a prime, and the gcd.
+        let seconds = 20_000.0 * WORD_OP + gcd_mod_cost(f.len()).seconds;
         if fuel.left() < reserve || !fuel.affords(seconds)? {
             break;
         }
@@ -86,12 +90,12 @@ fn ratio_order(f: &[BigInt], fuel: &mut Fuel) -> Result<Option<usize>> {
         };
         let image = field.embed_all(f);
         let powers = std::iter::successors(Some(1), |power| Some(field.mul(power, &zeta)));
-        let turned: Vec<u64> = image
+        let rotated: Vec<u64> = image
             .iter()
             .zip(powers)
             .map(|(c, z)| field.mul(c, &z))
             .collect();
-        if gcd_mod(&field, &image, &turned)?.len() > 1 {
+        if gcd_mod(&field, &image, &rotated)?.len() > 1 {
             return Ok(Some(q as usize));
         }
     }

@@ -1,7 +1,7 @@
 use num_bigint::{BigInt, BigUint};
 
-use super::{Digits, Part, Proof};
-use crate::ring::Integers;
+use super::{Digits, Proof, ScaledTerm};
+use crate::ring::{Integers, Residues, WITNESS};
 use crate::{ErrorKind, Game, Method, Player, Recurrence, poly};
 
 /// Compares the intervals' answers with the exact value, which they are not allowed to use.
@@ -10,8 +10,8 @@ fn assert_proven(digits: &Digits, count: usize) {
     let text = exact.abs().to_string();
     let kept = count.min(text.len());
     for count in [0, count] {
-        let mut proof = Proof::new(digits.parts().unwrap(), &|_| Ok(None));
-        let (negative, cell) = proof
+        let mut proof = Proof::new(digits.terms().unwrap(), &|_| Ok(None));
+        let (negative, prefix) = proof
             .leading(count)
             .unwrap_or_else(|e| panic!("{e}: {digits:?}"));
         let expected = (
@@ -20,7 +20,7 @@ fn assert_proven(digits: &Digits, count: usize) {
             &text[..kept.min(count)],
         );
         assert_eq!(
-            (negative, cell.length, &*cell.digits),
+            (negative, prefix.length, &*prefix.digits),
             expected,
             "{digits:?}"
         );
@@ -178,13 +178,13 @@ fn what_cancels_at_a_huge_index_leaves_the_rest() {
 #[test]
 fn what_stays_open_is_refused() {
     // The Lucas number L(4n), less itself as L(2·2n): no rewriting brings the two together.
-    let part = |trace: i64, sign: i64, position| {
+    let term = |trace: i64, sign: i64, position| {
         let [top, bottom] = [vec![2 * sign, -trace * sign], vec![1, -trace, 1]]
             .map(|a| a.into_iter().map(BigInt::from).collect());
-        Part::of(top, bottom, position, 1.into()).unwrap()
+        ScaledTerm::of(top, bottom, position, 1.into()).unwrap()
     };
-    let parts = vec![part(7, 1, ten(18)), part(3, -1, ten(18) * 2u8)];
-    let refusal = Proof::new(parts, &|_| Ok(None)).leading(1).unwrap_err();
+    let terms = vec![term(7, 1, ten(18)), term(3, -1, ten(18) * 2u8)];
+    let refusal = Proof::new(terms, &|_| Ok(None)).leading(1).unwrap_err();
     assert_eq!(refusal.kind(), ErrorKind::Limit);
 }
 
@@ -208,26 +208,40 @@ fn bad_questions_are_told_apart() {
 }
 
 #[test]
-fn verification_proves_the_answer_twice() {
+fn verification_names_the_second_proof() {
     let nines = powers(&[(1, 10), (-1, 1)]).with_verification();
-    assert_eq!(
-        nines
-            .digits_of_sum(5u8.into()..=ten(18))
-            .unwrap()
-            .first(3)
-            .unwrap(),
-        "111"
-    );
-    assert_eq!(
-        nines.digits_of_term(ten(18)).unwrap().first(3).unwrap(),
-        "999"
-    );
-    let routes = nines.verifications();
-    assert!(
-        routes
-            .iter()
-            .any(|route| route.to_string().ends_with("in intervals"))
-    );
+    let sum = nines.digits_of_sum(5u8.into()..=ten(18)).unwrap();
+    assert_eq!(sum.first(3).unwrap(), "111");
+    let term = nines.digits_of_term(ten(18)).unwrap();
+    assert_eq!(term.first(3).unwrap(), "999");
+    let routes = Vec::from_iter(nines.verifications().iter().map(ToString::to_string));
+    assert_eq!(routes, ["the recurrence of a subsequence, in intervals"]);
+}
+
+#[test]
+fn each_check_catches_a_fault() {
+    let fibonacci = Recurrence::new([1, 1], [0, 1]).unwrap();
+    let digits = fibonacci.digits_of_term(ten(18)).unwrap();
+    let verify = |routes, factor: BigInt| {
+        let mut terms = digits.terms().unwrap();
+        terms[0].series.numerator[1] *= factor;
+        let mut proof = Proof::new(terms, &|_| Ok(None));
+        let answer = proof.leading(5).unwrap();
+        let agrees = |second: &mut Proof<'_>| Ok(second.leading(5)? == answer);
+        let outcome = digits.verify(&proof, routes, &Default::default(), agrees);
+        outcome.map_err(|error| error.to_string())
+    };
+    for routes in super::SECOND_PROOFS.chunks(1) {
+        assert_eq!(verify(routes, 1.into()), Ok(()));
+        assert!(
+            verify(routes, 2.into())
+                .unwrap_err()
+                .contains("its residue")
+        );
+        // This fault does not show modulo the prime.
+        let hidden = BigInt::from(WITNESS.modulus()) + 1u8;
+        assert!(verify(routes, hidden).unwrap_err().contains(routes[0].1));
+    }
 }
 
 #[test]

@@ -1,9 +1,12 @@
-//! The closed form of a sequence, and its proof.
+//! The closed form a(n) = Σ pᵢ(n)·αᵢⁿ over the roots αᵢ, by partial fractions, and its proof.
+//!
+//! The proof compares the first terms with the oracle's, about twice as many as the order d
+//! (Zeilberger 2013, "The C-finite ansatz"). It takes O(d²) products of integers.
 
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::part::{Part, common_denominator};
+use super::summand::{Summand, common_denominator};
 use super::{root_sum, simplify};
 use crate::integer::norms::height;
 use crate::poly;
@@ -17,6 +20,9 @@ use crate::runtime::fuel::Fuel;
 /// A closed form that starts this soon after 0 is written in the index itself. Any other is
 /// written in the distance from its start, which keeps its coefficients short.
 pub(super) const NEAR_ZERO: usize = 4;
+
+/// The estimated time that deriving and proving a closed form may take.
+const FUEL_SECONDS: f64 = 8.0;
 
 /// An exact expression for the terms of a sequence, which has been proven against them.
 ///
@@ -32,14 +38,14 @@ pub(super) const NEAR_ZERO: usize = 4;
 pub struct ClosedForm {
     pub(super) name: String,
     pub(super) start: BigInt,
-    /// The parts are functions of m = index − `origin`.
+    /// The summands are functions of m = index − `origin`.
     pub(super) origin: BigInt,
-    pub(super) parts: Vec<Part>,
-    /// The same sum with Fibonacci or Lucas numbers, if some part can be written so.
-    pub(super) golden: Option<Vec<Part>>,
+    pub(super) summands: Vec<Summand>,
+    /// The same sum in Fibonacci or Lucas numbers, if some summand can be written so.
+    pub(super) golden: Option<Vec<Summand>>,
 }
 
-/// A sequence from the index `start` on, where no factor x is left in its polynomial.
+/// A sequence after its preperiod, which ends at the index `start`.
 pub(super) struct Tail<'a> {
     pub start: BigInt,
     pub denominator: &'a [BigInt],
@@ -56,39 +62,34 @@ impl Tail<'_> {
 }
 
 impl ClosedForm {
-    /// The index from which it holds: the offset, unless the recurrence starts late. Constant time.
-    ///
-    /// ```
-    /// let late = grab7::Recurrence::new([2], [5, 1])?.formula()?;
-    /// assert_eq!(*late.closed_form()?.start(), 1.into());
-    /// # Ok::<(), grab7::Error>(())
-    /// ```
+    /// The index from which it holds: the offset, plus the number of first terms that the
+    /// recurrence does not govern.
     pub fn start(&self) -> &BigInt {
         &self.start
     }
 
-    /// `later` gives the terms that follow `tail.init`, from the sequence's own definition.
-    /// Past the fixed [`Fuel`], the error is of the kind `Limit`.
+    /// `oracle` gives so many first terms of the `tail`. Past [`FUEL_SECONDS`], the error is of the
+    /// kind `Limit`.
     pub(super) fn new(
         tail: &Tail<'_>,
         factors: &[Factor],
-        later: impl Iterator<Item = BigInt>,
+        oracle: impl FnOnce(usize) -> Result<Vec<BigInt>>,
     ) -> Result<Self> {
-        let mut fuel = Fuel::new("working out and checking the coefficients", 8.0);
+        let mut fuel = Fuel::new("working out and checking the coefficients", FUEL_SECONDS);
         let form = Self::derive(tail, factors, &mut fuel)?;
-        form.check(tail, later, &mut fuel)?;
+        form.check(tail, oracle, &mut fuel)?;
         Ok(form)
     }
 
     fn derive(tail: &Tail<'_>, factors: &[Factor], fuel: &mut Fuel) -> Result<Self> {
         let order = tail.init.len();
         // Reducing modulo each factor, and then the terms for the check.
-        let (bits, short) = (tail.bits_after(order), height(tail.denominator));
-        fuel.spend(cost::products(3 * order * order, bits, short))?;
-        let lead = tail
+        let (bits, coefficient_bits) = (tail.bits_after(order), height(tail.denominator));
+        fuel.spend(cost::products(3 * order * order, bits, coefficient_bits))?;
+        let shift = tail
             .start
             .to_usize()
-            .filter(|&lead| lead <= NEAR_ZERO)
+            .filter(|&shift| shift <= NEAR_ZERO)
             .unwrap_or(0);
         let top = poly::reversed(&poly::mul_low(
             &Integers,
@@ -96,46 +97,53 @@ impl ClosedForm {
             tail.denominator,
             order,
         )?);
-        // Term m − lead has the residues of xᵐ·P/(x^lead·χ), but for the one at 0.
-        let bottom = [vec![BigInt::ZERO; lead], poly::reversed(tail.denominator)].concat();
-        let (mut parts, mut periodic) = (Vec::new(), Vec::new());
+        // Term m − shift is the sum of the residues of xᵐ·P/(x^shift·χ) at the roots of χ.
+        let bottom = [vec![BigInt::ZERO; shift], poly::reversed(tail.denominator)].concat();
+        let (mut summands, mut periodic) = (Vec::new(), Vec::new());
         for factor in factors {
-            let part = root_sum::residues(&top, &bottom, factor, fuel)?;
+            let summand = root_sum::residues(&top, &bottom, factor, fuel)?;
             match factor.period {
-                Some(period) => periodic.push((period, part)),
-                None => parts.push(simplify::by_degree(part, fuel)?),
+                Some(period) => periodic.push((period, summand)),
+                None => summands.push(simplify::by_degree(summand, fuel)?),
             }
         }
-        parts.extend(simplify::tabulate(periodic, fuel)?);
-        let named = parts.iter().map(|part| simplify::golden(part, fuel));
+        summands.extend(simplify::tabulate(periodic, fuel)?);
+        let named = summands
+            .iter()
+            .map(|summand| simplify::golden(summand, fuel));
         let named: Vec<_> = named.collect::<Result<_>>()?;
         let golden = named.iter().any(Option::is_some).then(|| {
-            let pairs = named.into_iter().zip(&parts);
+            let pairs = named.into_iter().zip(&summands);
             pairs
-                .flat_map(|(named, part)| named.unwrap_or_else(|| vec![part.clone()]))
+                .flat_map(|(named, summand)| named.unwrap_or_else(|| vec![summand.clone()]))
                 .collect()
         });
         Ok(Self {
             name: "a".into(),
             start: tail.start.clone(),
-            origin: &tail.start - lead,
-            parts,
+            origin: &tail.start - shift,
+            summands,
             golden,
         })
     }
 
-    /// Compares both spellings with the terms. The difference obeys a recurrence whose order is at
-    /// most that of the sequence plus those of the parts, so that many zeros prove it zero.
+    /// Compares both forms with the oracle's terms. The difference obeys a recurrence whose order is at
+    /// most that of the sequence plus those of the summands, so that many zeros prove it zero.
     pub(super) fn check(
         &self,
         tail: &Tail<'_>,
-        later: impl Iterator<Item = BigInt>,
+        oracle: impl FnOnce(usize) -> Result<Vec<BigInt>>,
         fuel: &mut Fuel,
     ) -> Result<()> {
-        let lead = (&self.start - &self.origin).to_usize().unwrap_or_default();
-        let spellings = std::iter::once(&self.parts).chain(&self.golden);
-        let order = |parts: &Vec<Part>| parts.iter().map(|part| part.shape.order()).sum::<usize>();
-        let count = tail.init.len() + spellings.clone().map(order).max().unwrap_or(0);
+        let shift = (&self.start - &self.origin).to_usize().unwrap_or_default();
+        let forms = std::iter::once(&self.summands).chain(&self.golden);
+        let order = |summands: &Vec<Summand>| {
+            summands
+                .iter()
+                .map(|summand| summand.expression.order())
+                .sum::<usize>()
+        };
+        let count = tail.init.len() + forms.clone().map(order).max().unwrap_or(0);
         let bits = tail.bits_after(count);
         let lags = tail.denominator.iter().filter(|c| c.bits() > 0).count();
         fuel.spend(cost::products(
@@ -143,28 +151,39 @@ impl ClosedForm {
             bits / 2,
             height(tail.denominator),
         ))?;
-        let all_bits: u64 = self.parts.iter().map(|part| part.denominator.bits()).sum();
-        let (bytes, seconds) = (count as f64 * (bits + all_bits.min(bits)) as f64, 0.0);
-        Cost { bytes, seconds }.admit(|| format!("checking a closed form on {count} terms"))?;
-        let terms: Vec<BigInt> = tail.init.iter().cloned().chain(later).take(count).collect();
-        for parts in spellings {
-            let denominator = common_denominator(parts);
-            let mut gaps = poly::scale(&Integers, &terms, &denominator);
-            for part in parts {
+        let all_bits: u64 = self
+            .summands
+            .iter()
+            .map(|summand| summand.denominator.bits())
+            .sum();
+        Cost::memory(count as f64 * (bits + all_bits.min(bits)) as f64)
+            .admit(|| format!("checking a closed form on {count} terms"))?;
+        let terms = oracle(count)?;
+        for summands in forms {
+            let denominator = common_denominator(summands);
+            let mut differences = poly::scale(&Integers, &terms, &denominator);
+            for summand in summands {
                 let (size, scale) = (
-                    bits / 2 + height(&part.integers()),
-                    &denominator / &part.denominator,
+                    bits / 2 + height(&summand.integers()),
+                    &denominator / &summand.denominator,
                 );
-                fuel.spend(cost::products(count * part.shape.order().min(64), size, 64))?;
+                fuel.spend(cost::products(
+                    count * summand.expression.order().min(64),
+                    size,
+                    64,
+                ))?;
                 fuel.spend(cost::products(count, size, scale.bits()))?;
-                let values = part.shape.values(lead + count)?;
+                let values = summand.expression.values(shift + count)?;
                 poly::sub_assign(
                     &Integers,
-                    &mut gaps,
-                    &poly::scale(&Integers, &values[lead..], &scale),
+                    &mut differences,
+                    &poly::scale(&Integers, &values[shift..], &scale),
                 );
             }
-            if let Some(wrong) = gaps.iter().position(|gap| *gap != BigInt::ZERO) {
+            if let Some(wrong) = differences
+                .iter()
+                .position(|difference| *difference != BigInt::ZERO)
+            {
                 return Err(Error::check_failed(format!(
                     "the closed form differs from the term at index {}, so it is withheld",
                     format::integer(&(&self.start + wrong))

@@ -1,10 +1,10 @@
-//! What explains a sequence: its shortest recurrence, generating function, growth and closed form.
+//! A sequence's minimal recurrence, generating function, growth rate and closed form.
 
 mod closed_form;
 mod notation;
-mod part;
 mod root_sum;
 mod simplify;
+mod summand;
 #[cfg(test)]
 mod tests;
 mod writer;
@@ -23,18 +23,19 @@ use crate::poly::cyclotomic::CyclotomicSplit;
 use crate::poly::factor::{Factor, factor};
 use crate::poly::gcd::square_free;
 use crate::poly::roots::radius::Radius;
-use crate::ring::Integers;
+use crate::ring::{Integers, cost};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, ErrorKind, Result};
 use crate::runtime::progress;
 use crate::sequence::eval::sequence::Sequence;
 use crate::sequence::generating_function::GeneratingFunction;
-use crate::sequence::source::{Naive, Scope};
+use crate::sequence::source::Scope;
 
-/// The highest degree that is factored. A late start does not count.
+/// The highest degree that is factored. The preperiod does not count.
 const MAX_FACTORED_DEGREE: usize = 2_000;
 
-/// What is known of a sequence in closed terms. See [`Recurrence::formula`](crate::Recurrence::formula).
+/// A sequence's minimal recurrence, generating function, growth rate and closed form. See
+/// [`Recurrence::formula`](crate::Recurrence::formula).
 ///
 /// ```
 /// use grab7::{Game, Notation, Player};
@@ -48,7 +49,7 @@ const MAX_FACTORED_DEGREE: usize = 2_000;
 pub struct Formula {
     name: String,
     offset: BigInt,
-    fraction: GeneratingFunction,
+    series: GeneratingFunction,
     signature: Vec<BigInt>,
     init: Vec<BigInt>,
     factors: Result<Vec<(Vec<BigInt>, usize)>>,
@@ -58,54 +59,58 @@ pub struct Formula {
 
 impl Formula {
     pub(crate) fn new(sequence: &Sequence) -> Result<Self> {
-        let fraction = sequence.minimal()?.clone();
-        let (order, denominator) = (fraction.order(), &fraction.denominator);
-        let late = order + 1 - denominator.len();
-        let mut walk = sequence.source.naive(Scope::default())?;
-        let init = first_terms(&mut walk, order)?;
+        let series = sequence.minimal()?.clone();
+        let (order, denominator) = (series.order(), &series.denominator);
+        let preperiod = series.preperiod();
+        let init = first_terms(sequence, order)?;
         let (factors, radius) = roots(denominator)?;
         let tail = Tail {
-            start: &sequence.offset + late,
+            start: &sequence.offset + preperiod,
             denominator,
-            init: &init[late..],
+            init: &init[preperiod..],
             bits_per_term: radius
                 .as_ref()
                 .map_or(height(denominator) as f64 + 1.0, Radius::log2),
         };
+        let oracle = |count| Ok(first_terms(sequence, preperiod + count)?.split_off(preperiod));
         let closed_form = match &factors {
-            Ok(factors) => within_budget(ClosedForm::new(&tail, factors, walk))?,
+            Ok(factors) => keep_refusal(ClosedForm::new(&tail, factors, oracle))?,
             Err(refusal) => Err(refusal.clone()),
         };
-        let x = (late > 0).then(|| (vec![BigInt::ZERO, BigInt::one()], late));
+        let x = (preperiod > 0).then(|| (vec![BigInt::ZERO, BigInt::one()], preperiod));
         let pairs = |all: Vec<Factor>| all.into_iter().map(|f| (f.polynomial, f.exponent));
         Ok(Formula {
             name: "a".into(),
             offset: sequence.offset.clone(),
-            signature: fraction.signature(),
+            signature: series.signature(),
             init,
             factors: factors.map(|all| x.into_iter().chain(pairs(all)).collect()),
             growth: radius.map(|radius| radius.to_decimal()).ok_or_else(|| {
                 Error::limit("proving 15 digits of the largest root is past its fixed budget")
             }),
             closed_form,
-            fraction,
+            series,
         })
     }
 }
 
-/// The first `count` terms. Their size shows only as they come, so it is admitted as it doubles.
-pub(crate) fn first_terms(walk: &mut Naive, count: usize) -> Result<Vec<BigInt>> {
-    let (mut terms, mut held, mut admitted) = (Vec::new(), 0.0, 1e6);
-    for term in walk.take(count) {
+/// The oracle's first `count` terms. Their size shows only as they come, so the cost is admitted
+/// again each time that their total has grown by a quarter.
+pub(crate) fn first_terms(sequence: &Sequence, count: usize) -> Result<Vec<BigInt>> {
+    let (source, given) = (&sequence.source, sequence.iteration(false)?.head.len());
+    let step = source.workload(Scope::default())?;
+    let products = count.saturating_sub(given) as f64 * step.products;
+    let (mut terms, mut held, mut admitted) = (Vec::new(), 0, 0);
+    for term in source.naive(Scope::default())?.take(count) {
         progress::checkpoint()?;
-        let size = term.bits() as f64 / 8.0;
-        held += size;
-        if held > admitted {
+        held += term.bits();
+        if held >= admitted {
             // Terms seldom shrink, so those to come are taken to be as long as this one.
-            let bytes = size * (count - terms.len()) as f64;
-            let seconds = 1e-8 * bytes;
-            Cost { bytes, seconds }.admit(|| format!("listing {count} initial terms"))?;
-            admitted = 1.25 * held;
+            let (bits, left) = (term.bits() as f64, (count - terms.len()) as f64);
+            let printing = Cost::time(left * cost::radix_conversion(bits));
+            let listing = cost::on_integers(bits, step.coefficient_bits, products, left);
+            (listing + printing).admit(|| format!("listing {count} initial terms"))?;
+            admitted = held + held / 4 + 1;
         }
         terms.push(term);
     }
@@ -128,19 +133,19 @@ fn roots(denominator: &[BigInt]) -> Result<(Result<Vec<Factor>>, Option<Radius>)
         return Ok((Err(refusal), radius));
     }
     let split = split()?;
-    let factors = within_budget(factor(&split))?;
+    let factors = keep_refusal(factor(&split))?;
     let radius = largest(&split, factors.as_deref().ok())?;
     Ok((factors, radius))
 }
 
-/// The radius, factor by factor if they are known.
+/// The largest modulus of a root, taken factor by factor if the `factors` are known.
 fn largest(split: &CyclotomicSplit, factors: Option<&[Factor]>) -> Result<Option<Radius>> {
     let pieces: Vec<Vec<BigInt>> = match factors {
         Some(all) => {
             let aperiodic = all.iter().filter(|f| f.period.is_none());
             aperiodic.map(|f| f.polynomial.clone()).collect()
         }
-        None => Vec::from_iter(square_free(&split.rest)?.into_iter().map(|part| part.0)),
+        None => Vec::from_iter(square_free(&split.rest)?.into_iter().map(|(g, _)| g)),
     };
     let mut largest = Radius::exactly(BigUint::from(!split.factors.is_empty()));
     for piece in pieces {
@@ -152,8 +157,8 @@ fn largest(split: &CyclotomicSplit, factors: Option<&[Factor]>) -> Result<Option
     Ok(Some(largest))
 }
 
-/// Keeps the refusal of a fixed budget, which costs only a part of the answer, and passes on others.
-fn within_budget<T>(result: Result<T>) -> Result<Result<T>> {
+/// Moves the refusal of a fixed budget inside: the rest of the formula still stands.
+fn keep_refusal<T>(result: Result<T>) -> Result<Result<T>> {
     match result {
         Err(error) if error.kind() != ErrorKind::Limit => Err(error),
         kept => Ok(kept),
@@ -161,51 +166,29 @@ fn within_budget<T>(result: Result<T>) -> Result<Result<T>> {
 }
 
 impl Formula {
-    /// The order of the shortest recurrence that gives every term from the offset on. Constant time.
-    ///
-    /// ```
-    /// assert_eq!(grab7::Recurrence::new([1, 1], [0, 0])?.formula()?.order(), 0);
-    /// # Ok::<(), grab7::Error>(())
-    /// ```
+    /// The order of the minimal recurrence that gives every term from the offset on.
     pub fn order(&self) -> usize {
         self.signature.len()
     }
 
-    /// Its coefficients, as in [`Recurrence::new`](crate::Recurrence::new). A late start shows as trailing zeros. Constant
-    /// time.
-    ///
-    /// ```
-    /// let late = grab7::Recurrence::new([2], [5, 1])?.formula()?;
-    /// assert_eq!(late.signature(), [2.into(), 0.into()]);
-    /// # Ok::<(), grab7::Error>(())
-    /// ```
+    /// Its coefficients, as in [`Recurrence::new`](crate::Recurrence::new), with a trailing zero for
+    /// each first term that the recurrence does not govern.
     pub fn signature(&self) -> &[BigInt] {
         &self.signature
     }
 
-    /// Its initial terms, as many as the order. Constant time.
-    ///
-    /// ```
-    /// assert_eq!(grab7::Recurrence::new([2], [3, 6, 12])?.formula()?.init(), [3.into()]);
-    /// # Ok::<(), grab7::Error>(())
-    /// ```
+    /// Its initial terms, as many as the order.
     pub fn init(&self) -> &[BigInt] {
         &self.init
     }
 
-    /// The index of the first term. Constant time.
-    ///
-    /// ```
-    /// let formula = grab7::Recurrence::new([2], [1])?.with_offset(-3).formula()?;
-    /// assert_eq!(*formula.offset(), (-3).into());
-    /// # Ok::<(), grab7::Error>(())
-    /// ```
+    /// The index of the first term.
     pub fn offset(&self) -> &BigInt {
         &self.offset
     }
 
     /// The monic irreducible factors of the characteristic polynomial, from the constant term up,
-    /// each with its exponent; or why they are past the budget. Constant time.
+    /// each with its exponent; or why they are past the budget.
     ///
     /// ```
     /// let formula = grab7::Recurrence::new([4, -4], [1, 4])?.formula()?;
@@ -216,22 +199,16 @@ impl Formula {
         self.factors.as_deref().map_err(Error::clone)
     }
 
-    /// The largest modulus of a root, in decimal; 0 if the sequence ends in zeros. Constant time.
+    /// The largest modulus of a root, in decimal; 0 if the sequence ends in zeros.
     ///
     /// It is an exact integer, or has 15 to 20 digits that are proven to less than one in the last
     /// place, with an exponent if it is large. The proof has a fixed budget too, which takes an
     /// order of many thousands or huge coefficients to exhaust.
-    ///
-    /// ```
-    /// let spiral = grab7::Recurrence::new([1, -2], [0, 1])?.formula()?;
-    /// assert_eq!(spiral.growth()?, "1.4142135623730950488");
-    /// # Ok::<(), grab7::Error>(())
-    /// ```
     pub fn growth(&self) -> Result<&str> {
         self.growth.as_deref().map_err(Error::clone)
     }
 
-    /// The closed form, or why it is past the budget. Constant time.
+    /// The closed form, or why it is past the budget.
     ///
     /// ```
     /// let long = grab7::Game::new(0, [1, 5000])?.wins(grab7::Winner::Any)?.formula()?;
@@ -263,7 +240,7 @@ impl Formula {
         notation.name(&self.name)
     }
 
-    /// The shortest recurrence as an equation for a(`index`), with its range. Linear time.
+    /// The minimal recurrence as an equation for a(`index`), with its range.
     ///
     /// ```
     /// let formula = grab7::Recurrence::new([2, -1], [0, 1])?.formula()?;
@@ -287,17 +264,11 @@ impl Formula {
         )
     }
 
-    /// The characteristic polynomial in x, factored if [`Formula::factors`] are known. Linear time.
-    ///
-    /// ```
-    /// let late = grab7::Recurrence::new([2, -1], [7, 0, 1])?.formula()?;
-    /// assert_eq!(late.characteristic(grab7::Notation::SymPy), "x*(x - 1)^2");
-    /// # Ok::<(), grab7::Error>(())
-    /// ```
+    /// The characteristic polynomial in x, factored if [`Formula::factors`] are known.
     pub fn characteristic(&self, notation: Notation) -> String {
         let write = |f: &[BigInt]| notation.polynomial(f, &Text::atom('x'));
         let Ok(factors) = &self.factors else {
-            return write(&self.fraction.characteristic(&Integers)).string;
+            return write(&self.series.characteristic(&Integers)).string;
         };
         let powers = factors
             .iter()
@@ -305,7 +276,7 @@ impl Formula {
         notation.product(powers).string
     }
 
-    /// The sum of a(n)·xⁿ from the offset on, in lowest terms. Linear time.
+    /// The sum of a(n)·xⁿ from the offset on, in lowest terms.
     ///
     /// ```
     /// let formula = grab7::Recurrence::new([1, 1], [1, 3])?.with_offset(1).formula()?;
@@ -313,7 +284,7 @@ impl Formula {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn generating_function(&self, notation: Notation) -> String {
-        let (numerator, x) = (&self.fraction.numerator, Text::atom('x'));
+        let (numerator, x) = (&self.series.numerator, Text::atom('x'));
         let Some(zeros) = numerator.iter().position(|c| !c.is_zero()) else {
             return "0".into();
         };
@@ -324,7 +295,7 @@ impl Formula {
             several => [shift, series(several)],
         };
         notation
-            .quotient(notation.product(top), series(&self.fraction.denominator))
+            .quotient(notation.product(top), series(&self.series.denominator))
             .string
     }
 }

@@ -2,12 +2,13 @@
 //!
 //! With characteristic polynomial χ, term m is the sum of the residues of xᵐ·P(x)/χ(x), for a P of
 //! lower degree. Conjugate roots share one formula, which is worked out in ℤ\[x\] modulo their
-//! polynomial.
+//! polynomial (Bronstein and Salvy 1993). A factor of multiplicity e costs one inverse and O(e²)
+//! products in that ring.
 
 use num_bigint::BigInt;
 use num_traits::{One, Zero};
 
-use super::part::{Part, RootSum, Shape};
+use super::summand::{Expression, RootSum, Summand};
 use crate::integer::norms::height;
 use crate::poly;
 use crate::poly::factor::Factor;
@@ -20,9 +21,10 @@ use crate::runtime::error::{Error, Result};
 use crate::runtime::fuel::Fuel;
 
 /// Up to this degree a simple root's coefficient is also tried as a polynomial in the root. Its
-/// denominator holds the discriminant, which is rarely the shorter spelling beyond.
+/// denominator holds the discriminant, so at a higher degree it is rarely the shorter form.
 pub(super) const SMALL_DEGREE: usize = 16;
-/// Up to this degree, inverting through the norm beats primes, by far if coefficients are long.
+/// Up to this degree an inverse comes from the adjugate, which is faster than from residues modulo
+/// primes, by far if the coefficients are long.
 pub(super) const ADJUGATE_DEGREE: usize = 8;
 
 /// The residues of xᵐ·`top`/`bottom` at the roots of `factor`, which divides `bottom`. Up to the
@@ -32,7 +34,7 @@ pub(super) fn residues(
     bottom: &[BigInt],
     factor: &Factor,
     fuel: &mut Fuel,
-) -> Result<Part> {
+) -> Result<Summand> {
     let f = &factor.polynomial;
     let field = Field {
         polynomial: f,
@@ -45,17 +47,17 @@ pub(super) fn residues(
         let numerator = field
             .ring
             .mul(&field.ring.reduce(top.to_vec())?, &inverse)?;
-        return field.part(vec![numerator], denominator, true, fuel);
+        return field.summand(vec![numerator], denominator, true, fuel);
     }
     let (numerators, denominator) = field.laurent(top, bottom, factor.exponent, fuel)?;
     if f.len() <= 3 {
-        return field.part(numerators, denominator, false, fuel);
+        return field.summand(numerators, denominator, false, fuel);
     }
     let slope = derivative(&Integers, f);
     let scaled = numerators.iter().map(|a| field.ring.mul(a, &slope));
     let scaled = scaled.collect::<Result<_>>()?;
-    let over = field.part(scaled, denominator.clone(), true, fuel)?;
-    let plain = field.part(numerators, denominator, false, fuel)?;
+    let over = field.summand(scaled, denominator.clone(), true, fuel)?;
+    let plain = field.summand(numerators, denominator, false, fuel)?;
     let is_shorter = length(&plain.integers()) <= length(&over.integers());
     Ok(if is_shorter { plain } else { over })
 }
@@ -81,7 +83,7 @@ impl Field<'_> {
         let degree = self.polynomial.len() - 1;
         let mut bottom = expansion(bottom).skip(exponent).take(exponent);
         let (inverse, scale) = self.inverse(bottom.next().unwrap_or_default(), fuel)?;
-        // Putting scale·t for t keeps all integral: series[i] = cᵢ·scale^(i+1).
+        // Substituting scale·t for t leaves only integers: series[i] = cᵢ·scale^(i+1).
         let bits = exponent as u64 * scale.bits().max(height(&inverse));
         fuel.spend(cost::products(
             exponent.pow(2) * (4 + degree * degree.min(32)),
@@ -127,8 +129,8 @@ impl Field<'_> {
             return self.adjugate(&a);
         }
         let primes = bits as f64 / 31.0;
-        let each = gcd_mod_cost(f.len()).seconds * 1e9;
-        fuel.spend(WORD_OP * (primes * (each + primes * (4 * f.len() + 1000) as f64)))?;
+        let remaindering = primes * (4 * f.len() + 1000) as f64 * WORD_OP;
+        fuel.spend(primes * (gcd_mod_cost(f.len()).seconds + remaindering))?;
         bezout(&a, f).map(|(inverse, _, denominator)| (inverse, denominator))
     }
 
@@ -150,19 +152,19 @@ impl Field<'_> {
         Ok((adjugate, norm))
     }
 
-    fn part(
+    fn summand(
         &self,
         numerators: Vec<Vec<BigInt>>,
         denominator: BigInt,
         over_derivative: bool,
         fuel: &mut Fuel,
-    ) -> Result<Part> {
+    ) -> Result<Summand> {
         let sum = RootSum {
             polynomial: self.polynomial.to_vec(),
             numerators,
             over_derivative,
         };
-        Part::new(Shape::RootSum(sum), denominator, fuel)
+        Summand::new(Expression::RootSum(sum), denominator, fuel)
     }
 }
 

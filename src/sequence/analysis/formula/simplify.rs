@@ -1,9 +1,10 @@
-//! Plainer spellings of sums over roots: powers, radicals, tables, and Fibonacci numbers.
+//! Simpler forms of sums over roots: powers, radicals, tables, and Fibonacci numbers.
 
 use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
-use super::part::{Golden, Part, RootSum, Shape, common_denominator};
+use super::summand::{Expression, Golden, RootSum, Summand, common_denominator};
+use crate::integer::norms::height;
 use crate::integer::primes::primes_below;
 use crate::poly;
 use crate::ring::{Integers, cost};
@@ -16,9 +17,9 @@ const SMALL_PRIMES: usize = 1_000;
 const GOLDEN_REACH: i32 = 100;
 
 /// A sum over one root as a power, and one over two in radicals.
-pub(super) fn by_degree(part: Part, fuel: &mut Fuel) -> Result<Part> {
-    let Shape::RootSum(sum) = &part.shape else {
-        return Ok(part);
+pub(super) fn by_degree(summand: Summand, fuel: &mut Fuel) -> Result<Summand> {
+    let Expression::RootSum(sum) = &summand.expression else {
+        return Ok(summand);
     };
     let weight = |of: &dyn Fn(&[BigInt]) -> BigInt| {
         poly::trimmed(&Integers, sum.numerators.iter().map(|a| of(a)).collect())
@@ -26,12 +27,15 @@ pub(super) fn by_degree(part: Part, fuel: &mut Fuel) -> Result<Part> {
     match &sum.polynomial[..] {
         [constant, _] => {
             let (weight, base) = (weight(&|a| a[0].clone()), -constant);
-            let shape = Shape::Power { weight, base };
-            Ok(Part { shape, ..part })
+            let expression = Expression::Power { weight, base };
+            Ok(Summand {
+                expression,
+                ..summand
+            })
         }
         [c, b, _] => {
             let (outside, radicand) = split_square(b * b - 4 * c, fuel)?;
-            let shape = Shape::Radical {
+            let expression = Expression::Radical {
                 weights: [
                     weight(&|a| 2 * &a[0] - b * &a[1]),
                     weight(&|a| &outside * &a[1]),
@@ -39,13 +43,13 @@ pub(super) fn by_degree(part: Part, fuel: &mut Fuel) -> Result<Part> {
                 root: [-b, outside],
                 radicand,
             };
-            Part::new(shape, 2 * part.denominator, fuel)
+            Summand::new(expression, 2 * summand.denominator, fuel)
         }
-        _ => Ok(part),
+        _ => Ok(summand),
     }
 }
 
-/// (s, d) with `value` = s²·d. Only a large square that stands beside a large prime stays in d.
+/// (s, d) with `value` = s²·d. d is square-free, unless it has a factor p²·q of large primes.
 fn split_square(value: BigInt, fuel: &mut Fuel) -> Result<(BigInt, BigInt)> {
     let (mut outside, mut inside, mut rest) = (BigInt::from(1), value.signum(), value.abs());
     for p in primes_below(SMALL_PRIMES) {
@@ -69,63 +73,67 @@ fn split_square(value: BigInt, fuel: &mut Fuel) -> Result<(BigInt, BigInt)> {
 
 /// The sums over the roots of each Φₖ, given with k, as a polynomial and a few tables.
 ///
-/// For each power of m, a period joins one that is a multiple of it. Periods are not merged
-/// further, as their least common multiple may be vast.
-pub(super) fn tabulate(mut sums: Vec<(usize, Part)>, fuel: &mut Fuel) -> Result<Vec<Part>> {
+/// For each power of m, a table is merged into one whose period is a multiple of its own. Others
+/// stay apart, as the least common multiple of their periods may be vast.
+pub(super) fn tabulate(mut sums: Vec<(usize, Summand)>, fuel: &mut Fuel) -> Result<Vec<Summand>> {
     let mut tables = Vec::new();
     for power in 0.. {
         let has_power = |sum: &RootSum| {
             let numerator = sum.numerators.get(power);
             numerator.is_some_and(|a| !a.iter().all(BigInt::is_zero))
         };
-        let reach = sums
+        let tabulated = sums
             .iter()
             .filter(|sum| sum.0 > 2)
             .filter_map(|sum| roots(&sum.1));
-        if reach.clone().all(|sum| sum.numerators.len() <= power) {
+        if tabulated.clone().all(|sum| sum.numerators.len() <= power) {
             break;
         }
-        // The polynomial keeps all but its constant term, and (−1)ᵐ needs no table.
+        // Of the polynomial (k = 1), only the constant term may join a table. None starts at k ≤ 2.
         let least = if power == 0 { 1 } else { 2 };
-        let is_live = |(k, part): &(usize, Part)| *k >= least && roots(part).is_some_and(has_power);
-        let live = |sums: &[(usize, Part)]| sums.iter().rfind(|sum| is_live(sum)).map(|sum| sum.0);
+        let is_live =
+            |(k, summand): &(usize, Summand)| *k >= least && roots(summand).is_some_and(has_power);
+        let live =
+            |sums: &[(usize, Summand)]| sums.iter().rfind(|sum| is_live(sum)).map(|sum| sum.0);
         while let Some(period @ 3..) = live(&sums) {
-            let joins = |sum: &&mut (usize, Part)| period % sum.0 == 0 && is_live(sum);
+            let joins = |sum: &&mut (usize, Summand)| period % sum.0 == 0 && is_live(sum);
             let members = sums.iter_mut().filter(joins).map(|sum| &mut sum.1);
             tables.push(take_table(members.collect(), power, period, fuel)?);
         }
     }
-    let mut parts = Vec::new();
-    for (_, part) in sums.into_iter().filter(|(_, part)| !part.is_zero()) {
-        parts.push(by_degree(
-            Part::new(part.shape, part.denominator, fuel)?,
+    let mut summands = Vec::new();
+    for (_, summand) in sums.into_iter().filter(|(_, summand)| !summand.is_zero()) {
+        summands.push(by_degree(
+            Summand::new(summand.expression, summand.denominator, fuel)?,
             fuel,
         )?);
     }
-    parts.extend(tables.into_iter().rev());
-    Ok(parts)
+    summands.extend(tables.into_iter().rev());
+    Ok(summands)
 }
 
-fn roots(part: &Part) -> Option<&RootSum> {
-    match &part.shape {
-        Shape::RootSum(sum) => Some(sum),
+fn roots(summand: &Summand) -> Option<&RootSum> {
+    match &summand.expression {
+        Expression::RootSum(sum) => Some(sum),
         _ => None,
     }
 }
 
 /// Moves the terms in m^`power` out of `members`, and into one table.
 fn take_table(
-    members: Vec<&mut Part>,
+    members: Vec<&mut Summand>,
     power: usize,
     period: usize,
     fuel: &mut Fuel,
-) -> Result<Part> {
-    let denominator = common_denominator(members.iter().map(|part| &**part));
+) -> Result<Summand> {
+    let denominator = common_denominator(members.iter().map(|summand| &**summand));
     let mut table = Vec::new();
-    for part in members {
-        if let Shape::RootSum(sum) = &mut part.shape {
+    for summand in members {
+        if let Expression::RootSum(sum) = &mut summand.expression {
+            let (degree, bits) = (sum.polynomial.len(), height(&sum.numerators[power]));
+            fuel.spend(cost::products(period + degree, bits, denominator.bits()))?;
             let traces = sum.traces(&sum.numerators[power], period)?;
-            let scale = &denominator / &part.denominator;
+            let scale = &denominator / &summand.denominator;
             poly::add_assign(
                 &Integers,
                 &mut table,
@@ -134,16 +142,16 @@ fn take_table(
             sum.numerators[power].fill(BigInt::ZERO);
         }
     }
-    Part::new(Shape::Periodic { power, table }, denominator, fuel)
+    Summand::new(Expression::Periodic { power, table }, denominator, fuel)
 }
 
-/// A part whose roots are ± powers of the golden ratio φ, in Fibonacci or Lucas numbers.
-pub(super) fn golden(part: &Part, fuel: &mut Fuel) -> Result<Option<Vec<Part>>> {
-    let Shape::Radical {
+/// A summand whose roots are ± powers of the golden ratio φ, in Fibonacci or Lucas numbers.
+pub(super) fn golden(summand: &Summand, fuel: &mut Fuel) -> Result<Option<Vec<Summand>>> {
+    let Expression::Radical {
         weights: [u, v],
         root: [a, b],
         radicand,
-    } = &part.shape
+    } = &summand.expression
     else {
         return Ok(None);
     };
@@ -162,7 +170,7 @@ pub(super) fn golden(part: &Part, fuel: &mut Fuel) -> Result<Option<Vec<Part>>> 
     let first = poly::scale(&Integers, u, &2.into());
     let mut second = poly::scale(&Integers, v, &(5 * a.signum()));
     poly::add_assign(&Integers, &mut second, u);
-    let spellings = multiple_of_golden(&first, &second).map_or_else(
+    let forms = multiple_of_golden(&first, &second).map_or_else(
         || {
             poly::sub_assign(&Integers, &mut second, &first);
             vec![
@@ -172,17 +180,17 @@ pub(super) fn golden(part: &Part, fuel: &mut Fuel) -> Result<Option<Vec<Part>>> 
         },
         |single| vec![single],
     );
-    let spell = |(weight, numbers, shift)| {
-        let shape = Shape::Golden {
+    let summand_of = |(weight, numbers, shift)| {
+        let expression = Expression::Golden {
             weight: poly::trimmed(&Integers, weight),
             numbers,
             stride,
             shift,
             alternates: a.is_negative(),
         };
-        Part::new(shape, part.denominator.clone(), fuel).map(Some)
+        Summand::new(expression, summand.denominator.clone(), fuel).map(Some)
     };
-    spellings.into_iter().map(spell).collect()
+    forms.into_iter().map(summand_of).collect()
 }
 
 /// The w, G and s with w·G(s) = `first` and w·G(s + 1) = `second`.

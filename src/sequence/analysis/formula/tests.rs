@@ -16,11 +16,11 @@ fn of(signature: &[i64], init: &[i64], offset: i64) -> super::Formula {
 }
 
 fn terms(sequence: &Recurrence, count: usize) -> Vec<BigInt> {
-    let walk = sequence.sequence().source.naive(Scope::default()).unwrap();
-    walk.take(count).collect()
+    let oracle = sequence.sequence().source.naive(Scope::default()).unwrap();
+    oracle.take(count).collect()
 }
 
-/// Repeated factors of every kind, a late start at times, and offsets around [`NEAR_ZERO`].
+/// Repeated factors of every kind, a preperiod at times, and offsets around [`NEAR_ZERO`].
 fn random_sequence(rng: &mut fastrand::Rng) -> Recurrence {
     let mut monic = integers(&[1]);
     for _ in 0..rng.usize(0..4) {
@@ -56,7 +56,7 @@ fn random_formulas_reproduce_their_terms() {
             .unwrap()
             .iter()
             .flat_map(|(f, e)| vec![&f[..]; *e]);
-        let characteristic = formula.fraction.characteristic(&crate::ring::Integers);
+        let characteristic = formula.series.characteristic(&crate::ring::Integers);
         assert_eq!(product(&powers.collect::<Vec<_>>()), characteristic);
 
         if *sequence.offset() >= BigInt::ZERO {
@@ -72,18 +72,21 @@ fn random_formulas_reproduce_their_terms() {
 
         let form = formula.closed_form().unwrap();
         let steps = |to: &BigInt, from: &BigInt| usize::try_from(to - from).unwrap();
-        let (late, lead) = (
+        let (preperiod, shift) = (
             steps(&form.start, sequence.offset()),
             steps(&form.start, &form.origin),
         );
-        assert!(late <= formula.order());
-        for parts in std::iter::once(&form.parts).chain(&form.golden) {
-            let common: BigInt = parts.iter().map(|part| &part.denominator).product();
-            let values = parts
+        assert!(preperiod <= formula.order());
+        for summands in std::iter::once(&form.summands).chain(&form.golden) {
+            let common: BigInt = summands
                 .iter()
-                .map(|part| part.over(&common).values(lead + count).unwrap());
+                .map(|summand| &summand.denominator)
+                .product();
+            let values = summands
+                .iter()
+                .map(|summand| summand.over(&common).values(shift + count).unwrap());
             let values: Vec<_> = values.collect();
-            for (term, m) in expected[late..].iter().zip(lead..) {
+            for (term, m) in expected[preperiod..].iter().zip(shift..) {
                 assert_eq!(values.iter().map(|v| &v[m]).sum::<BigInt>(), term * &common);
             }
         }
@@ -91,27 +94,31 @@ fn random_formulas_reproduce_their_terms() {
 }
 
 #[test]
-fn the_check_catches_a_fault() {
+fn the_proof_catches_a_fault_in_either_form() {
     let check = |form: &super::ClosedForm, denominator: &[i64], terms: &[i64]| {
         let (denominator, terms) = (integers(denominator), integers(terms));
-        let (init, later) = terms.split_at(denominator.len() - 1);
         let tail = Tail {
             start: BigInt::ZERO,
             denominator: &denominator,
-            init,
+            init: &terms[..denominator.len() - 1],
             bits_per_term: 1.0,
         };
-        let checked = form.check(&tail, later.iter().cloned(), &mut Fuel::new("a test", 8.0));
+        let oracle = |count| Ok(terms[..count].to_vec());
+        let checked = form.check(&tail, oracle, &mut Fuel::new("a test", 8.0));
         checked.map_err(|error| error.kind())
     };
     let fibonacci = [0, 1, 1, 2, 3, 5];
-    let mut form = of(&[1, 1], &[0, 1], 0).closed_form().unwrap().clone();
+    let form = of(&[1, 1], &[0, 1], 0).closed_form().unwrap().clone();
     assert_eq!(check(&form, &[1, -1, -1], &fibonacci), Ok(()));
-    form.golden.as_mut().unwrap()[0].denominator += 1;
-    assert_eq!(
-        check(&form, &[1, -1, -1], &fibonacci),
-        Err(ErrorKind::CheckFailed)
-    );
+    let mut faulty = [form.clone(), form];
+    faulty[0].summands[0].denominator += 1;
+    faulty[1].golden.as_mut().unwrap()[0].denominator += 1;
+    for form in &faulty {
+        assert_eq!(
+            check(form, &[1, -1, -1], &fibonacci),
+            Err(ErrorKind::CheckFailed)
+        );
+    }
     // This cubic agrees with 2ⁿ on four terms, and the check looks at five.
     let cubic = of(&[4, -6, 4, -1], &[1, 2, 4, 8], 0);
     let checked = check(
@@ -187,7 +194,7 @@ fn past_the_budget_the_rest_is_still_known() {
 }
 
 #[test]
-fn long_coefficients_exhaust_the_allowance_and_leave_the_growth() {
+fn long_coefficients_exhaust_the_fuel_and_leave_the_growth() {
     let root = BigInt::from(10).pow(3000);
     let signature = [vec![root], vec![BigInt::from(1); 99]].concat();
     let formula = Recurrence::new(signature, 1..=100)
@@ -196,4 +203,10 @@ fn long_coefficients_exhaust_the_allowance_and_leave_the_growth() {
         .unwrap();
     assert_eq!(formula.closed_form().unwrap_err().kind(), ErrorKind::Limit);
     assert_eq!(formula.growth().unwrap(), "1.0000000000000000000e3000");
+}
+
+#[test]
+fn the_oracle_stays_within_the_time_limit() {
+    let dense = Recurrence::from_gf([1], [1; 3000]).unwrap();
+    crate::ring::tests::assert_too_slow(0.01, || super::first_terms(dense.sequence(), 3000));
 }

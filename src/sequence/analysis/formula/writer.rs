@@ -8,20 +8,20 @@ use num_traits::{One, Signed, Zero};
 
 use super::closed_form::ClosedForm;
 use super::notation::{Notation, Text};
-use super::part::{Golden, Part, RootSum, Shape, common_denominator};
+use super::summand::{Expression, Golden, RootSum, Summand, common_denominator};
 use crate::poly;
 use crate::poly::derivative;
 use crate::ring::Integers;
 
 /// A derivative of a higher degree is shown to a person by its name.
-const SPELLED_DEGREE: usize = 4;
+const WRITTEN_DEGREE: usize = 4;
 
 impl fmt::Display for ClosedForm {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let distance = Text::sum([Text::atom('n'), Text::integer(&-&self.origin)]);
         f.pad(
             &Writer::new(Notation::SymPy, distance)
-                .sum(&self.parts)
+                .sum(&self.summands)
                 .string,
         )
     }
@@ -29,7 +29,7 @@ impl fmt::Display for ClosedForm {
 
 impl ClosedForm {
     /// The closed form for a person, one equation to a line: first a(`index`), then what each name
-    /// in it means. Fibonacci and Lucas numbers are named where they fit. Linear time.
+    /// in it means. Fibonacci and Lucas numbers are named where they fit.
     ///
     /// ```
     /// use grab7::{Game, Notation, Player};
@@ -58,11 +58,13 @@ impl ClosedForm {
             let distance = Text::sum([Text::atom(index), Text::integer(&-&self.origin)]);
             writer.define(format!("{variable} = {}", distance.string));
         }
-        let parts = self.golden.as_ref().unwrap_or(&self.parts);
-        let count = |kind: fn(&Shape) -> bool| parts.iter().filter(|p| kind(&p.shape)).count();
-        writer.tables.several = count(|shape| matches!(shape, Shape::Periodic { .. })) > 1;
-        writer.sums.several = count(|shape| matches!(shape, Shape::RootSum(_))) > 1;
-        let value = writer.sum(parts).string;
+        let summands = self.golden.as_ref().unwrap_or(&self.summands);
+        let count =
+            |kind: fn(&Expression) -> bool| summands.iter().filter(|p| kind(&p.expression)).count();
+        writer.tables.several =
+            count(|expression| matches!(expression, Expression::Periodic { .. })) > 1;
+        writer.sums.several = count(|expression| matches!(expression, Expression::RootSum(_))) > 1;
+        let value = writer.sum(summands).string;
         let range = notation.range(index, &self.start);
         let first = format!("{}({index}) = {value}{range}", notation.name(&self.name));
         [vec![first], writer.names.unwrap_or_default()].concat()
@@ -70,8 +72,8 @@ impl ClosedForm {
 }
 
 impl Notation {
-    /// Words between two formulas.
-    pub(super) fn words(self, words: &str) -> String {
+    /// Text between two formulas.
+    pub(super) fn text(self, words: &str) -> String {
         self.pick(format!(r" \quad \text{{{words} }} "), format!(" {words} "))
     }
 
@@ -89,11 +91,11 @@ impl Notation {
     /// ` for n >= 7`
     pub(super) fn range(self, index: char, first: &BigInt) -> String {
         let (sign, first) = (self.pick(r"\ge", ">="), Text::integer(first).string);
-        format!("{}{index} {sign} {first}", self.words("for"))
+        format!("{}{index} {sign} {first}", self.text("for"))
     }
 }
 
-/// Subscripts for a name that several parts need.
+/// Subscripts for a name that several summands need.
 #[derive(Default)]
 struct Counter {
     several: bool,
@@ -114,7 +116,7 @@ struct Writer {
     notation: Notation,
     /// What stands for m.
     variable: Text,
-    /// The definitions so far. Without them, all is spelled out in place, for SymPy.
+    /// The definitions so far. Without them, everything is written in place, for SymPy.
     names: Option<Vec<String>>,
     /// The name of the sequence, without a number at its end. No definition may use it.
     taken: String,
@@ -147,29 +149,38 @@ impl Writer {
     }
 
     /// Over one denominator, if that is a short one.
-    fn sum(&mut self, parts: &[Part]) -> Text {
-        let (notation, common) = (self.notation, common_denominator(parts));
+    fn sum(&mut self, summands: &[Summand]) -> Text {
+        let (notation, common) = (self.notation, common_denominator(summands));
         if common.bits() <= 16 {
-            let top = Text::sum(parts.iter().map(|part| self.shape(&part.over(&common))));
+            let top = Text::sum(
+                summands
+                    .iter()
+                    .map(|summand| self.expression(&summand.over(&common))),
+            );
             return notation.quotient(top, Text::integer(&common));
         }
-        let quotient = |part: &Part| {
-            notation.quotient(self.shape(&part.shape), Text::integer(&part.denominator))
+        let quotient = |summand: &Summand| {
+            notation.quotient(
+                self.expression(&summand.expression),
+                Text::integer(&summand.denominator),
+            )
         };
-        Text::sum(parts.iter().map(quotient))
+        Text::sum(summands.iter().map(quotient))
     }
 
-    fn shape(&mut self, shape: &Shape) -> Text {
+    fn expression(&mut self, expression: &Expression) -> Text {
         let (notation, m) = (self.notation, self.variable.clone());
         let power = |base: Text| notation.power(base, m.clone());
-        match shape {
-            Shape::Power { weight, base } if base.is_one() => notation.polynomial(weight, &m),
-            Shape::Power { weight, base } => self.weighted(weight, [power(Text::integer(base))]),
-            Shape::Periodic { power, table } => {
+        match expression {
+            Expression::Power { weight, base } if base.is_one() => notation.polynomial(weight, &m),
+            Expression::Power { weight, base } => {
+                self.weighted(weight, [power(Text::integer(base))])
+            }
+            Expression::Periodic { power, table } => {
                 let [sign, table] = self.table(table);
                 notation.product([sign, notation.power(m, Text::atom(power)), table])
             }
-            Shape::Radical {
+            Expression::Radical {
                 weights: [u, v],
                 root: [a, b],
                 radicand,
@@ -182,7 +193,7 @@ impl Writer {
                 let weight = Text::sum([notation.polynomial(u, &m), self.weighted(v, surd())]);
                 notation.product([weight, root])
             })),
-            Shape::Golden {
+            Expression::Golden {
                 weight,
                 numbers,
                 stride,
@@ -197,7 +208,7 @@ impl Writer {
                     [sign, Text::atom(format!("{name}({})", place.string))],
                 )
             }
-            Shape::RootSum(sum) => self.root_sum(sum),
+            Expression::RootSum(sum) => self.root_sum(sum),
         }
     }
 
@@ -235,7 +246,7 @@ impl Writer {
             Golden::Lucas => Text::sum([big, small]),
         };
         let (words, dots) = (
-            notation.words(&format!("the {name} numbers")),
+            notation.text(&format!("the {name} numbers")),
             notation.pick(r"\ldots", "..."),
         );
         self.define(format!(
@@ -262,9 +273,9 @@ impl Writer {
                 Text::atom(format!("Piecewise({cases}(0, True))")),
             ];
         }
-        // A wave about zero reads best if it starts upwards.
-        let is_wave = table.iter().sum::<BigInt>().is_zero();
-        let first = table.iter().find(|c| is_wave && !c.is_zero());
+        // A table of mean zero is written with its first nonzero entry positive.
+        let has_mean_zero = table.iter().sum::<BigInt>().is_zero();
+        let first = table.iter().find(|c| has_mean_zero && !c.is_zero());
         let sign = first.map_or_else(BigInt::one, BigInt::signum);
         let entries: Vec<_> = table
             .iter()
@@ -275,7 +286,7 @@ impl Writer {
             _ => format!("0, {}, {}", notation.pick(r"\ldots", "..."), period - 1),
         };
         let name = format!("{}{}({m})", self.free("e", "w"), self.tables.next(notation));
-        let (words, modulo) = (notation.words("for"), notation.pick(r"\bmod", "mod"));
+        let (words, modulo) = (notation.text("for"), notation.pick(r"\bmod", "mod"));
         let entries = entries.join(", ");
         self.define(format!(
             "{name} = {entries}{words}{m} {modulo} {period} = {residues}"
@@ -298,7 +309,7 @@ impl Writer {
         let (s, p) = (self.free("s", "t"), self.free("p", "q"));
         let bottom = match sum.over_derivative {
             false => Text::atom(1),
-            true if is_named && sum.polynomial.len() > SPELLED_DEGREE + 2 => {
+            true if is_named && sum.polynomial.len() > WRITTEN_DEGREE + 2 => {
                 Text::atom(format!("{p}{mark}'(x)"))
             }
             true => notation.polynomial(&derivative(&Integers, &sum.polynomial), &x),

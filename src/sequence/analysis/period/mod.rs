@@ -1,4 +1,5 @@
-//! The least preperiod and period of a sequence modulo m.
+//! The least preperiod and period of a sequence modulo m: the maximum, and the least common
+//! multiple, of those modulo each prime power in m (Ward 1933).
 
 mod prime_power;
 #[cfg(test)]
@@ -40,36 +41,21 @@ impl Period {
         Self { preperiod, length }
     }
 
-    /// The number of terms, from the offset on, that come before the cycle. Constant time.
-    ///
-    /// ```
-    /// let late = grab7::Recurrence::new([1], [7, 8, 9])?;
-    /// assert_eq!(late.modulo(10)?.period()?.preperiod(), 2);
-    /// # Ok::<(), grab7::Error>(())
-    /// ```
+    /// The number of terms, from the offset on, that come before the cycle.
     pub fn preperiod(&self) -> u64 {
         self.preperiod
     }
 
-    /// The least period: the number of terms in the cycle. Constant time.
-    ///
-    /// ```
-    /// let fibonacci = grab7::Recurrence::new([1, 1], [0, 1])?;
-    /// assert_eq!(*fibonacci.modulo(10)?.period()?.length(), 60u8.into());
-    /// # Ok::<(), grab7::Error>(())
-    /// ```
+    /// The least period: the number of terms in the cycle.
     pub fn length(&self) -> &BigUint {
         &self.length
     }
-}
 
-impl Period {
     pub(crate) fn of(source: &dyn Source, modulus: &BigUint) -> Result<Self> {
-        let fuel = &mut Fuel::new("factoring for the period", FUEL_SECONDS);
+        let fuel = &mut Fuel::new("finding the period", FUEL_SECONDS);
         Self::within(source, modulus, fuel)
     }
 
-    /// Residues repeat modulo m exactly if they do modulo each of its prime powers.
     fn within(source: &dyn Source, modulus: &BigUint, fuel: &mut Fuel) -> Result<Self> {
         let definition = source.definition(Scope::unbounded(Some(modulus)))?;
         let primes = factor(modulus, fuel)?;
@@ -78,17 +64,18 @@ impl Period {
         let (mut preperiod, mut length) = (0, Factored::new());
         for (p, exponent) in primes {
             let power = p.pow(exponent as u32);
-            let (lead, cycle) = if let (Some(p), Some(power)) = (p.to_u64(), power.to_u64()) {
-                let rings = (WordResidues::new(power), WordResidues::new(p));
-                PrimePower::new(rings, exponent, &definition)?.shape(&likely, fuel)?
-            } else if let Some(p) = p.to_u64() {
-                let rings = (WideResidues::new(power), WordResidues::new(p));
-                PrimePower::new(rings, exponent, &definition)?.shape(&likely, fuel)?
-            } else {
-                let rings = (WideResidues::new(power), WideResidues::new(p));
-                PrimePower::new(rings, exponent, &definition)?.shape(&likely, fuel)?
-            };
-            preperiod = lead.max(preperiod);
+            let (own_preperiod, cycle) =
+                if let (Some(p), Some(power)) = (p.to_u64(), power.to_u64()) {
+                    let rings = (WordResidues::new(power), WordResidues::new(p));
+                    PrimePower::new(rings, exponent, &definition)?.cycle(&likely, fuel)?
+                } else if let Some(p) = p.to_u64() {
+                    let rings = (WideResidues::new(power), WordResidues::new(p));
+                    PrimePower::new(rings, exponent, &definition)?.cycle(&likely, fuel)?
+                } else {
+                    let rings = (WideResidues::new(power), WideResidues::new(p));
+                    PrimePower::new(rings, exponent, &definition)?.cycle(&likely, fuel)?
+                };
+            preperiod = own_preperiod.max(preperiod);
             raise_to_multiple(&mut length, cycle);
         }
         let length = product(&length);
@@ -96,10 +83,10 @@ impl Period {
     }
 }
 
-/// The common order of the roots of unity that the recurrence has over the integers. Modulo p they
-/// may lie in fields of a far higher degree than factoring can reach.
+/// The least common multiple of the orders of the roots of unity among the recurrence's roots.
+/// Modulo p they may lie in fields of a far higher degree than factoring can reach.
 fn cyclotomic_period(definition: &Definition, modulus: &BigUint) -> Result<Powers> {
-    // The source may have reduced its coefficients, and the smallest residues undo that best.
+    // The source may have reduced its coefficients, and the residues nearest 0 undo that best.
     let modulus = BigInt::from(modulus.clone());
     let smallest = |c: &BigInt| {
         let reduced = c * 2 > modulus && *c < modulus && modulus.bits() > 2;

@@ -6,7 +6,7 @@ use crate::runtime::fuel::Fuel;
 use crate::{ErrorKind, Game, Matrix, Player, Recurrence};
 
 /// The preperiod and the period, from the first window of `order` terms that comes again.
-fn walked(sequence: &Recurrence, order: usize, modulus: u64) -> Option<(u64, BigUint)> {
+fn by_oracle(sequence: &Recurrence, order: usize, modulus: u64) -> Option<(u64, BigUint)> {
     let modulus = BigUint::from(modulus);
     let scope = crate::sequence::source::Scope {
         modulus: Some(&modulus),
@@ -39,7 +39,7 @@ fn power(base: u32, exponent: u32) -> BigUint {
 }
 
 #[test]
-fn periods_match_a_walk() {
+fn periods_match_the_oracle() {
     let mut rng = fastrand::Rng::with_seed(9);
     let mut compared = 0;
     for _ in 0..1500 {
@@ -50,7 +50,7 @@ fn periods_match_a_walk() {
         let signature: Vec<i64> = (0..order).map(&mut number).collect();
         let init: Vec<i64> = (0..len).map(&mut number).collect();
         let sequence = Recurrence::new(signature.clone(), init.clone()).unwrap();
-        if let Some(expected) = walked(&sequence, len, modulus) {
+        if let Some(expected) = by_oracle(&sequence, len, modulus) {
             let found = period(&sequence, modulus);
             assert_eq!(found, expected, "{signature:?} {init:?} {modulus}");
             compared += 1;
@@ -60,7 +60,7 @@ fn periods_match_a_walk() {
 }
 
 #[test]
-fn games_and_matrices_match_a_walk() {
+fn games_and_matrices_match_the_oracle() {
     let mut rng = fastrand::Rng::with_seed(10);
     for _ in 0..60 {
         let modulus = rng.u64(1..=6);
@@ -70,7 +70,7 @@ fn games_and_matrices_match_a_walk() {
         for sequence in [game.wins(Player::B).unwrap(), matrix.unwrap()] {
             assert_eq!(
                 Some(period(&sequence, modulus)),
-                walked(&sequence, 5, modulus)
+                by_oracle(&sequence, 5, modulus)
             );
         }
     }
@@ -128,4 +128,13 @@ fn a_number_out_of_reach_is_named() {
     let error = super::Period::within(&*sequence.sequence().source, &modulus, fuel).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Limit);
     assert!(error.to_string().contains(&hard.to_string()));
+}
+
+#[test]
+fn the_time_limit_holds_for_all_prime_powers_together() {
+    let pulses = (0..=300).map(|i| i32::from(i == 0) - i32::from(i == 300));
+    let sequence = Recurrence::from_gf([1], pulses).unwrap();
+    let primes = crate::integer::primes::primes_below(1000).into_iter();
+    let modular = sequence.modulo(primes.map(BigUint::from).product::<BigUint>());
+    crate::ring::tests::assert_too_slow(0.1, || modular?.period());
 }

@@ -13,21 +13,21 @@ use crate::runtime::progress;
 
 /// A function of m = 0, 1, 2, …, in lowest terms.
 #[derive(Clone, Debug)]
-pub(super) struct Part {
-    pub shape: Shape,
+pub(super) struct Summand {
+    pub expression: Expression,
     /// Positive.
     pub denominator: BigInt,
 }
 
-/// The numerator of a [`Part`]. A `weight` is a polynomial in m, from the constant term up.
+/// The numerator of a [`Summand`]. A `weight` is a polynomial in m, from the constant term up.
 #[derive(Clone, Debug)]
-pub(super) enum Shape {
+pub(super) enum Expression {
     /// weight·baseᵐ.
     Power {
         weight: Vec<BigInt>,
         base: BigInt,
     },
-    /// m^power times the entry m of a table that repeats.
+    /// m^power·table\[m mod the table's length\].
     Periodic {
         power: usize,
         table: Vec<BigInt>,
@@ -49,7 +49,8 @@ pub(super) enum Shape {
     RootSum(RootSum),
 }
 
-/// The sum of αᵐ·Σ mʲ·Aⱼ(α) over the roots α of a monic f, perhaps over f′(α).
+/// The sum of αᵐ·Σ mʲ·Aⱼ(α) over the roots α of a monic f, each divided by f′(α) if
+/// `over_derivative`.
 #[derive(Clone, Debug)]
 pub(super) struct RootSum {
     pub polynomial: Vec<BigInt>,
@@ -85,9 +86,9 @@ impl Golden {
     }
 }
 
-impl Shape {
-    /// The integers that the value is linear in.
-    fn integers_mut(&mut self) -> &mut [Vec<BigInt>] {
+impl Expression {
+    /// The coefficients: scaling all of them scales the value.
+    fn coefficients_mut(&mut self) -> &mut [Vec<BigInt>] {
         match self {
             Self::Power { weight: one, .. }
             | Self::Golden { weight: one, .. }
@@ -184,10 +185,10 @@ impl RootSum {
     }
 }
 
-impl Part {
-    /// `shape`/`denominator`, brought to lowest terms.
-    pub fn new(mut shape: Shape, denominator: BigInt, fuel: &mut Fuel) -> Result<Self> {
-        let mut all = shape.integers_mut().concat();
+impl Summand {
+    /// `expression`/`denominator`, brought to lowest terms.
+    pub fn new(mut expression: Expression, denominator: BigInt, fuel: &mut Fuel) -> Result<Self> {
+        let mut all = expression.coefficients_mut().concat();
         all.push(denominator.clone());
         let sizes = all.iter().map(BigInt::bits).filter(|&bits| bits > 0);
         let (least, most) = (sizes.clone().min().unwrap_or(0), sizes.max().unwrap_or(0));
@@ -198,23 +199,26 @@ impl Part {
             fuel.spend(cost::products(2 * least as usize, least, 64))?;
         }
         let common = content(&all) * denominator.signum();
-        let integers = shape.integers_mut().iter_mut().flatten();
+        let integers = expression.coefficients_mut().iter_mut().flatten();
         integers.for_each(|c| *c /= &common);
         let denominator = denominator / common;
-        Ok(Self { shape, denominator })
+        Ok(Self {
+            expression,
+            denominator,
+        })
     }
 
-    /// The numerator, for a `denominator` that is a multiple of this part's.
-    pub fn over(&self, denominator: &BigInt) -> Shape {
-        let (mut shape, scale) = (self.shape.clone(), denominator / &self.denominator);
-        let integers = shape.integers_mut().iter_mut().flatten();
+    /// The numerator, for a `denominator` that is a multiple of this summand's.
+    pub fn over(&self, denominator: &BigInt) -> Expression {
+        let (mut expression, scale) = (self.expression.clone(), denominator / &self.denominator);
+        let integers = expression.coefficients_mut().iter_mut().flatten();
         integers.for_each(|c| *c *= &scale);
-        shape
+        expression
     }
 
-    /// The integers that the numerator is linear in, and the denominator.
+    /// The coefficients of the numerator, and then the denominator.
     pub fn integers(&self) -> Vec<BigInt> {
-        let mut all = self.shape.clone().integers_mut().concat();
+        let mut all = self.expression.clone().coefficients_mut().concat();
         all.push(self.denominator.clone());
         all
     }
@@ -224,11 +228,11 @@ impl Part {
     }
 }
 
-/// The least common multiple of positive integers.
-pub(super) fn common_denominator<'a>(parts: impl IntoIterator<Item = &'a Part>) -> BigInt {
-    parts.into_iter().fold(BigInt::one(), |all, part| {
-        let shared = content(&[all.clone(), part.denominator.clone()]);
-        all * (&part.denominator / shared)
+/// The least common multiple of the denominators.
+pub(super) fn common_denominator<'a>(summands: impl IntoIterator<Item = &'a Summand>) -> BigInt {
+    summands.into_iter().fold(BigInt::one(), |all, summand| {
+        let shared = content(&[all.clone(), summand.denominator.clone()]);
+        all * (&summand.denominator / shared)
     })
 }
 

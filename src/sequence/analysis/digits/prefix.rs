@@ -1,4 +1,4 @@
-//! The integers that share a length and first digits.
+//! The length and the first digits of an integer.
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -7,25 +7,28 @@ use crate::ring::{Decimal, LIMB_DIGITS};
 
 /// The natural numbers of `length` digits that start with `digits`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Cell {
+pub(super) struct Prefix {
     pub length: BigUint,
     pub digits: String,
 }
 
-impl Cell {
-    /// The cell of `value`·10^`zeros` ≥ 0, by its first `count` digits or all that it has.
-    pub fn around(value: &Decimal, zeros: &BigUint, count: usize) -> Self {
+impl Prefix {
+    /// The length of |`value`|·10^`zeros`, and its first `count` digits or all that it has.
+    pub fn of(value: &Decimal, zeros: &BigUint, count: usize) -> Self {
         let length = zeros + value.digit_count();
         let count = count.min(length.to_usize().unwrap_or(usize::MAX));
         let unread = value.limb_count().saturating_sub(count / LIMB_DIGITS + 2);
-        let mut digits = value.shifted_down(unread).to_string();
+        let mut digits = match count {
+            0 => String::new(),
+            _ => value.shifted_down(unread).abs().to_string(),
+        };
         digits.truncate(count);
         digits.extend(std::iter::repeat_n('0', count - digits.len()));
         Self { length, digits }
     }
 
-    /// The lowest number in this cell as digits and a count of zeros after them, if the cell just
-    /// `below` ends right there.
+    /// The least number with this prefix, as digits and a count of zeros after them, if the number
+    /// before it has the prefix `below`.
     pub fn border_with(&self, below: &Self) -> Option<(&str, BigUint)> {
         let significant = match self.digits.trim_end_matches('0') {
             "" => "1",
@@ -54,12 +57,13 @@ mod tests {
 
     #[test]
     fn only_neighbours_have_a_border() {
-        let cell = |n: u32, count| Cell::around(&BigInt::from(n).into(), &BigUint::ZERO, count);
+        let prefix = |n: u32, count| Prefix::of(&BigInt::from(n).into(), &BigUint::ZERO, count);
         for count in 0..4 {
-            let mut cells: Vec<(Cell, u32)> = (1..1300).map(|n| (cell(n, count), n)).collect();
-            cells.dedup_by(|a, b| a.0 == b.0);
-            for (i, (high, lowest)) in cells.iter().enumerate() {
-                for (j, (low, _)) in cells[..i].iter().enumerate() {
+            let mut prefixes: Vec<(Prefix, u32)> =
+                (1..1300).map(|n| (prefix(n, count), n)).collect();
+            prefixes.dedup_by(|a, b| a.0 == b.0);
+            for (i, (high, lowest)) in prefixes.iter().enumerate() {
+                for (j, (low, _)) in prefixes[..i].iter().enumerate() {
                     let border = high.border_with(low).map(|(digits, zeros)| {
                         digits.parse::<u32>().unwrap() * 10u32.pow(zeros.to_u32().unwrap())
                     });

@@ -1,0 +1,211 @@
+//! A term of a sequence over a divisor, and the exact rewritings that make it easier to enclose.
+//!
+//! A rewriting keeps the value at the one position that is asked for, and may change all others.
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::{One, Signed, ToPrimitive, Zero};
+
+use crate::poly;
+use crate::poly::gcd::{bezout, square_free};
+use crate::poly::roots::growth::log2_radius;
+use crate::poly::{content, exact_div};
+use crate::ring::{Integers, cost};
+use crate::runtime::cost::{HEAP_OP, WORD_OP};
+use crate::runtime::error::{Error, Result};
+use crate::runtime::fuel::Fuel;
+use crate::sequence::algorithm::fiduccia::Fiduccia;
+use crate::sequence::eval::evaluator::Question;
+use crate::sequence::eval::sequence::Sequence;
+use crate::sequence::generating_function::GeneratingFunction;
+
+/// The coefficient of x^`position` in `series`, over a positive `divisor`. The series is in
+/// lowest terms and has no preperiod, so each of its roots shows in the sequence, and none is 0.
+#[derive(Clone, Debug)]
+pub(super) struct ScaledTerm {
+    pub series: GeneratingFunction,
+    pub position: BigUint,
+    pub divisor: BigInt,
+}
+
+impl ScaledTerm {
+    /// Terms that add up to the answer to `question`: one, or two prefix sums for a sum.
+    pub fn summands(sequence: &Sequence, question: &Question) -> Result<Vec<Self>> {
+        let first = question.first();
+        let Question::Sum(_, last) = question else {
+            return Ok(vec![Self::at(sequence, first)?]);
+        };
+        let sums = sequence.prefix_sums(first, None)?;
+        let mut terms = vec![Self::at(&sums, &(last + 1))?];
+        if !first.is_zero() {
+            let mut before = Self::at(&sums, first)?;
+            before.series.numerator.iter_mut().for_each(|c| *c *= -1);
+            terms.push(before);
+        }
+        Ok(terms)
+    }
+
+    fn at(sequence: &Sequence, position: &BigInt) -> Result<Self> {
+        if position.is_negative() {
+            return Self::at(&sequence.reversed(None)?.0, &(-1 - position));
+        }
+        let position = position.magnitude();
+        let series = sequence.truncated(position).minimal()?.clone();
+        Self::new(series, position.clone(), BigInt::one())
+    }
+
+    /// For a `series` in lowest terms.
+    fn new(mut series: GeneratingFunction, position: BigUint, divisor: BigInt) -> Result<Self> {
+        let preperiod = series.preperiod();
+        if let Some(n) = position.to_usize().filter(|&n| n < preperiod) {
+            // The numerator's coefficients past xⁿ have no effect on the term.
+            series.numerator.truncate(n + 1);
+            return match series.degree() {
+                0 => Self::power(series.numerator.remove(n), 1.into(), position, divisor),
+                _ => Self::of(series.numerator, series.denominator, position, divisor),
+            };
+        }
+        let (series, position) = (after_preperiod(series)?, position - preperiod);
+        // If Q is a polynomial in xᵏ, only the terms in the position's class modulo k matter.
+        if series.stride(&Integers) > 1 {
+            let (section, place) = series.multisection(&Integers, &position);
+            return Self::of(section.numerator, section.denominator, place, divisor);
+        }
+        Ok(Self {
+            series,
+            position,
+            divisor,
+        })
+    }
+
+    /// The same for any series whose denominator starts with 1.
+    pub fn of(
+        mut numerator: Vec<BigInt>,
+        denominator: Vec<BigInt>,
+        position: BigUint,
+        mut divisor: BigInt,
+    ) -> Result<Self> {
+        if !divisor.is_one() {
+            numerator.push(divisor.clone());
+            let common = content(&numerator);
+            numerator.iter_mut().for_each(|c| *c /= &common);
+            divisor = numerator.pop().unwrap_or(divisor);
+        }
+        let series =
+            GeneratingFunction::new(&Integers, numerator, denominator).in_lowest_terms()?;
+        Self::new(series, position, divisor)
+    }
+
+    /// `factor`·`base`^`position`/`divisor`.
+    pub fn power(factor: BigInt, base: BigInt, position: BigUint, divisor: BigInt) -> Result<Self> {
+        Self::of(vec![factor], vec![BigInt::one(), -base], position, divisor)
+    }
+
+    /// The order of the recurrence, which is 0 only for the value 0.
+    pub fn order(&self) -> usize {
+        self.series.order()
+    }
+
+    /// About log₂ of the largest modulus of a root.
+    pub fn growth(&self) -> Result<f64> {
+        log2_radius(&self.series.characteristic(&Integers))
+    }
+
+    /// The sum with `other` as one term, if their positions are near enough. Whatever cancels
+    /// between the two then does so exactly.
+    pub fn merged(&self, other: &Self, fuel: &mut Fuel) -> Result<Option<Self>> {
+        if self.position > other.position {
+            return other.merged(self, fuel);
+        }
+        let gap = &other.position - &self.position;
+        let order = other.order() as f64;
+        let bits = gap.to_f64().unwrap_or(f64::MAX) * other.growth()? + order * gap.bits() as f64;
+        if !fuel.affords(50.0 * order * bits * WORD_OP)? {
+            return Ok(None);
+        }
+        let earlier = &self.series;
+        let later = Fiduccia::after_preperiod(&Integers, &other.series)?.shifted(&gap)?;
+        let mut top = poly::scale(&Integers, &earlier.numerator, &other.divisor);
+        let mut added = poly::scale(&Integers, &later.numerator, &self.divisor);
+        let mut bottom = later.denominator;
+        if bottom != earlier.denominator {
+            top = poly::mul(&Integers, &top, &bottom)?;
+            added = poly::mul(&Integers, &added, &earlier.denominator)?;
+            bottom = poly::mul(&Integers, &bottom, &earlier.denominator)?;
+        }
+        poly::add_assign(&Integers, &mut top, &added);
+        let divisor = &self.divisor * &other.divisor;
+        Self::of(top, bottom, self.position.clone(), divisor).map(Some)
+    }
+
+    /// The same value from a recurrence whose highest multiplicity of a root is lower, if that is
+    /// above 1. A repeated root widens a ball by a power of n at every squaring.
+    ///
+    /// This is Hermite's reduction (1872). The operator θ = x·d/dx multiplies the n-th term by n, so at
+    /// the one position asked for it can be replaced with that number. For N/(U·Vᵐ), take
+    /// s·U·θV + t·V = D and B = −N·s. Then
+    /// (m − 1)·D·N/(U·Vᵐ) = θ(B/Vᵐ⁻¹) + ((m − 1)·N·t − U·θB)/(U·Vᵐ⁻¹).
+    pub fn with_simpler_roots(&self, fuel: &mut Fuel) -> Result<Option<Self>> {
+        let GeneratingFunction {
+            numerator,
+            denominator,
+        } = &self.series;
+        let bits: u64 = numerator.iter().chain(denominator).map(BigInt::bits).sum();
+        if !fuel.affords(400.0 * self.order() as f64 * HEAP_OP + bits as f64 * WORD_OP)? {
+            return Ok(None);
+        }
+        let Some((repeated, m @ 2..)) = square_free(denominator)?.pop() else {
+            return Ok(None);
+        };
+        let v = poly::scale(&Integers, &repeated, &repeated[0]);
+        let lower = |a: &[BigInt]| {
+            exact_div(a, &v)?.ok_or_else(|| Error::check_failed("a factor does not divide"))
+        };
+        let bottom = lower(denominator)?;
+        let u = (1..m).try_fold(bottom.clone(), |u, _| lower(&u))?;
+        let theta_v: Vec<BigInt> = v.iter().zip(0usize..).map(|(c, i)| c * i).collect();
+        let (s, t, d) = bezout(&poly::mul(&Integers, &u, &theta_v)?, &v)?;
+
+        let n = BigInt::from(self.position.clone());
+        let minus_b = poly::mul(&Integers, numerator, &s)?.into_iter();
+        let weighted: Vec<BigInt> = minus_b.zip(0usize..).map(|(c, i)| c * (i - &n)).collect();
+        let mut top = poly::mul(&Integers, &u, &weighted)?;
+        let t = poly::scale(&Integers, &t, &(m - 1).into());
+        poly::add_assign(&Integers, &mut top, &poly::mul(&Integers, numerator, &t)?);
+        let divisor = &self.divisor * d * (m - 1);
+        Self::of(top, bottom, self.position.clone(), divisor).map(Some)
+    }
+}
+
+/// The generating function of the terms that follow the preperiod.
+pub(super) fn after_preperiod(series: GeneratingFunction) -> Result<GeneratingFunction> {
+    let (count, length) = (series.preperiod(), series.denominator.len());
+    if count == 0 {
+        return Ok(series);
+    }
+    let bits = count as f64 * log2_radius(&poly::reversed(&series.denominator))?;
+    let products = count as f64 * series.weight(&Integers) as f64;
+    cost::on_integers(bits, 0.0, products, 3.0 * length as f64)
+        .admit(|| format!("stepping over a preperiod of {count} terms"))?;
+    if count >= length {
+        return Fiduccia::after_preperiod(&Integers, &series)?.shifted(&BigUint::ZERO);
+    }
+    // A jump would expand 1/Q as far as the degree, to numbers far longer than these few terms.
+    series.after(&Integers, &series.terms(&Integers, count)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_preperiod_is_dropped_whether_short_or_long() {
+        for preperiod in 1..6 {
+            let numerator = (1..=preperiod + 3).map(BigInt::from).collect();
+            let denominator = [1, -2, 3, -5].map(BigInt::from).to_vec();
+            let series = GeneratingFunction::new(&Integers, numerator, denominator);
+            let terms = series.terms(&Integers, preperiod + 8).unwrap();
+            let rest = after_preperiod(series).unwrap();
+            assert_eq!(rest.terms(&Integers, 8).unwrap(), terms[preperiod..]);
+        }
+    }
+}
