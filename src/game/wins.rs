@@ -10,7 +10,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{One, ToPrimitive};
 
 use super::rules::{below_target, word_steps};
-use super::{Game, Player, Winner, dp_oracle, fibonacci, transfer_matrix};
+use super::{Game, Player, Winner, bounds, dp_oracle, fibonacci, transfer_matrix};
 use crate::integer::convert::IntoInteger;
 use crate::matrix::representation::LinearRepresentation;
 use crate::poly;
@@ -21,7 +21,9 @@ use crate::runtime::cost::{Cost, WORD_OP};
 use crate::runtime::error::Result;
 use crate::runtime::{format, limits};
 use crate::sequence::Recurrence;
-use crate::sequence::source::{Decomposition, Definition, Naive, Scope, Source, Workload};
+use crate::sequence::source::{
+    Decomposition, Definition, Dilation, Naive, Scope, Source, Workload,
+};
 
 /// The number of ways in which B wins Grab 7 after A says `m`, which must be 7 or more.
 ///
@@ -104,6 +106,23 @@ impl Source for Wins {
 
     fn closed_form(&self) -> Option<Decomposition> {
         fibonacci::closed_form(&self.game, self.winner)
+    }
+
+    /// Divides the steps by their common factor.
+    fn dilation(&self, scope: Scope<'_>) -> Option<Dilation> {
+        let steps = self.game.steps_in_sight(scope.horizon);
+        let factor = Some(bounds::common_divisor(steps.iter().cloned()));
+        let factor = factor.filter(|factor| *factor > BigInt::one())?;
+        let game = Game::new(0, steps.iter().map(|step| step / &factor)).ok()?;
+        let (game, winner) = (
+            game.with_players(self.game.players().len()).ok()?,
+            self.winner,
+        );
+        Some(Dilation {
+            base: Arc::new(Self { game, winner }),
+            factor: factor.into_parts().1,
+            is_filled: false,
+        })
     }
 
     fn full_horizon(&self) -> u64 {

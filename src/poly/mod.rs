@@ -5,6 +5,7 @@ pub(crate) mod cyclotomic;
 mod dense;
 mod division;
 pub(crate) mod factor;
+pub(crate) mod factored;
 pub(crate) mod gcd;
 pub(crate) mod minimal;
 pub(crate) mod order;

@@ -3,10 +3,10 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Zero};
 
-use super::exact_div;
+use super::{Polynomial, exact_div};
 use crate::poly;
 use crate::ring::power::power_by;
-use crate::ring::{Integers, Semiring};
+use crate::ring::{Integers, Ring, Semiring};
 use crate::runtime::cost::{Cost, WORD_OP};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::limits::MAX_ORDER;
@@ -159,11 +159,92 @@ impl SparsePolynomial {
     }
 }
 
-fn dense_bytes(terms: f64, bits: f64) -> f64 {
+/// The terms of a sparse polynomial in a ring. Most coefficients are ±1, and take no product.
+pub(crate) struct SparseTerms<R: Ring>(Vec<(usize, Coefficient<R::Element>)>);
+
+enum Coefficient<T> {
+    One,
+    MinusOne,
+    Other(T),
+}
+
+impl<R: Ring> SparseTerms<R> {
+    /// The exponents must rise.
+    pub fn new(ring: &R, terms: &[(usize, BigInt)]) -> Self {
+        let coefficient = |c: &BigInt| match i8::try_from(c) {
+            Ok(1) => Coefficient::One,
+            Ok(-1) => Coefficient::MinusOne,
+            _ => Coefficient::Other(ring.embed(c)),
+        };
+        Self(terms.iter().map(|(i, c)| (*i, coefficient(c))).collect())
+    }
+
+    /// `a` times the coefficient of the last term.
+    pub fn times_last(&self, ring: &R, a: R::Element) -> R::Element {
+        self.0
+            .last()
+            .map_or_else(|| ring.zero(), |last| last.1.times(ring, a))
+    }
+
+    /// `sum += c·value(i)` for each term c·xⁱ, until there is no value.
+    #[inline]
+    pub fn add_products<'a>(
+        &self,
+        ring: &R,
+        sum: &mut R::Element,
+        value: impl Fn(usize) -> Option<&'a R::Element>,
+    ) {
+        add_products(ring, &self.0, sum, value);
+    }
+
+    /// Multiplies `a` in place, modulo x^`len`. The first term must be the constant one.
+    pub fn multiply(&self, ring: &R, a: &mut Polynomial<R>, len: usize) {
+        let ([(_, constant), rest @ ..], Some((degree, _))) = (&self.0[..], self.0.last()) else {
+            return a.clear();
+        };
+        a.resize(len.min(a.len().saturating_add(*degree)), ring.zero());
+        for k in (0..a.len()).rev() {
+            let mut sum = constant.times(ring, std::mem::replace(&mut a[k], ring.zero()));
+            add_products(ring, rest, &mut sum, |i| a.get(k.checked_sub(i)?));
+            a[k] = sum;
+        }
+    }
+}
+
+impl<T> Coefficient<T> {
+    #[inline]
+    fn times(&self, ring: &impl Ring<Element = T>, a: T) -> T {
+        match self {
+            Self::One => a,
+            Self::MinusOne => ring.neg(&a),
+            Self::Other(c) => ring.mul(c, &a),
+        }
+    }
+}
+
+#[inline]
+fn add_products<'a, R: Ring>(
+    ring: &R,
+    terms: &[(usize, Coefficient<R::Element>)],
+    sum: &mut R::Element,
+    value: impl Fn(usize) -> Option<&'a R::Element>,
+) {
+    for (c, value) in terms.iter().map_while(|(i, c)| Some((c, value(*i)?))) {
+        match c {
+            Coefficient::One => ring.add_assign(sum, value),
+            Coefficient::MinusOne => ring.sub_assign(sum, value),
+            Coefficient::Other(c) => ring.add_product(sum, c, value),
+        }
+    }
+}
+
+/// The peak memory of a product with so many `terms` of `bits` bits.
+pub(crate) fn dense_bytes(terms: f64, bits: f64) -> f64 {
     terms * (3.0 * TERM_BYTES + TRANSFORM_OVERHEAD * bits / 8.0)
 }
 
-fn admit(degree: usize, bytes: f64) -> Result<()> {
+/// Admits an expansion up to `degree` that works through `bytes`.
+pub(crate) fn admit(degree: usize, bytes: f64) -> Result<()> {
     if degree > MAX_DEGREE {
         return Err(limits::order_too_high(format::roughly(degree as f64)));
     }

@@ -271,18 +271,18 @@ impl Lines {
         share: f64,
         choose: &mut dyn FnMut(&mut Counts<'_>, &mut Line) -> Result<BigInt>,
     ) -> Result<Line> {
-        let (Some(board), LineIter(Some(Cursor { mut line, .. }))) =
-            (self.board.as_deref(), self.iter())
-        else {
-            return Err(Error::no_answer(match self.winner {
+        let no_line = || {
+            Error::no_answer(match self.winner {
                 Winner::Player(player) => format!("{player} wins no line of play from this M"),
                 Winner::Any => "no line of play reaches the target from this M".into(),
-            }));
+            })
         };
+        let board = self.board.as_deref().ok_or_else(no_line)?;
         let mut counts = Counts::new(board, self.round);
         let mut cost = counts.cost(share * board.top() as f64, share * self.bits);
         cost.seconds *= 2.0;
         cost.admit(|| "finding a line by its rank".into())?;
+        let Cursor { mut line, .. } = self.iter().0.ok_or_else(no_line)?;
         progress::track(cost.seconds, || {
             let lowest = counts.jump((share * board.top() as f64) as usize, || {
                 let game = self.in_nodes(board)?;

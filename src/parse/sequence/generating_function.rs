@@ -1,18 +1,20 @@
-//! A generating function: a rational function of x, expanded to one fraction.
+//! A generating function: a rational function of x, brought to one fraction of two products.
 
 use num_bigint::BigInt;
-use num_traits::{Signed, ToPrimitive, Zero};
+use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use crate::parse::expr::syntax::{Dialect, Expr, Kind, Parser};
 use crate::parse::expr::{literal, number, rational};
 use crate::parse::text::excerpt::quote;
 use crate::parse::text::label;
 use crate::parse::text::slices::unquote;
+use crate::poly::factored::Factored;
 use crate::poly::sparse::{MAX_DEGREE, SparsePolynomial};
 use crate::ring::product_tree;
 use crate::runtime::error::{At, Error, Result};
 use crate::runtime::{format, limits};
 use crate::sequence::Recurrence;
+use crate::sequence::source::Product;
 
 /// The other kinds of generating function, each with the starts of the words that name it.
 const OTHER_KINDS: [(&str, &[&str]); 4] = [
@@ -93,8 +95,7 @@ pub(crate) fn read(
         valuation.clone_from(&offset);
     }
     let zeros = degree(&(&valuation - &offset).max(BigInt::ZERO)).at(node.at)?;
-    let series = Recurrence::from_gf(numerator.raised(zeros).to_dense()?, denominator.to_dense()?)
-        .at(node.at)?;
+    let series = series(zeros, numerator, denominator).at(node.at)?;
     let dropped = (&offset - &valuation).max(BigInt::ZERO);
     if dropped.is_positive() {
         let (lowest, offset) = (format::integer(&valuation), format::integer(&offset));
@@ -103,7 +104,33 @@ pub(crate) fn read(
              none: a(n) is the coefficient of x^n"
         ));
     }
-    Ok(series.without_first(dropped)?.with_offset(offset))
+    Ok(series
+        .without_first(dropped)
+        .at(node.at)?
+        .with_offset(offset))
+}
+
+/// x^`zeros`·`numerator`/`denominator`. They are expanded at once only if that is needed to tell
+/// whether the series has integer coefficients.
+fn series(zeros: usize, mut numerator: Factored, mut denominator: Factored) -> Result<Recurrence> {
+    let is_unit = |(factor, _): &(SparsePolynomial, _)| factor.terms()[0].1.magnitude().is_one();
+    if numerator.is_zero() || !denominator.0.iter().all(is_unit) {
+        let top = numerator.to_sparse()?.raised(zeros);
+        return Recurrence::from_gf(top.to_dense()?, denominator.to_sparse()?.to_dense()?);
+    }
+    for (factor, exponent) in &mut denominator.0 {
+        if factor.terms()[0].1.is_negative() {
+            *factor = std::mem::take(factor).negative();
+            numerator
+                .0
+                .push((SparsePolynomial::constant(-1), *exponent % 2));
+        }
+    }
+    Ok(Recurrence::from_source(Product {
+        zeros,
+        numerator,
+        denominator,
+    }))
 }
 
 /// The length of `G.f.:` or `A(x) =`, as the OEIS writes them.
@@ -124,8 +151,8 @@ fn label_length(text: &str) -> usize {
 /// The power of x is kept separate, so that even x^(10^18) takes no memory.
 struct Laurent {
     valuation: BigInt,
-    numerator: SparsePolynomial,
-    denominator: SparsePolynomial,
+    numerator: Factored,
+    denominator: Factored,
 }
 
 fn expand(node: &Expr<'_>) -> Result<Laurent> {
@@ -133,7 +160,7 @@ fn expand(node: &Expr<'_>) -> Result<Laurent> {
         Laurent::new(
             valuation.into(),
             SparsePolynomial::constant(numerator),
-            SparsePolynomial::constant(denominator),
+            SparsePolynomial::constant(denominator).into(),
         )
     };
     match &node.kind {
@@ -143,17 +170,11 @@ fn expand(node: &Expr<'_>) -> Result<Laurent> {
             Ok(monomial(0, numerator, denominator))
         }
         Kind::Name("x") => Ok(monomial(1, 1.into(), 1.into())),
-        Kind::Negative(inner) => {
-            let inner = expand(inner)?;
-            Ok(Laurent {
-                numerator: inner.numerator.negative(),
-                ..inner
-            })
-        }
+        Kind::Negative(inner) => Ok(expand(inner)?.times(monomial(0, (-1).into(), 1.into()))),
         Kind::Whole(inner) => expand(inner),
         Kind::Reciprocal(inner) => expand(inner)?.reciprocal().at(node.at),
         Kind::Sum(parts) => product_tree(parts, &expand, &|a, b, part| a.plus(b).at(part.at)),
-        Kind::Product(parts) => product_tree(parts, &expand, &|a, b, part| a.times(b).at(part.at)),
+        Kind::Product(parts) => product_tree(parts, &expand, &|a, b, _| Ok(a.times(b))),
         Kind::Power(parts) => expand(&parts[0])?
             .power(&number::integer(&parts[1])?)
             .at(node.at),
@@ -172,18 +193,15 @@ fn expand(node: &Expr<'_>) -> Result<Laurent> {
 }
 
 impl Laurent {
-    fn new(valuation: BigInt, numerator: SparsePolynomial, denominator: SparsePolynomial) -> Self {
-        match numerator.terms().first() {
-            Some(&(lowest, _)) => Self {
-                valuation: valuation + lowest,
-                numerator: numerator.lowered(lowest),
-                denominator,
-            },
-            None => Self {
-                valuation: BigInt::ZERO,
-                numerator,
-                denominator: SparsePolynomial::constant(1),
-            },
+    fn new(valuation: BigInt, numerator: SparsePolynomial, denominator: Factored) -> Self {
+        let (valuation, lowest, denominator) = match numerator.terms().first() {
+            Some(&(lowest, _)) => (valuation + lowest, lowest, denominator),
+            None => (BigInt::ZERO, 0, Factored::default()),
+        };
+        Self {
+            valuation,
+            numerator: numerator.lowered(lowest).into(),
+            denominator,
         }
     }
 
@@ -195,75 +213,78 @@ impl Laurent {
                 self
             });
         }
-        let (low, high) = if self.valuation <= other.valuation {
+        let (mut low, high) = if self.valuation <= other.valuation {
             (self, other)
         } else {
             (other, self)
         };
-        let raised = high
-            .numerator
-            .raised(degree(&(high.valuation - &low.valuation))?);
-        if low.denominator == high.denominator {
-            return Ok(Self::new(
-                low.valuation,
-                low.numerator.plus(raised),
-                low.denominator,
-            ));
+        let shift = degree(&(high.valuation - &low.valuation))?;
+        let mut tops = [
+            low.numerator.to_sparse()?,
+            high.numerator.to_sparse()?.raised(shift),
+        ];
+        let bottoms = [low.denominator.to_sparse()?, high.denominator.to_sparse()?];
+        if bottoms[0] != bottoms[1] {
+            tops = [tops[0].times(&bottoms[1])?, tops[1].times(&bottoms[0])?];
+            low.denominator.0.extend(high.denominator.0);
         }
-        let numerator = low
-            .numerator
-            .times(&high.denominator)?
-            .plus(raised.times(&low.denominator)?);
+        let [first, second] = tops;
         Ok(Self::new(
             low.valuation,
-            numerator,
-            low.denominator.times(&high.denominator)?,
+            first.plus(second),
+            low.denominator,
         ))
     }
 
-    fn times(self, other: Self) -> Result<Self> {
-        let (numerator, denominator) = (
-            self.numerator.times(&other.numerator)?,
-            self.denominator.times(&other.denominator)?,
-        );
-        Ok(Self::new(
-            self.valuation + other.valuation,
-            numerator,
-            denominator,
-        ))
+    fn times(mut self, other: Self) -> Self {
+        if self.numerator.is_zero() || other.numerator.is_zero() {
+            return if self.numerator.is_zero() {
+                self
+            } else {
+                other
+            };
+        }
+        self.valuation += other.valuation;
+        self.numerator.0.extend(other.numerator.0);
+        self.denominator.0.extend(other.denominator.0);
+        self
     }
 
     fn reciprocal(self) -> Result<Self> {
         if self.numerator.is_zero() {
             return Err(rational::division_by_zero());
         }
-        Ok(Self::new(-self.valuation, self.denominator, self.numerator))
+        Ok(Self {
+            valuation: -self.valuation,
+            numerator: self.denominator,
+            denominator: self.numerator,
+        })
     }
 
     fn power(self, exponent: &BigInt) -> Result<Self> {
-        let base = if exponent.is_negative() {
+        let mut base = if exponent.is_negative() {
             self.reciprocal()?
         } else {
             self
         };
         let exponent = exponent.abs();
-        let raise = |polynomial: &SparsePolynomial| match polynomial.terms() {
-            [] => Ok(SparsePolynomial::constant(u8::from(exponent.is_zero()))),
-            [(_, constant)] => {
-                let power = rational::power(constant, &exponent)?;
-                rational::admit_digits(&power)?;
-                Ok(SparsePolynomial::constant(power))
+        for product in [&mut base.numerator, &mut base.denominator] {
+            product.0.retain(|_| !exponent.is_zero());
+            for (factor, times) in &mut product.0 {
+                if let [(_, constant)] = factor.terms() {
+                    let power = rational::power(constant, &exponent)?;
+                    rational::admit_digits(&power)?;
+                    *factor = SparsePolynomial::constant(power);
+                } else if !factor.is_zero() {
+                    let total = &exponent * *times;
+                    let too_high =
+                        || limits::order_too_high(format::integer(&(&total * factor.degree())));
+                    *times = total.to_usize().ok_or_else(too_high)?;
+                }
             }
-            _ => {
-                polynomial.power(degree(&(&exponent * polynomial.degree()))? / polynomial.degree())
-            }
-        };
-        let valuation = rational::product(&base.valuation, &exponent)?;
-        Ok(Self::new(
-            valuation,
-            raise(&base.numerator)?,
-            raise(&base.denominator)?,
-        ))
+        }
+        base.valuation = rational::product(&base.valuation, &exponent)?;
+        Ok(base)
     }
 }
 

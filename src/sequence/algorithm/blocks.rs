@@ -1,4 +1,4 @@
-//! The division of P by Q, d terms at a time at order d: a block is P·(1/Q) modulo xᵈ.
+//! The division of P by Q, n ≥ d terms at a time at order d: a block is P·(1/Q) modulo xⁿ.
 //!
 //! Two products of polynomials give a block, so a term costs O(log d) operations.
 
@@ -7,11 +7,14 @@ use crate::ring::Ring;
 use crate::runtime::error::Result;
 use crate::sequence::generating_function::GeneratingFunction;
 
+/// A shorter block spends much of its time on setting up its products.
+pub(crate) const MIN_LEN: usize = 768;
+
 pub(crate) struct Blocks<R: Ring> {
     ring: R,
     /// The terms from the start of the block on.
     series: GeneratingFunction<R>,
-    /// 1/Q modulo xᵈ.
+    /// 1/Q modulo xⁿ.
     inverse: Polynomial<R>,
     block: Polynomial<R>,
     used: usize,
@@ -20,7 +23,7 @@ pub(crate) struct Blocks<R: Ring> {
 impl<R: Ring> Blocks<R> {
     /// The first block is made at once, so that skipping its terms cannot skip an error.
     pub fn new(ring: &R, series: GeneratingFunction<R>) -> Result<Self> {
-        let inverse = poly::inverse_series(ring, &series.denominator, series.order().max(1))?;
+        let inverse = poly::inverse_series(ring, &series.denominator, series.order().max(MIN_LEN))?;
         Ok(Self {
             ring: ring.clone(),
             block: poly::mul_low(ring, &series.numerator, &inverse, inverse.len())?,

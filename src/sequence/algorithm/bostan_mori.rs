@@ -4,15 +4,61 @@
 //! with the parity of n matters. At order d, each of the log n steps takes six transforms of
 //! length d, and the memory is O(d). (A. Bostan and R. Mori, "A simple and fast algorithm for
 //! computing the N-th term of a linearly recurrent sequence", 2021.)
+//!
+//! Over the integers, the size of the coefficients doubles with each step while the number that
+//! matter halves. So no polynomial has much more than n·log M bits, where M is the Mahler measure
+//! of Q, and about log d steps are that large. Fiduccia's algorithm holds d numbers of the
+//! answer's size.
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use crate::integer::norms::{height, log2_power_sum};
 use crate::poly::Polynomial;
-use crate::ring::{Ring, Term};
+use crate::poly::roots::term_size::TermSize;
+use crate::ring::{Ring, Term, cost};
+use crate::runtime::cost::{Cost, HEAP_OP, KERNEL_CALL};
 use crate::runtime::error::Result;
 use crate::runtime::progress;
 use crate::sequence::generating_function::GeneratingFunction;
+
+/// The cost of an exact [`term`]. The `size` of the terms sharpens it.
+///
+/// After j steps Q is a product of 2ʲ rotated copies of itself, and its roots are the 2ʲ-th powers
+/// of Q's. Both bound its coefficients. M is at most the Euclidean norm of Q (Landau 1905).
+pub(crate) fn exact_cost(
+    series: &GeneratingFunction,
+    size: Option<&TermSize>,
+    position: u64,
+) -> Cost {
+    /// The memory of a step's operands, results and transforms, in packed products.
+    const COPIES: f64 = 24.0;
+    let (order, degree) = (series.order() as f64, series.degree() as f64);
+    let log_norm = |power| log2_power_sum(&series.denominator, power) / power;
+    let (sum, mut measure) = (log_norm(1.0), log_norm(2.0));
+    let mut constant = f64::INFINITY;
+    if let Some(size) = size {
+        constant = degree + size.polynomial_bits(&position.into());
+        let roots = &size.roots_of_unity;
+        let growing = degree - (roots.cyclotomic.len() - 1) as f64;
+        if growing == (roots.rest.len() - 1) as f64 {
+            let each = size.bits(&position.into()) - size.polynomial_bits(&position.into());
+            measure = measure.min(growing * each / position.max(1) as f64);
+        }
+    }
+    let (start, mut total) = (height(&series.numerator) as f64, Cost::default());
+    for step in 0..u64::BITS - position.leading_zeros() {
+        let copies = (1u64 << step) as f64;
+        let len = 1.0 + (degree + (order - degree) / copies).min((position >> step) as f64);
+        let bits = start + (copies * sum).min(constant + copies * measure);
+        let packed = len * (2.0 * bits + 64.0);
+        total.seconds += KERNEL_CALL + cost::transforms(6.0, packed) + 8.0 * len * HEAP_OP;
+        total.bytes = total
+            .bytes
+            .max(COPIES * packed / 8.0 + 6.0 * len * cost::bytes(0.0));
+    }
+    total
+}
 
 /// The term at `position`. A step works on the even and odd parts of P and Q.
 pub(crate) fn term<R: Ring>(

@@ -7,7 +7,9 @@ use std::collections::VecDeque;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{CheckedSub, ToPrimitive};
 
+use super::cascade::Cascade;
 use crate::integer::norms::{float, height};
+use crate::poly::factored::Factored;
 use crate::poly::roots::term_size;
 use crate::ring::{Integers, Ring, cost, plain};
 use crate::runtime::cost::{Cost, WORD_OP};
@@ -60,6 +62,8 @@ impl<R: Ring> Iterator for Steps<R> {
 pub(crate) struct Iteration<'a> {
     pub head: &'a [BigInt],
     pub rest: &'a GeneratingFunction,
+    /// The denominator of the rest, if the steps go through its factors.
+    pub factors: Option<&'a Factored>,
 }
 
 impl Iteration<'_> {
@@ -75,17 +79,33 @@ impl Iteration<'_> {
             .max(height(self.head) as f64)
     }
 
+    /// The products in a step, the bits of their coefficients, and the most terms that are held.
+    fn load(&self) -> [f64; 3] {
+        let (rest, factors) = (self.rest, self.factors);
+        [
+            factors.map_or_else(|| rest.weight(&Integers), Factored::weight) as f64,
+            factors.map_or_else(|| height(&rest.denominator), Factored::height) as f64,
+            factors.map_or(rest.degree(), Factored::degree) as f64 + 1.0,
+        ]
+    }
+
+    /// The time of a step to a term of `bits` bits. It is finite, so that no steps cost nothing.
+    pub fn step_seconds(&self, bits: f64) -> f64 {
+        let [weight, height, _] = self.load();
+        (weight * cost::product(bits, height) + 10.0 * WORD_OP).min(f64::MAX)
+    }
+
     /// The cost of reaching `position`, if the term there has `bits` bits.
     pub fn cost(&self, position: &BigUint, bits: f64) -> Cost {
-        let (rest, steps) = (self.rest, float(&self.steps_to(position)));
-        let (order, weight) = (rest.order() as f64, rest.weight(&Integers) as f64);
-        let product = cost::product(bits / 2.0, height(&rest.denominator) as f64);
-        // Finite, so that no steps cost nothing.
-        let step = (weight * product + 10.0 * WORD_OP).min(f64::MAX);
-        let held = (rest.denominator.len() as f64).min(steps * weight) + 2.0;
+        let (order, steps) = (self.rest.order() as f64, float(&self.steps_to(position)));
+        let [weight, _, values] = self.load();
+        let held = values.min(steps * weight) + 2.0;
+        // A stage of a cascade takes as much room as a few small numbers.
+        let stages = self.factors.map_or(0.0, |_| 4.0 * weight);
         Cost {
-            bytes: held * cost::bytes(bits) + order * cost::bytes(0.0),
-            seconds: steps * step + order * cost::product(0.0, 0.0),
+            bytes: held * cost::bytes(bits) + (order + stages) * cost::bytes(0.0),
+            seconds: steps * self.step_seconds(bits / 2.0)
+                + (order + stages) * cost::product(0.0, 0.0),
         }
     }
 
@@ -97,7 +117,14 @@ impl Iteration<'_> {
         seconds: f64,
     ) -> Result<impl Iterator<Item = R::Element> + use<R>> {
         let head = position.to_usize().and_then(|first| self.head.get(first..));
-        let mut rest = Steps::new(ring, self.rest.embed(ring));
+        let mut rest: Box<dyn Iterator<Item = R::Element> + Send + Sync> = match self.factors {
+            Some(factors) => Box::new(Cascade::new(
+                ring,
+                ring.embed_all(&self.rest.numerator),
+                factors,
+            )),
+            None => Box::new(Steps::new(ring, self.rest.embed(ring))),
+        };
         skip(&mut rest, &self.steps_to(position), seconds)?;
         Ok(ring.embed_all(head.unwrap_or(&[])).into_iter().chain(rest))
     }

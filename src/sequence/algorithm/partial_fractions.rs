@@ -12,6 +12,7 @@ use super::fiduccia::Fiduccia;
 use super::fiduccia_cost::{Estimate, Goal, Jump};
 use super::iterate::Steps;
 use super::quasi_polynomial::{self, Cycle};
+use super::sliding_sum;
 use crate::integer::norms::height;
 use crate::ntt::Radix;
 use crate::poly::cyclotomic::CyclotomicSplit;
@@ -149,7 +150,10 @@ impl PartialFractions {
     ) -> Result<impl Iterator<Item = R::Element> + use<R>> {
         let steps = |summand: &Summand| {
             let series = summand.in_ring(ring)?.shifted(&(first - self.preperiod))?;
-            Ok(Steps::new(ring, series))
+            Ok(Steps::new(
+                ring,
+                sliding_sum::sparser(ring, &series).unwrap_or(series),
+            ))
         };
         let mut steps: Vec<Steps<R>> = self.summands.iter().map(steps).collect::<Result<_>>()?;
         let (ring, divisor) = (ring.clone(), self.divisor.clone());

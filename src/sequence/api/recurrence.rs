@@ -122,7 +122,7 @@ impl Recurrence {
     /// The same sequence, with each term and sum also computed by an independent route. A
     /// mismatch is an [`ErrorKind::CheckFailed`](crate::ErrorKind).
     ///
-    /// The route is the linear DP where that takes seconds, exactly or modulo primes; else the
+    /// The route is the linear DP where that takes a second, exactly or modulo primes; else the
     /// matrix; else a second algorithm on the recurrence. This comes on top of the check modulo a
     /// 62-bit prime that every exact answer passes anyway.
     ///

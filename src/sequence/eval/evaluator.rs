@@ -1,18 +1,22 @@
 //! Follows a route. What is the same for exact and for modular answers is written once, here.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::ToPrimitive;
+use num_integer::Integer;
+use num_traits::{ToPrimitive, Zero};
 
 use super::matrix_power::MatrixPower;
-use super::route::{Choice, Route};
-use super::sequence::Sequence;
+use super::route::{self, Choice, Route};
+use super::sequence::{Method, Sequence};
+use super::shared::{Pass, Relation, Shared};
 use crate::integer::norms::float;
 use crate::ring::{Ring, Semiring, cost};
 use crate::runtime::cost::Cost;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::error::{Error, ErrorKind, Result};
 use crate::runtime::format;
+use crate::runtime::progress::Ticker;
 use crate::sequence::algorithm::iterate::{self, Stream};
 use crate::sequence::source::{Definition, Naive, Scope};
 
@@ -67,8 +71,14 @@ pub(super) trait Evaluator: Sized + Send + Sync + 'static {
     fn integer(&self, value: &Value<Self>) -> BigInt;
     /// [`route::choose`](super::route::choose) for this ring.
     fn choose(&self, first: &BigInt, last: Option<&BigInt>) -> Result<Choice>;
-    /// The sequence of every k-th term, and the place of `position` in it.
-    fn multisection(&self, position: &BigUint) -> Result<(Arc<Definition>, BigUint)>;
+    /// What earlier questions have left for later ones.
+    fn state(&self) -> Option<&Shared<Self, Value<Self>>>;
+    /// The time to step to the term at `position` from the one before, and its memory.
+    fn step_cost(&self, position: &BigUint) -> Result<Cost>;
+    /// The common factor k of the lags.
+    fn stride(&self) -> Result<usize>;
+    /// The sequence of every k-th term, from the position `class` < k on.
+    fn multisection(&self, class: usize) -> Result<Arc<Definition>>;
     /// The term (`base`(`position`) + `addend`)/`divisor`.
     fn quotient(
         &self,
@@ -92,17 +102,43 @@ pub(super) trait Evaluator: Sized + Send + Sync + 'static {
         Ok(Box::new(std::iter::once(Ok(single))))
     }
 
+    /// Another method must do all of its own work.
+    fn shared(&self) -> Option<&Shared<Self, Value<Self>>> {
+        (self.sequence().method == Method::Auto).then(|| self.state())?
+    }
+
+    /// An evaluator of the sequence that `make` derives from this one.
+    fn related(
+        &self,
+        relation: Relation,
+        make: impl FnOnce() -> Result<Sequence>,
+    ) -> Result<Arc<Self>> {
+        let make = || Ok(self.on(make()?));
+        match self.shared() {
+            Some(shared) => shared.related(relation, make),
+            None => make().map(Arc::new),
+        }
+    }
+
     fn term(&self, position: &BigInt) -> Result<Value<Self>> {
+        let shared = self.shared().zip(position.to_u128());
+        if let Some(known) = shared.and_then(|(shared, position)| shared.lookup(position)) {
+            return Ok(known);
+        }
         let (sequence, modulus, n) = (self.sequence(), self.modulus(), position.magnitude());
         let choice = self.choose(position, None)?;
         match choice.route {
             Route::Reversal => self
-                .on(sequence.reversed(modulus)?.0)
+                .related(Relation::Reversal, || Ok(sequence.reversed(modulus)?.0))?
                 .term(&(-1 - position)),
-            Route::Truncation => self.on(sequence.truncated(n).into_owned()).term(position),
+            Route::Contraction => only(self.dilated(position, None)?),
+            Route::Truncation => self.truncated_term(position),
             Route::Multisection => {
-                let (section, place) = self.multisection(n)?;
-                self.on(sequence.derived(section)).term(&place.into())
+                let (place, class) = n.div_rem(&self.stride()?.into());
+                let class = class.to_usize().unwrap_or(0);
+                let section = || Ok(sequence.derived(self.multisection(class)?));
+                self.related(Relation::Multisection(class), section)?
+                    .term(&place.into())
             }
             Route::ClosedForm => {
                 let form = sequence.closed_form()?;
@@ -115,8 +151,109 @@ pub(super) trait Evaluator: Sized + Send + Sync + 'static {
                 let term = naive_from(sequence, modulus, n)?.next();
                 Ok(self.ring().embed(&term.unwrap_or_default()))
             }
-            _ => self.fast_term(choice, n),
+            // A term from this table is as cheap as one from a pass.
+            Route::PowerTable => self.fast_term(choice, n),
+            _ => {
+                let term = self.fast_term(choice, n)?;
+                if let Some((shared, position)) = shared
+                    && let Some(singles) = shared.note(position, choice.estimate.cost.seconds)
+                    && let Some(pass) = unless_refused(self.pass(&singles, position))?.flatten()
+                {
+                    shared.keep(pass);
+                }
+                Ok(term)
+            }
         }
+    }
+
+    /// The terms around `position`, if the `singles` have paid for them.
+    fn pass(&self, singles: &[(u128, f64)], position: u128) -> Result<Option<Pass<Value<Self>>>> {
+        let price = |first: u128, last: u128| {
+            let start = self
+                .choose(&first.into(), Some(&last.into()))?
+                .estimate
+                .cost;
+            Ok([
+                start,
+                self.step_cost(&last.into())? * (last - first + 1) as f64,
+            ])
+        };
+        let price = |first, last| unless_refused(price(first, last));
+        let Some((first, last, cost)) = route::pass(singles, position, price, Cost::fits)? else {
+            return Ok(None);
+        };
+        cost.admit(String::new)?;
+        let len = (last - first + 1) as usize;
+        let (mut terms, mut ticker) = (
+            Vec::with_capacity(len),
+            Ticker::new(cost.seconds / len as f64),
+        );
+        for term in self.terms(&first.into(), &last.into())?.take(len) {
+            terms.push(term?);
+            ticker.tick()?;
+        }
+        Ok(Some(Pass {
+            first,
+            terms,
+            bytes: cost.bytes,
+        }))
+    }
+
+    /// Questions share one truncation, whose horizon at least doubles when one passes it.
+    fn truncated_term(&self, position: &BigInt) -> Result<Value<Self>> {
+        let (sequence, n) = (self.sequence(), position.magnitude());
+        if let Some((shared, needed)) = self.shared().zip(sequence.horizon(n)) {
+            let horizon = match shared.horizon.load(Ordering::Relaxed) {
+                known if known >= needed => known,
+                known => known
+                    .saturating_mul(2)
+                    .clamp(needed, sequence.full_horizon - 1),
+            };
+            let truncated = || Ok(sequence.truncated(&horizon.into()).into_owned());
+            let term = self
+                .related(Relation::Truncation(horizon), truncated)?
+                .term(position);
+            let term = if horizon == needed {
+                Some(term?)
+            } else {
+                unless_refused(term)?
+            };
+            if let Some(term) = term {
+                shared.horizon.store(horizon, Ordering::Relaxed);
+                return Ok(term);
+            }
+        }
+        self.on(sequence.truncated(n).into_owned()).term(position)
+    }
+
+    /// The term at `first` of a stretched sequence, or the terms from there to `last`.
+    fn dilated(&self, first: &BigInt, last: Option<&BigInt>) -> Result<Stream<Value<Self>>> {
+        let sequence = self.sequence();
+        let dilation = sequence.dilation.as_deref();
+        let dilation = dilation.ok_or_else(|| Error::mismatch("the route"))?;
+        let base = || Ok(Sequence::new(Arc::clone(&dilation.base), sequence.method));
+        let base = self.related(Relation::Contraction, base)?;
+        let (factor, is_filled) = (BigInt::from(dilation.factor.clone()), dilation.is_filled);
+        let (place, zero) = (first.div_ceil(&factor), self.ring().zero());
+        // The distance to the next multiple.
+        let mut gap = &place * &factor - first;
+        let mut terms = match last {
+            _ if !is_filled && first + &gap > *last.unwrap_or(first) => {
+                return Ok(Box::new(std::iter::repeat(zero).map(Ok)));
+            }
+            Some(last) => base.terms(&place, &last.div_ceil(&factor))?,
+            None => base.answers(&Question::Term(place))?,
+        };
+        let mut next = None;
+        Ok(Box::new(std::iter::from_fn(move || {
+            let is_multiple = gap.is_zero();
+            gap = if is_multiple { &factor - 1 } else { &gap - 1 };
+            if !is_multiple && !is_filled {
+                return Some(Ok(zero.clone()));
+            }
+            let term = next.take().map(Ok).or_else(|| terms.next())?;
+            Some(term.inspect(|term| next = (!is_multiple).then(|| term.clone())))
+        })))
     }
 
     fn terms(&self, first: &BigInt, last: &BigInt) -> Result<Stream<Value<Self>>> {
@@ -127,6 +264,7 @@ pub(super) trait Evaluator: Sized + Send + Sync + 'static {
                 let restarted = sequence.derived(self.restarted(first)?);
                 self.on(restarted).terms(&BigInt::ZERO, &(last - first))
             }
+            Route::Contraction => self.dilated(first, Some(last)),
             Route::Truncation => {
                 let early = sequence.truncated(last.magnitude()).into_owned();
                 self.on(early).terms(first, last)
@@ -146,7 +284,8 @@ pub(super) trait Evaluator: Sized + Send + Sync + 'static {
     }
 
     fn sum(&self, first: &BigInt, last: &BigInt) -> Result<Value<Self>> {
-        let sums = self.on(self.sequence().prefix_sums(first, self.modulus())?);
+        let sums = self.sequence().prefix_sums(first, self.modulus())?;
+        let sums = self.related(Relation::Sums, || Ok(sums))?;
         let end = last + 1u8;
         // The farther end goes first: if either is refused, that one is.
         let (mut sum, before) = if end.magnitude() >= first.magnitude() {
@@ -174,6 +313,15 @@ pub(super) trait Evaluator: Sized + Send + Sync + 'static {
         terms.reverse();
         terms.extend(self.integers(&BigInt::ZERO, degree - below)?);
         Ok(Definition::with_terms(terms, series.denominator.clone()))
+    }
+}
+
+/// `None` in place of a refusal.
+fn unless_refused<T>(outcome: Result<T>) -> Result<Option<T>> {
+    use ErrorKind::{Limit, MemoryLimit, TimeLimit};
+    match outcome {
+        Err(error) if matches!(error.kind(), Limit | MemoryLimit | TimeLimit) => Ok(None),
+        outcome => outcome.map(Some),
     }
 }
 

@@ -1,4 +1,4 @@
-//! The fast routes over the integers. A jump works on the minimal recurrence.
+//! The fast routes over the integers. Fiduccia's algorithm works on the minimal recurrence.
 
 use std::sync::Arc;
 
@@ -7,11 +7,13 @@ use num_bigint::{BigInt, BigUint};
 use super::evaluator::Evaluator;
 use super::route::{self, Arithmetic, Choice, Route};
 use super::sequence::Sequence;
+use super::shared::Shared;
 use crate::poly::roots::term_size;
 use crate::ring::{Exact, Integers, cost};
-use crate::runtime::cost::Cost;
+use crate::runtime::cost::{Cost, HEAP_OP, WORD_OP};
 use crate::runtime::error::Result;
-use crate::sequence::algorithm::iterate::Stream;
+use crate::sequence::algorithm::bostan_mori;
+use crate::sequence::algorithm::iterate::{Iteration, Stream};
 use crate::sequence::algorithm::partial_fractions::PartialFractions;
 use crate::sequence::source::Definition;
 
@@ -37,6 +39,15 @@ fn summands(sequence: &Sequence, route: Route) -> Result<&PartialFractions> {
         return Ok(split);
     }
     sequence.whole()
+}
+
+/// Where the steps of `route` start, if it takes steps.
+fn iteration(sequence: &Sequence, route: Route) -> Result<Option<Iteration<'_>>> {
+    match route {
+        Route::Iterate { minimal } => sequence.iteration(minimal).map(Some),
+        Route::Cascade => sequence.cascade(),
+        _ => Ok(None),
+    }
 }
 
 impl<R: Exact> ExactEvaluator<R> {
@@ -93,11 +104,41 @@ impl<R: Exact> Evaluator for ExactEvaluator<R> {
         )
     }
 
-    fn multisection(&self, position: &BigUint) -> Result<(Arc<Definition>, BigUint)> {
-        let (section, place) = self.sequence.minimal()?.multisection(&Integers, position);
-        Ok((
-            Definition::with_numerator(section.numerator, section.denominator),
-            place,
+    /// An evaluator lasts for one question, so the sequence keeps this.
+    fn state(&self) -> Option<&Shared<Self, R::Element>> {
+        let empty = || Box::new(Shared::<Self, R::Element>::default()) as _;
+        self.sequence.known.shared[R::RADIX as usize]
+            .get_or_init(empty)
+            .downcast_ref()
+    }
+
+    fn step_cost(&self, position: &BigUint) -> Result<Cost> {
+        let bits = self.sequence.bits(position)?;
+        let ways = route::iterations(&self.sequence, false)?;
+        let step = ways
+            .iter()
+            .map(|(_, by)| by.step_seconds(bits))
+            .fold(f64::MAX, f64::min);
+        // A term that is kept takes fresh memory.
+        let bytes = cost::bytes(bits);
+        Ok(Cost {
+            bytes,
+            seconds: step + HEAP_OP + bytes * WORD_OP / 2.0,
+        })
+    }
+
+    fn stride(&self) -> Result<usize> {
+        Ok(self.sequence.minimal()?.stride(&Integers))
+    }
+
+    fn multisection(&self, class: usize) -> Result<Arc<Definition>> {
+        let (section, _) = self
+            .sequence
+            .minimal()?
+            .multisection(&Integers, &class.into());
+        Ok(Definition::with_numerator(
+            section.numerator,
+            section.denominator,
         ))
     }
 
@@ -116,12 +157,13 @@ impl<R: Exact> Evaluator for ExactEvaluator<R> {
     fn fast_term(&self, choice: Choice, position: &BigUint) -> Result<R::Element> {
         let (ring, sequence, estimate) = (&self.ring, &self.sequence, choice.estimate);
         admit(sequence, choice, position)?;
-        if let Route::Iterate { minimal } = choice.route {
-            let mut terms =
-                sequence
-                    .iteration(minimal)?
-                    .terms(ring, position, estimate.cost.seconds)?;
+        if let Some(iteration) = iteration(sequence, choice.route)? {
+            let mut terms = iteration.terms(ring, position, estimate.cost.seconds)?;
             return Ok(terms.next().unwrap_or_else(|| ring.zero()));
+        }
+        if choice.route == Route::BostanMori {
+            let series = sequence.as_given()?.embed(ring);
+            return estimate.during(|| bostan_mori::term(ring, &series, position));
         }
         let summands = summands(sequence, choice.route)?;
         estimate.during(|| summands.term(ring, position))
@@ -130,8 +172,7 @@ impl<R: Exact> Evaluator for ExactEvaluator<R> {
     fn fast_terms(&self, choice: Choice, first: &BigUint) -> Result<Stream<R::Element>> {
         let (ring, sequence, estimate) = (&self.ring, &self.sequence, choice.estimate);
         admit(sequence, choice, first)?;
-        if let Route::Iterate { minimal } = choice.route {
-            let iteration = sequence.iteration(minimal)?;
+        if let Some(iteration) = iteration(sequence, choice.route)? {
             return self.within_budget(iteration.terms(ring, first, estimate.cost.seconds)?);
         }
         let summands = summands(sequence, choice.route)?;

@@ -7,6 +7,7 @@ mod matrix_power;
 mod modular;
 pub(super) mod route;
 pub(super) mod sequence;
+mod shared;
 #[cfg(test)]
 mod tests;
 pub(super) mod verify;

@@ -6,19 +6,21 @@ use std::sync::{Arc, OnceLock};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use super::evaluator::Evaluator;
+use super::evaluator::{Evaluator, only};
 use super::route::{self, Arithmetic, Choice, Route, Shape};
 use super::sequence::{Sequence, once};
+use super::shared::Shared;
 use crate::poly::roots::term_size::digits;
-use crate::ring::{Residues, with_residues};
+use crate::ring::{Residues, cost, with_residues};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
 use crate::runtime::progress;
 use crate::sequence::algorithm::blocks::Blocks;
-use crate::sequence::algorithm::bostan_mori;
 use crate::sequence::algorithm::fiduccia::Fiduccia;
 use crate::sequence::algorithm::iterate::{self, Steps, Stream};
+use crate::sequence::algorithm::polynomial_table::{LOW_BITS, PolynomialTable};
 use crate::sequence::algorithm::power_table::PowerTable;
+use crate::sequence::algorithm::{bostan_mori, sliding_sum};
 use crate::sequence::generating_function::GeneratingFunction;
 use crate::sequence::source::{Definition, Scope};
 
@@ -29,9 +31,14 @@ pub(super) struct ModularEvaluator<R: Residues> {
     /// See [`Shape::other_algorithm`].
     pub other_algorithm: bool,
     series: OnceLock<(GeneratingFunction<R>, Shape)>,
+    /// The series with its runs as sliding sums, if it has any.
+    sparser: OnceLock<GeneratingFunction<R>>,
     fiduccia: OnceLock<Fiduccia<R>>,
     table: OnceLock<PowerTable<R>>,
+    polynomials: OnceLock<PolynomialTable<R>>,
     jumps: AtomicUsize,
+    halvings: AtomicUsize,
+    shared: Shared<Self, R::Element>,
 }
 
 impl<R: Residues> ModularEvaluator<R> {
@@ -42,9 +49,13 @@ impl<R: Residues> ModularEvaluator<R> {
             sequence,
             other_algorithm: false,
             series: OnceLock::new(),
+            sparser: OnceLock::new(),
             fiduccia: OnceLock::new(),
             table: OnceLock::new(),
+            polynomials: OnceLock::new(),
             jumps: AtomicUsize::new(0),
+            halvings: AtomicUsize::new(0),
+            shared: Shared::default(),
         }
     }
 
@@ -59,10 +70,12 @@ impl<R: Residues> ModularEvaluator<R> {
             };
             admit(given.products(given.order, 1.0), &given, &BigUint::ZERO)?;
             let series = definition.generating_function(ring)?;
+            let sparser = sliding_sum::sparser(ring, &series);
+            let sparser = sparser.map(|sparser| self.sparser.get_or_init(|| sparser));
             let shape = Shape {
                 order: series.order(),
                 preperiod: series.preperiod(),
-                weight: series.weight(ring),
+                weight: sparser.unwrap_or(&series).weight(ring),
                 stride: series.stride(ring),
                 ..given
             };
@@ -118,7 +131,8 @@ impl<R: Residues> Evaluator for ModularEvaluator<R> {
         let shape = || {
             Ok(Shape {
                 jumps: self.jumps.load(Ordering::Relaxed),
-                has_table: self.table.get().is_some(),
+                halvings: self.halvings.load(Ordering::Relaxed),
+                has_table: self.table.get().is_some() || self.polynomials.get().is_some(),
                 other_algorithm: self.other_algorithm,
                 ..self.series()?.1
             })
@@ -131,11 +145,27 @@ impl<R: Residues> Evaluator for ModularEvaluator<R> {
         )
     }
 
-    fn multisection(&self, position: &BigUint) -> Result<(Arc<Definition>, BigUint)> {
-        let (section, place) = self.series()?.0.multisection(&self.ring, position);
+    fn state(&self) -> Option<&Shared<Self, R::Element>> {
+        Some(&self.shared)
+    }
+
+    fn step_cost(&self, _position: &BigUint) -> Result<Cost> {
+        let shape = &self.series()?.1;
+        Ok(Cost {
+            bytes: cost::residue_bytes(shape.modulus_bits),
+            seconds: shape.step_seconds(),
+        })
+    }
+
+    fn stride(&self) -> Result<usize> {
+        Ok(self.series()?.1.stride)
+    }
+
+    fn multisection(&self, class: usize) -> Result<Arc<Definition>> {
+        let (section, _) = self.series()?.0.multisection(&self.ring, &class.into());
         let [numerator, denominator] = [section.numerator, section.denominator]
             .map(|a| a.iter().map(|c| self.integer(c)).collect());
-        Ok((Definition::with_numerator(numerator, denominator), place))
+        Ok(Definition::with_numerator(numerator, denominator))
     }
 
     /// The quotient modulo m needs the dividend modulo m times the divisor.
@@ -160,9 +190,20 @@ impl<R: Residues> Evaluator for ModularEvaluator<R> {
             let table = once(&self.table, || PowerTable::new(self.fiduccia()?))?;
             return Ok(table.term(ring, word - shape.preperiod as u64));
         }
+        if let Route::Iterate { .. } = choice.route {
+            return only(self.fast_terms(choice, position)?);
+        }
         admit(choice.estimate.cost, shape, position)?;
         progress::track(choice.estimate.cost.seconds, || {
+            if let (Route::PolynomialTable, Some(word)) = (choice.route, position.to_u64()) {
+                let table = once(&self.polynomials, || PolynomialTable::new(self.fiduccia()?))?;
+                return table.term(ring, word - shape.preperiod as u64);
+            }
             if choice.route == Route::BostanMori {
+                let saved = position
+                    .to_u64()
+                    .map_or(0, |_| position.bits().saturating_sub(LOW_BITS));
+                self.halvings.fetch_add(saved as usize, Ordering::Relaxed);
                 return bostan_mori::term(ring, series, position);
             }
             self.jumps.fetch_add(1, Ordering::Relaxed);
@@ -175,15 +216,19 @@ impl<R: Residues> Evaluator for ModularEvaluator<R> {
         admit(cost, shape, first)?;
         let (start, skipped) = if choice.route == Route::Fiduccia {
             let jump = || self.fiduccia()?.shifted(&(first - shape.preperiod));
-            (progress::track(cost.seconds, jump)?, &BigUint::ZERO)
+            let start = progress::track(cost.seconds, jump)?;
+            (
+                sliding_sum::sparser(ring, &start).unwrap_or(start),
+                &BigUint::ZERO,
+            )
         } else {
-            (series.clone(), first)
+            (self.sparser.get().unwrap_or(series).clone(), first)
         };
         let mut terms: Stream<R::Element> = match choice.in_blocks {
             true => Box::new(Blocks::new(ring, start)?),
             false => Box::new(Steps::new(ring, start).map(Ok)),
         };
-        iterate::skip(&mut terms, skipped, 0.0)?;
+        iterate::skip(&mut terms, skipped, cost.seconds)?;
         Ok(terms)
     }
 }

@@ -6,14 +6,19 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{Signed, ToPrimitive};
 
 use super::sequence::{Method, Sequence};
+use crate::integer::norms::height;
 use crate::ntt::Radix;
 use crate::ring::{Integers, cost};
-use crate::runtime::cost::{Cost, HEAP_OP};
+use crate::runtime::cost::{Cost, HEAP_OP, WORD_OP};
 use crate::runtime::error::Result;
+use crate::sequence::algorithm::fiduccia::SHORTCUT_ORDER;
 use crate::sequence::algorithm::fiduccia_cost::{Estimate, Goal};
-use crate::sequence::algorithm::power_table;
+use crate::sequence::algorithm::iterate::Iteration;
+use crate::sequence::algorithm::polynomial_table::{LOW_BITS, POLYNOMIALS};
+use crate::sequence::algorithm::{blocks, bostan_mori, power_table};
 
-/// Finding the minimal recurrence takes about this long for each order.
+/// Finding the minimal recurrence takes about this long for each order, and each limb of the
+/// coefficients.
 const SECONDS_TO_REDUCE: f64 = 200.0 * HEAP_OP;
 /// A shorter answer is computed sooner than its partial fractions.
 pub(crate) const SPLIT_BITS: f64 = 16_384.0;
@@ -29,11 +34,19 @@ pub(crate) const BOSTAN_MORI_ORDER: usize = 48;
 pub(crate) const BLOCK_WEIGHT: usize = 40;
 /// After this many modular terms, as much has been spent as a table of powers costs.
 pub(crate) const TABLE_AFTER: usize = 32;
+/// The same for a table of polynomials, in the steps of the Bostan–Mori algorithm that it saves.
+pub(crate) const TABLE_HALVINGS: usize = 3 * POLYNOMIALS;
+/// So many single terms must lie in the range of a pass.
+pub(crate) const PASS_AFTER: usize = 8;
+/// The most memory that the passes over one sequence hold.
+pub(crate) const PASS_BYTES: f64 = (128 << 20) as f64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Route {
     /// The same question to the sequence continued backwards.
     Reversal,
+    /// The same question to the sequence that this one is stretched from.
+    Contraction,
     /// The same question to the source without what comes into play only later.
     Truncation,
     /// The same question to the sequence of every k-th term.
@@ -42,15 +55,18 @@ pub(crate) enum Route {
     MatrixPower,
     /// The source's oracle.
     Naive,
-    /// Steps by the recurrence as given, or by the `minimal` one.
+    /// Steps by the recurrence as given, or by the `minimal` one. Runs are sliding sums.
     Iterate {
         minimal: bool,
     },
+    /// Steps through the factors of the denominator.
+    Cascade,
     Fiduccia,
     QuasiPolynomial,
     PartialFractions,
     BostanMori,
     PowerTable,
+    PolynomialTable,
 }
 
 /// A route, and for the fast ones what they will cost.
@@ -90,10 +106,13 @@ pub(crate) struct Shape {
     pub modulus_bits: f64,
     pub order: usize,
     pub preperiod: usize,
+    /// With runs as sliding sums.
     pub weight: usize,
     pub stride: usize,
     /// The terms that Fiduccia's algorithm has given so far.
     pub jumps: usize,
+    /// The steps of the Bostan–Mori algorithm so far that a table would have saved.
+    pub halvings: usize,
     pub has_table: bool,
     /// Swaps Fiduccia's and the Bostan–Mori algorithm, so that each can check the other.
     pub other_algorithm: bool,
@@ -113,6 +132,9 @@ pub(crate) fn choose(
     if first.is_negative() {
         return Ok(Route::Reversal.unpriced());
     }
+    if sequence.method == Method::Auto && sequence.dilation.is_some() {
+        return Ok(Route::Contraction.unpriced());
+    }
     if sequence
         .horizon(last.unwrap_or(first).magnitude())
         .is_some()
@@ -124,7 +146,11 @@ pub(crate) fn choose(
         (Method::ClosedForm, _) => Route::ClosedForm.unpriced(),
         (Method::Matrix, _) => Route::MatrixPower.unpriced(),
         (Method::Dp, _) => Route::Naive.unpriced(),
-        (Method::Auto, Arithmetic::Exact(radix)) => exact(sequence, (radix, goal), position, fits)?,
+        (Method::Auto, Arithmetic::Exact(radix)) => {
+            // Of an endless range, the caller may want a few terms only.
+            let more = last.and_then(|last| (last - first).to_u64()).unwrap_or(0);
+            exact(sequence, (radix, goal), (position, more as f64), fits)?
+        }
         (Method::Auto, Arithmetic::Modular(shape)) => match goal {
             Goal::Term => modular_term(&shape()?, position, fits),
             Goal::Range => modular_range(&shape()?, position),
@@ -132,34 +158,70 @@ pub(crate) fn choose(
     })
 }
 
+/// The ways to step exactly. Cancelling a factor shortens a recurrence, but can turn a sparse one
+/// into a dense one.
+pub(super) fn iterations(sequence: &Sequence, reduce: bool) -> Result<Vec<(Route, Iteration<'_>)>> {
+    let by = |minimal| Ok((Route::Iterate { minimal }, sequence.iteration(minimal)?));
+    let cascade = sequence
+        .cascade()?
+        .map(|cascade| Ok((Route::Cascade, cascade)));
+    let ways = [Some(by(false)), cascade, reduce.then(|| by(true))];
+    ways.into_iter().flatten().collect()
+}
+
+/// For the term at `position`, and `more` after it.
 fn exact(
     sequence: &Sequence,
     (radix, goal): (Radix, Goal),
-    position: &BigUint,
+    (position, more): (&BigUint, f64),
     fits: fn(Cost) -> bool,
 ) -> Result<Choice> {
-    // Iterates, if that is cheaper than the polynomial gcd.
+    // The cheapest steps, with the time of the terms after the first.
+    let cheapest_steps = |reduce, bits| -> Result<(Choice, f64)> {
+        let priced = iterations(sequence, reduce)?
+            .into_iter()
+            .map(|(route, by)| {
+                (
+                    route.at(by.cost(position, bits)),
+                    more * by.step_seconds(bits),
+                )
+            });
+        let total = |(choice, rest): &(Choice, f64)| choice.estimate.cost.seconds + rest;
+        let cheapest = priced.min_by(|a, b| total(a).total_cmp(&total(b)));
+        Ok(cheapest.unwrap_or((Route::Naive.unpriced(), 0.0)))
+    };
     let given = sequence.iteration(false)?;
-    let steps = given.cost(position, given.crude_bits(position));
-    if steps.seconds <= (given.rest.order() + 4) as f64 * SECONDS_TO_REDUCE && fits(steps) {
-        return Ok(Route::Iterate { minimal: false }.at(steps));
+    // The Bostan–Mori algorithm, if it fits and takes less than `seconds`.
+    let halving = |size, seconds: f64| -> Result<Option<Choice>> {
+        let is_long = goal == Goal::Term && given.rest.degree() > SHORTCUT_ORDER;
+        let Some(word) = position.to_u64().filter(|_| is_long) else {
+            return Ok(None);
+        };
+        let cost = bostan_mori::exact_cost(sequence.as_given()?, size, word);
+        Ok((cost.seconds < seconds && fits(cost)).then(|| Route::BostanMori.at(cost)))
+    };
+
+    // Works on the recurrence as given, if that is cheaper than the polynomial gcd.
+    let reduction = (given.rest.order() + 4) as f64 * SECONDS_TO_REDUCE;
+    let (iterate, _) = cheapest_steps(false, given.crude_bits(position))?;
+    let steps = iterate.estimate.cost;
+    if steps.seconds <= reduction && fits(steps) {
+        return Ok(iterate);
+    }
+    let reduction = reduction * cost::limbs(height(&given.rest.denominator) as f64);
+    if let Some(halving) = halving(None, reduction.min(steps.seconds))? {
+        return Ok(halving);
     }
     let minimal = sequence.minimal()?;
     if goal == Goal::Term && minimal.stride(&Integers) > 1 {
         return Ok(Route::Multisection.unpriced());
     }
 
-    // Cancelling a factor shortens a recurrence, but can turn a sparse one into a dense one.
     let bits = sequence.bits(position)?;
-    let [given, reduced] = [given, sequence.iteration(true)?].map(|by| by.cost(position, bits));
-    let is_reduced = reduced.seconds < given.seconds;
-    let steps = if is_reduced { reduced } else { given };
-    let iterate = Route::Iterate {
-        minimal: is_reduced,
-    }
-    .at(steps);
+    let (iterate, rest) = cheapest_steps(true, bits)?;
+    let steps = iterate.estimate.cost;
     if *position < minimal.preperiod().into() {
-        return Ok(iterate);
+        return Ok(halving(None, steps.seconds)?.unwrap_or(iterate));
     }
 
     let size = sequence.term_size()?;
@@ -175,32 +237,54 @@ fn exact(
     let jump = summands.estimate(size, (radix, goal), position);
     // Steps need less memory than a jump.
     let is_detour = steps.seconds > DETOUR_SECONDS.max(DETOUR_FACTOR * jump.cost.seconds);
-    let prefers_steps = steps.seconds < jump.cost.seconds || (!is_detour && !fits(jump.cost));
-    Ok(match prefers_steps && fits(steps) {
+    let rest_after_jump = more * sequence.iteration(true)?.step_seconds(bits);
+    let is_faster = steps.seconds + rest < jump.cost.seconds + rest_after_jump;
+    let choice = match (is_faster || (!is_detour && !fits(jump.cost))) && fits(steps) {
         true => iterate,
         false => route.at(jump),
-    })
+    };
+    let cost = choice.estimate.cost;
+    let to_beat = if fits(cost) {
+        cost.seconds
+    } else {
+        DETOUR_SECONDS.max(cost.seconds)
+    };
+    Ok(halving(Some(size), to_beat)?.unwrap_or(choice))
 }
 
 fn modular_term(shape: &Shape, position: &BigUint, fits: fn(Cost) -> bool) -> Choice {
     let (order, word) = (shape.order, position.to_u64());
     let is_long = order >= BOSTAN_MORI_ORDER;
-    if is_long && shape.stride > 1 && !shape.other_algorithm {
+    let is_free = is_long && !shape.other_algorithm;
+    if is_free && shape.stride > 1 {
         return Route::Multisection.unpriced();
     }
-    if is_long != shape.other_algorithm || word.is_some_and(|n| n < shape.preperiod as u64) {
+    let is_early = word.is_some_and(|n| n < shape.preperiod as u64);
+    let table =
+        |entries: usize| Cost::memory(entries as f64 * cost::residue_bytes(shape.modulus_bits));
+    let is_due = || shape.halvings >= TABLE_HALVINGS && fits(table(2 * POLYNOMIALS * order));
+    if is_free && word.is_some() && !is_early && (shape.has_table || is_due()) {
+        let bytes = position.bits().saturating_sub(LOW_BITS).div_ceil(8);
+        let products = (3.0 * bytes as f64 - 5.0).max(0.1);
+        return Route::PolynomialTable.at(shape.products(order, products));
+    }
+    if is_long != shape.other_algorithm || is_early {
         // Each step halves the preperiod, and a polynomial that is cut off at a small position.
         let steps = position.bits().saturating_sub(order.max(1).ilog2().into()) + 2;
         let len = position.to_usize().map_or(order, |n| order.min(n));
         let first = shape.products(len, 2.0);
         let all = shape.products(len.min(order - shape.preperiod), steps as f64);
         let seconds = first.seconds.max(all.seconds);
-        return Route::BostanMori.at(Cost { seconds, ..first });
+        return match shape.steps(position) {
+            steps if is_free && steps.seconds < seconds => {
+                Route::Iterate { minimal: false }.at(steps)
+            }
+            _ => Route::BostanMori.at(Cost { seconds, ..first }),
+        };
     }
     let is_due = shape.jumps >= TABLE_AFTER && shape.jumps.is_power_of_two();
-    let entries = (power_table::MATRICES * order * order) as f64;
-    let table = || Cost::memory(entries * cost::residue_bytes(shape.modulus_bits));
-    if word.is_some() && !shape.other_algorithm && (shape.has_table || is_due && fits(table())) {
+    let has_room = || fits(table(power_table::MATRICES * order * order));
+    if word.is_some() && !shape.other_algorithm && (shape.has_table || is_due && has_room()) {
         return Route::PowerTable.unpriced();
     }
     Route::Fiduccia.at(shape.products(order, 3.0 * position.bits() as f64))
@@ -208,15 +292,84 @@ fn modular_term(shape: &Shape, position: &BigUint, fits: fn(Cost) -> bool) -> Ch
 
 fn modular_range(shape: &Shape, first: &BigUint) -> Choice {
     let degree = shape.order - shape.preperiod;
+    let (steps, jump) = (
+        shape.steps(first),
+        shape.products(degree, 3.0 * first.bits() as f64),
+    );
+    let in_blocks = shape.weight >= BLOCK_WEIGHT;
     let start = match *first < shape.order.into() {
         true => Route::Iterate { minimal: false }.unpriced(),
-        false => Route::Fiduccia.at(shape.products(degree, 3.0 * first.bits() as f64)),
+        false if !in_blocks && steps.seconds < jump.seconds => {
+            Route::Iterate { minimal: false }.at(steps)
+        }
+        false => Route::Fiduccia.at(jump),
     };
-    let in_blocks = shape.weight >= BLOCK_WEIGHT;
     Choice { in_blocks, ..start }
 }
 
+/// The widest pass around `position` that has been paid for: the `singles` in it, by position and
+/// seconds, have cost as much as its `price`, which is that of its start and of its steps. Returns
+/// its ends and its cost.
+pub(crate) fn pass(
+    singles: &[(u128, f64)],
+    position: u128,
+    price: impl Fn(u128, u128) -> Result<Option<[Cost; 2]>>,
+    fits: fn(Cost) -> bool,
+) -> Result<Option<(u128, u128, Cost)>> {
+    for radius in (2..libm::log2(PASS_BYTES / 8.0) as u32)
+        .rev()
+        .map(|bits| 1u128 << bits)
+    {
+        let (first, last) = (
+            position.saturating_sub(radius),
+            position.saturating_add(radius),
+        );
+        let within = singles
+            .iter()
+            .filter(|single| (first..=last).contains(&single.0));
+        let (count, paid) = within.fold((0, 0.0), |(count, paid), single| {
+            (count + 1, paid + single.1)
+        });
+        if count < PASS_AFTER {
+            break;
+        }
+        // A price may take work to find, and no pass is cheaper than storing its terms.
+        if paid >= (last - first) as f64 * WORD_OP
+            && let Some([start, steps]) = price(first, last)?
+            // A pass that is mostly its start would serve too few of the terms to come.
+            && (steps.seconds >= start.seconds || 4.0 * steps.bytes > PASS_BYTES)
+            && let cost = start + steps
+            && cost.seconds <= paid
+            && cost.bytes <= PASS_BYTES
+            // Most of the memory is left to the questions to come.
+            && fits(cost * 4.0)
+        {
+            return Ok(Some((first, last, cost)));
+        }
+    }
+    Ok(None)
+}
+
 impl Shape {
+    /// The time of a term in a range.
+    pub fn step_seconds(&self) -> f64 {
+        let (len, degree) = (self.order.max(blocks::MIN_LEN), self.order - self.preperiod);
+        let block = [degree, (degree + len) / 2].map(|len| self.products(len, 1.0).seconds);
+        match self.weight >= BLOCK_WEIGHT {
+            true => (block[0] + block[1]) / len as f64,
+            false => self.steps(&1u8.into()).seconds,
+        }
+    }
+
+    /// The cost of `count` steps.
+    fn steps(&self, count: &BigUint) -> Cost {
+        let step = 2.0 * (self.weight + 1) as f64 * cost::residue_product(self.modulus_bits);
+        Cost {
+            bytes: 2.0 * self.order as f64 * cost::residue_bytes(self.modulus_bits),
+            seconds: step * count.to_u64().map_or(f64::INFINITY, |count| count as f64),
+        }
+    }
+
     /// The cost of `count` products of polynomials of `len` residues.
     pub fn products(&self, len: usize, count: f64) -> Cost {
         /// The polynomials alive at once, and the transforms of a product, in their own lengths.

@@ -1,20 +1,23 @@
 //! A source, with the exact forms of it that have been worked out so far.
 
+use std::any::Any;
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
+use crate::poly::factored::Factored;
 use crate::poly::roots::term_size::{CRUDE_BITS, TermSize};
 use crate::ring::Integers;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::format;
 use crate::sequence::algorithm::iterate::Iteration;
 use crate::sequence::algorithm::partial_fractions::PartialFractions;
+use crate::sequence::algorithm::sliding_sum;
 use crate::sequence::generating_function::GeneratingFunction;
 use crate::sequence::source::{
-    Decomposition, Definition, PrefixSums, Scope, Source, Start, Truncation, reversal,
+    Decomposition, Definition, Dilation, PrefixSums, Scope, Source, Start, Truncation, reversal,
 };
 
 /// The route to a term. All routes give the same answer.
@@ -47,8 +50,9 @@ pub(crate) struct Sequence {
     pub offset: BigInt,
     pub method: Method,
     pub source: Arc<dyn Source>,
-    /// [`Source::full_horizon`], which every question needs.
-    full_horizon: u64,
+    /// [`Source::full_horizon`] and [`Source::dilation`], which every question needs.
+    pub(super) full_horizon: u64,
+    pub(super) dilation: Option<Arc<Dilation>>,
     pub(super) known: Arc<Known>,
 }
 
@@ -57,12 +61,17 @@ pub(crate) struct Sequence {
 pub(super) struct Known {
     definition: OnceLock<Arc<Definition>>,
     iteration: OnceLock<GeneratingFunction>,
+    /// The iterations with their runs as sliding sums: as given, and minimal.
+    sparser: [OnceLock<Option<GeneratingFunction>>; 2],
+    factors: OnceLock<Option<Factored>>,
     as_given: OnceLock<GeneratingFunction>,
     pub minimal: OnceLock<GeneratingFunction>,
     term_size: OnceLock<TermSize>,
     whole: OnceLock<PartialFractions>,
     split: OnceLock<Option<PartialFractions>>,
     prefix_sums: OnceLock<Sequence>,
+    /// What the exact evaluators share, for each radix.
+    pub shared: [OnceLock<Box<dyn Any + Send + Sync>>; 2],
 }
 
 /// The value in `cell`, made on first need. A failure is not remembered: the budget may change.
@@ -79,6 +88,7 @@ impl Sequence {
             offset: BigInt::ZERO,
             method,
             full_horizon: source.full_horizon(),
+            dilation: source.dilation(Scope::default()).map(Arc::new),
             source,
             known: Arc::default(),
         }
@@ -113,7 +123,7 @@ impl Sequence {
         })
     }
 
-    fn as_given(&self) -> Result<&GeneratingFunction> {
+    pub fn as_given(&self) -> Result<&GeneratingFunction> {
         once(&self.known.as_given, || {
             self.definition()?.generating_function(&Integers)
         })
@@ -139,7 +149,27 @@ impl Sequence {
                 (&terms[..], rest)
             }
         };
-        Ok(Iteration { head, rest })
+        let sparser = &self.known.sparser[usize::from(minimal)];
+        let sparser = sparser.get_or_init(|| sliding_sum::sparser(&Integers, rest));
+        Ok(Iteration {
+            head,
+            rest: sparser.as_ref().unwrap_or(rest),
+            factors: None,
+        })
+    }
+
+    /// The start of steps through the factors of the denominator, if it was given as a product.
+    pub fn cascade(&self) -> Result<Option<Iteration<'_>>> {
+        let factors = || self.source.factors(Scope::default());
+        let factors = self.known.factors.get_or_init(factors).as_ref();
+        let cascade = |_| {
+            Ok(Iteration {
+                head: &[],
+                rest: self.as_given()?,
+                factors,
+            })
+        };
+        factors.map(cascade).transpose()
     }
 
     pub fn term_size(&self) -> Result<&TermSize> {

@@ -19,8 +19,8 @@ use crate::runtime::error::{Error, Result};
 use crate::sequence::algorithm::iterate::Stream;
 use crate::sequence::source::{Scope, Source};
 
-/// A second route may take this long.
-const AFFORDABLE_SECONDS: f64 = 4.0;
+/// A plain second route may take this long, however much more time the budget allows.
+const AFFORDABLE_SECONDS: f64 = 1.0;
 const DP: &str = "the linear DP";
 
 /// A second route that confirmed answers. It displays as a phrase for a person.

@@ -7,6 +7,7 @@ use num_bigint::{BigInt, BigUint};
 
 use super::signature::{Definition, Naive};
 use crate::matrix::representation::LinearRepresentation;
+use crate::poly::factored::Factored;
 use crate::runtime::error::Result;
 
 /// What is asked of a source need be right only modulo this, and only this far.
@@ -56,6 +57,16 @@ pub(crate) struct Decomposition {
     pub divisor: u32,
 }
 
+/// A sequence stretched by a `factor` above 1: a(n·`factor`) = `base`(n).
+#[derive(Clone)]
+pub(crate) struct Dilation {
+    pub base: Arc<dyn Source>,
+    pub factor: BigUint,
+    /// Whether a term between two multiples equals that at the next, as in prefix sums. Otherwise
+    /// it is zero.
+    pub is_filled: bool,
+}
+
 /// A sequence as the user gave it.
 pub(crate) trait Source: Send + Sync {
     /// What it is, in a few words: "a matrix of 4 rows".
@@ -76,6 +87,17 @@ pub(crate) trait Source: Send + Sync {
 
     /// The closed form that the source knows of itself, if any.
     fn closed_form(&self) -> Option<Decomposition> {
+        None
+    }
+
+    /// The denominator of [`Source::definition`] as a product, as far as the horizon, if it was
+    /// given as one.
+    fn factors(&self, _scope: Scope<'_>) -> Option<Factored> {
+        None
+    }
+
+    /// The sequence as a stretched one, if the source knows that without its recurrence.
+    fn dilation(&self, _scope: Scope<'_>) -> Option<Dilation> {
         None
     }
 

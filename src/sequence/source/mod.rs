@@ -3,6 +3,7 @@
 pub(crate) mod equations;
 mod interface;
 mod prefix_sums;
+mod product;
 mod representation;
 pub(super) mod reversal;
 mod series;
@@ -10,8 +11,9 @@ mod shift;
 mod signature;
 mod truncation;
 
-pub(crate) use interface::{Decomposition, Scope, Source, Workload};
+pub(crate) use interface::{Decomposition, Dilation, Scope, Source, Workload};
 pub(super) use prefix_sums::PrefixSums;
+pub(crate) use product::Product;
 pub(super) use shift::Shift;
 pub(crate) use signature::{Definition, Naive, Start};
 pub(super) use truncation::Truncation;

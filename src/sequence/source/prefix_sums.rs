@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use num_bigint::BigInt;
 
-use super::interface::{Decomposition, Scope, Source, Workload};
+use super::interface::{Decomposition, Dilation, Scope, Source, Workload};
 use super::signature::{Definition, Naive, Start};
 use crate::matrix::representation::LinearRepresentation;
 use crate::matrix::sparse::SparseVector;
@@ -64,6 +64,15 @@ impl Source for PrefixSums {
         }
         form.base = Arc::new(Self(form.base));
         (sum == 0).then_some(form)
+    }
+
+    fn dilation(&self, scope: Scope<'_>) -> Option<Dilation> {
+        let terms = self.0.dilation(scope).filter(|terms| !terms.is_filled)?;
+        Some(Dilation {
+            base: Arc::new(Self(terms.base)),
+            is_filled: true,
+            ..terms
+        })
     }
 
     fn full_horizon(&self) -> u64 {

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::interface::{Decomposition, Scope, Source, Workload};
+use super::interface::{Decomposition, Dilation, Scope, Source, Workload};
 use super::signature::{Definition, Naive};
 use crate::matrix::representation::LinearRepresentation;
+use crate::poly::factored::Factored;
 use crate::runtime::error::Result;
 
 pub(crate) struct Truncation {
@@ -38,6 +39,14 @@ impl Source for Truncation {
 
     fn representation(&self, scope: Scope<'_>) -> Result<Option<Arc<LinearRepresentation>>> {
         self.whole.representation(self.narrow(scope))
+    }
+
+    fn factors(&self, scope: Scope<'_>) -> Option<Factored> {
+        self.whole.factors(self.narrow(scope))
+    }
+
+    fn dilation(&self, scope: Scope<'_>) -> Option<Dilation> {
+        self.whole.dilation(self.narrow(scope))
     }
 
     fn closed_form(&self) -> Option<Decomposition> {
