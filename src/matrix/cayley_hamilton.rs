@@ -1,4 +1,4 @@
-//! Tⁿ modulo m as g(T), where g is xⁿ modulo the characteristic polynomial.
+//! Tⁿ modulo any m as g(T), where g is xⁿ modulo the characteristic polynomial.
 //!
 //! For r rows, g is evaluated by baby and giant steps in 2√r products of matrices, whatever n is.
 //! (M. Paterson and L. Stockmeyer, 1973.)
@@ -9,6 +9,7 @@ use super::charpoly::characteristic_mod;
 use super::dense::Matrix;
 use super::sparse::SparseMatrix;
 use crate::poly::quotient::Quotient;
+use crate::poly::{self};
 use crate::ring::{Residues, cost};
 use crate::runtime::cost::{Cost, KERNEL_CALL};
 use crate::runtime::error::Result;
@@ -37,7 +38,7 @@ pub(super) fn power<R: Residues>(
     let mut sum = parts.split_off(parts.len() - area);
     for part in parts.rchunks(area) {
         sum = ring.matrix_product(&sum, &giant, size)?;
-        crate::poly::add_assign(ring, &mut sum, part);
+        poly::add_assign(ring, &mut sum, part);
     }
     Ok(Matrix::from_entries(size, sum))
 }
@@ -50,8 +51,10 @@ pub(super) fn cost(size: usize, exponent: &BigUint, bits: f64) -> Cost {
     let (babies, size) = (baby_steps(size) as f64, size as f64);
     let polynomial = 3.0 * exponent.bits() as f64 * cost::polynomial_product(size, bits);
     let hessenberg = 5.0 * KERNEL_CALL + size.powi(3) * cost::residue_product(bits);
+    let product = cost::matrix_product(size, bits);
     Cost {
-        bytes: size * size * (48.0 + babies * (48.0 + 2.0 * cost::residue_bytes(bits))),
-        seconds: polynomial + hessenberg + (2.0 * babies + 2.0) * cost::matrix_product(size, bits),
+        bytes: size * size * (48.0 + 2.0 * babies * cost::residue_bytes(bits))
+            + babies * (product.bytes + 24.0 * size * size),
+        seconds: polynomial + hessenberg + (2.0 * babies + 2.0) * product.seconds,
     }
 }

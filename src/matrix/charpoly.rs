@@ -26,7 +26,7 @@ pub(crate) fn characteristic_mod<R: Residues>(
     ring: &R,
     matrix: &Matrix<R::Element>,
 ) -> Result<Polynomial<R>> {
-    let (n, bits) = (matrix.size() as f64, ring.modulus().bits());
+    let (n, bits) = (matrix.size() as f64, ring.bits());
     if is_cheap_without_division(matrix.size(), bits) {
         admit(
             cost::on_residues(bits, n.powi(4) / 4.0, 0.0, 8.0 * n),

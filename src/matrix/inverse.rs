@@ -76,7 +76,7 @@ pub(crate) fn inverse_mod<R: Residues>(
     matrix: &Matrix<R::Element>,
 ) -> Result<Option<Matrix<R::Element>>> {
     let n = matrix.size() as f64;
-    let cost = cost::on_residues(ring.modulus().bits(), 3.0 * n * n * n, n, 3.0 * n * n);
+    let cost = cost::on_residues(ring.bits(), 3.0 * n * n * n, n, 3.0 * n * n);
     cost.admit(|| format!("inverting a matrix of {n} rows"))?;
     let inverse = gauss_jordan(ring, matrix)?;
     Ok(inverse.map(|(entries, _)| Matrix::from_entries(matrix.size(), entries)))

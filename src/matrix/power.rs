@@ -4,13 +4,14 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::Signed;
 
 use super::dense::Matrix;
-use super::representation::LinearRepresentation;
-use super::sparse::{SparseMatrix, SparseVector};
-use super::{cayley_hamilton, inverse, squaring, wiedemann};
+use super::growth::{self, Growth};
+use super::sparse::SparseMatrix;
+use super::{binomial, cayley_hamilton, frobenius, inverse, squaring};
 use crate::integer::convert::{IntoInteger, positive_modulus};
-use crate::poly;
-use crate::poly::roots::term_size::{self, CRUDE_BITS, TermSize};
-use crate::ring::{Decimal, Decimals, Exact, Integers, Reducer, Residues, WITNESS, with_residues};
+use crate::poly::roots::term_size;
+use crate::ring::{
+    Decimal, Decimals, Exact, Integers, Reducer, Residues, WITNESS, residue_bits, with_residues,
+};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::{format, memory, progress};
@@ -20,7 +21,8 @@ impl<T: Clone + Into<BigInt>> Matrix<T> {
     /// prime.
     ///
     /// A negative power exists if the determinant is ±1. For r rows and entries of n digits it
-    /// takes O(r²·n·(r + log n)) time, and less while the powers are sparse.
+    /// takes O(r²·n·(r + log n)) time, and less while the powers are sparse. If they grow
+    /// like a polynomial, the exponent may have a million digits.
     ///
     /// ```
     /// let power = grab7::Game::default().matrix()?.power(20)?;
@@ -46,8 +48,9 @@ impl<T: Clone + Into<BigInt>> Matrix<T> {
 
     /// This matrix to the power `exponent`, modulo any `modulus` ≥ 1.
     ///
-    /// A negative power exists if the determinant is a unit. For r rows it takes
-    /// O(r³·min(log `exponent`, √r)) products of residues, besides a power of a polynomial.
+    /// A negative power exists if the determinant is a unit. For r rows it takes O(r³) products
+    /// of residues, besides a power of a polynomial; up to √r times as many if the modulus has a
+    /// small prime factor.
     ///
     /// ```
     /// let power = grab7::Matrix::new([[1, 1], [1, 0]])?.power_mod(10u64.pow(18), 1000)?;
@@ -100,17 +103,32 @@ fn exact_power<R: Exact>(
         .then(|| inverse::inverse(&matrix.to_dense(&Integers))?.ok_or_else(|| singular("1 or -1")));
     let inverse = inverse.transpose()?.map(|inverse| inverse.sparse());
     let base = inverse.as_ref().unwrap_or(matrix);
-    let bits = entry_bits(base, n)?;
-    let cost = squaring::exact_cost(base, n, bits);
-    let digits = term_size::digits(bits);
-    cost.admit(|| {
-        format!(
-            "{}, with entries of {digits} digits,",
-            subject(size, exponent)
-        )
+    let admit = |cost: Cost, bits: f64| {
+        let digits = term_size::digits(bits);
+        cost.admit(|| {
+            format!(
+                "{}, with entries of {digits} digits,",
+                subject(size, exponent)
+            )
+        })
+    };
+    let Growth { bits, cycle } = growth::of_power(base, n, &|bits| {
+        admit(squaring::exact_cost(base, n, bits), bits)
     })?;
-    let work = || squaring::power(ring, &base.embed(ring), n);
-    let power = progress::track(cost.seconds, || memory::reusing(Default::default(), work))?;
+    let cost = squaring::exact_cost(base, n, bits);
+    // The binomial sum takes a product for each row of a Jordan block, and two short powers.
+    let cycle =
+        cycle.filter(|(period, rows)| n.bits() > 2 * (period * size).bits() + *rows as u64 / 8);
+    let mut power = None;
+    if let Some((period, _)) = cycle {
+        admit(Cost::memory(squaring::held_bytes(base, n, bits)), bits)?;
+        power = binomial::power(ring, base, n, &period, &|cost| admit(cost, bits))?;
+    }
+    let power = power.map(Ok).unwrap_or_else(|| {
+        admit(cost, bits)?;
+        let work = || squaring::power(ring, &base.embed(ring), n);
+        progress::track(cost.seconds, || memory::reusing(Default::default(), work))
+    })?;
     check(ring, &power, matrix, exponent)?;
     Ok(power)
 }
@@ -129,32 +147,62 @@ pub(super) fn check<R: Exact>(
     }
 }
 
+/// The algorithms for a power modulo m.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Algorithm {
+    Squaring,
+    Frobenius,
+    CayleyHamilton,
+}
+
+/// The algorithms that fit the memory, the fastest first, or else squaring. Only the Frobenius
+/// form can fail, and then the next is taken.
+pub(super) fn by_speed<T>(
+    base: &SparseMatrix<T>,
+    exponent: &BigUint,
+    bits: f64,
+) -> Vec<(Algorithm, Cost)> {
+    let mut all = vec![
+        (
+            Algorithm::Squaring,
+            squaring::modular_cost(base, exponent, bits),
+        ),
+        (Algorithm::Frobenius, frobenius::cost(base, exponent, bits)),
+        (
+            Algorithm::CayleyHamilton,
+            cayley_hamilton::cost(base.size(), exponent, bits),
+        ),
+    ];
+    all.retain(|(algorithm, cost)| *algorithm == Algorithm::Squaring || cost.fits());
+    all.sort_by(|a, b| a.1.seconds.total_cmp(&b.1.seconds));
+    all
+}
+
 fn modular_power<R: Residues>(
     ring: &R,
     matrix: &SparseMatrix<BigInt>,
     exponent: &BigInt,
 ) -> Result<Matrix<R::Element>> {
-    let (size, n, bits) = (
-        matrix.size(),
-        exponent.magnitude(),
-        ring.modulus().bits() as f64,
-    );
-    let mut base = matrix.embed(ring);
+    let (size, n, mut base) = (matrix.size(), exponent.magnitude(), matrix.embed(ring));
     if exponent.is_negative() {
-        let modulus = format::integer(&ring.modulus().into());
-        let inverse = inverse::inverse_mod(ring, &base.to_dense(ring))?;
-        let inverse = inverse.ok_or_else(|| singular(&format!("a unit modulo {modulus}")))?;
+        let unit = format!("a unit modulo {}", format::integer(&ring.modulus().into()));
+        let inverse =
+            inverse::inverse_mod(ring, &base.to_dense(ring))?.ok_or_else(|| singular(&unit))?;
         base = SparseMatrix::new(ring, size, inverse.into_entries());
     }
-    let by_squaring = squaring::modular_cost(&base, n, bits);
-    let by_polynomial = cayley_hamilton::cost(size, n, bits);
-    let squares = by_squaring.seconds <= by_polynomial.seconds || !by_polynomial.fits();
-    let cost = if squares { by_squaring } else { by_polynomial };
-    cost.admit(|| subject(size, exponent))?;
-    progress::track(cost.seconds, || match squares {
-        true => squaring::power(ring, &base, n),
-        false => cayley_hamilton::power(ring, &base.to_dense(ring), n),
-    })
+    let run = |(algorithm, cost): (Algorithm, Cost)| {
+        cost.admit(|| subject(size, exponent))?;
+        progress::track(cost.seconds, || match algorithm {
+            Algorithm::Squaring => squaring::power(ring, &base, n).map(Some),
+            Algorithm::Frobenius => frobenius::power(ring, &base, n),
+            Algorithm::CayleyHamilton => {
+                cayley_hamilton::power(ring, &base.to_dense(ring), n).map(Some)
+            }
+        })
+    };
+    let algorithms = by_speed(&base, n, ring.bits() as f64).into_iter();
+    let power = algorithms.map(run).find_map(Result::transpose);
+    power.unwrap_or_else(|| squaring::power(ring, &base, n))
 }
 
 /// The subject of a refusal.
@@ -178,34 +226,11 @@ pub(crate) fn squaring_cost(
     modulus: Option<&BigUint>,
 ) -> Result<Cost> {
     Ok(match modulus {
-        Some(modulus) => squaring::modular_cost(matrix, exponent, modulus.bits() as f64),
-        None => squaring::exact_cost(matrix, exponent, entry_bits(matrix, exponent)?),
+        Some(modulus) => squaring::modular_cost(matrix, exponent, residue_bits(modulus) as f64),
+        None => squaring::exact_cost(
+            matrix,
+            exponent,
+            growth::of_power(matrix, exponent, &|_| Ok(()))?.bits,
+        ),
     })
-}
-
-/// About the size of the entries of Tⁿ.
-fn entry_bits(matrix: &SparseMatrix<BigInt>, exponent: &BigUint) -> Result<f64> {
-    let row_sum = |row: &SparseVector<BigInt>| row.values().iter().map(BigInt::magnitude).sum();
-    let norm: BigUint = matrix.rows.iter().map(row_sum).max().unwrap_or_default();
-    let crude = term_size::power_bits(&norm, exponent);
-    if crude <= CRUDE_BITS.max(4.0 * norm.bits() as f64) {
-        return Ok(crude);
-    }
-    // Random vectors see every eigenvalue. If they missed one, only an estimate would be low.
-    let mut rng = fastrand::Rng::with_seed(1);
-    let mut vector = || {
-        (0..matrix.size())
-            .map(|_| rng.u32(1..1 << 20).into())
-            .collect::<Vec<_>>()
-    };
-    let typical = LinearRepresentation {
-        matrix: matrix.clone(),
-        left: SparseVector::new(&Integers, vector()),
-        right: vector(),
-    };
-    let [numerator, denominator] = wiedemann::generating_function(&typical, None, None)?;
-    let [numerator, denominator] = poly::gcd::lowest_terms(numerator, denominator)?;
-    Ok(TermSize::new(&numerator, &denominator)?
-        .bits(exponent)
-        .min(crude))
 }

@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use super::dense::Matrix;
 use super::sparse::SparseMatrix;
 use crate::integer::norms::float;
-use crate::ring::{Semiring, cost, plain};
+use crate::ring::{Semiring, choose_matrix_product, cost, plain};
 use crate::runtime::cost::{Cost, WORD_OP};
 use crate::runtime::error::Result;
 use crate::runtime::progress;
@@ -16,7 +16,7 @@ use crate::runtime::progress;
 const FILLING_SQUARINGS: u64 = 12;
 
 /// Whether a matrix of `size` rows is best multiplied by its `weight` nonzero entries.
-fn is_sparse(size: usize, weight: usize) -> bool {
+pub(super) fn is_sparse(size: usize, weight: usize) -> bool {
     weight <= size * size / 32 + size
 }
 
@@ -61,13 +61,13 @@ fn products(exponent: &BigUint) -> f64 {
 pub(super) fn modular_cost<T>(base: &SparseMatrix<T>, exponent: &BigUint, bits: f64) -> Cost {
     let (size, fill) = (base.size() as f64, fill(base, exponent));
     let product = match fill < size {
-        true => size * (fill * fill + 10.0) * 2.0 * cost::residue_product(bits),
+        true => Cost::time(size * (fill * fill + 10.0) * 2.0 * cost::residue_product(bits)),
         false => cost::matrix_product(size, bits),
     };
     Cost {
-        // Three matrices, the slices of one, and the answer.
-        bytes: size * (size * 80.0 + 5.0 * fill * cost::residue_bytes(bits)),
-        seconds: products(exponent) * product,
+        // The base, a power and its square, and the answer.
+        bytes: size * (size * 64.0 + 5.0 * fill * cost::residue_bytes(bits)) + product.bytes,
+        seconds: products(exponent) * product.seconds,
     }
 }
 
@@ -75,21 +75,29 @@ pub(super) fn modular_cost<T>(base: &SparseMatrix<T>, exponent: &BigUint, bits: 
 /// that grow exponentially, and a small part on others.
 pub(super) fn exact_cost<T>(base: &SparseMatrix<T>, exponent: &BigUint, bits: f64) -> Cost {
     let (size, fill, steps) = (base.size() as f64, fill(base, exponent), products(exponent));
-    let (entries, products) = (size * fill, size * fill * fill);
-    let (last, copies) = if cost::shares_transforms(products, bits / 2.0) {
-        (cost::transforms(2.0 * entries + products / 8.0, bits), 5.5)
-    } else if bits < 60.0 && fill == size {
-        (cost::matrix_product(size, 64.0), 3.0)
-    } else {
-        (products * cost::product(bits / 2.0, bits / 2.0), 2.5)
+    let (entries, products, shape) = (size * fill, size * fill * fill, [base.size(); 3]);
+    let product = |a_bits: f64, b_bits: f64| match fill < size {
+        true => Cost::time(products * cost::product(a_bits, b_bits)),
+        false => choose_matrix_product(shape, products, a_bits, b_bits).1,
     };
+    let mut last = product(bits / 2.0, bits / 2.0);
+    if exponent.bit(0) {
+        let step = product(bits / float(exponent), bits);
+        (last.bytes, last.seconds) = (last.bytes.max(step.bytes), last.seconds + step.seconds);
+    }
     Cost {
-        bytes: size * size * 80.0 + copies * entries * cost::bytes(bits),
+        bytes: held_bytes(base, exponent, bits) + last.bytes,
         seconds: match bits >= float(exponent) / 1e6 {
-            true => steps.min(2.0) * last + steps * entries * 10.0 * WORD_OP,
-            false => steps * last / 2.0,
+            true => steps.min(2.0) * last.seconds + steps * entries * 10.0 * WORD_OP,
+            false => steps * last.seconds / 2.0,
         },
     }
+}
+
+/// The memory of the last two powers, and of what the allocator cannot reuse of the earlier ones.
+pub(super) fn held_bytes<T>(base: &SparseMatrix<T>, exponent: &BigUint, bits: f64) -> f64 {
+    let size = base.size() as f64;
+    size * (size * 160.0 + 2.5 * fill(base, exponent) * cost::bytes(bits))
 }
 
 /// The nonzero entries in a row of the powers that squaring reaches: all, unless they stay sparse.

@@ -6,7 +6,7 @@ use num_integer::Integer;
 
 use super::dense::Matrix;
 use super::sparse::SparseMatrix;
-use super::{cayley_hamilton, power, squaring};
+use super::{binomial, cayley_hamilton, frobenius, power, squaring};
 use crate::ErrorKind;
 use crate::ring::{Integers, Ring, WordResidues, plain};
 
@@ -14,7 +14,11 @@ fn moduli() -> Vec<BigInt> {
     let words = [1, 2, 12, 998_244_353, 1_000_000_007, u64::MAX].map(BigInt::from);
     words
         .into_iter()
-        .chain([BigInt::from(1) << 64, BigInt::from(10).pow(40) + 1])
+        .chain([
+            BigInt::from(1) << 64,
+            BigInt::from(10).pow(40) + 1,
+            BigInt::from(10).pow(90),
+        ])
         .collect()
 }
 
@@ -95,4 +99,106 @@ fn a_wrong_entry_fails_the_self_check() {
         let checked = power::check(&Integers, &claimed, &base, &10.into());
         assert_eq!(checked.err().map(|error| error.kind()), outcome);
     }
+}
+
+/// A matrix that is dense, triangular, of low rank, or made of equal blocks.
+fn structured(rng: &mut Rng, size: usize) -> SparseMatrix<BigInt> {
+    let (random, shape, block) = (values(rng, size * size, 3), rng.u8(..5), rng.usize(1..4));
+    let entry = |(i, j): (usize, usize)| match shape {
+        0 => random[i * size + j].clone(),
+        1 => &random[i * size + j] * u8::from(i < j) + u8::from(i == j && i % 2 == 0),
+        2 => &random[i] * &random[j] + &random[size - 1 - i] * u8::from(j % 2 == 0),
+        3 => &random[i % block * size + j % block] * u8::from(i / block == j / block),
+        _ => &random[i] * &random[j] + u8::from(i == j),
+    };
+    SparseMatrix::new(
+        &Integers,
+        size,
+        (0..size * size).map(|at| entry((at / size, at % size))),
+    )
+}
+
+#[test]
+fn the_frobenius_form_matches_squaring_and_never_fails_modulo_a_large_prime() {
+    let (mut rng, mut failures) = (Rng::with_seed(9), 0);
+    for size in (1..14).flat_map(|size| [size; 12]).chain([40; 5]) {
+        let matrix = structured(&mut rng, size);
+        for modulus in [1, 2, 3, 12, 0, 998_244_353, u64::MAX - 58] {
+            let (ring, exponent) = (
+                WordResidues::new(modulus),
+                (rng.u64(..) >> rng.u8(..64)).into(),
+            );
+            let base = matrix.embed(&ring);
+            match frobenius::power(&ring, &base, &exponent).unwrap() {
+                Some(found) => assert_eq!(found, squaring::power(&ring, &base, &exponent).unwrap()),
+                None if modulus < 100 => failures += 1,
+                None => panic!("{matrix:?} modulo {modulus}"),
+            }
+        }
+    }
+    assert!(failures > 0);
+}
+
+#[test]
+fn each_modular_algorithm_has_its_range() {
+    use power::Algorithm::{CayleyHamilton, Frobenius, Squaring};
+    let (dense, identity) = (
+        SparseMatrix::new(&Integers, 200, vec![1.into(); 40_000]),
+        SparseMatrix::identity(&Integers, 200),
+    );
+    let order = |base, exponent: u64| {
+        Vec::from_iter(
+            power::by_speed(base, &exponent.into(), 30.0)
+                .iter()
+                .map(|next| next.0),
+        )
+    };
+    assert_eq!(
+        order(&dense, u64::MAX),
+        [Frobenius, CayleyHamilton, Squaring]
+    );
+    assert_eq!(order(&dense, 4)[0], Squaring);
+    assert_eq!(order(&identity, u64::MAX)[0], Squaring);
+}
+
+#[test]
+fn powers_that_grow_like_a_polynomial_reach_any_exponent() {
+    let (mut rng, admit) = (Rng::with_seed(10), |_| Ok(()));
+    for size in (1..8).flat_map(|size| [size; 6]) {
+        // Above the diagonal anything, and on it rotations of order 4, or 0, 1 or −1.
+        let mut entries = values(&mut rng, size * size, 1);
+        (0..size).for_each(|i| entries[i * size..][..i].fill(BigInt::ZERO));
+        if size > 1 && rng.bool() {
+            [entries[0], entries[1], entries[size], entries[size + 1]] =
+                [0, 1, -1, 0].map(BigInt::from);
+        }
+        let (matrix, exponent) = (
+            Matrix::from_entries(size, entries.clone()),
+            BigUint::from(rng.u128(..) >> rng.u8(..110)) + 8u8,
+        );
+        let base = SparseMatrix::new(&Integers, size, entries);
+        let squared = squaring::power(&Integers, &base, &exponent).unwrap();
+        let summed = binomial::power(&Integers, &base, &exponent, &4u8.into(), &admit).unwrap();
+        assert_eq!(summed.as_ref(), Some(&squared));
+        assert_eq!(matrix.power_bigint(exponent).unwrap(), squared);
+    }
+    let doubling = SparseMatrix::new(&Integers, 1, [2.into()]);
+    assert_eq!(
+        binomial::power(&Integers, &doubling, &9u8.into(), &1u8.into(), &admit).unwrap(),
+        None
+    );
+    let far = BigInt::from(10).pow(30_000);
+    let hasty = crate::Budget::new().with_max_time(Some(std::time::Duration::from_secs(1)));
+    let shear = hasty.run(|| Matrix::new([[1, 1], [0, 1]]).unwrap().power_bigint(-&far));
+    assert_eq!(shear.unwrap()[(0, 1)], -far);
+}
+
+#[test]
+fn a_forgotten_modulus_is_refused_from_a_trace() {
+    let mut rng = Rng::with_seed(11);
+    let matrix = Matrix::from_entries(300, values(&mut rng, 300 * 300, 1 << 30));
+    // Its minimal polynomial would pass this limit.
+    let hasty = crate::Budget::new().with_max_time(Some(std::time::Duration::from_millis(100)));
+    let refusal = hasty.run(|| matrix.power(1u64 << 60)).unwrap_err();
+    assert_eq!(refusal.kind(), ErrorKind::MemoryLimit);
 }

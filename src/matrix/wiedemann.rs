@@ -18,7 +18,7 @@ use crate::integer::crt::{IncrementalCrt, PRIME_BITS, fields};
 use crate::integer::norms::{height, log2_power_sum};
 use crate::poly;
 use crate::poly::minimal::{pade, reeds_sloane};
-use crate::ring::{Integers, Residues, Ring, WordResidues, cost, with_residues};
+use crate::ring::{Integers, Residues, Ring, WordResidues, cost, residue_bits, with_residues};
 use crate::runtime::cost::{Cost, WORD_OP};
 use crate::runtime::error::Result;
 use crate::runtime::{progress, threads};
@@ -164,13 +164,13 @@ impl Search {
 
     /// Wide residues are slow to invert, and the integers may well be smaller than they.
     fn prefers_integers(&self, modulus: &BigUint) -> bool {
-        let (bits, count) = (modulus.bits(), self.limit.min(2 * self.size()));
+        let (bits, count) = (residue_bits(modulus), self.limit.min(2 * self.size()));
         let by_primes = || self.primes_cost(&Bounds::new(&self.sequence), count);
         bits > 64 && by_primes().seconds < self.modular_cost(bits, count).seconds
     }
 
     fn modulo<R: Residues>(&self, ring: &R) -> Result<Quotient> {
-        let (size, bits) = (self.size(), ring.modulus().bits());
+        let (size, bits) = (self.size(), ring.bits());
         let admit = |count| self.admit(self.modular_cost(bits, count));
         admit(0)?;
         let sequence = &self.sequence.embed(ring);

@@ -19,7 +19,7 @@ use crate::simd::vector::{Job, Vector};
 /// term up.
 pub(crate) fn residue_forms(
     backend: Backend,
-    modulus: u64,
+    modulus: u128,
     operands: &[&[u64]],
     forms: &[Form],
     observer: Observer<'_>,
@@ -33,7 +33,7 @@ pub(crate) fn residue_forms(
 }
 
 struct ResidueForms<'a> {
-    modulus: u64,
+    modulus: u128,
     operands: &'a [&'a [u64]],
     forms: &'a [Form],
     observer: Observer<'a>,
@@ -54,11 +54,14 @@ impl Job for ResidueForms<'_> {
             2 * (operands.len() + forms.len()),
         );
         // A modulus with roots of its own, such as 998244353, needs no other prime.
-        let fields = match Field::get(modulus, shape.log_len(), shape.twiddles()) {
+        let fields = match Field::get(modulus as u64, shape.log_len(), shape.twiddles()) {
             Some(own) => vec![own],
             None => {
                 let products = garner::products_per_coefficient(operands, forms);
-                convolve::fields(garner::primes_needed(products, modulus - 1), &shape)?
+                convolve::fields(
+                    garner::primes_needed(products, (modulus - 1) as u64),
+                    &shape,
+                )?
             }
         };
         let job = Convolution {
@@ -87,11 +90,11 @@ fn polynomials<V: Vector, const K: usize>(
     shape: &Shape,
     spectra: Spectra<'_, V>,
     mut buffers: Vec<Vec<u64>>,
-    modulus: u64,
+    modulus: u128,
 ) -> Vec<Vec<u64>> {
-    let mut places = [1 % modulus; K];
+    let mut places = [u64::from(modulus > 1); K];
     for k in 1..K {
-        places[k] = field::mul(places[k - 1], PRIMES[k - 1], modulus);
+        places[k] = (u128::from(places[k - 1]) * u128::from(PRIMES[k - 1]) % modulus) as u64;
     }
     spectra.drain(&mut buffers, |strip| Reducer {
         shape,
@@ -104,7 +107,7 @@ fn polynomials<V: Vector, const K: usize>(
 
 struct Reducer<'a, const K: usize> {
     shape: &'a Shape,
-    modulus: u64,
+    modulus: u128,
     /// The products of the first k primes, reduced.
     places: [u64; K],
     strip: Strip<'a, u64>,
@@ -113,11 +116,14 @@ struct Reducer<'a, const K: usize> {
 impl<V: Vector, const K: usize> Sink<V> for Reducer<'_, K> {
     fn take(&mut self, column: usize, tiles: &[&[V]]) {
         let (width, modulus) = (self.shape.width, self.modulus);
+        let narrow = modulus.min(MAX_MODULUS.into()) as u64;
         V::enter(
             #[inline(always)]
             || {
-                let m = Modulus::new(modulus.min(MAX_MODULUS));
-                let places = self.places.map(|place| field::tight(place, modulus));
+                let m = Modulus::new(narrow);
+                let places = self
+                    .places
+                    .map(|place| field::tight(place.min(narrow), narrow));
                 for row in 0..self.shape.rows {
                     let words = self.strip.row(row)[column..].chunks_exact_mut(V::LANES);
                     for (i, words) in words.take(width).enumerate() {
@@ -126,7 +132,7 @@ impl<V: Vector, const K: usize> Sink<V> for Reducer<'_, K> {
                             digits[k] = tiles[k][row * width + i];
                         }
 
-                        if modulus > MAX_MODULUS {
+                        if modulus > MAX_MODULUS.into() {
                             combine_wide(&digits, &self.places, modulus, words);
                             continue;
                         }
@@ -145,13 +151,16 @@ impl<V: Vector, const K: usize> Sink<V> for Reducer<'_, K> {
 
 /// Σ digit · place for each lane, for a modulus above [`MAX_MODULUS`].
 #[inline(always)]
-fn combine_wide<V: Vector>(digits: &[V], places: &[u64], modulus: u64, words: &mut [u64]) {
+fn combine_wide<V: Vector>(digits: &[V], places: &[u64], modulus: u128, words: &mut [u64]) {
     for (lane, word) in words.iter_mut().enumerate() {
         // This multiple of the modulus keeps the sum positive, whatever the digits.
-        let mut sum = i128::from(modulus) << 52;
+        let mut sum = (modulus as i128) << 52;
         for (digit, &place) in digits.iter().zip(places) {
             sum += i128::from(digit.lanes()[lane] as i64) * i128::from(place);
         }
-        *word = (sum as u128 % u128::from(modulus)) as u64;
+        *word = match modulus.is_power_of_two() {
+            true => sum as u128 & (modulus - 1),
+            false => sum as u128 % modulus,
+        } as u64;
     }
 }

@@ -104,7 +104,13 @@ fn assert_residue_forms(modulus: u64, operands: &[Vec<u64>], forms: &[Form]) {
     };
     let expected: Vec<Vec<u64>> = forms.iter().map(schoolbook).collect();
     for backend in Backend::available() {
-        let got = residue_forms(backend, modulus, &slices(operands), forms, &unobserved);
+        let got = residue_forms(
+            backend,
+            modulus.into(),
+            &slices(operands),
+            forms,
+            &unobserved,
+        );
         assert!(
             got.unwrap() == expected,
             "{backend:?} modulo {modulus}: {forms:?}"

@@ -154,7 +154,7 @@ impl<R: Ring> Quotient<R> {
     /// `a · b`, not reduced. Tiny products of words are frequent, and allocate no forms.
     fn product(&self, a: &[R::Element], b: &[R::Element]) -> Result<Polynomial<R>> {
         let tiny = |a: &[R::Element]| (1..=FOLDED_DEGREE).contains(&a.len());
-        if !(tiny(a) && tiny(b) && size_of::<R::Element>() <= size_of::<u64>()) {
+        if !(tiny(a) && tiny(b) && !std::mem::needs_drop::<R::Element>()) {
             return poly::mul(&self.ring, a, b);
         }
         let mut product = Vec::with_capacity(a.len() + b.len());

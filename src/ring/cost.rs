@@ -1,8 +1,8 @@
 //! Rough times of arithmetic, in seconds on one core, for the estimates that admit work.
 
-use super::Decimals;
-use super::integer::exact::Exact;
-use super::integer::kernel::{MAX_MATRIX_TERMS, SHARED_DISCOUNT};
+use super::integer::multimodular;
+use super::modular::residues::MULTIWORD_BITS;
+use super::modular::slices::float_products;
 use crate::ntt;
 use crate::runtime::cost::{Cost, HEAP_OP, KERNEL_CALL, LANE_OP, WORD_OP};
 
@@ -29,16 +29,20 @@ pub(crate) fn product(a_bits: f64, b_bits: f64) -> f64 {
 
 /// `sum += a · b` for residues of `bits` bits.
 pub(crate) fn residue_product(bits: f64) -> f64 {
-    if bits <= 64.0 {
-        2.0 * WORD_OP
-    } else {
-        4.0 * product(bits, bits)
+    match bits as u64 {
+        ..=64 => 2.0 * WORD_OP,
+        65..=MULTIWORD_BITS => (8.0 + bits / 8.0) * WORD_OP,
+        _ => 4.0 * product(bits, bits),
     }
 }
 
 /// The memory of a residue of `bits` bits.
 pub(crate) fn residue_bytes(bits: f64) -> f64 {
-    if bits <= 64.0 { 8.0 } else { bytes(bits) }
+    match bits as u64 {
+        ..=64 => 8.0,
+        65..=MULTIWORD_BITS => MULTIWORD_BITS as f64 / 8.0,
+        _ => bytes(bits),
+    }
 }
 
 /// A product of two polynomials of `len` residues of `bits` bits.
@@ -52,22 +56,26 @@ pub(crate) fn polynomial_product(len: f64, bits: f64) -> f64 {
     plain.min(KERNEL_CALL + transformed)
 }
 
-/// A product of two dense matrices of `size` rows, of residues of `bits` bits.
-pub(crate) fn matrix_product(size: f64, bits: f64) -> f64 {
+/// A product of two dense matrices of `size` rows, of residues of `bits` bits. The memory is that
+/// beside the factors and the result.
+pub(crate) fn matrix_product(size: f64, bits: f64) -> Cost {
+    let area = size * size;
     if bits > 64.0 {
-        return size.powi(3) * product(bits, bits) + size * size * residue_product(bits);
+        let schoolbook = Cost::time(area * size * residue_product(bits) / 4.0);
+        let by_primes = multimodular::cost([size as usize; 3], bits, bits);
+        let product = std::cmp::min_by(schoolbook, by_primes, |a, b| {
+            a.seconds.total_cmp(&b.seconds)
+        });
+        return product + on_integers(2.0 * bits, bits, 2.0 * area, 2.0 * area);
     }
-    let slices = super::modular::slices::float_products(
+    let slices = f64::from(float_products(
         u64::MAX >> (64 - (bits as u32).max(1)),
         size as usize,
-    );
-    200.0 * WORD_OP + f64::from(slices) * size * size * (size * LANE_OP + 3.0 * WORD_OP)
-}
-
-/// Whether a matrix product of this many `products` of integers transforms each entry once.
-pub(crate) fn shares_transforms(products: f64, bits: f64) -> bool {
-    products <= MAX_MATRIX_TERMS as f64
-        && limbs(bits) >= (Decimals::KERNEL_LIMBS / SHARED_DISCOUNT) as f64
+    ));
+    Cost {
+        bytes: 8.0 * area * slices.sqrt().ceil(),
+        seconds: 200.0 * WORD_OP + slices * area * (size * LANE_OP + 3.0 * WORD_OP),
+    }
 }
 
 /// A quotient of `quotient_bits` by a divisor of `divisor_bits`. num-bigint divides by Burnikel and

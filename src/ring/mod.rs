@@ -4,7 +4,7 @@
 //! | --- | --- | --- |
 //! | [`Integers`] | `BigInt` | exact algebra |
 //! | [`Decimals`] | [`Decimal`] | exact answers that will be printed |
-//! | [`WordResidues`], [`WideResidues`] | `u64`, `BigInt` | ℤ/m, chosen by [`with_residues`] |
+//! | [`WordResidues`], [`MultiwordResidues`], [`WideResidues`] | `u64`, `[u64; 4]`, `BigInt` | ℤ/m, chosen by [`with_residues`] |
 //! | [`Montgomery`] | `[u64; N]` | factoring integers |
 //! | [`Balls`] | [`Ball`] | leading digits, with a proven error |
 //!
@@ -28,10 +28,12 @@ pub(crate) use integer::binary::Integers;
 pub use integer::decimal::Decimal;
 pub(crate) use integer::decimal::ring::Decimals;
 pub(crate) use integer::exact::Exact;
+pub(crate) use integer::matrix::choose as choose_matrix_product;
 pub(crate) use modular::dispatch::with_residues;
 pub(crate) use modular::montgomery::Montgomery;
+pub(crate) use modular::multiword::MultiwordResidues;
 pub(crate) use modular::reducer::Reducer;
-pub(crate) use modular::residues::Residues;
+pub(crate) use modular::residues::{MULTIWORD_BITS, Residues, residue_bits};
 pub(crate) use modular::wide::WideResidues;
 pub(crate) use modular::witness::{CHECK_PRIMES, WITNESS};
 pub(crate) use modular::word::WordResidues;

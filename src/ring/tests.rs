@@ -4,7 +4,8 @@ use fastrand::Rng;
 use num_bigint::{BigInt, BigUint, Sign};
 
 use super::integer::kronecker;
-use super::modular::{wide, word};
+use super::integer::matrix::{self, Algorithm};
+use super::modular::{multiword, wide, word};
 use super::*;
 use crate::ntt::form;
 use crate::runtime::budget::Budget;
@@ -180,6 +181,30 @@ fn integer_suite<R: Exact>(ring: &R) {
         }
     }
     matrices_commute(ring, &mut rng, [50, 40, 40], 10);
+    for (shape, bits) in [
+        ([1, 1, 1], 1),
+        ([7, 9, 8], 59),
+        ([50, 3, 2], 700),
+        ([2, 2, 3], 40_000),
+    ] {
+        let [a, b] =
+            [0, 2].map(|side| ring.embed_all(&integers(&mut rng, shape[side] * shape[1], bits)));
+        // Equal entries of the largest magnitude bring every sum to its bound.
+        let full = vec![ring.embed(&(1 - (BigInt::from(1) << bits))); shape[1] * shape[1]];
+        for (a, b) in [(&a, &b), (&full, &full), (&a, &full)] {
+            let bound = 2 * bits + u64::from(shape[1].ilog2()) + 3;
+            let [expected, others @ ..] = [
+                Algorithm::Schoolbook,
+                Algorithm::Multimodular,
+                Algorithm::Transforms,
+            ]
+            .map(|algorithm| matrix::product_by(algorithm, ring, a, b, shape[1], bound).unwrap());
+            assert!(
+                others.iter().all(|found| *found == expected),
+                "{shape:?} {bits}"
+            );
+        }
+    }
 }
 
 #[test]
@@ -219,6 +244,7 @@ fn long_decimals_are_halved_and_reduced_on_threads() {
 fn word_residues() {
     let mut rng = Rng::with_seed(4);
     for modulus in [
+        0,
         1,
         2,
         7,
@@ -275,6 +301,55 @@ fn sliced_matrix_products_are_exact_at_their_bound() {
 }
 
 #[test]
+fn each_product_of_integer_matrices_has_its_range() {
+    for (size, bits, algorithm) in [
+        (4, 20.0, Algorithm::Schoolbook),
+        (50, 20.0, Algorithm::Words),
+        (50, 30.0, Algorithm::Multimodular),
+        (200, 300.0, Algorithm::Multimodular),
+        (50, 60_000.0, Algorithm::Transforms),
+        (4, 1e6, Algorithm::Transforms),
+    ] {
+        let chosen = matrix::choose([size; 3], size.pow(3) as f64, bits, bits).0;
+        assert_eq!(chosen, algorithm, "{size} {bits}");
+    }
+}
+
+#[test]
+fn multiword_residues() {
+    let mut rng = Rng::with_seed(7);
+    for bits in [65, 127, 128, 129, 192, 193, 255, 256] {
+        let power = BigUint::from(1u8) << bits;
+        let random = integer(&mut rng, bits - 1).into_parts().1 + (&power >> 1) + 1u8;
+        for modulus in [&power - 1u8, (&power >> 1) + 1u8, random, power] {
+            let ring = MultiwordResidues::new(&modulus);
+            (0..40).for_each(|_| scalars_commute(&ring, &mut rng, bits + 3));
+            for length in (0..700).step_by(31) {
+                let value = integer(&mut rng, length);
+                let residue = num_integer::Integer::mod_floor(&value, &modulus.clone().into());
+                assert_eq!(BigInt::from(ring.lift(&ring.embed(&value))), residue);
+            }
+            let minus_ones = vec![ring.small(-1); 1000];
+            assert_eq!(
+                ring.dot(minus_ones.iter().zip(&minus_ones)),
+                ring.small(1000)
+            );
+            matrices_commute(&ring, &mut rng, [2, 5, 3], bits);
+        }
+    }
+    let ring = MultiwordResidues::new(&BigUint::from(10u8).pow(50));
+    for side in [0, 1] {
+        polynomials_commute(&ring, &mut rng, multiword::LIFTED_LEN - 6 + 6 * side, 170);
+        matrices_commute(
+            &ring,
+            &mut rng,
+            [multiword::LIFTED_INNER - 1 + side; 3],
+            170,
+        );
+    }
+}
+
+#[test]
 fn wide_residues() {
     let mut rng = Rng::with_seed(6);
     for bits in [1, 65, 300, wide::BARRETT_BITS - 2, wide::BARRETT_BITS + 2] {
@@ -292,7 +367,7 @@ fn wide_residues() {
 
 #[test]
 fn short_sums_of_the_largest_residues_do_not_overflow() {
-    for modulus in [2, 1 << 31, (1 << 31) + 1, 1 << 32, u64::MAX] {
+    for modulus in [2, 1 << 63, 1 << 31, (1 << 31) + 1, 1 << 32, u64::MAX] {
         let ring = WordResidues::new(modulus);
         for len in 0..=6 {
             let minus_ones = vec![modulus - 1; len];

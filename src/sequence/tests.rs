@@ -21,7 +21,11 @@ fn moduli() -> Vec<BigInt> {
     let words = [1, 2, 12, 998_244_353, 1_000_000_007, u64::MAX].map(BigInt::from);
     words
         .into_iter()
-        .chain([BigInt::from(1) << 64, BigInt::from(10).pow(40) + 1])
+        .chain([
+            BigInt::from(1) << 64,
+            BigInt::from(10).pow(40) + 1,
+            BigInt::from(10).pow(90),
+        ])
         .collect()
 }
 
@@ -394,7 +398,7 @@ fn oversized_work_is_refused_before_it_starts() {
         ErrorKind::MemoryLimit
     );
     let growing = Recurrence::new([BigInt::from(1) << 1_000_000u32], [1]).unwrap();
-    let small = Budget::new().with_max_memory(200 << 10);
+    let small = Budget::new().with_max_memory(1 << 20);
     // The iterator keeps the budget that it was made under.
     let mut endless = small.run(|| growing.terms(..)).unwrap();
     let refusal = endless.by_ref().take(20).find_map(Result::err);

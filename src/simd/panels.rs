@@ -43,6 +43,10 @@ impl Panels {
         }
     }
 
+    pub fn columns(&self) -> usize {
+        self.columns
+    }
+
     /// Sets `product` to `left` times this matrix. It is exact while all sums are below 2⁵³.
     pub fn multiply(&self, left: &[f64], product: &mut [f64]) {
         self.backend.run(Multiply {

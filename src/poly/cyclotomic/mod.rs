@@ -27,6 +27,17 @@ pub(crate) struct CyclotomicSplit {
     pub rest: Vec<BigInt>,
 }
 
+impl CyclotomicSplit {
+    /// The least p and m for which the cyclotomic part divides (xᵖ − 1)ᵐ, with m ≥ 1.
+    pub fn cycle(&self) -> (num_bigint::BigUint, usize) {
+        let widen = |(period, most): (num_bigint::BigUint, usize),
+                     &(order, exponent): &(usize, usize)| {
+            (num_integer::lcm(period, order.into()), most.max(exponent))
+        };
+        self.factors.iter().fold((1u8.into(), 1), widen)
+    }
+}
+
 /// Splits a monic polynomial. A power of x stays in the rest. The cost is admitted.
 pub(crate) fn split(monic: &[BigInt]) -> Result<CyclotomicSplit> {
     let degree = monic.len() - 1;

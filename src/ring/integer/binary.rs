@@ -6,7 +6,7 @@ use num_bigint::{BigInt, Sign};
 use num_traits::{ToPrimitive, Zero};
 
 use super::exact::{Exact, SignedLimbs};
-use super::kronecker;
+use super::{kronecker, matrix};
 use crate::ntt::{Product, Radix};
 use crate::ring::integer::kernel;
 use crate::ring::{Form, Ring, Semiring};
@@ -44,7 +44,7 @@ impl Semiring for Integers {
     }
 
     fn matrix_product(&self, a: &[BigInt], b: &[BigInt], inner: usize) -> Result<Vec<BigInt>> {
-        kernel::matrix_product(self, a, b, inner)
+        matrix::product(self, a, b, inner)
     }
 }
 

@@ -1,21 +1,18 @@
 //! Products of signed integers by the number-theoretic transform (NTT), in either radix.
 //!
-//! A product of n limbs takes O(n log n) (Pollard 1971). In a batch of forms, and in a matrix
-//! product, each operand is transformed once and each result once.
+//! A product of n limbs takes O(n log n) (Pollard 1971). In a batch of forms, each
+//! operand is transformed once and each result once.
 
 use super::exact::{Exact, SignedLimbs};
 use crate::ntt;
 use crate::ntt::{Observer, Product, Radix};
-use crate::ring::modular::word::SLICED_INNER;
-use crate::ring::{Form, Reducer, Semiring, Term, WordResidues, plain};
+use crate::ring::{Form, Term, plain};
 use crate::runtime::error::Result;
 use crate::runtime::progress;
 use crate::simd::Backend;
 
-/// A matrix product with more terms than this is too long to write out as forms.
-pub(crate) const MAX_MATRIX_TERMS: usize = 1 << 18;
 /// Products that share their transforms use the NTT from `KERNEL_LIMBS` divided by this.
-pub(crate) const SHARED_DISCOUNT: usize = 2;
+const SHARED_DISCOUNT: usize = 2;
 
 /// Larger weights would soon make the NTT need another prime.
 pub(crate) const MAX_WEIGHT: u64 = 1 << 20;
@@ -39,7 +36,8 @@ pub(crate) fn forms<R: Exact>(
     )
 }
 
-fn assembled<R: Exact>(
+/// The value of each form, by the NTT.
+pub(super) fn assembled<R: Exact>(
     ring: &R,
     operands: Vec<SignedLimbs<'_>>,
     forms: &[Form],
@@ -94,46 +92,4 @@ pub(crate) fn signed_forms(
 /// An upper bound on the bits of each of `values`.
 pub(super) fn max_bits<R: Exact>(ring: &R, values: &[R::Element]) -> u64 {
     values.iter().map(|c| ring.bits(c)).max().unwrap_or(0)
-}
-
-/// [`Semiring::matrix_product`]: large entries are transformed once each.
-pub(crate) fn matrix_product<R: Exact>(
-    ring: &R,
-    a: &[R::Element],
-    b: &[R::Element],
-    inner: usize,
-) -> Result<Vec<R::Element>> {
-    let (rows, columns) = (a.len() / inner, b.len() / inner);
-    let (a_bits, b_bits) = (max_bits(ring, a), max_bits(ring, b));
-    let bits = a_bits + b_bits + u64::from(inner.ilog2()) + 2;
-    if bits < 64 && inner >= SLICED_INNER {
-        // Each entry of the product is below m/2 in magnitude, so its residue modulo m fixes it.
-        let words = WordResidues::new((1 << bits) - 1);
-        let reducer = Reducer::new(ring, words);
-        let residues = |all: &[R::Element]| Vec::from_iter(all.iter().map(|c| reducer.residue(c)));
-        let product = words.matrix_product(&residues(a), &residues(b), inner)?;
-        let signed = |residue| ring.small(words.signed(residue));
-        return Ok(product.into_iter().map(signed).collect());
-    }
-    let least = (R::KERNEL_LIMBS / SHARED_DISCOUNT) as f64 * R::RADIX.bits();
-    if a.len() * columns > MAX_MATRIX_TERMS || (a_bits.min(b_bits) as f64) < least {
-        return plain::matrix_product(ring, a, b, inner);
-    }
-    let b_start = if std::ptr::eq(a, b) { 0 } else { a.len() };
-    let operands = a[..b_start]
-        .iter()
-        .chain(b)
-        .map(|entry| ring.limbs(entry))
-        .collect();
-    let entry = |at: usize| {
-        let (i, j) = (at / columns, at % columns);
-        (0..inner)
-            .map(|k| Term::new(1, i * inner + k, b_start + k * columns + j))
-            .collect()
-    };
-    assembled(
-        ring,
-        operands,
-        &(0..rows * columns).map(entry).collect::<Vec<Form>>(),
-    )
 }

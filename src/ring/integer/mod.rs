@@ -5,3 +5,5 @@ pub(super) mod decimal;
 pub(super) mod exact;
 pub(super) mod kernel;
 pub(super) mod kronecker;
+pub(super) mod matrix;
+pub(super) mod multimodular;

@@ -5,12 +5,18 @@
 macro_rules! with_residues {
     ($modulus:expr, |$ring:ident| $body:expr) => {{
         let modulus: &num_bigint::BigUint = $modulus;
-        match u64::try_from(modulus) {
-            Ok(word) => {
-                let $ring = $crate::ring::WordResidues::new(word);
+        match $crate::ring::residue_bits(modulus) {
+            ..=64 => {
+                // 2⁶⁴ wraps to 0, as the ring takes it.
+                let $ring =
+                    $crate::ring::WordResidues::new(modulus.iter_u64_digits().next().unwrap_or(0));
                 $body
             }
-            Err(_) => {
+            65..=$crate::ring::MULTIWORD_BITS => {
+                let $ring = $crate::ring::MultiwordResidues::new(modulus);
+                $body
+            }
+            _ => {
                 let $ring = $crate::ring::WideResidues::new(modulus.clone());
                 $body
             }

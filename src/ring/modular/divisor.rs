@@ -3,7 +3,7 @@
 
 use std::hint::select_unpredictable;
 
-/// A nonzero word, prepared for many divisions.
+/// A word, prepared for many divisions. 0 stands for 2⁶⁴, and has only remainders.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Divisor {
     pub value: u64,
@@ -13,18 +13,33 @@ pub(crate) struct Divisor {
     reciprocal: u64,
     /// ⌊(2⁶⁴ − 1) / value⌋.
     short_reciprocal: u64,
+    /// Whether the value is a power of two, so that a remainder is a mask.
+    pub wraps: bool,
 }
 
 impl Divisor {
     pub const fn new(value: u64) -> Self {
         let shift = value.leading_zeros();
-        let reciprocal = (u128::MAX / (value << shift) as u128) as u64;
+        let (reciprocal, short_reciprocal) = match value {
+            0 => (0, 0),
+            _ => (
+                (u128::MAX / (value << shift) as u128) as u64,
+                u64::MAX / value,
+            ),
+        };
         Self {
             value,
             shift,
             reciprocal,
-            short_reciprocal: u64::MAX / value,
+            short_reciprocal,
+            wraps: value.count_ones() <= 1,
         }
+    }
+
+    /// The largest remainder.
+    #[inline]
+    pub const fn largest(&self) -> u64 {
+        self.value.wrapping_sub(1)
     }
 
     /// The quotient, which must fit a word, and the remainder.
@@ -54,6 +69,9 @@ impl Divisor {
     /// The remainder of any dividend.
     #[inline]
     pub fn rem(&self, dividend: u128) -> u64 {
+        if self.wraps {
+            return dividend as u64 & self.largest();
+        }
         u64::try_from(dividend).map_or_else(
             |_| self.div_rem_wide(dividend).1,
             |word| self.rem_word(word),

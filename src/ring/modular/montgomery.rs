@@ -6,6 +6,7 @@
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
+use super::words::{add, from_words, multiply_add, subtract, to_words};
 use crate::ring::{Form, Residues, Ring, Semiring, plain};
 use crate::runtime::error::Result;
 
@@ -126,47 +127,6 @@ impl<const N: usize> Residues for Montgomery<N> {
     fn inverse(&self, a: &[u64; N]) -> Option<[u64; N]> {
         Some(self.embed(&self.lift(a).modinv(&self.modulus())?.into()))
     }
-}
-
-/// The low and high words of a·b + c + d.
-#[inline(always)]
-fn multiply_add(a: u64, b: u64, c: u64, d: u64) -> (u64, u64) {
-    let value = u128::from(a) * u128::from(b) + u128::from(c) + u128::from(d);
-    (value as u64, (value >> 64) as u64)
-}
-
-/// `a += b`, and the carry.
-#[inline(always)]
-fn add<const N: usize>(a: &mut [u64; N], b: &[u64; N]) -> bool {
-    let mut carry = false;
-    for i in 0..N {
-        let (sum, first) = a[i].overflowing_add(b[i]);
-        let (sum, second) = sum.overflowing_add(carry.into());
-        (a[i], carry) = (sum, first | second);
-    }
-    carry
-}
-
-/// `a -= b`, and the borrow.
-#[inline(always)]
-fn subtract<const N: usize>(a: &mut [u64; N], b: &[u64; N]) -> bool {
-    let mut borrow = false;
-    for i in 0..N {
-        let (difference, first) = a[i].overflowing_sub(b[i]);
-        let (difference, second) = difference.overflowing_sub(borrow.into());
-        (a[i], borrow) = (difference, first | second);
-    }
-    borrow
-}
-
-fn to_words<const N: usize>(value: &BigUint) -> [u64; N] {
-    let mut words = value.iter_u64_digits();
-    std::array::from_fn(|_| words.next().unwrap_or(0))
-}
-
-fn from_words(words: &[u64]) -> BigUint {
-    let halves = |&word: &u64| [word as u32, (word >> 32) as u32];
-    BigUint::new(words.iter().flat_map(halves).collect())
 }
 
 #[cfg(test)]

@@ -27,7 +27,7 @@ struct Slicing {
 /// The slicings of the two factors with the fewest pairs of slices. A slice is at most 2^(bits − 1)
 /// in magnitude, so `inner` products of two stay within 2⁵³.
 fn slicings(modulus: u64, inner: usize) -> (Slicing, Slicing) {
-    let width = u64::BITS - modulus.leading_zeros();
+    let width = u64::BITS - (modulus.wrapping_sub(1) | 1).leading_zeros();
     let room = f64::MANTISSA_DIGITS + 2 - inner.next_power_of_two().ilog2();
     let slicing = |count: u32| Slicing {
         count,
@@ -92,8 +92,12 @@ pub(super) fn matrix_product(
         for i in 0..left.count {
             let slice: Vec<f64> = left.slice(a, modulus, i).collect();
             for (j, panels) in (0..).zip(&panels) {
-                panels.multiply(&slice, &mut floats);
                 let place = i128::from(divisor.rem(two_to(i * left.bits) * two_to(j * right.bits)));
+                // Modulo a power of two, the high pairs vanish.
+                if place == 0 {
+                    continue;
+                }
+                panels.multiply(&slice, &mut floats);
                 sums.iter_mut()
                     .zip(&floats)
                     .for_each(|(sum, &x)| *sum += i128::from(x as i64) * place);

@@ -17,17 +17,18 @@ pub(crate) const KERNEL_LEN: usize = 64;
 /// Matrix products with sums this long are taken in floats. Measured against `plain` on squares.
 pub(crate) const SLICED_INNER: usize = 8;
 
-/// The integers modulo any m from 1 to 2⁶⁴ − 1. Elements lie in `0..m`.
+/// The integers modulo any m from 1 to 2⁶⁴. Elements lie in `0..m`. Modulo a power of two, sums and
+/// products wrap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct WordResidues(Divisor);
 
 impl WordResidues {
-    /// The modulus must not be 0.
+    /// 0 stands for 2⁶⁴.
     pub const fn new(modulus: u64) -> Self {
         Self(Divisor::new(modulus))
     }
 
-    /// The modulus.
+    /// The modulus, or 0 for 2⁶⁴.
     pub const fn word(&self) -> u64 {
         self.0.value
     }
@@ -51,8 +52,8 @@ impl WordResidues {
     /// (`high`·2¹²⁸ + `low`) mod m. Out of line, so that short sums of small residues stay short.
     #[inline(never)]
     fn reduce_long(&self, high: u64, low: u128) -> u64 {
-        if high == 0 {
-            return self.0.div_rem_wide(low).1;
+        if high == 0 || self.0.wraps {
+            return self.0.rem(low);
         }
         self.append(self.reduce(u128::from(high) << 64 | low >> 64), low as u64)
     }
@@ -60,7 +61,10 @@ impl WordResidues {
     /// (`high`·2⁶⁴ + `low`) mod m, for a residue `high`.
     #[inline]
     fn append(&self, high: u64, low: u64) -> u64 {
-        self.0.div_rem(u128::from(high) << 64 | u128::from(low)).1
+        match self.0.wraps {
+            true => low & self.0.largest(),
+            false => self.0.div_rem(u128::from(high) << 64 | u128::from(low)).1,
+        }
     }
 }
 
@@ -82,7 +86,7 @@ impl Semiring for WordResidues {
 
     #[inline]
     fn add_assign(&self, a: &mut u64, b: &u64) {
-        self.sub_assign(a, &(self.word() - b));
+        self.sub_assign(a, &self.word().wrapping_sub(*b));
     }
 
     #[inline]
@@ -107,8 +111,9 @@ impl Semiring for WordResidues {
     #[inline(always)]
     fn short_dot(&self, a: &[u64], b: &[u64]) -> u64 {
         // Four products below 2⁶² fit a word, which halves the instructions.
-        if a.len() <= 4 && self.word() <= 1 << 31 {
-            return self.0.rem_word(a.iter().zip(b).map(|(a, b)| a * b).sum());
+        if a.len() <= 4 && self.word() <= 1 << 31 || self.0.wraps {
+            let products = a.iter().zip(b).map(|(a, b)| a.wrapping_mul(*b));
+            return self.0.rem_word(products.fold(0, u64::wrapping_add));
         }
         self.dot(a.iter().zip(b))
     }
@@ -160,7 +165,7 @@ impl Ring for WordResidues {
         }
         ntt::residue_forms(
             Backend::chosen(),
-            self.word(),
+            u128::from(self.0.largest()) + 1,
             operands,
             forms,
             &progress::advance,
@@ -174,7 +179,7 @@ impl Ring for WordResidues {
 
 impl Residues for WordResidues {
     fn modulus(&self) -> BigUint {
-        self.word().into()
+        (u128::from(self.0.largest()) + 1).into()
     }
 
     fn lift(&self, a: &u64) -> BigUint {
@@ -182,7 +187,7 @@ impl Residues for WordResidues {
     }
 
     fn inverse(&self, a: &u64) -> Option<u64> {
-        let modulus = i128::from(self.word());
+        let modulus = i128::from(self.0.largest()) + 1;
         let bezout = i128::from(*a).extended_gcd(&modulus);
         (bezout.gcd == 1).then(|| bezout.x.rem_euclid(modulus) as u64)
     }

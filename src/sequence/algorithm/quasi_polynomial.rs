@@ -28,10 +28,7 @@ pub(crate) struct Cycle {
 
 impl Cycle {
     pub fn new(roots: &CyclotomicSplit) -> Self {
-        let (mut period, mut multiplicity) = (BigUint::from(1u8), 1);
-        for &(order, exponent) in &roots.factors {
-            (period, multiplicity) = (period.lcm(&order.into()), multiplicity.max(exponent));
-        }
+        let (period, multiplicity) = roots.cycle();
         Self {
             period,
             multiplicity,

@@ -64,7 +64,7 @@ impl<R: Residues> ModularEvaluator<R> {
             let (ring, scope) = (&self.ring, Scope::unbounded(Some(&self.modulus)));
             let definition = self.sequence.source.definition(scope)?;
             let given = Shape {
-                modulus_bits: self.modulus.bits() as f64,
+                modulus_bits: ring.bits() as f64,
                 order: definition.order(),
                 ..Shape::default()
             };

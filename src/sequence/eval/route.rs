@@ -376,8 +376,10 @@ impl Shape {
         const COPIES: f64 = 20.0;
         let (len, bits) = (len as f64, self.modulus_bits);
         let copies = if bits <= 64.0 { COPIES } else { 1.5 * COPIES };
+        // Long products of wide residues are taken on the heap.
+        let bytes = if bits <= 64.0 { 8.0 } else { cost::bytes(bits) };
         Cost {
-            bytes: copies * len * cost::residue_bytes(bits),
+            bytes: copies * len * bytes,
             seconds: count * cost::polynomial_product(len, bits),
         }
     }

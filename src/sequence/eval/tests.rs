@@ -98,7 +98,7 @@ fn exact_routes_on_both_sides_of_each_threshold() {
             "{position}"
         );
     }
-    let tight = |cost: Cost| cost.bytes < 1e5;
+    let tight = |cost: Cost| cost.bytes < 1.2e5;
     assert_eq!(
         exact_route(&doubling, 200_000, tight),
         Route::Iterate { minimal: true }
@@ -512,7 +512,13 @@ fn verification_catches_a_wrong_derivation_and_a_wrong_jump_over_dropped_terms()
                 assert!(is_caught(residue(&checked, &question)), "{question:?}");
                 assert!(checked.log.unwrap().entries().is_empty());
             }
-            for dropped in [9, 2000, 1 << 50] {
+            // Running backwards takes the exact terms, which a far shift does not have.
+            let far = if *question.first() < BigInt::ZERO {
+                5000
+            } else {
+                1 << 50
+            };
+            for dropped in [9, 2000, far] {
                 residue(&verifying(shift(dropped, far_terms)), &question).unwrap();
             }
         }

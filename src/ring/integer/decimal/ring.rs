@@ -9,7 +9,7 @@ use num_traits::ToPrimitive;
 use super::{Decimal, RADIX, arithmetic};
 use crate::ntt::{Product, Radix};
 use crate::ring::integer::exact::{Exact, SignedLimbs};
-use crate::ring::integer::{kernel, kronecker};
+use crate::ring::integer::{kernel, kronecker, matrix};
 use crate::ring::{Form, Integers, Ring, Semiring};
 use crate::runtime::error::Result;
 
@@ -76,7 +76,7 @@ impl Semiring for Decimals {
     }
 
     fn matrix_product(&self, a: &[Decimal], b: &[Decimal], inner: usize) -> Result<Vec<Decimal>> {
-        kernel::matrix_product(self, a, b, inner)
+        matrix::product(self, a, b, inner)
     }
 }
 
