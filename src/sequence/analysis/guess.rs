@@ -92,15 +92,12 @@ mod tests {
     use super::*;
     use crate::integer::crt::fields;
     use crate::poly::samples::{integers, random};
+    use crate::sequence::source::Definition;
     use crate::{ErrorKind, Guess, guess, guess_mod};
 
     fn extended(signature: &[BigInt], init: &[BigInt], count: usize) -> Vec<BigInt> {
-        let mut terms = init.to_vec();
-        while terms.len() < count {
-            let products = signature.iter().zip(terms.iter().rev()).map(|(c, a)| c * a);
-            terms.push(products.sum());
-        }
-        terms
+        let definition = Definition::from_signature(signature.to_vec(), init.to_vec()).unwrap();
+        definition.step_naively(None).take(count).collect()
     }
 
     #[test]

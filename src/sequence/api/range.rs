@@ -62,7 +62,7 @@ impl IndexRange<Owned> for RangeFull {
 
 impl Ends {
     /// The first and the last position. An endless range is longer than anyone can read.
-    fn positions(self, sequence: &Sequence) -> Result<(BigInt, BigInt)> {
+    pub(super) fn positions(self, sequence: &Sequence) -> Result<(BigInt, BigInt)> {
         let first = self.0.unwrap_or_else(|| sequence.offset.clone());
         let last = match self.1 {
             Bound::Included(end) | Bound::Excluded(end) if end < first => {

@@ -260,6 +260,23 @@ impl Recurrence {
         Ok(Digits::new(&self.0, self.at(&index.into_integer())?))
     }
 
+    /// The digits of each term at the indices of `range`. If they are asked in order, each costs
+    /// one step of the recurrence, however long the terms are.
+    ///
+    /// ```
+    /// let powers = grab7::Recurrence::new([2], [1])?;
+    /// let firsts = powers.digits_of_terms(1_000_000_000..)?.map(|digits| digits.first(2));
+    /// assert_eq!(firsts.take(3).collect::<Result<Vec<_>, _>>()?, ["46", "92", "18"]);
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn digits_of_terms<M, R: IndexRange<M>>(
+        &self,
+        range: R,
+    ) -> Result<impl Iterator<Item = Digits> + use<M, R>> {
+        let (first, last) = range.ends().positions(self.sequence())?;
+        Ok(Digits::of_range(&self.0, first, last))
+    }
+
     /// The digits of the sum of the terms at the indices of `range`.
     /// [`Digits`] works when it is asked.
     ///

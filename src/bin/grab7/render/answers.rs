@@ -1,7 +1,6 @@
 //! Prints terms and sums of a sequence, for `count` and `term` alike.
 
 use std::io::Write;
-use std::iter::successors;
 
 use grab7::num_bigint::BigInt;
 use grab7::parse::Span;
@@ -109,20 +108,18 @@ impl Answers {
     }
 
     fn digits(&self, form: DigitsForm, span: &Span, out: &mut Output) -> Result<()> {
-        let of_term = |index| form.of(&self.sequence.digits_of_term(index)?);
+        let sequence = &self.sequence;
         if self.sum {
             single(
                 span,
-                form.of(&self.sequence.digits_of_sum(span.to_range())?)?,
+                form.of(&sequence.digits_of_sum(span.to_range())?)?,
                 out,
             )
         } else if span.is_range() {
-            let indices = successors(Some(span.first().clone()), |index| {
-                (index < span.last()).then(|| index + 1)
-            });
-            stream(span, indices.map(of_term), out)
+            let terms = sequence.digits_of_terms(span.to_range())?;
+            stream(span, terms.map(|digits| form.of(&digits)), out)
         } else {
-            single(span, of_term(span.first().clone())?, out)
+            single(span, form.of(&sequence.digits_of_term(span.first())?)?, out)
         }
     }
 }

@@ -1,52 +1,114 @@
 //! A ball around a term: Fiduccia's algorithm (1985) in the ring of balls.
 //!
 //! It takes log n squarings modulo a polynomial of degree d, and each loses about log d digits.
+//! At a far position, a [dominant root](super::dominant_root) takes their place.
 
 use std::f64::consts::LOG10_2;
 
-use num_bigint::{BigInt, BigUint};
-use num_traits::FromPrimitive;
+use num_bigint::BigUint;
 
-use super::scaled_term::ScaledTerm;
+use super::dominant_root::{self, DominantRoot};
+use super::scaled_term::{ScaledTerm, dilated};
 use crate::poly::Polynomial;
 use crate::poly::quotient::{Quotient, ROUNDED_DEGREE};
 use crate::ring::power::element_power;
-use crate::ring::{Ball, Balls, LIMB_DIGITS, Ring, Semiring};
-use crate::runtime::cost::{Cost, WORD_OP};
+use crate::ring::{Ball, Balls, LIMB_DIGITS, Semiring};
+use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
 use crate::runtime::format;
+use crate::runtime::fuel::Fuel;
+use crate::sequence::algorithm::fiduccia::Fiduccia;
+use crate::sequence::algorithm::iterate::Steps;
 use crate::sequence::generating_function::GeneratingFunction;
 
 /// The squarings from which the loss of all is estimated.
 const TRIAL_SQUARINGS: u64 = 12;
-
-/// A ball around a term, and how many digits of xⁿ were right. If those were enough and the ball is
-/// still wide, something cancels.
-pub(super) struct Enclosure {
-    pub ball: Ball,
-    pub accuracy: f64,
-}
+/// From a position of this many bits on, a dominant root is looked for. The other roots then add
+/// nothing at any precision that can be held.
+pub(super) const FAR_BITS: u64 = 128;
+/// The search for it takes about this many squarings of the roots.
+const USUAL_ROOT_SQUARINGS: f64 = 12.0;
 
 impl ScaledTerm {
-    /// The value, computed with this many `digits`.
-    pub fn enclose(&self, digits: f64) -> Result<Enclosure> {
+    /// A ball around the value, computed with this many `digits`, and how many digits of xⁿ were
+    /// right. If those were enough and the ball is still wide, something cancels.
+    pub fn enclose(&self, digits: f64) -> Result<(Ball, f64)> {
         let ring = Balls::new(digits as usize);
+        let divided = |ball: &Ball| ring.mul(ball, &ring.reciprocal(self.divisor.magnitude()));
+        if let Some(root) = &self.dominant {
+            let ball = divided(&root.term(&ring, &self.series, &self.position)?.0);
+            let accuracy = Ball::accuracy(std::slice::from_ref(&ball));
+            return Ok((ball, accuracy));
+        }
         let (series, root) = self.balanced(&ring)?;
         let weights = x_power(&ring, &series, &self.position)?;
         let terms = series.terms(&ring, weights.len())?;
         let term = ring.dot(weights.iter().zip(&terms));
         let scale = element_power(&ring, &root, &self.position)?;
-        let scale = ring.mul(&scale, &ring.reciprocal(self.divisor.magnitude()));
-        Ok(Enclosure {
-            ball: ring.mul(&term, &scale),
-            accuracy: Ball::accuracy(&weights),
-        })
+        Ok((divided(&ring.mul(&term, &scale)), Ball::accuracy(&weights)))
+    }
+
+    /// Balls around this term and the ones after it, which start with about so many right `digits`.
+    pub fn enclose_range(
+        mut self,
+        digits: f64,
+    ) -> Result<Box<dyn Iterator<Item = Ball> + Send + Sync>> {
+        let fuel = &mut Fuel::new("proving the digits", 0.0);
+        fuel.charge(2.0 * self.conversion_seconds())?;
+        self.find_dominant_root(fuel)?;
+        let digits = digits + self.loss()?;
+        self.cost(digits).admit(|| self.describe(digits))?;
+        let ring = Balls::new(digits as usize);
+        // Most of the digits were there only to be lost in the jump.
+        let coarse = Balls::new((digits - self.squarings() as f64 * LOG10_2) as usize);
+        let geometric = move |first: Ball, ratio: Ball| {
+            let ratio = coarse.add(&ratio, &coarse.zero());
+            std::iter::successors(Some(first), move |ball| Some(coarse.mul(ball, &ratio)))
+        };
+        if let Some(root) = &self.dominant {
+            let (first, root) = root.term(&ring, &self.series, &self.position)?;
+            return Ok(Box::new(geometric(first, root)));
+        }
+        let (series, root) = self.balanced(&ring)?;
+        let later = Fiduccia::after_preperiod(&ring, &series)?.shifted(&self.position)?;
+        let scales = geometric(element_power(&ring, &root, &self.position)?, root);
+        let terms = Steps::new(&coarse, later).zip(scales);
+        Ok(Box::new(
+            terms.map(move |(term, scale)| coarse.mul(&term, &scale)),
+        ))
+    }
+
+    /// Looks for a dominant root, if the position is far and that is cheaper than the squarings.
+    /// It returns whether a search was made and failed.
+    pub fn find_dominant_root(&mut self, fuel: &mut Fuel) -> Result<bool> {
+        let search = USUAL_ROOT_SQUARINGS * dominant_root::squaring_seconds(self.order());
+        let is_due =
+            self.dominant.is_none() && self.order() > 0 && self.position.bits() >= FAR_BITS;
+        if !is_due || search > self.cost(self.squarings() as f64).seconds {
+            return Ok(false);
+        }
+        fuel.charge(self.conversion_seconds())?;
+        self.dominant = DominantRoot::find(&self.series, fuel)?;
+        Ok(self.dominant.is_none())
+    }
+
+    /// A ball around a number of the same sign as the value and no larger, if there is a dominant
+    /// root: since |α| ≥ 1, the same formula at a nearer position of the same parity gives one.
+    pub fn nearer_zero(&self) -> Result<Option<Ball>> {
+        let mut near = self.clone();
+        near.position = (BigUint::from(1u8) << (FAR_BITS - 1)) + u8::from(self.position.bit(0));
+        let ball = |_| Ok(near.enclose(near.loss()?)?.0);
+        self.dominant.as_ref().map(ball).transpose()
     }
 
     /// About how many digits [`ScaledTerm::enclose`] loses. Each squaring loses about the same number,
     /// so a few of them tell.
     pub fn loss(&self) -> Result<f64> {
         let squarings = self.squarings();
+        if self.dominant.is_some() {
+            let guard = dominant_root::guard_digits(self.order());
+            return Ok(self.position.bits() as f64 * LOG10_2 + guard as f64);
+        }
         if self.order() <= ROUNDED_DEGREE {
             return Ok(squarings as f64);
         }
@@ -70,15 +132,18 @@ impl ScaledTerm {
     /// The cost of [`ScaledTerm::enclose`].
     pub fn cost(&self, digits: f64) -> Cost {
         let (order, limbs) = (self.order() as f64, digits / LIMB_DIGITS as f64 + 2.0);
-        let product = WORD_OP * (1000.0 + limbs * (2.0 * limbs).min(120.0));
-        let products = if self.order() <= ROUNDED_DEGREE {
-            order * (order + 1.0) / 2.0
+        let (ring, squarings) = (Balls::new(digits as usize), (self.squarings() + 4) as f64);
+        let products = if self.dominant.is_some() {
+            let [squaring, logarithms] = ring.power_products(&self.position);
+            10.0 * (order + 4.0) + squaring.min(logarithms)
+        } else if self.order() <= ROUNDED_DEGREE {
+            squarings * order * (order + 1.0) / 2.0
         } else {
-            6.0 * order
+            squarings * 6.0 * order
         };
         Cost {
             bytes: order * (1200.0 + 400.0 * limbs),
-            seconds: (self.squarings() + 4) as f64 * products * product,
+            seconds: products * ring.product_seconds(),
         }
     }
 
@@ -99,26 +164,12 @@ impl ScaledTerm {
     fn balanced(&self, ring: &Balls) -> Result<(GeneratingFunction<Balls>, Ball)> {
         let (mut root, mut inverse) = (ring.one(), ring.one());
         if self.order() > ROUNDED_DEGREE {
-            let log = -self.growth()? * LOG10_2 / LIMB_DIGITS as f64;
-            let exponent = log.floor() - 1.0;
-            let mantissa = libm::pow(10.0, (log - exponent) * LIMB_DIGITS as f64);
-            let mantissa = BigInt::from_f64(mantissa).unwrap_or(1.into());
-            let exponent = BigInt::from(exponent as i64);
-            root = ring.reciprocal(mantissa.magnitude()).shifted(&-&exponent);
-            inverse = ring.embed(&mantissa).shifted(&exponent);
+            inverse = Ball::near(-self.growth()? * LOG10_2);
+            root = ring.inverse(&inverse)?;
         }
-        let scaled = |coefficients: &[BigInt]| {
-            let powers = std::iter::successors(Some(ring.one()), |a| Some(ring.mul(a, &inverse)));
-            let pairs = coefficients.iter().zip(powers);
-            pairs
-                .map(|(c, power)| ring.mul(&ring.embed(c), &power))
-                .collect()
-        };
-        let (top, bottom) = (&self.series.numerator, &self.series.denominator);
-        Ok((
-            GeneratingFunction::new(ring, scaled(top), scaled(bottom)),
-            root,
-        ))
+        let [top, bottom] =
+            [&self.series.numerator, &self.series.denominator].map(|a| dilated(ring, a, &inverse));
+        Ok((GeneratingFunction::new(ring, top, bottom), root))
     }
 }
 

@@ -1,23 +1,29 @@
 //! The length, the first digits and the last digits of a value that is too large to write down.
 
+mod dominant_root;
 mod enclosure;
 mod prefix;
 mod proof;
 mod scaled_term;
+mod stepper;
 mod subsequence;
+mod suffix;
 #[cfg(test)]
 mod tests;
 
 use std::fmt;
+use std::sync::{Arc, Mutex};
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::{Signed, ToPrimitive, Zero};
+use num_traits::{Signed, ToPrimitive};
 use prefix::Prefix;
 use proof::{Proof, Shortcut};
 use scaled_term::ScaledTerm;
+use stepper::Stepper;
+use suffix::Suffixes;
 
 use crate::integer::convert::IntoInteger;
-use crate::ring::{Decimal, Decimals, LIMB_DIGITS, Residues, Ring, Semiring, WITNESS};
+use crate::ring::{Decimal, Decimals, Residues, Ring, Semiring, WITNESS};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::{budget, format};
 use crate::sequence::eval::checked::Checked;
@@ -46,7 +52,8 @@ const SECOND_PROOFS: [(bool, &str); 2] = [
 /// that takes seconds, and the residue for the last digits; intervals always use the recurrence.
 ///
 /// For order d, index n and k digits, the time is that of log n products of numbers with
-/// d·(k + log d·log n) digits.
+/// d·(k + log d·log n) digits. If one real root is larger than all others and n has 39 digits or
+/// more, it is that of the root's logarithm to k + log n digits.
 ///
 /// ```
 /// let wins = grab7::Game::default().wins(grab7::Player::B)?;
@@ -60,6 +67,8 @@ pub struct Digits {
     checked: Checked,
     /// A term or a sum.
     question: Question,
+    /// Set if it is a term of a range.
+    stepper: Option<Arc<Mutex<Stepper>>>,
 }
 
 impl fmt::Debug for Digits {
@@ -76,7 +85,30 @@ impl fmt::Debug for Digits {
 impl Digits {
     pub(crate) fn new(checked: &Checked, question: Question) -> Self {
         let checked = checked.clone();
-        Self { checked, question }
+        Self {
+            checked,
+            question,
+            stepper: None,
+        }
+    }
+
+    /// The terms at the positions from `first` to `last`.
+    pub(crate) fn of_range(
+        checked: &Checked,
+        first: BigInt,
+        last: BigInt,
+    ) -> impl Iterator<Item = Self> + use<> {
+        let stepper = Arc::new(Mutex::new(Stepper::new(checked, last.clone())));
+        let (checked, positions) = (
+            checked.clone(),
+            std::iter::successors(Some(first), |at| Some(at + 1u8)),
+        );
+        positions
+            .take_while(move |at| *at <= last)
+            .map(move |at| Self {
+                stepper: Some(Arc::clone(&stepper)),
+                ..Self::new(&checked, Question::Term(at))
+            })
     }
 
     /// The number of digits of the absolute value; 1 for zero.
@@ -114,14 +146,34 @@ impl Digits {
         self.trailing(wanted(count.into_integer())?)
     }
 
+    /// What the range's steps answer. If they are in use, as on another thread, they are left alone.
+    fn stepped<T>(
+        &self,
+        ask: impl FnOnce(&mut Stepper, &BigInt) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let stepper = self
+            .stepper
+            .as_ref()
+            .and_then(|shared| shared.try_lock().ok());
+        stepper.map_or(Ok(None), |mut stepper| {
+            ask(&mut stepper, self.question.first())
+        })
+    }
+
     fn trailing(&self, count: usize) -> Result<String> {
+        if let Some(digits) = self.stepped(|steps, at| steps.trailing(at, count))? {
+            return Ok(digits);
+        }
         if let Some(exact) = self.exact_if_preferred()? {
-            return Ok(last_digits(&exact, count));
+            return Ok(suffix::of_exact(&exact, count));
         }
         self.last_by(count, &|seconds| self.exact_within(seconds))
     }
 
     fn leading(&self, count: usize) -> Result<(bool, Prefix)> {
+        if let Some(answer) = self.stepped(|steps, at| steps.leading(at, count))? {
+            return Ok(answer);
+        }
         if let Some(exact) = self.exact_if_preferred()? {
             let prefix = Prefix::of(&exact, &BigUint::ZERO, count);
             return Ok((exact.is_negative(), prefix));
@@ -135,7 +187,7 @@ impl Digits {
         // A residue of this many digits costs about as much as an interval.
         let residue = Proof::new(self.terms()?, shortcut).cost(count as f64);
         if let Some(exact) = shortcut(3.0 * residue.seconds)? {
-            return Ok(last_digits(&exact, count));
+            return Ok(suffix::of_exact(&exact, count));
         }
         let (negative, long) = self.proven(shortcut, |proof| proof.has_digits(count))?;
         if !long {
@@ -144,14 +196,9 @@ impl Digits {
                 .1
                 .digits);
         }
-        residue.admit(|| format!("finding the last {} digits", format::integer(&count.into())))?;
-        let modulus = BigUint::from(10u8).pow(u32::try_from(count).unwrap_or(u32::MAX));
-        let mut residue = self.residue(&modulus)?;
-        if negative && !residue.is_zero() {
-            residue = modulus - residue;
-        }
-        let digits = Decimal::from(BigInt::from(residue)).to_string();
-        Ok("0".repeat(count - digits.len()) + &digits)
+        residue.admit(|| suffix::describe(count))?;
+        let suffixes = Suffixes::new(count)?;
+        Ok(suffixes.of(&self.residue(&suffixes.modulus)?, negative))
     }
 
     /// The `question`'s answer from intervals, or from the exact value if that turns out cheaper.
@@ -226,13 +273,6 @@ impl Digits {
     fn terms(&self) -> Result<Vec<ScaledTerm>> {
         ScaledTerm::summands(&self.checked.sequence, &self.question)
     }
-}
-
-fn last_digits(value: &Decimal, count: usize) -> String {
-    let count = count.min(usize::try_from(value.digit_count()).unwrap_or(usize::MAX));
-    let digits = value.lowest_limbs(count.div_ceil(LIMB_DIGITS)).to_string();
-    let digits = &digits[digits.len().saturating_sub(count)..];
-    "0".repeat(count - digits.len()) + digits
 }
 
 fn wanted(count: BigInt) -> Result<usize> {

@@ -10,7 +10,7 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::prefix::Prefix;
 use super::scaled_term::ScaledTerm;
-use crate::ring::{Ball, Balls, Decimal, Decimals, Interval, Ring, Semiring, WordResidues, cost};
+use crate::ring::{Ball, Balls, Decimal, Decimals, Interval, Ring, Semiring, WordResidues};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::format;
@@ -40,6 +40,8 @@ pub(super) struct Proof<'a> {
     loss: Option<f64>,
     /// Digits beyond those asked for, on the first try.
     margin: f64,
+    /// Whether far terms are to be enclosed by way of their dominant roots.
+    pub by_roots: bool,
     /// Whether the last answer was read from the exact value.
     pub was_exact: bool,
 }
@@ -52,6 +54,7 @@ impl<'a> Proof<'a> {
             fuel: Fuel::new("proving the digits", FUEL_SECONDS),
             loss: None,
             margin: MARGIN,
+            by_roots: true,
             was_exact: false,
         }
     }
@@ -63,8 +66,15 @@ impl<'a> Proof<'a> {
 
     /// Whether the value is negative, and whether it has `count` digits or more.
     pub fn has_digits(&mut self, count: usize) -> Result<(bool, bool)> {
+        if let ([term], true) = (&mut self.terms[..], self.by_roots) {
+            term.find_dominant_root(&mut self.fuel)?;
+            let bounds = term.nearer_zero()?.and_then(|ball| ball.integers());
+            if let Some(bounds) = bounds.filter(|bounds| bounds.zeros >= count.into()) {
+                return Ok((bounds.negative, true));
+            }
+        }
         let bounds = self.bounds()?;
-        if bounds.zeros + bounds.low.digit_count() >= count.into() {
+        if bounds.has_digits(count) {
             return Ok((bounds.negative, true));
         }
         let (negative, prefix) = self.leading(0)?;
@@ -104,7 +114,7 @@ impl<'a> Proof<'a> {
 
     /// A proof about the sum of `terms` that checks another: it never reads the exact value, and
     /// rounds at other places. With `in_thirds` it works on every third term, whose recurrence has
-    /// other roots, if that is affordable.
+    /// other roots, if that is affordable. So too, it takes powers of x in place of logarithms.
     pub fn second(terms: &[ScaledTerm], in_thirds: bool) -> Result<Option<Self>> {
         let mut proof = Self::new(terms.to_vec(), &|_| Ok(None));
         proof.margin *= 2.0;
@@ -116,6 +126,9 @@ impl<'a> Proof<'a> {
             }
         }
         proof.fuel.top_up(FUEL_SECONDS);
+        let squarings = terms.iter().map(|term| term.position.bits()).max();
+        let powers = proof.cost(squarings.unwrap_or(0) as f64);
+        proof.by_roots = powers.seconds > FUEL_SECONDS || powers.admit(String::new).is_err();
         Ok(Some(proof))
     }
 
@@ -135,6 +148,13 @@ impl<'a> Proof<'a> {
                 // The trial that finds the loss may itself cost more than the exact value.
                 if let Some(exact) = (self.shortcut)(self.cost(count).seconds)? {
                     break Some(exact);
+                }
+                // A root may be dominant once it is simple, or in a subsequence.
+                if self.by_roots && self.lacks_dominant_root()? && !simplest {
+                    simplest = !self.simplify()?;
+                    if !simplest {
+                        continue;
+                    }
                 }
                 self.pay_for_conversion()?;
                 let losses = self.terms.iter().map(ScaledTerm::loss);
@@ -194,10 +214,16 @@ impl<'a> Proof<'a> {
 
     /// Each try converts the coefficients to decimal.
     fn pay_for_conversion(&mut self) -> Result<()> {
-        let series = self.terms.iter().map(|term| &term.series);
-        let all = series.flat_map(|f| f.numerator.iter().chain(&f.denominator));
-        let seconds: f64 = all.map(|c| cost::radix_conversion(c.bits() as f64)).sum();
-        self.fuel.charge(seconds)
+        self.fuel
+            .charge(self.terms.iter().map(ScaledTerm::conversion_seconds).sum())
+    }
+
+    /// Looks for each term's dominant root, and says whether a search failed.
+    fn lacks_dominant_root(&mut self) -> Result<bool> {
+        let mut terms = self.terms.iter_mut();
+        terms.try_fold(false, |failed, term| {
+            Ok(failed | term.find_dominant_root(&mut self.fuel)?)
+        })
     }
 
     /// The cost of enclosing the value with this many `digits`.
@@ -210,9 +236,9 @@ impl<'a> Proof<'a> {
         let ring = Balls::new(digits as usize);
         let (mut sum, mut accuracy) = (ring.zero(), f64::INFINITY);
         for term in &self.terms {
-            let enclosure = term.enclose(digits)?;
-            ring.add_assign(&mut sum, &enclosure.ball);
-            accuracy = accuracy.min(enclosure.accuracy);
+            let (ball, own) = term.enclose(digits)?;
+            ring.add_assign(&mut sum, &ball);
+            accuracy = accuracy.min(own);
         }
         Ok((sum, accuracy))
     }
@@ -272,6 +298,7 @@ impl<'a> Proof<'a> {
                 let mut terms = self.terms.clone();
                 terms[i] = rest;
                 let mut excess = Proof::new(terms, &|_| Ok(None));
+                excess.by_roots = self.by_roots;
                 std::mem::swap(&mut excess.fuel, &mut self.fuel);
                 let bounds = excess.bounds();
                 self.fuel = excess.fuel;

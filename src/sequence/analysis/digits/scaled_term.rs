@@ -5,11 +5,12 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
+use super::dominant_root::DominantRoot;
 use crate::poly;
 use crate::poly::gcd::{bezout, square_free};
 use crate::poly::roots::growth::log2_radius;
 use crate::poly::{content, exact_div};
-use crate::ring::{Integers, cost};
+use crate::ring::{Integers, Ring, cost};
 use crate::runtime::cost::{HEAP_OP, WORD_OP};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::fuel::Fuel;
@@ -25,6 +26,8 @@ pub(super) struct ScaledTerm {
     pub series: GeneratingFunction,
     pub position: BigUint,
     pub divisor: BigInt,
+    /// Set if the value is to be enclosed by way of this root.
+    pub dominant: Option<DominantRoot>,
 }
 
 impl ScaledTerm {
@@ -42,6 +45,20 @@ impl ScaledTerm {
             terms.push(before);
         }
         Ok(terms)
+    }
+
+    /// The term at `position` of a `series` in lowest terms, not rewritten, so that the later terms
+    /// stay as well. There is none in the preperiod, or if only zeros follow it.
+    pub fn first_of_range(series: &GeneratingFunction, position: &BigUint) -> Result<Option<Self>> {
+        if series.degree() == 0 || *position < series.preperiod().into() {
+            return Ok(None);
+        }
+        Ok(Some(Self {
+            position: position - series.preperiod(),
+            series: after_preperiod(series.clone())?,
+            divisor: BigInt::one(),
+            dominant: None,
+        }))
     }
 
     fn at(sequence: &Sequence, position: &BigInt) -> Result<Self> {
@@ -74,6 +91,7 @@ impl ScaledTerm {
             series,
             position,
             divisor,
+            dominant: None,
         })
     }
 
@@ -103,6 +121,12 @@ impl ScaledTerm {
     /// The order of the recurrence, which is 0 only for the value 0.
     pub fn order(&self) -> usize {
         self.series.order()
+    }
+
+    /// The time to convert the coefficients to decimal.
+    pub fn conversion_seconds(&self) -> f64 {
+        let all = self.series.numerator.iter().chain(&self.series.denominator);
+        all.map(|c| cost::radix_conversion(c.bits() as f64)).sum()
     }
 
     /// About log₂ of the largest modulus of a root.
@@ -176,8 +200,15 @@ impl ScaledTerm {
     }
 }
 
+/// a(`factor`·x) in `ring`.
+pub(super) fn dilated<R: Ring>(ring: &R, a: &[BigInt], factor: &R::Element) -> Vec<R::Element> {
+    let powers = std::iter::successors(Some(ring.one()), |power| Some(ring.mul(power, factor)));
+    let scaled = |(c, power)| ring.mul(&ring.embed(c), &power);
+    a.iter().zip(powers).map(scaled).collect()
+}
+
 /// The generating function of the terms that follow the preperiod.
-pub(super) fn after_preperiod(series: GeneratingFunction) -> Result<GeneratingFunction> {
+fn after_preperiod(series: GeneratingFunction) -> Result<GeneratingFunction> {
     let (count, length) = (series.preperiod(), series.denominator.len());
     if count == 0 {
         return Ok(series);

@@ -8,7 +8,7 @@
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 
-use super::scaled_term::ScaledTerm;
+use super::scaled_term::{ScaledTerm, dilated};
 use crate::integer::factor::trial_division;
 use crate::integer::primes::is_word_prime;
 use crate::poly;
@@ -88,14 +88,7 @@ fn ratio_order(f: &[BigInt], fuel: &mut Fuel) -> Result<Option<usize>> {
         let Some((field, zeta)) = root_of_unity(q, &primes) else {
             continue;
         };
-        let image = field.embed_all(f);
-        let powers = std::iter::successors(Some(1), |power| Some(field.mul(power, &zeta)));
-        let rotated: Vec<u64> = image
-            .iter()
-            .zip(powers)
-            .map(|(c, z)| field.mul(c, &z))
-            .collect();
-        if gcd_mod(&field, &image, &rotated)?.len() > 1 {
+        if gcd_mod(&field, &field.embed_all(f), &dilated(&field, f, &zeta))?.len() > 1 {
             return Ok(Some(q as usize));
         }
     }

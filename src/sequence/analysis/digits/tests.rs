@@ -1,7 +1,11 @@
 use num_bigint::{BigInt, BigUint};
 
+use super::dominant_root::DominantRoot;
+use super::enclosure::FAR_BITS;
+use super::stepper::SHORT_LIMBS;
 use super::{Digits, Proof, ScaledTerm};
-use crate::ring::{Integers, Residues, WITNESS};
+use crate::ring::{Balls, Integers, Residues, Ring, WITNESS};
+use crate::runtime::fuel::Fuel;
 use crate::{ErrorKind, Game, Method, Player, Recurrence, poly};
 
 /// Compares the intervals' answers with the exact value, which they are not allowed to use.
@@ -27,7 +31,7 @@ fn assert_proven(digits: &Digits, count: usize) {
     }
     let last = digits.last_by(count, &|_| Ok(None)).unwrap();
     assert_eq!(last, text[text.len() - kept..], "{digits:?}");
-    assert_eq!(super::last_digits(&exact, count), last);
+    assert_eq!(super::suffix::of_exact(&exact, count), last);
 }
 
 /// A random term and a random sum, up to `reach`, and below 0 too if the sequence goes there.
@@ -250,4 +254,173 @@ fn huge_coefficients_stay_within_the_time_limit() {
     let sequence = Recurrence::new([1, 1], [huge, 1.into()]).unwrap();
     let digits = sequence.digits_of_term(10u64.pow(18)).unwrap();
     crate::ring::tests::assert_too_slow(0.01, || digits.count());
+}
+
+/// A recurrence with small coefficients, which may have a preperiod.
+fn random_recurrence(rng: &mut fastrand::Rng, order: usize) -> Recurrence {
+    let signature = Vec::from_iter((0..order).map(|_| rng.i64(-4..=4)));
+    let init = Vec::from_iter((0..order + rng.usize(..2)).map(|_| rng.i64(-9..=9)));
+    Recurrence::new(signature, init).unwrap()
+}
+
+#[test]
+fn the_dominant_root_encloses_exact_terms_near_and_far() {
+    let (mut rng, mut tight) = (fastrand::Rng::with_seed(13), 0);
+    let (ring, exact) = (Balls::new(80), Balls::new(20_000));
+    for order in (1..9).cycle().take(80) {
+        let sequence = random_recurrence(&mut rng, order);
+        let series = sequence.sequence().minimal().unwrap();
+        let Some(term) = ScaledTerm::first_of_range(series, &ten(1)).unwrap() else {
+            continue;
+        };
+        let Some(root) = DominantRoot::find(&term.series, &mut Fuel::new("a test", 0.0)).unwrap()
+        else {
+            continue;
+        };
+        for n in [
+            0,
+            rng.usize(..100),
+            rng.usize(..4000),
+            rng.usize(12_000..16_000),
+        ] {
+            let (ball, _) = root.term(&ring, &term.series, &n.into()).unwrap();
+            let value = sequence.term_bigint(n + series.preperiod()).unwrap();
+            let difference = exact.sub(&ball, &exact.embed(&value));
+            assert!(
+                !exact.is_smaller(&Default::default(), &difference),
+                "{sequence:?} {n}"
+            );
+            tight += usize::from(crate::ring::Ball::accuracy(&[ball]) > 10.0);
+        }
+    }
+    assert!(tight > 15, "{tight}");
+}
+
+#[test]
+fn roots_of_one_modulus_are_not_dominant() {
+    for (denominator, expected) in [
+        (&[1, -1, -1][..], true),
+        (&[1, 3, 1], true),
+        (&[1, -1, 2], false),
+        (&[1, -4, 4], false),
+        (&[1, -1, -4, 4], false),
+        (&[1, -2, 4, -8], false),
+    ] {
+        let sequence = series(&[(vec![1], denominator.to_vec())]);
+        let series = sequence.sequence().minimal().unwrap();
+        let root = DominantRoot::find(series, &mut Fuel::new("a test", 0.0)).unwrap();
+        assert_eq!(root.is_some(), expected, "{denominator:?}");
+    }
+}
+
+#[test]
+fn far_terms_by_roots_match_powers_of_x() {
+    let (mut rng, mut found) = (fastrand::Rng::with_seed(14), 0);
+    let special = [
+        powers(&[(1, 3), (1, 5), (-1, -5)]),
+        powers(&[(-7, -10), (1, 2)]),
+        series(&[(vec![1], vec![1, 6, 9]), (vec![1], vec![1, -2])]),
+    ];
+    let random = Vec::from_iter([1, 2, 2, 3, 3, 5].map(|order| random_recurrence(&mut rng, order)));
+    for sequence in special.iter().chain(&random) {
+        // 500 bits are enough for logarithms.
+        let is_short = sequence.sequence().minimal().unwrap().degree() <= 2;
+        for bits in [FAR_BITS - 1, FAR_BITS]
+            .into_iter()
+            .chain(is_short.then_some(500))
+        {
+            let n = (ten(0) << (bits - 1)) + rng.u64(9..);
+            let digits = sequence.digits_of_term(n).unwrap();
+            let [by_roots, by_powers] = [true, false].map(|by_roots| {
+                let mut proof = Proof::new(digits.terms().unwrap(), &|_| Ok(None));
+                proof.by_roots = by_roots;
+                (proof.has_digits(9).unwrap(), proof.leading(30).unwrap())
+            });
+            assert_eq!(by_roots, by_powers, "{sequence:?}");
+            let mut term = digits.terms().unwrap().remove(0);
+            term.find_dominant_root(&mut Fuel::new("a test", 0.0))
+                .unwrap();
+            assert!(term.dominant.is_none() || bits >= FAR_BITS);
+            found += usize::from(term.dominant.is_some());
+        }
+    }
+    assert!(found >= 6, "{found}");
+}
+
+/// Compares a range with its terms one by one, and returns the number that the steps answered.
+fn assert_stepped(sequence: &Recurrence, first: BigInt, length: usize, count: usize) -> usize {
+    let (range, mut stepped) = (first.clone()..&first + length, 0);
+    let all = Vec::from_iter(sequence.digits_of_terms(range).unwrap());
+    assert_eq!(all.len(), length);
+    // The last one is out of turn.
+    for i in (0..length).chain([length / 2]) {
+        let answers = |digits: &Digits| {
+            (
+                digits.first(count).unwrap(),
+                digits.count().unwrap(),
+                digits.last(count).unwrap(),
+            )
+        };
+        let ask = |steps: &mut super::Stepper, at: &BigInt| steps.leading(at, count);
+        stepped += usize::from(all[i].stepped(ask).unwrap().is_some());
+        let found = answers(&all[i]);
+        if i % 59 == 0 || length < 50 {
+            let alone = sequence.digits_of_term(&first + i).unwrap();
+            assert_eq!(found, answers(&alone), "{alone:?}");
+        }
+    }
+    stepped
+}
+
+#[test]
+fn ranges_match_their_terms_on_both_sides_of_the_exact_steps() {
+    let mut rng = fastrand::Rng::with_seed(15);
+    for order in [1, 2, 3, 6] {
+        // These terms gain up to a limb in each step.
+        let signature = Vec::from_iter((0..order).map(|_| rng.i64(-(1 << 60)..1 << 60)));
+        let sequence = Recurrence::new(signature, 1..=order + 1).unwrap();
+        let (length, count) = (SHORT_LIMBS + 150, [1, 9, 40][rng.usize(..3)]);
+        let terms = sequence.terms(..length).unwrap();
+        let [leading, trailing] = [(); 2].map(|()| sequence.digits_of_terms(..length).unwrap());
+        for ((term, leading), trailing) in terms.zip(leading).zip(trailing) {
+            let term = term.unwrap();
+            let (sign, text) = (
+                if term.is_negative() { "-" } else { "" },
+                term.abs().to_string(),
+            );
+            let kept = count.min(text.len());
+            assert_eq!(
+                leading.first(count).unwrap(),
+                [sign, &text[..kept]].concat()
+            );
+            assert_eq!(leading.count().unwrap(), text.len().into());
+            assert_eq!(trailing.last(count).unwrap(), text[text.len() - kept..]);
+        }
+    }
+}
+
+#[test]
+fn far_ranges_step_and_leave_open_terms_to_a_proof() {
+    let (mut rng, far) = (fastrand::Rng::with_seed(16), BigInt::from(ten(12)));
+    for order in [1, 2, 3, 5] {
+        assert_stepped(&random_recurrence(&mut rng, order), far.clone(), 5, 12);
+    }
+    // Each step loses more than half a digit, so the balls have to start again.
+    let widening = series(&[(vec![1], vec![1, -10, 35, -50, 24])]);
+    assert!((350..401).contains(&assert_stepped(&widening, far.clone(), 400, 5)));
+    assert!(assert_stepped(&powers(&[(1, 10), (-1, 1)]), far.clone(), 12, 5) < 12);
+    let fibonacci = Recurrence::new([1, 1], [0, 1]).unwrap();
+    assert_eq!(
+        assert_stepped(&powers(&[(1, -3), (1, 2)]), ten(50).into(), 9, 20),
+        10
+    );
+    assert_eq!(assert_stepped(&fibonacci, (-20).into(), 40, 3), 41);
+    assert_eq!(assert_stepped(&fibonacci, -&far, 6, 3), 0);
+    for other in [
+        fibonacci.clone().with_method(Method::Dp),
+        fibonacci.clone().with_verification(),
+    ] {
+        assert_eq!(assert_stepped(&other, 5.into(), 40, 3), 41);
+    }
+    assert_eq!(assert_stepped(&fibonacci.with_verification(), far, 2, 3), 0);
 }

@@ -86,17 +86,10 @@ impl ClosedForm {
         // Reducing modulo each factor, and then the terms for the check.
         let (bits, coefficient_bits) = (tail.bits_after(order), height(tail.denominator));
         fuel.spend(cost::products(3 * order * order, bits, coefficient_bits))?;
-        let shift = tail
-            .start
-            .to_usize()
-            .filter(|&shift| shift <= NEAR_ZERO)
-            .unwrap_or(0);
-        let top = poly::reversed(&poly::mul_low(
-            &Integers,
-            tail.init,
-            tail.denominator,
-            order,
-        )?);
+        let start = tail.start.to_usize();
+        let shift = start.filter(|&start| start <= NEAR_ZERO).unwrap_or(0);
+        let mut top = poly::mul_low(&Integers, tail.init, tail.denominator, order)?;
+        top.reverse();
         // Term m − shift is the sum of the residues of xᵐ·P/(x^shift·χ) at the roots of χ.
         let bottom = [vec![BigInt::ZERO; shift], poly::reversed(tail.denominator)].concat();
         let (mut summands, mut periodic) = (Vec::new(), Vec::new());
@@ -137,25 +130,13 @@ impl ClosedForm {
     ) -> Result<()> {
         let shift = (&self.start - &self.origin).to_usize().unwrap_or_default();
         let forms = std::iter::once(&self.summands).chain(&self.golden);
-        let order = |summands: &Vec<Summand>| {
-            summands
-                .iter()
-                .map(|summand| summand.expression.order())
-                .sum::<usize>()
-        };
+        let order = |form: &Vec<Summand>| form.iter().map(|s| s.expression.order()).sum::<usize>();
         let count = tail.init.len() + forms.clone().map(order).max().unwrap_or(0);
         let bits = tail.bits_after(count);
         let lags = tail.denominator.iter().filter(|c| c.bits() > 0).count();
-        fuel.spend(cost::products(
-            count * lags,
-            bits / 2,
-            height(tail.denominator),
-        ))?;
-        let all_bits: u64 = self
-            .summands
-            .iter()
-            .map(|summand| summand.denominator.bits())
-            .sum();
+        let coefficient_bits = height(tail.denominator);
+        fuel.spend(cost::products(count * lags, bits / 2, coefficient_bits))?;
+        let all_bits: u64 = self.summands.iter().map(|s| s.denominator.bits()).sum();
         Cost::memory(count as f64 * (bits + all_bits.min(bits)) as f64)
             .admit(|| format!("checking a closed form on {count} terms"))?;
         let terms = oracle(count)?;
@@ -163,22 +144,16 @@ impl ClosedForm {
             let denominator = common_denominator(summands);
             let mut differences = poly::scale(&Integers, &terms, &denominator);
             for summand in summands {
-                let (size, scale) = (
+                let (size, order) = (
                     bits / 2 + height(&summand.integers()),
-                    &denominator / &summand.denominator,
+                    summand.expression.order(),
                 );
-                fuel.spend(cost::products(
-                    count * summand.expression.order().min(64),
-                    size,
-                    64,
-                ))?;
+                let scale = &denominator / &summand.denominator;
+                fuel.spend(cost::products(count * order.min(64), size, 64))?;
                 fuel.spend(cost::products(count, size, scale.bits()))?;
                 let values = summand.expression.values(shift + count)?;
-                poly::sub_assign(
-                    &Integers,
-                    &mut differences,
-                    &poly::scale(&Integers, &values[shift..], &scale),
-                );
+                let values = poly::scale(&Integers, &values[shift..], &scale);
+                poly::sub_assign(&Integers, &mut differences, &values);
             }
             if let Some(wrong) = differences
                 .iter()

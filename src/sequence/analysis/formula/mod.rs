@@ -189,12 +189,6 @@ impl Formula {
 
     /// The monic irreducible factors of the characteristic polynomial, from the constant term up,
     /// each with its exponent; or why they are past the budget.
-    ///
-    /// ```
-    /// let formula = grab7::Recurrence::new([4, -4], [1, 4])?.formula()?;
-    /// assert_eq!(formula.factors()?, [(vec![(-2).into(), 1.into()], 2)]);
-    /// # Ok::<(), grab7::Error>(())
-    /// ```
     pub fn factors(&self) -> Result<&[(Vec<BigInt>, usize)]> {
         self.factors.as_deref().map_err(Error::clone)
     }
@@ -209,13 +203,6 @@ impl Formula {
     }
 
     /// The closed form, or why it is past the budget.
-    ///
-    /// ```
-    /// let long = grab7::Game::new(0, [1, 5000])?.wins(grab7::Winner::Any)?.formula()?;
-    /// assert_eq!(long.closed_form().unwrap_err().kind(), grab7::ErrorKind::Limit);
-    /// assert!(long.growth()?.starts_with("1.001"));
-    /// # Ok::<(), grab7::Error>(())
-    /// ```
     pub fn closed_form(&self) -> Result<&ClosedForm> {
         self.closed_form.as_ref().map_err(Error::clone)
     }
@@ -251,17 +238,11 @@ impl Formula {
     pub fn equation(&self, notation: Notation, index: char) -> String {
         let lags = self.signature.iter().zip(1..).filter(|(c, _)| !c.is_zero());
         let name = self.name(notation);
-        let term = |(c, lag)| {
-            notation.product([
-                Text::integer(c),
-                Text::atom(format!("{name}({index}-{lag})")),
-            ])
-        };
+        let earlier = |lag| Text::atom(format!("{name}({index}-{lag})"));
+        let sum =
+            Text::sum(lags.map(|(c, lag)| notation.product([Text::integer(c), earlier(lag)])));
         let range = notation.range(index, &(&self.offset + self.order()));
-        format!(
-            "{name}({index}) = {}{range}",
-            Text::sum(lags.map(term)).string
-        )
+        format!("{name}({index}) = {}{range}", sum.string)
     }
 
     /// The characteristic polynomial in x, factored if [`Formula::factors`] are known.

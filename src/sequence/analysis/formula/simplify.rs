@@ -134,11 +134,8 @@ fn take_table(
             fuel.spend(cost::products(period + degree, bits, denominator.bits()))?;
             let traces = sum.traces(&sum.numerators[power], period)?;
             let scale = &denominator / &summand.denominator;
-            poly::add_assign(
-                &Integers,
-                &mut table,
-                &poly::scale(&Integers, &traces, &scale),
-            );
+            let traces = poly::scale(&Integers, &traces, &scale);
+            poly::add_assign(&Integers, &mut table, &traces);
             sum.numerators[power].fill(BigInt::ZERO);
         }
     }
@@ -170,16 +167,10 @@ pub(super) fn golden(summand: &Summand, fuel: &mut Fuel) -> Result<Option<Vec<Su
     let first = poly::scale(&Integers, u, &2.into());
     let mut second = poly::scale(&Integers, v, &(5 * a.signum()));
     poly::add_assign(&Integers, &mut second, u);
-    let forms = multiple_of_golden(&first, &second).map_or_else(
-        || {
-            poly::sub_assign(&Integers, &mut second, &first);
-            vec![
-                (first.clone(), Golden::Fibonacci, 1),
-                (second, Golden::Fibonacci, 0),
-            ]
-        },
-        |single| vec![single],
-    );
+    let single = multiple_of_golden(&first, &second);
+    poly::sub_assign(&Integers, &mut second, &first);
+    let pair = [(first, 1), (second, 0)].map(|(weight, shift)| (weight, Golden::Fibonacci, shift));
+    let forms = single.map_or(pair.into(), |single| vec![single]);
     let summand_of = |(weight, numbers, shift)| {
         let expression = Expression::Golden {
             weight: poly::trimmed(&Integers, weight),
@@ -196,21 +187,16 @@ pub(super) fn golden(summand: &Summand, fuel: &mut Fuel) -> Result<Option<Vec<Su
 /// The w, G and s with w·G(s) = `first` and w·G(s + 1) = `second`.
 fn multiple_of_golden(first: &[BigInt], second: &[BigInt]) -> Option<(Vec<BigInt>, Golden, i32)> {
     let times = |a, by: &BigInt| poly::trimmed(&Integers, poly::scale(&Integers, a, by));
-    [Golden::Fibonacci, Golden::Lucas]
-        .into_iter()
-        .find_map(|numbers| {
-            let pairs = numbers
-                .starting_at(-GOLDEN_REACH)
-                .zip(numbers.starting_at(1 - GOLDEN_REACH));
-            let mut shifts = (-GOLDEN_REACH..=GOLDEN_REACH).zip(pairs);
-            let (shift, (at, next)) =
-                shifts.find(|(_, (at, next))| times(first, next) == times(second, at))?;
-            // Neighbours are coprime, so the division is exact.
-            let (multiple, by) = if at.is_zero() {
-                (second, next)
-            } else {
-                (first, at)
-            };
-            Some((multiple.iter().map(|c| c / &by).collect(), numbers, shift))
-        })
+    let multiple_of = |numbers: Golden| {
+        let from = |first| numbers.starting_at(first - GOLDEN_REACH);
+        let mut pairs = (-GOLDEN_REACH..=GOLDEN_REACH).zip(from(0).zip(from(1)));
+        let (shift, (at, next)) = pairs.find(|(_, (a, b))| times(first, b) == times(second, a))?;
+        // Neighbours are coprime, so the division is exact.
+        let (multiple, by) = match at.is_zero() {
+            true => (second, next),
+            false => (first, at),
+        };
+        Some((multiple.iter().map(|c| c / &by).collect(), numbers, shift))
+    };
+    multiple_of(Golden::Fibonacci).or_else(|| multiple_of(Golden::Lucas))
 }

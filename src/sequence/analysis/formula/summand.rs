@@ -149,12 +149,8 @@ impl Expression {
                 alternates,
             } => {
                 for (number, m) in numbers.starting_at(*shift).step_by(*stride).zip(0..count) {
-                    let value = evaluate(weight, m) * number;
-                    values.push(if *alternates && m % 2 == 1 {
-                        -value
-                    } else {
-                        value
-                    });
+                    let sign = if *alternates && m % 2 == 1 { -1 } else { 1 };
+                    values.push(evaluate(weight, m) * number * sign);
                 }
             }
             Self::RootSum(sum) => {

@@ -92,11 +92,8 @@ fn cyclotomic_period(definition: &Definition, modulus: &BigUint) -> Result<Power
         let reduced = c * 2 > modulus && *c < modulus && modulus.bits() > 2;
         if reduced { c - &modulus } else { c.clone() }
     };
-    let mut monic = poly::trimmed(
-        &Integers,
-        definition.denominator.iter().map(smallest).collect(),
-    );
-    monic.reverse();
+    let denominator = definition.denominator.iter().map(smallest).collect();
+    let monic = poly::reversed(&poly::trimmed(&Integers, denominator));
     let mut period = Factored::new();
     for (order, _) in cyclotomic::split(&monic)?.factors {
         raise_to_multiple(&mut period, trial_division(order.into()));

@@ -1,14 +1,17 @@
 //! Ball arithmetic: real numbers as a decimal midpoint and a radius, with unbounded exponents.
 //!
 //! Every operation returns a ball that holds all results of its operands' points, at the cost of
-//! the same operation on the midpoints (van der Hoeven 2009). Only integers are used, so the bounds
+//! the same operation on the midpoints (van der Hoeven 2009). The bounds are integers, so they
 //! rest on no rounding mode. B is the radix of a decimal limb.
+
+mod functions;
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::{Signed, ToPrimitive};
 
 use super::{Decimal, Decimals, Form, LIMB_DIGITS, Ring, Term, plain};
 use crate::ring::Semiring;
+use crate::runtime::cost::WORD_OP;
 use crate::runtime::error::Result;
 
 /// A radius keeps this many limbs, so that rounding it up by a unit or two hardly widens it.
@@ -33,6 +36,13 @@ pub(crate) struct Interval {
     pub low: Decimal,
     pub high: Decimal,
     pub zeros: BigUint,
+}
+
+impl Interval {
+    /// Whether all of these integers have `count` digits or more.
+    pub fn has_digits(&self, count: usize) -> bool {
+        &self.zeros + self.low.digit_count() >= count.into()
+    }
 }
 
 impl From<Decimal> for Interval {
@@ -145,6 +155,12 @@ impl Balls {
     /// The digits that a midpoint has on average.
     pub fn digits(&self) -> f64 {
         (self.limbs as f64 - 0.5) * LIMB_DIGITS as f64
+    }
+
+    /// The time of a product and a sum.
+    pub fn product_seconds(&self) -> f64 {
+        let limbs = self.limbs as f64;
+        (1000.0 + limbs * (2.0 * limbs).min(120.0)) * WORD_OP
     }
 
     /// 1/`n`, for n ≥ 1.
