@@ -102,7 +102,11 @@ fn large_values_are_refused_before_they_are_made() {
     Budget::new().with_max_memory(2 << 30).run(|| {
         assert_refused(Input::from(&*"1e999999,".repeat(100_000)).list(), "memory");
         assert_refused(Input::from("1e9999..1e9999+1e6").list(), "memory");
-        assert_refused(series("(1+x)^1000000"), "memory");
+        // A product is expanded only as far as a question needs.
+        let binomials = series("(1+x)^1000000").unwrap();
+        assert_eq!(binomials.term(2).unwrap(), 499_999_500_000u64);
+        assert_refused(binomials.generating_function(), "memory");
+        assert_refused(series("(1+x)^1000000 - 1"), "memory");
         assert_refused(equations("a(n) = n^500000"), "memory");
         assert!(series("1/(1-x-x^1000000)").is_ok());
     });
