@@ -3,16 +3,22 @@
 //! A coefficient comes as Garner's digits, c = Σ vₖ·Pₖ with Pₖ = p₀⋯pₖ₋₁. Each Pₖ is written in
 //! *half-limbs*, digits in radix √R, so that every product of digits is exact in floats.
 //!
-//! The rows of a table are carried side by side, one in each lane. The carry out of each row of a
-//! strip, its *spill*, is added to the limbs that follow it afterwards.
+//! Neighbouring coefficients are carried side by side, one in each lane. That works because the
+//! carry out of a limb hardly depends on the carry into it; the rare rest is added one limb at a
+//! time. The carry out of each row of a strip, its *spill*, is added to the limbs after it last.
 
+use std::ops::Range;
+
+use super::butterfly::fours;
+use super::columns::Strip;
 use super::convolve::{Sink, Spectra};
 use super::field::PRIMES;
+use super::garner::Garner;
 use super::radix::{Product, Radix};
 use super::shape::Shape;
-use crate::runtime::strip::Strip;
+use crate::simd::lanewise::Many;
 use crate::simd::modulus::Modulus;
-use crate::simd::vector::{MAX_LANES, Vector, prefetch, rows_of, transposed};
+use crate::simd::vector::Vector;
 
 /// The half-limbs in the product of the first i primes, in either radix.
 const DIGITS: [usize; PRIMES.len()] = [0, 2, 4, 5];
@@ -29,15 +35,15 @@ pub(super) fn products<V: Vector, const K: usize>(
     radix: Radix,
 ) -> Vec<Product> {
     let places = places(radix);
-    let carriers = spectra.drain(&mut buffers, |strip| Carrier::<V, K> {
+    let carriers = spectra.drain(&mut buffers, |strip| Carrier::<K> {
         shape,
         radix,
         places: &places,
         strip,
-        spills: vec![[V::zeroed(); SPILL]; shape.groups],
+        spills: vec![[0.0; SPILL]; shape.rows],
     });
     let spills: Vec<_> = carriers.into_iter().map(|carrier| carrier.spills).collect();
-    let spills = spills.chunks(shape.columns / shape.strip_columns());
+    let spills = spills.chunks(shape.strips);
     buffers
         .into_iter()
         .zip(spills)
@@ -61,76 +67,88 @@ fn places(radix: Radix) -> [[f64; WINDOW]; PRIMES.len()] {
     })
 }
 
-struct Carrier<'a, V, const K: usize> {
+struct Carrier<'a, const K: usize> {
     shape: &'a Shape,
     radix: Radix,
     places: &'a [[f64; WINDOW]; PRIMES.len()],
     strip: Strip<'a, u64>,
-    /// For each group, what is still to be added from the next column on.
-    spills: Vec<[V; SPILL]>,
+    /// For each row, the half-limbs that are still to be added from the next column on.
+    spills: Vec<[f64; SPILL]>,
 }
 
-impl<V: Vector, const K: usize> Sink<V> for Carrier<'_, V, K> {
-    fn take(&mut self, column: usize, tiles: &[&[V]]) {
-        let (width, span, half) = (
-            self.shape.width,
-            self.shape.tile_columns(),
-            self.radix.half(),
-        );
+impl<V: Vector, const K: usize> Sink<V> for Carrier<'_, K> {
+    #[expect(clippy::needless_range_loop, reason = "they index a row of each prime")]
+    fn take(&mut self, residues: &mut [Strip<'_, V>], tile: Range<usize>) {
+        let (radix, half, columns) = (self.radix, self.radix.half(), self.shape.columns);
+        let residues: &mut [_; K] = residues.try_into().expect("one strip for each prime");
         V::enter(
             #[inline(always)]
             || {
-                let base = Modulus::new(half);
+                let (base, garner) = (Modulus::new(half), Garner::<Many<V, 4>, K>::new(PRIMES[0]));
                 let mut places = [[V::zeroed(); WINDOW]; K];
                 for (vectors, digits) in places.iter_mut().zip(self.places) {
                     for (vector, &digit) in vectors.iter_mut().zip(digits) {
                         *vector = V::splat(digit);
                     }
                 }
-                // At eight lanes these do not fit the registers, so they are zeroed only once.
-                let mut squares = [[V::zeroed(); MAX_LANES]; K];
-                let [mut low, mut high] = [[V::zeroed(); MAX_LANES]; 2];
-                for (group, saved) in self.spills.iter_mut().enumerate() {
-                    let (row, mut spill) = (group * V::LANES, *saved);
-                    for ahead in (row + V::LANES..self.shape.rows).take(V::LANES) {
-                        prefetch::<V, _>(&self.strip.row(ahead)[column..column + span]);
+                for (row, (words, spill)) in self.strip.iter_mut().zip(&mut self.spills).enumerate()
+                {
+                    let words = &mut words[tile.start * V::LANES..tile.end * V::LANES];
+                    let mut values = residues
+                        .each_mut()
+                        .map(|strip| &mut strip[row][tile.clone()]);
+                    // In a single loop, the chain of dependent instructions would be too long for
+                    // the CPU to overlap two iterations.
+                    let quads = values.each_mut().map(|row| fours(row));
+                    for i in 0..tile.len() / 4 {
+                        let digits = garner.digits(std::array::from_fn(|k| Many(quads[k][i])));
+                        (0..K).for_each(|k| Many(quads[k][i]) = digits[k]);
                     }
-                    let mut rows = [Default::default(); K];
-                    for k in 0..K {
-                        rows[k] = rows_of(&tiles[k][row * width..], width);
+                    let mut before = [V::zeroed(); SPILL];
+                    (0..SPILL).for_each(|j| before[j] = V::splat(spill[j]));
+                    for i in 0..tile.len() {
+                        V::prefetch(words.as_ptr().wrapping_add(2 * columns + i * V::LANES));
+                        let digits = std::array::from_fn(|k| values[k][i]);
+                        (values[0][i], values[1][i]) =
+                            half_limbs(base, &places, digits, &mut before);
                     }
-                    #[expect(clippy::needless_range_loop, reason = "it indexes each row")]
-                    for i in 0..width {
-                        for k in 0..K {
-                            squares[k] = transposed(|lane| rows[k][lane][i]);
+                    let (mut carries, mut any_left) = (V::zeroed(), V::zeroed());
+                    let [lows, highs, ..] = &mut values[..] else {
+                        return;
+                    };
+                    let halves = fours(lows).iter_mut().zip(fours(highs));
+                    for (words, (lows, highs)) in words.chunks_exact_mut(4 * V::LANES).zip(halves) {
+                        let [low, high, left] =
+                            limbs(base.many(), Many(*lows), Many(*highs), &mut carries);
+                        for i in 0..4 {
+                            V::store_halves(low.0[i], high.0[i], half, &mut words[i * V::LANES..]);
+                            any_left = left.0[i].mul_add(left.0[i], any_left);
                         }
-                        for j in 0..V::LANES {
-                            let mut digits = [V::zeroed(); K];
-                            for k in 0..K {
-                                digits[k] = squares[k][j];
-                            }
-                            (low[j], high[j]) = next_limb(base, &places, digits, &mut spill);
-                        }
-                        V::transpose(&mut low);
-                        V::transpose(&mut high);
-                        for lane in 0..V::LANES {
-                            let words = &mut self.strip.row(row + lane)[column + i * V::LANES..];
-                            V::store_halves(low[lane], high[lane], half, words);
-                        }
+                        Many(*lows) = left;
                     }
-                    *saved = spill;
+                    *spill = before.map(|vector| vector.lanes()[V::LANES - 1]);
+                    spill[0] += carries.lanes()[V::LANES - 1];
+                    if any_left
+                        .lanes()
+                        .iter()
+                        .fold(0, |bits, lane| bits | lane.to_bits())
+                        != 0
+                    {
+                        spill[0] += add_carries(radix, words, bytemuck::cast_slice(lows));
+                    }
                 }
             },
         );
     }
 }
 
-/// Adds a coefficient, given by its Garner `digits`, to `spill`, and takes a limb off the bottom.
+/// The sums of the low and of the high half-limbs that reach the limb of each coefficient, which is
+/// given by its Garner `digits`. The last lanes of `spill` hold what earlier coefficients add.
 ///
 /// A half-limb sums v₀ and at most 1, 2 and 3 quotients from v₁, v₂ and v₃, each at most |vₖ|/2.
 /// That is below 4p, and so below 2⁵¹.
 #[inline(always)]
-fn next_limb<V: Vector, const K: usize>(
+fn half_limbs<V: Vector, const K: usize>(
     base: Modulus<V>,
     places: &[[V; WINDOW]; K],
     digits: [V; K],
@@ -146,35 +164,49 @@ fn next_limb<V: Vector, const K: usize>(
             window[j + 1] = window[j + 1] + quotient;
         }
     }
-    let (carry, low) = base.div_rem_floor(window[0] + spill[0]);
-    let (carry, high) = base.div_rem_floor(window[1] + spill[1] + carry);
-    *spill = [
-        window[2] + spill[2] + carry,
-        window[3] + spill[3],
-        window[4],
-        window[5],
-    ];
-    (low, high)
+    for j in (0..DIGITS[K - 1] - 1).rev() {
+        window[j] = window[j] + window[j + 2].after(spill[j]);
+        spill[j] = window[j + 2];
+    }
+    (window[0], window[1])
+}
+
+/// The two halves of each limb, and a carry that is left to add to the next: −1, 1, or nearly
+/// always 0. The last lane of `carries` holds the carry from the limb before.
+#[inline(always)]
+fn limbs<V: Vector>(
+    base: Modulus<Many<V, 4>>,
+    low: Many<V, 4>,
+    high: Many<V, 4>,
+    carries: &mut V,
+) -> [Many<V, 4>; 3] {
+    let (Many([a, b, c, d]), high) = base.div_rem_pair(high, low);
+    let moved = Many([a.after(*carries), b.after(a), c.after(b), d.after(c)]);
+    let (middle, low) = base.div_rem_floor(low + moved);
+    let (left, high) = base.div_rem_floor(high + middle);
+    *carries = d;
+    [low, high, left]
+}
+
+/// Adds each of `carries` to the limb after its own, and returns the carry out of the last.
+#[cold]
+fn add_carries(radix: Radix, limbs: &mut [u64], carries: &[f64]) -> f64 {
+    let add = |carry, (limb, &own)| radix.ripple(limb, carry) + i128::from(own as i8);
+    limbs.chunks_mut(1).zip(carries).fold(0, add) as f64
 }
 
 /// Adds the spills of each strip to the limbs that follow it, from the lowest up.
-fn add_spills<V: Vector>(
+fn add_spills(
     shape: &Shape,
     radix: Radix,
     mut limbs: Vec<u64>,
-    spills: &[Vec<[V; SPILL]>],
+    spills: &[Vec<[f64; SPILL]>],
 ) -> Product {
-    let (span, half) = (shape.strip_columns(), i128::from(radix.half()));
+    let (span, half) = (shape.columns / shape.strips, i128::from(radix.half()));
     let mut carry = 0;
     for (i, segment) in limbs[span..].chunks_mut(span).enumerate() {
-        let row = i / spills.len();
-        let Some(spill) = spills[i % spills.len()].get(row / V::LANES) else {
-            carry = radix.ripple(segment, carry);
-            continue;
-        };
-        let [a, b, c, d] = spill
-            .each_ref()
-            .map(|digit| i128::from(digit.lanes()[row % V::LANES] as i64));
+        let spill = spills[i % shape.strips][i / shape.strips];
+        let [a, b, c, d] = spill.map(|digit| i128::from(digit as i64));
         carry = radix.ripple(&mut segment[..1], carry + a + b * half);
         carry = radix.ripple(&mut segment[1..], carry + c + d * half);
     }

@@ -1,22 +1,21 @@
 //! The order of the passes, and their division among threads.
 //!
 //! For each prime, one pass transforms the columns of the operands, and one does all the work on
-//! rows. A last pass inverts the columns for all primes together, and hands Garner's digits to a
+//! rows. A last pass inverts the columns for all primes together, and hands the residues to a
 //! [`Sink`]. That is (operands + results)·primes transforms in all.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 
+use super::columns::{self, Strip, strips};
 use super::field::{Field, PRIMES};
 use super::form::Form;
 use super::pointwise::Program;
-use super::rows::Rows;
+use super::rows::Products;
 use super::shape::{Shape, seconds};
-use super::{columns, garner};
 use crate::runtime::error::{Error, Result};
-use crate::runtime::strip::{Strip, strips};
-use crate::runtime::{memory, threads};
-use crate::simd::backend::rounding;
+use crate::runtime::memory;
 use crate::simd::vector::Vector;
 
 /// The limbs that a sum of coefficients can reach past the last one.
@@ -43,7 +42,7 @@ pub(super) struct Convolution<'a> {
 /// The results, with only their columns left to invert.
 pub(super) struct Spectra<'a, V> {
     job: &'a Convolution<'a>,
-    tables: &'a [V],
+    tables: &'a mut [V],
     /// The vectors from one prime's tables to the next one's.
     stride: usize,
     scratch: &'a mut [V],
@@ -54,8 +53,8 @@ type Finish<'a, V> = &'a mut dyn FnMut(Spectra<'_, V>, Vec<Vec<u64>>);
 
 /// Where the coefficients of one strip of one result go.
 pub(super) trait Sink<V>: Send {
-    /// Takes the tile at `column` of the strip, as one tile for each of Garner's digits.
-    fn take(&mut self, column: usize, tiles: &[&[V]]);
+    /// Takes the vectors `tile` of the strip, whose loose `residues` it may overwrite.
+    fn take(&mut self, residues: &mut [Strip<'_, V>], tile: Range<usize>);
 }
 
 impl Convolution<'_> {
@@ -81,8 +80,9 @@ impl Convolution<'_> {
             _ => used,
         };
         let all_tables = (fields.len() - 1) * stride + used;
-        let per_thread =
-            (fields.len() * shape.tile_len()).max(Rows::<V>::scratch_len(shape, forms.len()));
+        let per_thread = shape
+            .spare_len()
+            .max(Products::<V>::scratch_len(shape, forms.len()));
         let len = (shape.rows * shape.columns) as f64;
         let report = |transforms: usize| observer(seconds(len, transforms as f64) / 2.0);
         memory::with_scratch(
@@ -91,15 +91,12 @@ impl Convolution<'_> {
                 let (tables, scratch) = scratch.split_at_mut(all_tables);
                 if unsplit > 0 {
                     let alone = Convolution {
-                        shape: Shape {
-                            threads: 1,
-                            ..*shape
-                        },
+                        shape: shape.alone(),
                         fields: Vec::new(),
                         forms,
                     };
                     let tasks = fields[..unsplit].iter().zip(tables.chunks_exact_mut(used));
-                    self.share(scratch, tasks, |scratch, (field, tables)| {
+                    shape.share(scratch, tasks, |scratch, (field, tables)| {
                         alone.columns(field, &operands, tables, scratch);
                         alone.rows(field, operands.len(), tables, scratch);
                     });
@@ -151,53 +148,36 @@ impl Convolution<'_> {
         tables: &mut [V],
         scratch: &mut [V],
     ) {
-        let (shape, span) = (&self.shape, self.shape.strip_columns());
+        let shape = &self.shape;
         let tables = tables.chunks_exact_mut(shape.table_len()).zip(operands);
         let tasks = tables.flat_map(|(table, words)| {
-            let strips = strips(table, shape.stride, span, shape.columns / span);
+            let strips = columns::of(shape, table.chunks_exact_mut(shape.stride));
             strips
                 .into_iter()
                 .enumerate()
-                .map(move |(i, strip)| (words, i * span, strip))
+                .map(move |strip| (words, strip))
         });
-        self.share(scratch, tasks, |tile, (words, first, mut strip)| {
-            columns::forward(shape, field, words, first, &mut strip, tile);
+        shape.share(scratch, tasks, |spare, (words, (i, mut strip))| {
+            columns::forward(shape, field, words, i, &mut strip, spare);
         });
     }
 
     fn rows<V: Vector>(&self, field: &Field, operands: usize, tables: &mut [V], scratch: &mut [V]) {
-        let shape = &self.shape;
+        let (shape, count) = (&self.shape, self.shape.task_rows());
         let program = Program::new(operands, self.forms, field.prime);
-        let rows = Rows::new(shape, field, &program);
         let tables = tables.chunks_exact_mut(shape.table_len());
-        let mut groups: Vec<_> = tables
-            .map(|table| table.chunks_exact_mut(shape.stride))
-            .collect();
-        let tasks = (0..shape.groups).map(|group| {
-            (
-                group,
-                groups
-                    .iter_mut()
-                    .flat_map(Iterator::next)
-                    .collect::<Vec<_>>(),
-            )
+        let mut tables: Vec<_> = tables.map(|t| t.chunks_mut(count * shape.stride)).collect();
+        let tasks = (0..shape.rows).step_by(count).map(|first| {
+            let parts: Vec<_> = tables.iter_mut().flat_map(Iterator::next).collect();
+            (first..shape.rows.min(first + count), parts)
         });
-        self.share(scratch, tasks, |scratch, (group, mut tables)| {
-            rows.run(group, &mut tables, scratch)
-        });
-    }
-
-    /// Runs `work` on each task, with a part of `scratch` for each thread. All of the transform's
-    /// floating-point arithmetic happens in here.
-    fn share<V: Vector, I: Iterator + Send>(
-        &self,
-        scratch: &mut [V],
-        tasks: I,
-        work: impl Fn(&mut [V], I::Item) + Sync,
-    ) {
-        let shares = scratch.chunks_exact_mut(scratch.len() / self.shape.threads);
-        threads::for_each_with(shares, tasks, |scratch, task| {
-            rounding::to_nearest(|| work(scratch, task))
+        shape.share(scratch, tasks, |scratch, (rows, mut tables)| {
+            for row in rows {
+                Products::run((shape, field, &program), row, &mut tables, scratch);
+                for table in &mut tables {
+                    _ = table.split_off_mut(..shape.stride);
+                }
+            }
         });
     }
 }
@@ -210,12 +190,15 @@ impl<V: Vector> Spectra<'_, V> {
         buffers: &'b mut [Vec<u64>],
         sink: impl Fn(Strip<'b, u64>) -> S,
     ) -> Vec<S> {
-        let (span, columns) = (self.job.shape.strip_columns(), self.job.shape.columns);
-        let mut sinks = Vec::with_capacity(buffers.len() * columns / span);
+        let Shape {
+            columns,
+            strips: count,
+            ..
+        } = self.job.shape;
+        let mut sinks = Vec::with_capacity(buffers.len() * count);
         for words in buffers {
-            for strip in strips(words, columns, span, columns / span) {
-                sinks.push(sink(strip));
-            }
+            let strips = strips(words.chunks_exact_mut(columns), columns / count, count);
+            sinks.extend(strips.into_iter().map(&sink));
         }
         self.invert(&mut sinks.iter_mut().map(|sink| sink as &mut dyn Sink<V>));
         sinks
@@ -224,27 +207,30 @@ impl<V: Vector> Spectra<'_, V> {
     /// This is compiled once for all kinds of sink, which costs a virtual call for each tile.
     fn invert(self, sinks: &mut (dyn Iterator<Item = &mut dyn Sink<V>> + Send)) {
         let Convolution { shape, fields, .. } = self.job;
-        let (span, table_len) = (shape.strip_columns(), shape.table_len());
-        let count = shape.columns / span;
-        self.job
-            .share(self.scratch, sinks.enumerate(), |scratch, (task, sink)| {
-                let (result, first) = (task / count, task % count * span);
-                for column in (0..span).step_by(shape.tile_columns()) {
-                    let mut tiles: [&[V]; PRIMES.len()] = Default::default();
-                    for (k, (field, tile)) in fields
-                        .iter()
-                        .zip(scratch.chunks_exact_mut(shape.tile_len()))
-                        .enumerate()
-                    {
-                        let table =
-                            &self.tables[k * self.stride + result * table_len..][..table_len];
-                        columns::inverse(shape, field, table, first + column, tile);
-                        let digits = &mut tile[..shape.rows * shape.width];
-                        garner::next_digit(field.prime, digits, &tiles[..k], k + 1 == fields.len());
-                        tiles[k] = digits;
-                    }
-                    sink.take(column, &tiles[..fields.len()]);
+        let strips_of = |tables| {
+            let tables = <[V]>::chunks_exact_mut(tables, shape.table_len());
+            tables.flat_map(|table| columns::of(shape, table.chunks_exact_mut(shape.stride)))
+        };
+        let primes = self
+            .tables
+            .chunks_mut(self.stride.max(1))
+            .take(fields.len());
+        let mut primes: Vec<_> = primes.map(strips_of).collect();
+        let tasks = sinks.map(|sink| {
+            let strips: Vec<_> = primes.iter_mut().flat_map(Iterator::next).collect();
+            (sink, strips)
+        });
+        shape.share(self.scratch, tasks, |spare, (sink, mut strips)| {
+            for tile in shape.tiles() {
+                for (k, field) in fields.iter().enumerate() {
+                    let ahead = match strips.get(k + 1) {
+                        Some(next_prime) => columns::addresses(next_prime, tile.start),
+                        None => columns::addresses(&strips[0], tile.end),
+                    };
+                    columns::inverse(field, &mut strips[k], tile.clone(), spare, &ahead);
                 }
-            });
+                sink.take(&mut strips, tile);
+            }
+        });
     }
 }

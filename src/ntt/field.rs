@@ -37,7 +37,7 @@ pub(super) struct Field {
 #[derive(Debug)]
 pub(super) struct Roots {
     /// Entry k has order 2ᵏ, and is the square of the next.
-    pub of_order: Vec<u64>,
+    of_order: Vec<u64>,
     /// The table w, tight.
     pub twiddles: Vec<f64>,
 }
@@ -116,6 +116,13 @@ impl Roots {
         }
         let twiddles = table.into_iter().map(|w| tight(w, prime)).collect();
         Self { of_order, twiddles }
+    }
+
+    /// w\[`block`\], which may lie past the table.
+    pub fn twiddle(&self, block: usize, prime: u64) -> f64 {
+        let bits = (0..usize::BITS - block.leading_zeros()).filter(|bit| block >> bit & 1 == 1);
+        let roots = bits.map(|bit| self.of_order[bit as usize + 2]);
+        tight(roots.reduce(|a, b| mul(a, b, prime)).unwrap_or(1), prime)
     }
 }
 

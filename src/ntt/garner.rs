@@ -14,8 +14,8 @@
 
 use super::field::{self, PRIMES};
 use super::form::Form;
+use crate::simd::lanewise::Lanewise;
 use crate::simd::modulus::Modulus;
-use crate::simd::vector::Vector;
 
 /// `INVERSES[i][j]` is 1/pⱼ modulo pᵢ, for j < i.
 const INVERSES: [[u64; PRIMES.len()]; PRIMES.len()] = {
@@ -56,25 +56,36 @@ pub(super) fn primes_needed(products: f64, largest: u64) -> Option<usize> {
     (1..=PRIMES.len()).find(|&primes| products <= capacity(primes, largest))
 }
 
-/// Turns `residues`, loose and modulo `prime`, into the next digit of y = v₀ + v₁p₀ + v₂p₀p₁ + …,
-/// given the digits before it. Digit 0 is loose, the others are below 0.83 of their prime, and the
-/// `top` one is tight. With no `earlier` digits, `prime` need not be one of [`PRIMES`].
-pub(super) fn next_digit<V: Vector>(prime: u64, residues: &mut [V], earlier: &[&[V]], top: bool) {
-    V::enter(
-        #[inline(always)]
-        || {
-            let p = Modulus::new(prime);
-            for (digits, &inverse) in earlier.iter().zip(&INVERSES[earlier.len()]) {
-                let inverse = V::splat(field::tight(inverse, prime));
-                for (value, &digit) in residues.iter_mut().zip(*digits) {
-                    *value = p.mul(*value - digit, inverse);
-                }
+/// The constants for `K` primes.
+pub(super) struct Garner<V, const K: usize> {
+    primes: [Modulus<V>; K],
+    inverses: [[V; K]; K],
+}
+
+impl<V: Lanewise, const K: usize> Garner<V, K> {
+    /// `first` is the first of [`PRIMES`], or any modulus if it is the only one.
+    #[inline(always)]
+    pub fn new(first: u64) -> Self {
+        let (mut primes, mut inverses) = ([Modulus::new(first); K], [[V::splat(0.0); K]; K]);
+        for i in 1..K {
+            primes[i] = Modulus::new(PRIMES[i]);
+            for j in 0..i {
+                inverses[i][j] = V::splat(field::tight(INVERSES[i][j], PRIMES[i]));
             }
-            if top {
-                for value in residues {
-                    *value = p.reduce(*value);
-                }
+        }
+        Self { primes, inverses }
+    }
+
+    /// Turns loose residues into the digits of y = v₀ + v₁p₀ + v₂p₀p₁ + …. The top digit is tight.
+    /// Of the others, digit 0 is loose and the rest are below 0.84 of their prime.
+    #[inline(always)]
+    pub fn digits(&self, mut values: [V; K]) -> [V; K] {
+        for i in 1..K {
+            for j in 0..i {
+                values[i] = self.primes[i].mul(values[i] - values[j], self.inverses[i][j]);
             }
-        },
-    );
+        }
+        values[K - 1] = self.primes[K - 1].reduce(values[K - 1]);
+        values
+    }
 }

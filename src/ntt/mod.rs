@@ -8,10 +8,12 @@
 //! | step | file |
 //! | --- | --- |
 //! | entry, for integers and for polynomials modulo a word | `limbs`, `residues` |
+//! | entry, for steps of the Bostan–Mori algorithm | `halving` |
 //! | the layout as a table, and the estimates of time and memory | `shape` |
 //! | the order of the passes | `convolve` |
 //! | the transform of the columns | `columns`, `truncated` |
 //! | the transform of the rows, and the products | `rows`, `pointwise` |
+//! | the arithmetic of both | `butterfly`, `field` |
 //! | the Chinese remainder theorem, and the bound that makes it exact | `garner` |
 //! | from coefficients to limbs | `carry` |
 //!
@@ -24,6 +26,7 @@ mod convolve;
 mod field;
 pub(crate) mod form;
 mod garner;
+mod halving;
 mod limbs;
 mod pointwise;
 mod radix;
@@ -36,6 +39,7 @@ mod truncated;
 
 pub(crate) use convolve::Observer;
 pub(crate) use form::{Form, Term};
+pub(crate) use halving::halved;
 pub(crate) use limbs::{limb_forms, primes};
 pub(crate) use radix::{Product, Radix};
 pub(crate) use residues::residue_forms;

@@ -4,18 +4,22 @@
 
 use std::ops::Range;
 
-use super::butterfly::Butterflies;
+use super::butterfly::fours;
 use super::field;
 use super::form::Form;
-use crate::simd::vector::Vector;
+use crate::runtime::cost::L1_CACHE;
+use crate::simd::lanewise::{Lanewise, Many};
+use crate::simd::modulus::Modulus;
+use crate::simd::vector::{MAX_LANES, Vector};
 
-/// The most vectors that go through a form together: their sums stay in the L1 cache.
-const BATCH: usize = 64;
-/// Vectors in one iteration of an unrolled loop. It divides a quarter of any row.
-const UNROLL: usize = 4;
-/// A product of loose values is at most 1.16p, so this many of them and a tight value stay below
+/// The most vectors that go through a form together: those of two operands and of two
+/// sums fit the L1 cache.
+pub(super) const BATCH: usize = L1_CACHE / 4 / size_of::<[f64; MAX_LANES]>();
+/// A product of two points of 2.07p is at most 1.21p, so this many of them and a tight value stay below
 /// the 9p that may be multiplied by a tight one.
 const MAX_WEIGHT: u32 = 7;
+
+type Four<V> = Many<V, 4>;
 
 /// Forms, with their reductions planned for one prime.
 pub(super) struct Program {
@@ -86,45 +90,41 @@ impl Program {
         results * BATCH
     }
 
-    /// Replaces `points` of the operands in `tables` by those of the results, times `scale`.
+    /// Replaces the `batch` of the operands in `tables` by that of the results, times `scale`.
+    /// `roots` are those of the layers inside its vectors.
     pub fn run<V: Vector>(
         &self,
-        roots: &Butterflies<'_, V>,
-        twist: V,
-        scale: V,
+        p: &Modulus<V>,
+        roots: &[V],
+        scale: f64,
         tables: &mut [&mut [V]],
-        points: Range<usize>,
+        batch: Range<usize>,
         scratch: &mut [V],
     ) {
         V::enter(
             #[inline(always)]
             || {
-                let p = roots.p;
-                for start in points.clone().step_by(BATCH) {
-                    let batch = start..points.end.min(start + BATCH);
-                    for (form, sums) in self.forms.iter().zip(scratch.chunks_exact_mut(BATCH)) {
-                        let sums = &mut sums[..batch.len()];
-                        if form.is_empty() {
-                            sums.fill(V::zeroed());
-                        }
-                        for step in form {
-                            let a = &tables[step.left][batch.clone()];
-                            let b = &tables[step.right][batch.clone()];
-                            step.add(roots, twist, start, [a, b], sums);
-                        }
+                let (p, scale) = (p.many(), Many::splat(scale));
+                for (form, sums) in self.forms.iter().zip(scratch.chunks_exact_mut(BATCH)) {
+                    let sums = &mut sums[..batch.len()];
+                    if form.is_empty() {
+                        sums.fill(V::zeroed());
                     }
-                    let results = tables[..self.forms.len()].iter_mut();
-                    for (table, sums) in results.zip(scratch.chunks_exact(BATCH)) {
-                        let sums = &sums[..batch.len()];
-                        for_each_point(
-                            &mut table[batch.clone()],
-                            [sums, sums],
-                            #[inline(always)]
-                            |_, sum, _| {
-                                p.mul(sum, scale) // 1.22
-                            },
-                        );
+                    for step in form {
+                        let a = &tables[step.left][batch.clone()];
+                        let b = &tables[step.right][batch.clone()];
+                        step.add(p, roots, [a, b], sums);
                     }
+                }
+                let results = tables[..self.forms.len()].iter_mut();
+                for (table, sums) in results.zip(scratch.chunks_exact(BATCH)) {
+                    let sums = &sums[..batch.len()];
+                    for_each_point(
+                        &mut table[batch.clone()],
+                        [sums, sums],
+                        #[inline(always)]
+                        |_, _, sum, _| p.mul(sum, scale), // 1.25
+                    );
                 }
             },
         );
@@ -132,82 +132,63 @@ impl Program {
 }
 
 impl Step {
-    /// Adds this term to `sums`, which are the points from `start` on.
+    /// Adds this term to `sums`.
     #[inline(always)]
-    fn add<V: Vector>(
-        &self,
-        roots: &Butterflies<'_, V>,
-        twist: V,
-        start: usize,
-        factors: [&[V]; 2],
-        sums: &mut [V],
-    ) {
-        let (p, weight) = (roots.p, V::splat(self.weight));
+    fn add<V: Vector>(&self, p: Modulus<Four<V>>, roots: &[V], factors: [&[V]; 2], sums: &mut [V]) {
+        let weight = Many::splat(self.weight);
         match (self.before, self.heavy || self.shifted) {
-            (Before::Nothing, false) => {
-                for_each_point(
-                    sums,
-                    factors,
-                    #[inline(always)]
-                    |_, a, b| p.mul(a, b) * weight,
-                );
-            }
-            (Before::Small, false) => {
-                for_each_point(
-                    sums,
-                    factors,
-                    #[inline(always)]
-                    |sum, a, b| p.mul(a, b).mul_add(weight, sum),
-                );
-            }
-            _ => {
-                let pairs = factors[0]
-                    .as_chunks::<2>()
-                    .0
-                    .iter()
-                    .zip(factors[1].as_chunks::<2>().0);
-                for (j, (sums, (a, b))) in sums
-                    .as_chunks_mut::<2>()
-                    .0
-                    .iter_mut()
-                    .zip(pairs)
-                    .enumerate()
-                {
-                    let mut products = [p.mul(a[0], b[0]), p.mul(a[1], b[1])];
+            (Before::Nothing, false) => for_each_point(
+                sums,
+                factors,
+                #[inline(always)]
+                |_, _, a, b| p.mul(a, b) * weight,
+            ),
+            (Before::Small, false) => for_each_point(
+                sums,
+                factors,
+                #[inline(always)]
+                |_, sum, a, b| p.mul(a, b).mul_add(weight, sum),
+            ),
+            _ => for_each_point(
+                sums,
+                factors,
+                #[inline(always)]
+                |first, sum, a, b| {
+                    let mut product = p.mul(a, b);
                     if self.shifted {
-                        // Points 2j and 2j + 1 are the values at x = θ·w[j] and at its negative.
-                        let x = p.mul(twist, roots.twiddle(start / 2 + j));
-                        products = [p.mul(products[0], x), p.mul(products[1], V::zeroed() - x)];
+                        // A pair holds the values at its root x and at −x. The roots of a square's
+                        // pairs are the second half of its lane roots.
+                        let half = V::LANES / 2;
+                        let root = |pair: usize| roots[pair + (pair / half + 1) * half];
+                        let (x, y, zero) = (root(first / 2), root(first / 2 + 1), V::zeroed());
+                        product = p.mul(product, Many([x, zero - x, y, zero - y]));
                     }
-                    for (sum, product) in sums.iter_mut().zip(products) {
-                        let term = if self.heavy {
-                            p.mul(product, weight)
-                        } else {
-                            product * weight
-                        };
-                        *sum = match self.before {
-                            Before::Nothing => term,
-                            Before::Small => *sum + term,
-                            Before::Large => p.reduce(*sum) + term,
-                        };
+                    let term = if self.heavy {
+                        p.mul(product, weight)
+                    } else {
+                        product * weight
+                    };
+                    match self.before {
+                        Before::Nothing => term,
+                        Before::Small => sum + term,
+                        Before::Large => p.reduce(sum) + term,
                     }
-                }
-            }
+                },
+            ),
         }
     }
 }
 
-/// Replaces each of `values` by `next` of it and of the same point of both `others`.
+/// Replaces each four of `values` by `next` of their position, of them, and of the same points of
+/// `a` and `b`.
 #[inline(always)]
-fn for_each_point<V: Vector>(values: &mut [V], [a, b]: [&[V]; 2], next: impl Fn(V, V, V) -> V) {
-    let others = a
-        .as_chunks::<UNROLL>()
-        .0
-        .iter()
-        .zip(b.as_chunks::<UNROLL>().0);
-    for (values, (a, b)) in values.as_chunks_mut::<UNROLL>().0.iter_mut().zip(others) {
-        for i in 0..UNROLL {
-            values[i] = next(values[i], a[i], b[i]);
-        }
+fn for_each_point<V: Vector>(
+    values: &mut [V],
+    [a, b]: [&[V]; 2],
+    next: impl Fn(usize, Four<V>, Four<V>, Four<V>) -> Four<V>,
+) {
+    let others = a.as_chunks().0.iter().zip(b.as_chunks().0);
+    for (i, (values, (&a, &b))) in fours(values).iter_mut().zip(others).enumerate() {
+        Many(*values) = next(4 * i, Many(*values), Many(a), Many(b));
     }
 }

@@ -4,13 +4,15 @@
 //! are found modulo up to four primes, and reduced from Garner's digits as Σ vₖ·(p₀⋯pₖ₋₁ mod m).
 //! Source: Pollard (1971).
 
+use std::ops::Range;
+
+use super::columns::Strip;
 use super::convolve::{self, Convolution, Observer, Sink, Spectra};
 use super::field::{self, Field, PRIMES};
 use super::form::{self, Form};
-use super::garner;
+use super::garner::{self, Garner};
 use super::shape::Shape;
 use crate::runtime::error::Result;
-use crate::runtime::strip::Strip;
 use crate::simd::backend::Backend;
 use crate::simd::modulus::{MAX_MODULUS, Modulus};
 use crate::simd::vector::{Job, Vector};
@@ -73,10 +75,10 @@ impl Job for ResidueForms<'_> {
         let mut results = Vec::new();
         job.run(borrowed, observer, &mut |spectra, buffers| {
             results = match job.fields.len() {
-                1 => polynomials::<V, 1>(&shape, spectra, buffers, modulus),
-                2 => polynomials::<V, 2>(&shape, spectra, buffers, modulus),
-                3 => polynomials::<V, 3>(&shape, spectra, buffers, modulus),
-                _ => polynomials::<V, 4>(&shape, spectra, buffers, modulus),
+                1 => polynomials::<V, 1>(&job, spectra, buffers, modulus),
+                2 => polynomials::<V, 2>(&job, spectra, buffers, modulus),
+                3 => polynomials::<V, 3>(&job, spectra, buffers, modulus),
+                _ => polynomials::<V, 4>(&job, spectra, buffers, modulus),
             }
         })?;
         for (result, form) in results.iter_mut().zip(forms) {
@@ -87,7 +89,7 @@ impl Job for ResidueForms<'_> {
 }
 
 fn polynomials<V: Vector, const K: usize>(
-    shape: &Shape,
+    job: &Convolution<'_>,
     spectra: Spectra<'_, V>,
     mut buffers: Vec<Vec<u64>>,
     modulus: u128,
@@ -97,7 +99,7 @@ fn polynomials<V: Vector, const K: usize>(
         places[k] = (u128::from(places[k - 1]) * u128::from(PRIMES[k - 1]) % modulus) as u64;
     }
     spectra.drain(&mut buffers, |strip| Reducer {
-        shape,
+        first_prime: job.fields[0].prime,
         modulus,
         places,
         strip,
@@ -106,7 +108,7 @@ fn polynomials<V: Vector, const K: usize>(
 }
 
 struct Reducer<'a, const K: usize> {
-    shape: &'a Shape,
+    first_prime: u64,
     modulus: u128,
     /// The products of the first k primes, reduced.
     places: [u64; K],
@@ -114,8 +116,8 @@ struct Reducer<'a, const K: usize> {
 }
 
 impl<V: Vector, const K: usize> Sink<V> for Reducer<'_, K> {
-    fn take(&mut self, column: usize, tiles: &[&[V]]) {
-        let (width, modulus) = (self.shape.width, self.modulus);
+    fn take(&mut self, residues: &mut [Strip<'_, V>], tile: Range<usize>) {
+        let modulus = self.modulus;
         let narrow = modulus.min(MAX_MODULUS.into()) as u64;
         V::enter(
             #[inline(always)]
@@ -124,14 +126,13 @@ impl<V: Vector, const K: usize> Sink<V> for Reducer<'_, K> {
                 let places = self
                     .places
                     .map(|place| field::tight(place.min(narrow), narrow));
-                for row in 0..self.shape.rows {
-                    let words = self.strip.row(row)[column..].chunks_exact_mut(V::LANES);
-                    for (i, words) in words.take(width).enumerate() {
-                        let mut digits = [V::zeroed(); K];
-                        for k in 0..K {
-                            digits[k] = tiles[k][row * width + i];
-                        }
-
+                let garner = Garner::<V, K>::new(self.first_prime);
+                for (row, words) in self.strip.iter_mut().enumerate() {
+                    let values: [&[V]; K] =
+                        std::array::from_fn(|k| &residues[k][row][tile.clone()]);
+                    let words = words[tile.start * V::LANES..].chunks_exact_mut(V::LANES);
+                    for (i, words) in words.take(tile.len()).enumerate() {
+                        let digits = garner.digits(std::array::from_fn(|k| values[k][i]));
                         if modulus > MAX_MODULUS.into() {
                             combine_wide(&digits, &self.places, modulus, words);
                             continue;

@@ -1,150 +1,239 @@
 //! The pass over rows: finish the transforms, multiply, and begin the inverse, all in the cache.
 //!
-//! After the columns, row r is a polynomial modulo xᶜ − θᶜ, for c columns and a root θ of its own.
-//! Putting x = θy, the *twist*, makes that yᶜ − 1 for every row, so all rows share one small table.
-//! A row takes (c/2)·log₂ c + c products in each direction. Source: Bailey (1990).
+//! After the columns, row r is block r of the transform, and its c columns take (c/2)·log₂ c more
+//! butterflies. Their roots are made as they are needed, from a table of only c/2: for j < 2ᵏ,
+//! w\[r·2ᵏ + j\] = w\[r·2ᵏ\]·w\[j\]. Source: Bailey (1990).
 
-use super::butterfly::{Butterflies, quarters};
+use super::butterfly::{Butterflies, parts};
 use super::field::{self, Field, Roots};
-use super::pointwise::Program;
+use super::pointwise::{BATCH, Program};
 use super::shape::Shape;
 use super::truncated;
 use crate::simd::modulus::Modulus;
-use crate::simd::vector::Vector;
+use crate::simd::vector::{Square, Vector};
 
-/// Powers of θ are made in this many independent chains, to hide the latency of a product.
-const CHAINS: usize = 8;
-
-/// What the groups of one pass share.
-pub(super) struct Rows<'a, V> {
-    shape: &'a Shape,
-    field: &'a Field,
-    program: &'a Program,
-    /// θ for the rows of group 0.
-    twists: V,
-    /// θ⁻ᶜ for the same rows.
-    untwists: V,
+/// One direction of the transform of one row.
+pub(super) struct Row<'a, V> {
+    /// The layers between vectors, in which the whole row is block 1.
+    butterflies: Butterflies<'a, V>,
+    table: &'a [f64],
+    /// The lane roots of the first square.
+    first_square: Square<V>,
 }
 
-impl<'a, V: Vector> Rows<'a, V> {
-    pub fn new(shape: &'a Shape, field: &'a Field, program: &'a Program) -> Self {
-        let lanes = |roots, shift| {
-            V::from_fn(|row| field::tight(root_of_row(field, roots, shift, row), field.prime))
-        };
-        let twists = lanes(&field.forward, shape.columns.ilog2());
-        Self {
-            shape,
-            field,
-            program,
-            twists,
-            untwists: lanes(&field.inverse, 0),
-        }
+impl<'a, V: Vector> Row<'a, V> {
+    /// The vectors of scratch that [`Row::new`] needs.
+    pub fn scratch_len(shape: &Shape) -> usize {
+        shape.vectors / V::LANES
     }
 
-    /// The vectors of scratch that [`Rows::run`] needs.
-    pub fn scratch_len(shape: &Shape, results: usize) -> usize {
-        shape.columns + CHAINS + Program::scratch_len(results)
-    }
-
-    /// `tables` holds one group of each operand, and is left with that group of each result.
-    pub fn run(&self, group: usize, tables: &mut [&mut [V]], scratch: &mut [V]) {
-        let Self {
-            shape,
-            field,
-            program,
-            ..
-        } = *self;
-        let (prime, row) = (field.prime, group * V::LANES);
-        let twist = root_of_row(field, &field.forward, shape.columns.ilog2(), row);
-        // The inverse multiplies by θᶜ⁻ⁱ instead of θ⁻ⁱ, and doubles in each layer.
-        let doublings = shape.columns.ilog2() + truncated::doublings(row, shape.rows);
-        let untwist = root_of_row(field, &field.inverse, 0, row);
-        let scale = field::mul(untwist, field.inverse_of_two_to(doublings), prime);
-        let (powers, scratch) = scratch.split_at_mut(shape.columns + CHAINS);
+    #[inline(never)]
+    pub fn new(
+        shape: &Shape,
+        prime: u64,
+        roots: &'a Roots,
+        row: usize,
+        scratch: &'a mut [V],
+    ) -> Self {
+        let (table, first) = (
+            &roots.twiddles[..],
+            roots.twiddle(row * shape.columns / 2, prime),
+        );
         V::enter(
             #[inline(always)]
             || {
-                let forward = Butterflies::new(prime, &field.forward, 1);
-                let inverse = Butterflies::new(prime, &field.inverse, 1);
-                let p = forward.p;
-                let twist = p.reduce(p.mul(self.twists, V::splat(field::tight(twist, prime))));
-                let scale = p.reduce(p.mul(self.untwists, V::splat(field::tight(scale, prime))));
-                fill_powers(p, twist, powers);
-                let quarter = shape.columns / 4;
-                for table in &mut tables[..program.operands] {
-                    twist_and_split(&forward, &mut table[..shape.columns], powers);
-                }
-                // The quarters are independent now, and each is finished while it is in the cache.
-                for block in 0..4 {
-                    let part = block * quarter..(block + 1) * quarter;
-                    for table in &mut tables[..program.operands] {
-                        forward.forward(&mut table[part.clone()], block);
+                let (p, mut root) = (Modulus::new(prime), V::splat(first));
+                let mut lanes = p.mul(root, V::from_fn(|lane| table[lane * V::LANES / 2]));
+                let mut first_square = [lanes; _];
+                // w[2j]² = w[j], so each layer's first root is the square of the next layer's.
+                for blocks in (0..V::LANES.ilog2()).rev().map(|depth| 1 << depth) {
+                    for j in 0..blocks {
+                        first_square[blocks + j] = p.mul(lanes, V::splat(table[j]));
                     }
-                    program.run(&forward, twist, scale, tables, part.clone(), scratch);
-                    for table in &mut tables[..program.results()] {
-                        inverse.inverse(&mut table[part.clone()], block);
+                    lanes = p.mul(lanes, lanes);
+                }
+                for blocks in (0..shape.columns.ilog2() - 1).rev().map(|depth| 1 << depth) {
+                    root = p.mul(root, root);
+                    if blocks < V::LANES {
+                        let roots = p.mul(root, V::load(table));
+                        bytemuck::cast_slice_mut(scratch)[blocks..2 * blocks]
+                            .copy_from_slice(&roots.lanes()[..blocks]);
+                    } else if blocks < shape.vectors {
+                        let layer = &mut scratch[blocks / V::LANES..2 * blocks / V::LANES];
+                        for (roots, table) in layer.iter_mut().zip(table.chunks_exact(V::LANES)) {
+                            *roots = p.mul(root, V::load(table));
+                        }
                     }
                 }
-                for table in &mut tables[..program.results()] {
-                    join_and_untwist(&inverse, &mut table[..shape.columns], powers);
+                let twiddles = bytemuck::cast_slice(scratch);
+                Self {
+                    butterflies: Butterflies { p, twiddles },
+                    table,
+                    first_square,
+                }
+            },
+        )
+    }
+
+    /// Transforms this row of two tables. `roots` is scratch for a [`BATCH`].
+    pub fn transform<const FORWARD: bool>(&self, mut rows: [&mut [V]; 2], roots: &mut [V]) {
+        let (len, batch) = (rows[0].len(), rows[0].len().min(BATCH));
+        if FORWARD {
+            rows.iter_mut()
+                .for_each(|row| self.butterflies.transform::<true>(row, 1));
+        }
+        for (first, block) in (0..len).step_by(batch).zip(len / batch..) {
+            self.lane_roots(first, &mut roots[..batch]);
+            for data in rows.iter_mut().map(|row| &mut row[first..][..batch]) {
+                self.squares::<FORWARD>(data, block, roots, data.as_ptr());
+            }
+        }
+        if !FORWARD {
+            rows.iter_mut()
+                .for_each(|row| self.butterflies.transform::<false>(row, 1));
+        }
+    }
+
+    /// Fills `roots` with what [`Butterflies::square`] needs for the squares from vector `first` on.
+    #[inline(never)]
+    fn lane_roots(&self, first: usize, roots: &mut [V]) {
+        V::enter(
+            #[inline(always)]
+            || {
+                // Going by the first square of the batch reads only a few lines of the table.
+                let (p, mut base) = (self.butterflies.p, self.first_square);
+                if first > 0 {
+                    self.move_roots(p, &self.first_square, first, &mut base);
+                }
+                for (i, roots) in roots.chunks_exact_mut(V::LANES).enumerate() {
+                    self.move_roots(p, &base, i * V::LANES, roots);
+                }
+            },
+        );
+    }
+
+    /// The lane roots of the square that lies `vectors` after the one with the roots `from`.
+    #[inline(always)]
+    fn move_roots(&self, p: Modulus<V>, from: &[V], vectors: usize, to: &mut [V]) {
+        for depth in 0..V::LANES.ilog2() {
+            let root = V::splat(self.table[vectors << depth]);
+            for j in 1 << depth..2 << depth {
+                to[j] = p.mul(from[j], root);
+            }
+        }
+    }
+
+    /// The layers inside the squares of `data`, which is block number `block`. Forward, as many
+    /// vectors at `ahead` are prefetched.
+    #[inline(never)]
+    fn squares<const FORWARD: bool>(
+        &self,
+        data: &mut [V],
+        block: usize,
+        roots: &[V],
+        ahead: *const V,
+    ) {
+        V::enter(
+            #[inline(always)]
+            || {
+                let (butterflies, first) = (self.butterflies, block * (data.len() / V::LANES));
+                let squares = data
+                    .chunks_exact_mut(V::LANES)
+                    .zip(roots.chunks_exact(V::LANES));
+                for (i, (square, roots)) in squares.enumerate() {
+                    if FORWARD {
+                        (0..V::LANES)
+                            .for_each(|j| V::prefetch(ahead.wrapping_add(i * V::LANES + j)));
+                    }
+                    butterflies.square::<FORWARD>(square, first + i, roots);
                 }
             },
         );
     }
 }
 
-/// A 2^`shift`-th root of the θᶜ of `row`: the product of one root of unity for each bit of `row`.
-fn root_of_row(field: &Field, roots: &Roots, shift: u32, row: usize) -> u64 {
-    let bits = (0..usize::BITS - row.leading_zeros()).filter(|bit| row >> bit & 1 == 1);
-    bits.fold(1, |root, bit| {
-        field::mul(
-            root,
-            roots.of_order[(bit + 1 + shift) as usize],
-            field.prime,
-        )
-    })
+/// The tight factor that makes up for all the doublings of the inverse, in `row`.
+pub(super) fn scale(shape: &Shape, field: &Field, row: usize) -> f64 {
+    let doublings = shape.columns.ilog2() + truncated::doublings(row, shape.rows);
+    field::tight(field.inverse_of_two_to(doublings), field.prime)
 }
 
-/// 1, θ, θ², …, each at most 0.55p.
-#[inline(always)]
-fn fill_powers<V: Vector>(p: Modulus<V>, twist: V, powers: &mut [V]) {
-    let mut chains = [V::splat(1.0); CHAINS];
-    for i in 1..CHAINS {
-        chains[i] = p.mul(chains[i - 1], twist);
+/// The work on one row of all tables.
+pub(super) struct Products<'a, V> {
+    shape: &'a Shape,
+    program: &'a Program,
+    forward: Row<'a, V>,
+    inverse: Row<'a, V>,
+    scale: f64,
+    scratch: &'a mut [V],
+}
+
+impl<V: Vector> Products<'_, V> {
+    /// The vectors of scratch that [`Products::run`] needs.
+    pub fn scratch_len(shape: &Shape, results: usize) -> usize {
+        2 * Row::<V>::scratch_len(shape) + BATCH + Program::scratch_len(results)
     }
-    let step = p.reduce(p.mul(chains[CHAINS - 1], twist));
-    for chunk in powers.as_chunks_mut::<CHAINS>().0 {
-        for (power, chain) in chunk.iter_mut().zip(&mut chains) {
-            *power = *chain;
-            *chain = p.mul(*chain, step);
+
+    /// `tables` holds `row` of each operand, and is left with that row of each result.
+    pub fn run(
+        (shape, field, program): (&Shape, &Field, &Program),
+        row: usize,
+        tables: &mut [&mut [V]],
+        scratch: &mut [V],
+    ) {
+        let (forward, scratch) = scratch.split_at_mut(Row::<V>::scratch_len(shape));
+        let (inverse, scratch) = scratch.split_at_mut(Row::<V>::scratch_len(shape));
+        let mut products = Products {
+            shape,
+            program,
+            forward: Row::new(shape, field.prime, &field.forward, row, forward),
+            inverse: Row::new(shape, field.prime, &field.inverse, row, inverse),
+            scale: scale(shape, field, row),
+            scratch,
+        };
+        products.block(tables, 1);
+    }
+
+    /// Finishes each part of `block` before it begins the next, so that most layers and all
+    /// products find their values in the L1 cache.
+    fn block(&mut self, tables: &mut [&mut [V]], block: usize) {
+        let (operands, results) = (self.program.operands, self.program.results());
+        let (len, depth) = (self.shape.vectors >> block.ilog2(), block.ilog2());
+        let first = (block - (1 << depth)) * len;
+        let (forward, inverse) = (&self.forward, &self.inverse);
+        if len <= BATCH {
+            let (roots, scratch) = self.scratch.split_at_mut(BATCH);
+            let (roots, part) = (&mut roots[..len], first..first + len);
+            forward.lane_roots(first, roots);
+            for table in &mut tables[..operands] {
+                let data = &mut table[part.clone()];
+                forward.butterflies.transform::<true>(data, block);
+                let next_row = data.as_ptr().wrapping_add(self.shape.stride);
+                forward.squares::<true>(data, block, roots, next_row);
+            }
+            let p = &forward.butterflies.p;
+            (self.program).run(p, roots, self.scale, tables, part.clone(), scratch);
+            inverse.lane_roots(first, roots);
+            for table in &mut tables[..results] {
+                let data = &mut table[part.clone()];
+                inverse.squares::<false>(data, block, roots, data.as_ptr());
+                inverse.butterflies.transform::<false>(data, block);
+            }
+            return;
         }
-    }
-}
-
-/// The twist, and the first two layers, whose only root besides 1 is w\[1\] = √−1.
-#[inline(always)]
-fn twist_and_split<V: Vector>(roots: &Butterflies<'_, V>, row: &mut [V], powers: &mut [V]) {
-    let (p, root, quarter) = (roots.p, roots.twiddle(1), row.len() / 4);
-    let ([a, b, c, d], [ta, tb, tc, td]) = (quarters(row, quarter), quarters(powers, quarter));
-    for i in 0..quarter {
-        let (y1, y3) = (p.mul(b[i], tb[i]), p.mul(d[i], td[i])); // 0.69
-        let (y0, y2) = (p.mul(a[i], ta[i]), p.mul(c[i], tc[i]));
-        let (sum, difference) = (y1 + y3, p.mul(y1 - y3, root)); // 1.38, 0.62
-        let (low, high) = (p.reduce(y0 + y2), y0 - y2); // 0.5, 1.38
-        [a[i], b[i], c[i], d[i]] = [low + sum, low - sum, high + difference, high - difference];
-    }
-}
-
-/// The last two inverse layers, and the powers of θ from the top down.
-#[inline(always)]
-fn join_and_untwist<V: Vector>(roots: &Butterflies<'_, V>, row: &mut [V], powers: &mut [V]) {
-    let (p, root, quarter) = (roots.p, roots.twiddle(1), row.len() / 4);
-    let ([a, b, c, d], [td, tc, tb, ta]) =
-        (quarters(row, quarter), quarters(&mut powers[1..], quarter));
-    for (i, j) in (0..quarter).zip((0..quarter).rev()) {
-        let (x, y) = (a[i] - b[i], p.mul(c[i] - d[i], root)); // 4, 0.83
-        let (low, high) = (a[i] + b[i], c[i] + d[i]); // 4
-        (a[i], c[i]) = (p.mul(low + high, ta[j]), p.mul(low - high, tc[j])); // k = 4.4, so 1.23
-        (b[i], d[i]) = (p.mul(x + y, tb[j]), p.mul(x - y, td[j]));
+        let parts = parts(len / V::LANES);
+        for table in &mut tables[..operands] {
+            forward
+                .butterflies
+                .top::<true>(&mut table[first..][..len], block);
+        }
+        for part in 0..parts {
+            self.block(tables, parts * block + part);
+        }
+        for table in &mut tables[..results] {
+            self.inverse
+                .butterflies
+                .top::<false>(&mut table[first..][..len], block);
+        }
     }
 }

@@ -166,10 +166,11 @@ fn forced_threads_change_nothing() {
 #[test]
 fn each_layout_is_exact_at_both_ends() {
     let mut rng = Rng::with_seed(11);
-    // Past these lengths the rows double, primes share threads, and eight lanes halve their rows.
-    for len in [14, 15, 17].map(|log| 1 << log) {
+    // Past these lengths a table has a second row, longer rows, more rows, primes that share
+    // threads, and rows of several batches.
+    for len in [6, 10, 14, 15, 16].map(|log| 1 << log) {
         for len in [len, len + 1] {
-            let operands = [len - 99, 100].map(|len| words(&mut rng, len, u64::MAX));
+            let operands = [len - 39, 40].map(|len| words(&mut rng, len, u64::MAX));
             let product =
                 || assert_limb_forms(Radix::Binary, &operands, &[vec![Term::new(1, 0, 1)]]);
             Budget::new().with_threads(2).run(product);
@@ -264,6 +265,67 @@ fn residue_forms_match_schoolbook() {
                 .flatten()
                 .for_each(|term| term.shifted = rng.bool());
             assert_residue_forms(modulus, &operands, &forms);
+        }
+    }
+}
+
+/// One step of the Bostan–Mori algorithm: the even or odd half of P(x)·Q(−x), and Q(x)·Q(−x).
+fn plain_step(modulus: u64, [p, q]: &[Vec<u64>; 2], odd: bool) -> [Vec<u64>; 2] {
+    let len = p.len().max(q.len());
+    let nonzero = || q.iter().enumerate().filter(|(_, b)| **b != 0);
+    let half = |a: &[u64], parity: usize| {
+        let mut product = vec![0; 2 * len];
+        for (j, &b) in nonzero() {
+            let b = if j % 2 == 1 { modulus - b } else { b };
+            for (slot, &a) in product[j..].iter_mut().zip(a) {
+                *slot = (*slot + field::mul(a, b, modulus)) % modulus;
+            }
+        }
+        product.into_iter().skip(parity).step_by(2).collect()
+    };
+    [half(p, odd.into()), half(q, 0)]
+}
+
+#[test]
+fn steps_in_the_transform_match_plain_steps() {
+    let mut rng = Rng::with_seed(7);
+    // A few terms in Q keep the plain steps quick at a length that threads share.
+    let short = [1, 2, 63, 64, 65, 129, 200, 300, 450, 512, 513].map(|len| (len, len, 4));
+    for (len, terms, steps) in
+        short
+            .into_iter()
+            .chain([(1500, 4, 3), (20_000, 3, 2), (70_000, 2, 2)])
+    {
+        let modulus = [998_244_353, PRIMES[0]][rng.usize(..2)];
+        let (mut q, short) = (vec![0; len], rng.usize(..len));
+        for value in words(&mut rng, terms, modulus - 1) {
+            q[rng.usize(..len)] = value;
+        }
+        (q[0], q[len - 1]) = (1, modulus - 1);
+        let start = [words(&mut rng, len - short / 4, modulus - 1), q];
+        let odd: Vec<bool> = (0..steps).map(|step| (step + len) % 3 != 0).collect();
+        let step = |fraction, &odd| plain_step(modulus, &fraction, odd);
+        let expected = odd.iter().fold(start.clone(), step);
+        for (backend, threads) in Backend::available().zip([3, 1, 2].into_iter().cycle()) {
+            let run = || halved(backend, modulus, [&start[0], &start[1]], &odd, &unobserved);
+            let got = Budget::new().with_threads(threads).run(run);
+            assert!(got.unwrap().unwrap() == expected, "{backend:?} at {len}");
+        }
+    }
+}
+
+#[test]
+fn steps_in_the_transform_need_roots_for_twice_the_length() {
+    for (modulus, len, has_roots) in [
+        (257, 128, true),
+        (257, 129, false),
+        (1_000_000_007, 2, false),
+    ] {
+        let ones = vec![1; len];
+        let expected = plain_step(modulus, &[ones.clone(), ones.clone()], true);
+        for backend in Backend::available() {
+            let got = halved(backend, modulus, [&ones, &ones], &[true], &unobserved);
+            assert_eq!(got.unwrap(), has_roots.then(|| expected.to_vec()));
         }
     }
 }

@@ -51,4 +51,14 @@ pub(crate) trait Ring: Semiring {
         operands: &[&[Self::Element]],
         forms: &[Form],
     ) -> Result<Vec<Vec<Self::Element>>>;
+
+    /// The series P/Q after one step of the Bostan–Mori algorithm for each of `odd`, if this ring
+    /// has a faster way than forms. A step keeps the odd coefficients, or else the even ones.
+    fn halved(
+        &self,
+        _fraction: [&[Self::Element]; 2],
+        _odd: &[bool],
+    ) -> Result<Option<Vec<Vec<Self::Element>>>> {
+        Ok(None)
+    }
 }

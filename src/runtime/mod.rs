@@ -11,5 +11,4 @@ pub(crate) mod memory;
 mod pages;
 mod pool;
 pub(crate) mod progress;
-pub(crate) mod strip;
 pub(crate) mod threads;

@@ -3,6 +3,7 @@
 pub(crate) mod backend;
 mod decimal_sum;
 mod decimal_text;
+pub(crate) mod lanewise;
 mod limb;
 pub(crate) mod modulus;
 mod panels;

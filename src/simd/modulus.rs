@@ -6,10 +6,10 @@
 //!
 //! Residues are signed and not unique. Bounds here and in `ntt` are multiples of the modulus p, for
 //! p ≤ [`MAX_MODULUS`]: a *tight* value has |x| ≤ p/2, up to a rounding error, and a *loose* one
-//! |x| ≤ 2p. Transforms take and give loose values, and their roots are tight.
+//! |x| ≤ 2p. Transforms take and give loose values, and their roots are nearly tight.
 
 use super::backend::rounding;
-use super::vector::Vector;
+use super::lanewise::{Lanewise, Many};
 
 /// 7·2⁴⁶, a little under 2⁴⁹. The bounds in the comments of each butterfly assume it.
 pub(crate) const MAX_MODULUS: u64 = 7 << 46;
@@ -31,7 +31,7 @@ pub(crate) struct Factor<V> {
     ratio: V,
 }
 
-impl<V: Vector> Modulus<V> {
+impl<V: Lanewise> Modulus<V> {
     #[inline(always)]
     pub fn new(modulus: u64) -> Self {
         debug_assert!((1..=MAX_MODULUS).contains(&modulus));
@@ -40,6 +40,15 @@ impl<V: Vector> Modulus<V> {
         Self {
             value: V::splat(value),
             reciprocal: V::splat(1.0 / value),
+        }
+    }
+
+    /// The same modulus for `N` vectors at once.
+    #[inline(always)]
+    pub fn many<const N: usize>(self) -> Modulus<Many<V, N>> {
+        Modulus {
+            value: Many([self.value; N]),
+            reciprocal: Many([self.reciprocal; N]),
         }
     }
 
@@ -97,5 +106,13 @@ impl<V: Vector> Modulus<V> {
         let half = (self.value - V::splat(1.0)) * V::splat(0.5);
         let quotient = self.nearest_quotient(a - half);
         (quotient, quotient.neg_mul_add(self.value, a))
+    }
+
+    /// An integer q near the floor of (`high` + `low`/p)/p, and `high − q·p` exactly, for values
+    /// as in [`Modulus::div_rem_floor`].
+    #[inline(always)]
+    pub fn div_rem_pair(self, high: V, low: V) -> (V, V) {
+        let (quotient, _) = self.div_rem_floor(low.mul_add(self.reciprocal, high));
+        (quotient, quotient.neg_mul_add(self.value, high))
     }
 }

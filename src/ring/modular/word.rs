@@ -172,6 +172,16 @@ impl Ring for WordResidues {
         )
     }
 
+    fn halved(&self, fraction: [&[u64]; 2], odd: &[bool]) -> Result<Option<Vec<Vec<u64>>>> {
+        ntt::halved(
+            Backend::chosen(),
+            self.word(),
+            fraction,
+            odd,
+            &progress::advance,
+        )
+    }
+
     fn forms(&self, operands: Vec<u64>, forms: &[Form]) -> Result<Vec<u64>> {
         Ok(plain::forms(self, &operands, forms))
     }

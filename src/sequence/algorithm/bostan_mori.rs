@@ -2,7 +2,8 @@
 //!
 //! P/Q = P(x)·Q(−x) / (Q(x)·Q(−x)) has an even denominator, so only the half of the numerator
 //! with the parity of n matters. At order d, each of the log n steps takes six transforms of
-//! length d, and the memory is O(d). (A. Bostan and R. Mori, "A simple and fast algorithm for
+//! length d, or four in `ntt::halving`, and the memory is O(d).
+//! (A. Bostan and R. Mori, "A simple and fast algorithm for
 //! computing the N-th term of a linearly recurrent sequence", 2021.)
 //!
 //! Over the integers, the size of the coefficients doubles with each step while the number that
@@ -88,7 +89,19 @@ pub(crate) fn term<R: Ring>(
 
     let mut current = vec![series.numerator.clone(), series.denominator.clone()];
     let mut parts: [Polynomial<R>; 4] = Default::default();
-    for bit in 0..position.bits() {
+    // Until fewer than half of the coefficients matter, a ring may take many steps at once. It
+    // begins when the steps have shortened a long numerator.
+    let whole_steps = (position.bits() + 1).saturating_sub(current[1].len().ilog2().max(1).into());
+    let (mut bit, mut offered) = (0, false);
+    while bit < position.bits() {
+        if !offered && bit + 1 < whole_steps && current[0].len() <= current[1].len() {
+            offered = true;
+            let odd: Vec<bool> = (bit..whole_steps).map(|bit| position.bit(bit)).collect();
+            if let Some(halved) = ring.halved([&current[0], &current[1]], &odd)? {
+                (current, bit) = (halved, whole_steps);
+                continue;
+            }
+        }
         // Coefficients past the remaining position do not matter.
         let left = (position.bits() - bit < 32)
             .then(|| (position >> bit).to_usize())
@@ -109,10 +122,36 @@ pub(crate) fn term<R: Ring>(
         let forms = if position.bit(bit) { &odd } else { &even };
         current = ring.polynomial_forms(&parts.each_ref().map(Vec::as_slice), forms)?;
         progress::checkpoint()?;
+        bit += 1;
     }
     Ok(current
         .swap_remove(0)
         .into_iter()
         .next()
         .unwrap_or_else(|| ring.zero()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ring::WordResidues;
+
+    /// 257 has the roots for steps in the transform up to order 127, and 10⁹ + 7 has none.
+    #[test]
+    fn terms_match_the_series_with_and_without_roots_of_unity() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for modulus in [257, 998_244_353, 1_000_000_007] {
+            let ring = WordResidues::new(modulus);
+            for (order, numerator) in [(0, 9), (1, 1), (60, 0), (127, 127), (128, 20), (70, 900)] {
+                let mut random = |len| (0..len).map(|_| rng.u64(1..modulus)).collect::<Vec<_>>();
+                let denominator = [vec![1], random(order)].concat();
+                let series = GeneratingFunction::new(&ring, random(numerator), denominator);
+                let terms = series.terms(&ring, 1 << 12).unwrap();
+                let around_powers = (0..12).flat_map(|k| [(1 << k) - 1, 1 << k]);
+                for n in around_powers.chain([rng.usize(..terms.len()), terms.len() - 1]) {
+                    assert_eq!(term(&ring, &series, &n.into()).unwrap(), terms[n]);
+                }
+            }
+        }
+    }
 }

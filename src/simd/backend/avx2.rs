@@ -3,6 +3,7 @@
 
 use std::arch::x86_64::*;
 
+use crate::simd::lanewise::Lanewise;
 use crate::simd::limb::LimbText;
 use crate::simd::vector::{INTEGER_BIAS, Job, Square, Vector};
 
@@ -32,19 +33,7 @@ struct Avx2(__m256d);
 
 arithmetic!(Avx2: Add::add = _mm256_add_pd, Sub::sub = _mm256_sub_pd, Mul::mul = _mm256_mul_pd);
 
-impl Vector for Avx2 {
-    const LANES: usize = 4;
-
-    #[inline(always)]
-    fn enter<T>(work: impl FnOnce() -> T) -> T {
-        #[target_feature(enable = "avx2,fma")]
-        fn enabled<T>(work: impl FnOnce() -> T) -> T {
-            work()
-        }
-        // SAFETY: `Detected` vouches for the instructions.
-        unsafe { enabled(work) }
-    }
-
+impl Lanewise for Avx2 {
     #[inline(always)]
     fn splat(value: f64) -> Self {
         // SAFETY: `Detected` vouches for the instruction.
@@ -61,6 +50,20 @@ impl Vector for Avx2 {
     fn neg_mul_add(self, b: Self, c: Self) -> Self {
         // SAFETY: `Detected` vouches for the instruction.
         Self(unsafe { _mm256_fnmadd_pd(self.0, b.0, c.0) })
+    }
+}
+
+impl Vector for Avx2 {
+    const LANES: usize = 4;
+
+    #[inline(always)]
+    fn enter<T>(work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx2,fma")]
+        fn enabled<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: `Detected` vouches for the instructions.
+        unsafe { enabled(work) }
     }
 
     #[inline(always)]
@@ -105,6 +108,28 @@ impl Vector for Avx2 {
         }
     }
 
+    #[inline(always)]
+    fn after(self, previous: Self) -> Self {
+        // SAFETY: `Detected` vouches for the instructions.
+        Self(unsafe {
+            let middle = _mm256_permute2f128_pd::<0x21>(previous.0, self.0);
+            _mm256_shuffle_pd::<0b0101>(middle, self.0)
+        })
+    }
+
+    #[inline(always)]
+    fn unzip(self, next: Self) -> (Self, Self) {
+        // SAFETY: `Detected` vouches for the instructions.
+        unsafe {
+            let low = _mm256_permute2f128_pd::<0x20>(self.0, next.0);
+            let high = _mm256_permute2f128_pd::<0x31>(self.0, next.0);
+            (
+                Self(_mm256_unpacklo_pd(low, high)),
+                Self(_mm256_unpackhi_pd(low, high)),
+            )
+        }
+    }
+
     fn to_ascii(limbs: &[u64], text: &mut [LimbText]) {
         // SAFETY: `Detected` vouches for the instructions.
         unsafe { to_ascii(limbs, text) }
@@ -113,6 +138,6 @@ impl Vector for Avx2 {
     #[inline(always)]
     fn prefetch<T>(at: *const T) {
         // SAFETY: a prefetch reads nothing, and every x86-64 CPU has it.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(at.cast()) }
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(at.cast()) }
     }
 }

@@ -3,6 +3,7 @@
 
 use std::arch::x86_64::*;
 
+use crate::simd::lanewise::Lanewise;
 use crate::simd::limb::LimbText;
 use crate::simd::vector::{INTEGER_BIAS, Job, Square, Vector};
 
@@ -26,19 +27,7 @@ struct Avx512(__m512d);
 
 arithmetic!(Avx512: Add::add = _mm512_add_pd, Sub::sub = _mm512_sub_pd, Mul::mul = _mm512_mul_pd);
 
-impl Vector for Avx512 {
-    const LANES: usize = 8;
-
-    #[inline(always)]
-    fn enter<T>(work: impl FnOnce() -> T) -> T {
-        #[target_feature(enable = "avx512f")]
-        fn enabled<T>(work: impl FnOnce() -> T) -> T {
-            work()
-        }
-        // SAFETY: `Detected` vouches for the instructions.
-        unsafe { enabled(work) }
-    }
-
+impl Lanewise for Avx512 {
     #[inline(always)]
     fn splat(value: f64) -> Self {
         // SAFETY: `Detected` vouches for the instruction.
@@ -55,6 +44,20 @@ impl Vector for Avx512 {
     fn neg_mul_add(self, b: Self, c: Self) -> Self {
         // SAFETY: `Detected` vouches for the instruction.
         Self(unsafe { _mm512_fnmadd_pd(self.0, b.0, c.0) })
+    }
+}
+
+impl Vector for Avx512 {
+    const LANES: usize = 8;
+
+    #[inline(always)]
+    fn enter<T>(work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx512f")]
+        fn enabled<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: `Detected` vouches for the instructions.
+        unsafe { enabled(work) }
     }
 
     #[inline(always)]
@@ -114,6 +117,28 @@ impl Vector for Avx512 {
         }
     }
 
+    #[inline(always)]
+    fn after(self, previous: Self) -> Self {
+        // SAFETY: `Detected` vouches for the instructions.
+        Self(unsafe {
+            let (high, low) = (_mm512_castpd_si512(self.0), _mm512_castpd_si512(previous.0));
+            _mm512_castsi512_pd(_mm512_alignr_epi64::<7>(high, low))
+        })
+    }
+
+    #[inline(always)]
+    fn unzip(self, next: Self) -> (Self, Self) {
+        // SAFETY: `Detected` vouches for the instructions.
+        unsafe {
+            let even = _mm512_setr_epi64(0, 2, 4, 6, 8, 10, 12, 14);
+            let odd = _mm512_setr_epi64(1, 3, 5, 7, 9, 11, 13, 15);
+            (
+                Self(_mm512_permutex2var_pd(self.0, even, next.0)),
+                Self(_mm512_permutex2var_pd(self.0, odd, next.0)),
+            )
+        }
+    }
+
     fn to_ascii(limbs: &[u64], text: &mut [LimbText]) {
         // SAFETY: `Detected` vouches for AVX-512F, which implies AVX2 and FMA.
         unsafe { super::avx2::to_ascii(limbs, text) }
@@ -122,6 +147,6 @@ impl Vector for Avx512 {
     #[inline(always)]
     fn prefetch<T>(at: *const T) {
         // SAFETY: a prefetch reads nothing, and every x86-64 CPU has it.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(at.cast()) }
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(at.cast()) }
     }
 }

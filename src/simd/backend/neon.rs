@@ -3,6 +3,7 @@
 
 use std::arch::aarch64::*;
 
+use crate::simd::lanewise::Lanewise;
 use crate::simd::vector::{Job, Square, Vector};
 
 /// Proof that the CPU has the instructions, and the only way to this back end's vectors.
@@ -25,19 +26,7 @@ struct Neon(float64x2_t);
 
 arithmetic!(Neon: Add::add = vaddq_f64, Sub::sub = vsubq_f64, Mul::mul = vmulq_f64);
 
-impl Vector for Neon {
-    const LANES: usize = 2;
-
-    #[inline(always)]
-    fn enter<T>(work: impl FnOnce() -> T) -> T {
-        #[target_feature(enable = "neon")]
-        fn enabled<T>(work: impl FnOnce() -> T) -> T {
-            work()
-        }
-        // SAFETY: `Detected` vouches for the instructions.
-        unsafe { enabled(work) }
-    }
-
+impl Lanewise for Neon {
     #[inline(always)]
     fn splat(value: f64) -> Self {
         // SAFETY: `Detected` vouches for the instruction.
@@ -54,6 +43,20 @@ impl Vector for Neon {
     fn neg_mul_add(self, b: Self, c: Self) -> Self {
         // SAFETY: `Detected` vouches for the instruction.
         Self(unsafe { vfmsq_f64(c.0, self.0, b.0) })
+    }
+}
+
+impl Vector for Neon {
+    const LANES: usize = 2;
+
+    #[inline(always)]
+    fn enter<T>(work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "neon")]
+        fn enabled<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: `Detected` vouches for the instructions.
+        unsafe { enabled(work) }
     }
 
     #[inline(always)]
@@ -88,7 +91,23 @@ impl Vector for Neon {
     #[inline(always)]
     fn transpose(square: &mut Square<Self>) {
         let [a, b, ..] = square;
+        (*a, *b) = a.unzip(*b);
+    }
+
+    #[inline(always)]
+    fn after(self, previous: Self) -> Self {
+        // SAFETY: `Detected` vouches for the instruction.
+        Self(unsafe { vextq_f64::<1>(previous.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn unzip(self, next: Self) -> (Self, Self) {
         // SAFETY: `Detected` vouches for the instructions.
-        (a.0, b.0) = unsafe { (vzip1q_f64(a.0, b.0), vzip2q_f64(a.0, b.0)) };
+        unsafe {
+            (
+                Self(vuzp1q_f64(self.0, next.0)),
+                Self(vuzp2q_f64(self.0, next.0)),
+            )
+        }
     }
 }

@@ -4,6 +4,7 @@ use std::ops::{Add, Mul, Sub};
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::simd::lanewise::Lanewise;
 use crate::simd::vector::{Square, Vector};
 
 #[derive(Clone, Copy)]
@@ -55,14 +56,7 @@ impl<const N: usize> Mul for Lanes<N> {
     }
 }
 
-impl<const N: usize> Vector for Lanes<N> {
-    const LANES: usize = N;
-
-    #[inline]
-    fn enter<T>(work: impl FnOnce() -> T) -> T {
-        work()
-    }
-
+impl<const N: usize> Lanewise for Lanes<N> {
     #[inline(always)]
     fn splat(value: f64) -> Self {
         Self([value; N])
@@ -86,6 +80,15 @@ impl<const N: usize> Vector for Lanes<N> {
             product(a, b).wrapping_sub(product(q, m)) as f64
         })
     }
+}
+
+impl<const N: usize> Vector for Lanes<N> {
+    const LANES: usize = N;
+
+    #[inline]
+    fn enter<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
 
     #[inline(always)]
     fn load_halves(words: &[u64]) -> (Self, Self) {
@@ -106,5 +109,16 @@ impl<const N: usize> Vector for Lanes<N> {
         for (j, vector) in square.iter_mut().enumerate().take(N) {
             *vector = Self::each(|i| before[i].0[j]);
         }
+    }
+
+    #[inline(always)]
+    fn after(self, previous: Self) -> Self {
+        Self::each(|i| [previous.0, self.0].as_flattened()[N - 1 + i])
+    }
+
+    #[inline(always)]
+    fn unzip(self, next: Self) -> (Self, Self) {
+        let from = |first| Self::each(|i| [self.0, next.0].as_flattened()[first + 2 * i]);
+        (from(0), from(1))
     }
 }
