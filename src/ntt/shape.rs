@@ -12,15 +12,15 @@ use crate::simd::backend::{Backend, rounding};
 use crate::simd::vector::{Job, MAX_LANES, Vector};
 
 /// A large table is at most this many times as long as its coefficients.
-pub(crate) const PADDING: f64 = 1.07;
+pub(crate) const PADDING: f64 = 1.04;
 
 // The constants below were measured on products of 10² to 10⁷ limbs, where the time hardly
 // changes between neighbouring values.
 
-/// log₂ of the rows of a short and of a long table, before truncation; or there are twice as many.
-/// More rows make the truncation finer, but each has its roots to prepare.
-const LOG_ROWS: [u32; 2] = [3, 5];
+/// Up to these lengths a table has 2³ and 2⁵ rows before truncation, and beyond them 2⁶; or twice
+/// as many. More rows make the truncation finer, but each has its roots to prepare.
 const SHORT_LOG_LEN: u32 = 14;
+const MEDIUM_LOG_LEN: u32 = 18;
 /// A row holds a square of lanes.
 const MIN_COLUMNS: usize = MAX_LANES * MAX_LANES;
 /// A longer row of two operands would leave the cache, so the rows grow in number instead.
@@ -96,7 +96,10 @@ impl Shape {
     /// The table for `len` coefficients. The number of `transforms` decides the number of threads.
     pub fn new<V: Vector>(len: usize, transforms: usize) -> Self {
         let log_len = len.next_power_of_two().ilog2();
-        let log_rows = LOG_ROWS[usize::from(log_len > SHORT_LOG_LEN)];
+        let log_rows = match log_len {
+            ..=SHORT_LOG_LEN => 3,
+            _ => 5 + u32::from(log_len > MEDIUM_LOG_LEN),
+        };
         // A power of four takes no radix-2 layer.
         let columns =
             (1 << (log_len.saturating_sub(log_rows) / 2 * 2)).clamp(MIN_COLUMNS, MAX_COLUMNS);
