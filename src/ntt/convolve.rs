@@ -163,13 +163,14 @@ impl Convolution<'_> {
     }
 
     fn rows<V: Vector>(&self, field: &Field, operands: usize, tables: &mut [V], scratch: &mut [V]) {
-        let (shape, count) = (&self.shape, self.shape.task_rows());
-        let program = Program::new(operands, self.forms, field.prime);
-        let tables = tables.chunks_exact_mut(shape.table_len());
-        let mut tables: Vec<_> = tables.map(|t| t.chunks_mut(count * shape.stride)).collect();
-        let tasks = (0..shape.rows).step_by(count).map(|first| {
-            let parts: Vec<_> = tables.iter_mut().flat_map(Iterator::next).collect();
-            (first..shape.rows.min(first + count), parts)
+        let (shape, program) = (&self.shape, Program::new(operands, self.forms, field.prime));
+        let mut tables: Vec<_> = tables.chunks_exact_mut(shape.table_len()).collect();
+        let tasks = shape.runs_of_rows().map(|rows| {
+            let len = rows.len() * shape.stride;
+            let parts = tables
+                .iter_mut()
+                .flat_map(|table| table.split_off_mut(..len));
+            (rows, parts.collect::<Vec<_>>())
         });
         shape.share(scratch, tasks, |scratch, (rows, mut tables)| {
             for row in rows {

@@ -174,7 +174,7 @@ impl<V: Vector> Products<'_, V> {
         2 * Row::<V>::scratch_len(shape) + BATCH + Program::scratch_len(results)
     }
 
-    /// `tables` holds `row` of each operand, and is left with that row of each result.
+    /// `tables` begins with `row` of each operand, and is left with that row of each result.
     pub fn run(
         (shape, field, program): (&Shape, &Field, &Program),
         row: usize,
@@ -206,9 +206,13 @@ impl<V: Vector> Products<'_, V> {
             let (roots, part) = (&mut roots[..len], first..first + len);
             forward.lane_roots(first, roots);
             for table in &mut tables[..operands] {
+                // A row past the end of this task would be taken from another thread's cache.
+                let next_row = table
+                    .get(self.shape.stride + first)
+                    .unwrap_or(&table[first]);
+                let next_row = std::ptr::from_ref(next_row);
                 let data = &mut table[part.clone()];
                 forward.butterflies.transform::<true>(data, block);
-                let next_row = data.as_ptr().wrapping_add(self.shape.stride);
                 forward.squares::<true>(data, block, roots, next_row);
             }
             let p = &forward.butterflies.p;

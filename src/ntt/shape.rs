@@ -33,7 +33,10 @@ const MIN_TILE_COLUMNS: usize = 128;
 const GAP_SHARE: usize = 128;
 /// Up to this length, a prime is one task. See [`Shape::unsplit_primes`].
 const UNSPLIT_LOG_LEN: u32 = 15;
-const STRIPS_PER_THREAD: usize = 4;
+const STRIPS_PER_THREAD: usize = 8;
+/// A thread gets several strips only if they are this wide. Two threads on narrower ones measured
+/// up to a fifth slower.
+const WIDE_STRIP_COLUMNS: usize = 1 << 10;
 
 /// The estimated time for `transforms` transforms of `len` points, each modulo one prime.
 pub(crate) fn seconds(len: f64, transforms: f64) -> f64 {
@@ -108,7 +111,8 @@ impl Shape {
         let threads = threads::threads_for(work).min(rows);
         let strips = match threads {
             1 => 1,
-            _ => (STRIPS_PER_THREAD * threads)
+            _ => (columns / WIDE_STRIP_COLUMNS)
+                .clamp(threads, STRIPS_PER_THREAD * threads)
                 .next_power_of_two()
                 .min(columns / MIN_COLUMNS),
         };
@@ -171,12 +175,15 @@ impl Shape {
             .map(move |start| start..start + width)
     }
 
-    /// The rows in one task of a pass over rows.
-    pub fn task_rows(&self) -> usize {
-        match self.threads {
-            1 => self.rows,
-            threads => self.rows.div_ceil(4 * STRIPS_PER_THREAD * threads),
-        }
+    /// The tasks of a pass over rows. A long run prefetches well, and short ones at the end let the
+    /// threads finish together.
+    pub fn runs_of_rows(&self) -> impl Iterator<Item = Range<usize>> + use<> {
+        let (rows, shares, mut end) = (self.rows, 2 * self.threads - 1, 0);
+        std::iter::from_fn(move || {
+            let start = end;
+            end += (rows - start).div_ceil(shares);
+            (start < rows).then_some(start..end)
+        })
     }
 
     /// Runs `work` on each task, with a part of `scratch` for each thread. All of the transform's

@@ -26,7 +26,8 @@ pub(super) const TWO_THREADS_FROM: f64 = 0.7e-3;
 /// So much work in all repays a thread for each core.
 pub(super) const ALL_THREADS_FROM: f64 = 4e-3;
 /// An idle helper thread spins this long before it sleeps: about twice what it costs to wake it,
-/// since a pass may last only tens of microseconds. Zero turns all spinning off.
+/// since a pass may last only tens of microseconds. Zero turns all spinning off, which made
+/// `count 1e6` 10% slower and `count 1e7` 5% slower, on two cores.
 pub(super) const SPIN: Duration = Duration::from_micros(500);
 
 /// The bytes in a cache line.
