@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use num_bigint::{BigInt, BigUint};
 
 use super::{Game, bounds};
+use crate::integer::convert::IntoInteger;
 use crate::runtime::cost::{Cost, WORD_OP};
 use crate::runtime::error::Result;
 use crate::runtime::progress::Ticker;
@@ -44,8 +45,8 @@ impl Game {
     /// assert!(grab7::Game::default().graph(10u64.pow(18)).is_err());
     /// # Ok::<(), grab7::Error>(())
     /// ```
-    pub fn graph(&self, m: impl Into<BigInt>) -> Result<Vec<Node>> {
-        self.graph_from(m.into())
+    pub fn graph<M>(&self, m: impl IntoInteger<M>) -> Result<Vec<Node>> {
+        self.graph_from(m.into_integer())
     }
 
     fn graph_from(&self, m: BigInt) -> Result<Vec<Node>> {

@@ -9,6 +9,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{Signed, ToPrimitive};
 
 use super::player::{MAX_PLAYERS, Player, Winner};
+use crate::integer::convert::IntoInteger;
 use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::format;
@@ -59,11 +60,14 @@ impl Game {
     /// assert!(Game::new(7, 1..u64::MAX).is_err());
     /// # Ok::<(), grab7::Error>(())
     /// ```
-    pub fn new(
-        target: impl Into<BigInt>,
-        steps: impl IntoIterator<Item = impl Into<BigInt>>,
+    pub fn new<M, N>(
+        target: impl IntoInteger<M>,
+        steps: impl IntoIterator<Item = impl IntoInteger<N>>,
     ) -> Result<Self> {
-        Self::from_steps(target.into(), &mut steps.into_iter().map(Into::into))
+        Self::from_steps(
+            target.into_integer(),
+            &mut steps.into_iter().map(IntoInteger::into_integer),
+        )
     }
 
     fn from_steps(target: BigInt, given: &mut dyn Iterator<Item = BigInt>) -> Result<Self> {

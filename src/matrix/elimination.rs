@@ -47,7 +47,7 @@ impl<'a, R: Residues> Elimination<'a, R> {
         let (mut multiples, mut rest) = (Vec::with_capacity(rank), Vec::new());
         for (j, (&column, upper)) in self.order.iter().zip(&self.upper).enumerate() {
             let mut entry = row[column].clone();
-            ring.sub_assign(&mut entry, &ring.dot(multiples.iter().zip(upper)));
+            ring.sub_assign(&mut entry, &ring.long_dot(&multiples, upper));
             match self.inverses.get(j) {
                 Some(inverse) => multiples.push(ring.mul(&entry, inverse)),
                 None => rest.push(entry),
@@ -56,7 +56,7 @@ impl<'a, R: Residues> Elimination<'a, R> {
         if rest.iter().all(|entry| ring.is_zero(entry)) {
             // The row is `multiples`·U, and U = L⁻¹·K.
             for (j, lower) in self.lower.iter().enumerate().rev() {
-                let later = ring.dot(multiples[j + 1..].iter().zip(lower));
+                let later = ring.long_dot(&multiples[j + 1..], lower);
                 ring.sub_assign(&mut multiples[j], &later);
             }
             return Row::Dependent(multiples);

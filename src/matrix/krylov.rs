@@ -93,8 +93,7 @@ impl<R: Ring> Krylov<'_, R> {
         let rows: Vec<&[R::Element]> = lefts.chunks(size).chain(power.chunks(size)).collect();
         for _ in 0..count {
             progress::checkpoint()?;
-            let mut products =
-                map_rows(&rows, size * size, |row| ring.dot(row.iter().zip(&*state)));
+            let mut products = map_rows(&rows, size * size, |row| ring.long_dot(row, state));
             *state = products.split_off(STRIDE);
             terms.extend(products);
         }

@@ -59,7 +59,7 @@ impl LinearRepresentation {
         drop(sources);
         let mut kept: Vec<usize> = (0..size).filter(|&i| after[i] && before[i]).collect();
         // Short loops run several times as fast if their lengths can be predicted.
-        kept.sort_by_key(|&i| rows[i].weight());
+        kept.sort_unstable_by_key(|&i| rows[i].weight());
         let mut places = vec![None; size];
         (0..)
             .zip(&kept)
@@ -69,7 +69,7 @@ impl LinearRepresentation {
                 .entries()
                 .filter_map(|(j, value)| Some((places[j]?, value.clone())));
             let mut entries: Vec<(usize, BigInt)> = entries.collect();
-            entries.sort_by_key(|entry| entry.0);
+            entries.sort_unstable_by_key(|entry| entry.0);
             SparseVector::from_entries(&Integers, entries)
         };
         Self {

@@ -114,7 +114,7 @@ impl<T: Clone + PartialEq> SparseVector<T> {
                 sum
             }
             [first, .., last] if (last - first) as usize + 1 == places.len() => {
-                ring.dot(values.iter().zip(&dense[first as usize - start..]))
+                ring.long_dot(values, &dense[first as usize - start..])
             }
             _ => {
                 let others = places.iter().map(|&place| &dense[place as usize - start]);

@@ -128,6 +128,21 @@ pub(crate) fn matrix_product<R: Semiring>(
     Ok(product)
 }
 
+/// The same, entry by entry, for a ring that reduces a sum of products once.
+pub(crate) fn matrix_product_by_sums<R: Semiring>(
+    ring: &R,
+    a: &[R::Element],
+    b: &[R::Element],
+    inner: usize,
+) -> Vec<R::Element> {
+    let (columns, mut product) = (b.len() / inner, Vec::new());
+    for row in a.chunks(inner) {
+        let entry = |j| ring.dot(row.iter().zip((0..inner).map(|k| &b[k * columns + j])));
+        product.extend((0..columns).map(entry));
+    }
+    product
+}
+
 /// The nonzero entries, with their indices.
 pub(crate) fn nonzero<'a, R: Semiring>(
     ring: &R,

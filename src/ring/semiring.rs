@@ -32,6 +32,12 @@ pub(crate) trait Semiring: Clone + Send + Sync + 'static {
         sum
     }
 
+    /// [`Semiring::dot`] of two slices, as far as both reach.
+    #[inline]
+    fn long_dot(&self, a: &[Self::Element], b: &[Self::Element]) -> Self::Element {
+        self.dot(a.iter().zip(b))
+    }
+
     /// [`Semiring::dot`] of two slices of one length, which is short and known to the compiler.
     #[inline(always)]
     fn short_dot(&self, a: &[Self::Element], b: &[Self::Element]) -> Self::Element {

@@ -181,6 +181,17 @@ fn integer_suite<R: Exact>(ring: &R) {
         }
     }
     matrices_commute(ring, &mut rng, [50, 40, 40], 10);
+    // The longest small factor whose sums are exact, and one bit more.
+    for (bits, is_by_digits) in [(28, true), (29, false)] {
+        let chosen = matrix::choose([31; 3], 31e3, f64::from(bits), 3000.0).0;
+        assert_eq!(chosen == Algorithm::Digits, is_by_digits);
+        let largest = vec![ring.small(1 - (1 << bits)); 31];
+        let small = [largest, ring.embed_all(&integers(&mut rng, 62, 20))].concat();
+        let long = ring.embed_all(&integers(&mut rng, 31 * 3, 3000));
+        let [found, expected] = [chosen, Algorithm::Schoolbook]
+            .map(|by| matrix::product_by(by, ring, &small, &long, 31, 3040).unwrap());
+        assert!(found == expected);
+    }
     for (shape, bits) in [
         ([1, 1, 1], 1),
         ([7, 9, 8], 59),
@@ -306,6 +317,7 @@ fn each_product_of_integer_matrices_has_its_range() {
         (4, 20.0, Algorithm::Schoolbook),
         (50, 20.0, Algorithm::Words),
         (50, 30.0, Algorithm::Multimodular),
+        (50, 12_000.0, Algorithm::Multimodular),
         (200, 300.0, Algorithm::Multimodular),
         (50, 60_000.0, Algorithm::Transforms),
         (4, 1e6, Algorithm::Transforms),
@@ -369,10 +381,11 @@ fn wide_residues() {
 fn short_sums_of_the_largest_residues_do_not_overflow() {
     for modulus in [2, 1 << 63, 1 << 31, (1 << 31) + 1, 1 << 32, u64::MAX] {
         let ring = WordResidues::new(modulus);
-        for len in 0..=6 {
+        for len in (0..=6).chain([word::VECTOR_LEN - 1, word::VECTOR_LEN, 1001]) {
             let minus_ones = vec![modulus - 1; len];
             let sum = ring.short_dot(&minus_ones, &minus_ones);
             assert_eq!(sum, len as u64 % modulus, "{len} modulo {modulus}");
+            assert_eq!(ring.long_dot(&minus_ones, &minus_ones), sum);
         }
     }
 }

@@ -202,6 +202,11 @@ impl Cost {
     /// Refuses this work if it is past the budget. `what` is the subject of the refusal's
     /// sentence, such as "an answer of 2.1e17 digits".
     pub fn admit(self, what: impl Fn() -> String) -> Result<()> {
+        self.admit_as(&what)
+    }
+
+    /// Compiled once, and not for each closure.
+    fn admit_as(self, what: &dyn Fn() -> String) -> Result<()> {
         let (max_memory, max_time) = current(|budget| (budget.max_memory, budget.max_time));
         if let Some(bound) = self.memory_bound(max_memory) {
             let message = format!(

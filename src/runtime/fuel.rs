@@ -40,7 +40,7 @@ impl Fuel {
         let enough = seconds <= self.left();
         if enough {
             self.spent += seconds;
-            Cost::time(self.spent).admit(|| self.task.into())?;
+            Cost::time(self.spent).admit(|| format!("{}, up to its next step,", self.task))?;
         }
         Ok(enough)
     }

@@ -3,6 +3,7 @@
 pub(crate) mod backend;
 mod decimal_sum;
 mod decimal_text;
+mod dot;
 pub(crate) mod lanewise;
 mod limb;
 pub(crate) mod modulus;
@@ -12,5 +13,6 @@ pub(crate) mod vector;
 pub(crate) use backend::Backend;
 pub(crate) use decimal_sum::add_decimal;
 pub(crate) use decimal_text::to_ascii;
+pub(crate) use dot::dot_of_halves;
 pub(crate) use limb::{DECIMAL_LIMB, LIMB_DIGITS, LimbText};
 pub(crate) use panels::Panels;

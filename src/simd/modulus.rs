@@ -15,7 +15,7 @@ use super::lanewise::{Lanewise, Many};
 pub(crate) const MAX_MODULUS: u64 = 7 << 46;
 
 /// 1.5·2⁵²: adding it rounds a float below 2⁵¹ to an integer.
-const ROUNDER: f64 = (3u64 << 51) as f64;
+pub(crate) const ROUNDER: f64 = (3u64 << 51) as f64;
 
 /// A modulus in every lane.
 #[derive(Clone, Copy)]

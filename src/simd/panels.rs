@@ -12,13 +12,20 @@ const BLOCK_ROWS: usize = 6;
 const BLOCK_VECTORS: usize = 2;
 /// The columns in one panel: whole blocks on any back end.
 const PANEL: usize = BLOCK_VECTORS * MAX_LANES;
+/// A panel is fetched this many rows ahead, since a large factor does not stay in the cache.
+const AHEAD: usize = 16;
+
+/// Aligned, so that no vector lies in two cache lines.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct PanelRow([f64; PANEL]);
 
 /// The right factor, cut into panels of a few columns that are each contiguous.
 pub(crate) struct Panels {
     backend: Backend,
     inner: usize,
     columns: usize,
-    entries: Vec<[f64; PANEL]>,
+    entries: Vec<PanelRow>,
 }
 
 impl Panels {
@@ -29,10 +36,15 @@ impl Panels {
         inner: usize,
         columns: usize,
     ) -> Self {
-        let mut panels = vec![[0.0; PANEL]; columns.div_ceil(PANEL) * inner];
+        let mut panels = vec![PanelRow([0.0; PANEL]); columns.div_ceil(PANEL) * inner];
         for row in 0..inner {
-            for (column, entry) in entries.by_ref().take(columns).enumerate() {
-                panels[column / PANEL * inner + row][column % PANEL] = entry;
+            let mut left = columns;
+            for panel in panels.iter_mut().skip(row).step_by(inner) {
+                let count = left.min(PANEL);
+                for (slot, entry) in panel.0[..count].iter_mut().zip(&mut entries) {
+                    *slot = entry;
+                }
+                left -= count;
             }
         }
         Self {
@@ -101,17 +113,23 @@ impl Job for Multiply<'_> {
 #[inline(always)]
 fn block<V: Vector>(
     left: &[f64],
-    panel: &[[f64; PANEL]],
+    panel: &[PanelRow],
     column: usize,
 ) -> [[V; BLOCK_VECTORS]; BLOCK_ROWS] {
-    // Missing rows repeat the first, and their sums are dropped.
-    let mut rows = [&left[..panel.len()]; BLOCK_ROWS];
-    for (row, entries) in rows.iter_mut().zip(left.chunks_exact(panel.len())) {
-        *row = entries;
-    }
+    // Missing rows repeat the last, and their sums are dropped.
+    let len = panel.len();
+    let row = |i: usize| &left[(i * len).min(left.len() - len)..][..len];
+    let rows: [&[f64]; BLOCK_ROWS] = [row(0), row(1), row(2), row(3), row(4), row(5)];
     let mut sums = [[V::zeroed(); BLOCK_VECTORS]; BLOCK_ROWS];
-    for (k, right) in panel.iter().enumerate() {
-        let right = &right[column..column + BLOCK_VECTORS * V::LANES];
+    for (k, right) in (0..len).zip(panel) {
+        let right = &right.0[column..column + BLOCK_VECTORS * V::LANES];
+        for vector in 0..BLOCK_VECTORS {
+            V::prefetch(
+                right
+                    .as_ptr()
+                    .wrapping_add(AHEAD * PANEL + vector * V::LANES),
+            );
+        }
         let right: [V; BLOCK_VECTORS] = bytemuck::pod_read_unaligned(bytemuck::cast_slice(right));
         for (sums, row) in sums.iter_mut().zip(rows) {
             for (sum, right) in sums.iter_mut().zip(right) {

@@ -3,8 +3,10 @@
 
 mod games;
 mod guess;
+mod habits;
 mod library;
 mod manual;
+mod memory;
 mod output;
 mod runner;
 mod scripts;

@@ -26,6 +26,7 @@ use sparse::SparseBoard;
 
 use super::rules::word_steps;
 use super::{Game, Winner, bounds};
+use crate::integer::convert::IntoInteger;
 use crate::ring::Decimal;
 use crate::runtime::cost::{Cost, WORD_OP};
 use crate::runtime::error::{Error, ErrorKind, Result};
@@ -78,8 +79,8 @@ impl Game {
     /// assert!(Game::default().lines(huge, Player::B).is_err());
     /// # Ok::<(), grab7::Error>(())
     /// ```
-    pub fn lines(&self, m: impl Into<BigInt>, winner: impl Into<Winner>) -> Result<Lines> {
-        Lines::new(self, m.into(), winner.into(), SPARSE_OVERHEAD)
+    pub fn lines<M>(&self, m: impl IntoInteger<M>, winner: impl Into<Winner>) -> Result<Lines> {
+        Lines::new(self, m.into_integer(), winner.into(), SPARSE_OVERHEAD)
     }
 }
 
@@ -196,8 +197,8 @@ impl Lines {
     /// assert!(lines.kth(9_870_137_109_934_111_584u64).is_err());
     /// # Ok::<(), grab7::Error>(())
     /// ```
-    pub fn kth(&self, k: impl Into<BigInt>) -> Result<Line> {
-        self.unrank(k.into())
+    pub fn kth<M>(&self, k: impl IntoInteger<M>) -> Result<Line> {
+        self.unrank(k.into_integer())
     }
 
     fn unrank(&self, k: BigInt) -> Result<Line> {
@@ -238,8 +239,8 @@ impl Lines {
     /// assert_eq!(lines.random(1)?.to_string(), "20 19 17 15 14 13 12 10 8 7");
     /// # Ok::<(), grab7::Error>(())
     /// ```
-    pub fn random(&self, seed: impl Into<BigInt>) -> Result<Line> {
-        self.draw(&mut random::split_mix(&seed.into()))
+    pub fn random<M>(&self, seed: impl IntoInteger<M>) -> Result<Line> {
+        self.draw(&mut random::split_mix(&seed.into_integer()))
     }
 
     /// A line drawn exactly uniformly, if `source` gives uniform words. With no lines there is no

@@ -16,6 +16,7 @@ use num_traits::ToPrimitive;
 use values::Table;
 
 use super::{Game, Player};
+use crate::integer::convert::IntoInteger;
 use crate::integer::norms::float;
 use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
@@ -100,8 +101,8 @@ impl BestPlay {
     /// assert_eq!(play.winner(700)?, grab7::Player::A);
     /// # Ok::<(), grab7::Error>(())
     /// ```
-    pub fn winner(&mut self, m: impl Into<BigInt>) -> Result<Player> {
-        Ok(Player::at((self.value_of(&m.into())? != 0).into()))
+    pub fn winner<M>(&mut self, m: impl IntoInteger<M>) -> Result<Player> {
+        Ok(Player::at((self.value_of(&m.into_integer())? != 0).into()))
     }
 
     /// Each number that B can say after `m` and still win, highest first. The cost is that of the
@@ -112,8 +113,8 @@ impl BestPlay {
     /// assert_eq!(play.winning_moves(10)?, [9.into(), 7.into()]);
     /// # Ok::<(), grab7::Error>(())
     /// ```
-    pub fn winning_moves(&mut self, m: impl Into<BigInt>) -> Result<Vec<BigInt>> {
-        self.winning_moves_from(&m.into())
+    pub fn winning_moves<M>(&mut self, m: impl IntoInteger<M>) -> Result<Vec<BigInt>> {
+        self.winning_moves_from(&m.into_integer())
     }
 
     fn winning_moves_from(&mut self, m: &BigInt) -> Result<Vec<BigInt>> {
@@ -140,8 +141,8 @@ impl BestPlay {
     /// assert_eq!(game.best_misere_play()?.grundy(2000)?, None);
     /// # Ok::<(), grab7::Error>(())
     /// ```
-    pub fn grundy(&mut self, m: impl Into<BigInt>) -> Result<Option<u64>> {
-        let value = self.value_of(&m.into())?;
+    pub fn grundy<M>(&mut self, m: impl IntoInteger<M>) -> Result<Option<u64>> {
+        let value = self.value_of(&m.into_integer())?;
         Ok((self.convention == Convention::Normal).then_some(value.into()))
     }
 

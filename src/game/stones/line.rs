@@ -7,6 +7,7 @@ use num_traits::{One, Zero};
 
 use super::Stones;
 use crate::game::Player;
+use crate::integer::convert::IntoInteger;
 
 /// One turn of Stone Game IX. See [`Stones::best_turn`].
 ///
@@ -68,8 +69,8 @@ impl Stones {
     /// assert_eq!(line, [2, 2, 1, 0, 1]);
     /// # Ok::<(), grab7::Error>(())
     /// ```
-    pub fn best_turn(&self, number: impl Into<BigInt>) -> Option<Turn> {
-        self.turn(number.into())
+    pub fn best_turn<M>(&self, number: impl IntoInteger<M>) -> Option<Turn> {
+        self.turn(number.into_integer())
     }
 
     fn turn(&self, number: BigInt) -> Option<Turn> {

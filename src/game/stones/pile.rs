@@ -5,6 +5,7 @@ use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
 
 use crate::game::Player;
+use crate::integer::convert::IntoInteger;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::format;
 
@@ -36,8 +37,8 @@ impl Stones {
     /// assert!(Stones::new([1, -2]).is_err());
     /// # Ok::<(), grab7::Error>(())
     /// ```
-    pub fn new(values: impl IntoIterator<Item = impl Into<BigInt>>) -> Result<Self> {
-        Self::from_values(&mut values.into_iter().map(Into::into))
+    pub fn new<M>(values: impl IntoIterator<Item = impl IntoInteger<M>>) -> Result<Self> {
+        Self::from_values(&mut values.into_iter().map(IntoInteger::into_integer))
     }
 
     fn from_values(values: &mut dyn Iterator<Item = BigInt>) -> Result<Self> {
@@ -65,8 +66,8 @@ impl Stones {
     /// assert!(Stones::from_counts([0, 0, 0]).is_err());
     /// # Ok::<(), grab7::Error>(())
     /// ```
-    pub fn from_counts(counts: [impl Into<BigInt>; 3]) -> Result<Self> {
-        Self::checked(counts.map(Into::into))
+    pub fn from_counts<M>(counts: [impl IntoInteger<M>; 3]) -> Result<Self> {
+        Self::checked(counts.map(IntoInteger::into_integer))
     }
 
     fn checked(counts: [BigInt; 3]) -> Result<Self> {

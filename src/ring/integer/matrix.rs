@@ -1,7 +1,7 @@
 //! The choice of algorithm for a product of matrices of integers.
 
 use super::exact::Exact;
-use super::{kernel, multimodular};
+use super::{digits, kernel, multimodular};
 use crate::ring::modular::word::SLICED_INNER;
 use crate::ring::{Form, Reducer, Semiring, Term, WordResidues, cost, plain};
 use crate::runtime::cost::{Cost, HEAP_OP, WORD_OP};
@@ -15,6 +15,8 @@ pub(crate) enum Algorithm {
     Schoolbook,
     /// The result fits a word, so one residue fixes it.
     Words,
+    /// The left factor is small, and multiplies the digits of the right one.
+    Digits,
     Multimodular,
     /// Each entry is transformed once.
     Transforms,
@@ -41,12 +43,15 @@ pub(crate) fn choose(
     };
     let blocks = (terms / MAX_TERMS as f64).ceil().min(rows as f64);
     let (limbs, held) = (cost::limbs(bits).max(256.0), b + (a + c) / blocks);
+    // The transforms of many entries do not stay in the cache.
+    let per_limb = 1.5 + (held / 300.0).min(8.0);
     let transforms = Cost {
         bytes: 8.0 * limbs * (4.0 * held + 2.0 * c / blocks) + 200.0 * terms / blocks,
         seconds: cost::transforms(held * blocks, 60.0 * limbs)
-            + terms * (4.0 * HEAP_OP + 1.5 * limbs * WORD_OP),
+            + terms * (4.0 * HEAP_OP + per_limb * limbs * WORD_OP),
     };
     let all = [
+        (Algorithm::Digits, digits::cost(shape, a_bits, b_bits)),
         (
             Algorithm::Multimodular,
             multimodular::cost(shape, a_bits, b_bits),
@@ -102,6 +107,7 @@ pub(crate) fn product_by<R: Exact>(
     match algorithm {
         Algorithm::Schoolbook => plain::matrix_product(ring, a, b, inner),
         Algorithm::Multimodular => multimodular::matrix_product(ring, a, b, inner, bits),
+        Algorithm::Digits => digits::small_times_long(ring, a, b, inner),
         Algorithm::Words => {
             let words = WordResidues::new((1 << bits) - 1);
             let reducer = Reducer::new(ring, words);

@@ -2,6 +2,7 @@
 
 pub(super) mod binary;
 pub(super) mod decimal;
+mod digits;
 pub(super) mod exact;
 pub(super) mod kernel;
 pub(super) mod kronecker;

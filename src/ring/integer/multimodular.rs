@@ -6,28 +6,23 @@
 //! With k primes, an entry of a product of r rows takes about k·(r + 2k) multiply-adds.
 //! (Doliskani, Giorgi, Lebreton and Schost, 2018.)
 
+use num_integer::Integer;
+
+use super::digits::{DIGIT_BITS, carried, digit_radix, digits, tasks, width};
 use super::exact::Exact;
-use crate::ntt::{Product, Radix};
+use crate::ntt::Radix;
 use crate::ring::modular::divisor::Divisor;
 use crate::runtime::cost::{Cost, HEAP_OP, KERNEL_CALL, LANE_OP, WORD_OP};
 use crate::runtime::error::Result;
-use crate::runtime::{progress, threads};
+use crate::runtime::threads;
+use crate::simd::backend::rounding;
+use crate::simd::modulus::ROUNDER;
 use crate::simd::{Backend, Panels};
 
 /// The entries in one task of a conversion.
 const TASK_ENTRIES: usize = 48;
-/// Digits are below 2²⁰.
-const DIGIT_BITS: u32 = 20;
 /// Longer products would run out of primes that keep the sums exact.
 const MAX_BITS: f64 = 100_000.0;
-
-/// The radix of a digit, and the digits in a limb.
-const fn digits(radix: Radix) -> (i64, usize) {
-    match radix {
-        Radix::Decimal => (1_000_000, 3),
-        Radix::Binary => (1 << 16, 4),
-    }
-}
 
 /// The bits of the primes for a product of `bits` bits. Residues are below 2^(that − 1) in
 /// magnitude, so that `inner` products of two, and as many with digits as a number has, stay below 2⁵³.
@@ -47,10 +42,12 @@ pub(crate) fn cost([rows, inner, columns]: [usize; 3], a_bits: f64, b_bits: f64)
     }
     let primes = bits / f64::from(prime_bits(inner, bits) - 1);
     let [a, b, c] = [rows * inner, inner * columns, rows * columns].map(|count| count as f64);
-    let digits = (a * a_bits + b * b_bits + c * bits) / 18.0;
+    // Factors that are alike are one matrix, as a rule, and are reduced once.
+    let b = if a == b && a_bits == b_bits { 0.0 } else { b };
+    let digits = (a * a_bits + b * b_bits + c * bits) / 20.0;
     let tables = primes * bits / 12.0;
-    let scalars = 8.0 * primes * (a + b + c) + 4.0 * digits + 5.0 * tables;
-    let per_thread = 8.0 * (2.0 * a + b + c) + 16.0 * TASK_ENTRIES as f64 * (primes + bits / 16.0);
+    let scalars = 4.0 * primes * (a + b + c) + 4.0 * digits + 5.0 * tables;
+    let per_thread = 8.0 * (3.0 * a + b + c) + 16.0 * TASK_ENTRIES as f64 * (primes + bits / 16.0);
     Cost {
         bytes: 4.0 * primes * (a + b + c) + 8.0 * tables + threads::count() as f64 * per_thread,
         seconds: primes * (digits + c * inner as f64) * LANE_OP
@@ -62,21 +59,16 @@ pub(crate) fn cost([rows, inner, columns]: [usize; 3], a_bits: f64, b_bits: f64)
 
 #[derive(Clone, Copy)]
 struct Prime {
-    value: i64,
+    value: f64,
     reciprocal: f64,
 }
 
 impl Prime {
-    /// A residue of the integer `x` below 2⁵³ in magnitude. In any rounding mode, it is at most
-    /// p/2 + 8 in magnitude.
+    /// A residue of at most p/2 + 8 in magnitude, which an `f32` holds, of an integer that is at
+    /// most 2⁵³ − p. Floats must round to nearest.
     #[inline]
-    fn reduce(self, x: f64) -> i32 {
-        let quotient = (x * self.reciprocal + 0.5f64.copysign(x)) as i64;
-        (x as i64 - quotient * self.value) as i32
-    }
-
-    fn mul(self, a: i32, b: i64) -> i32 {
-        self.reduce(f64::from(a) * b as f64)
+    fn reduce(self, x: f64) -> f64 {
+        x - ((x * self.reciprocal + ROUNDER) - ROUNDER) * self.value
     }
 }
 
@@ -100,7 +92,7 @@ fn primes(width: u32, bits: u64) -> Vec<Prime> {
         is_needed
     });
     let prime = |p: usize| Prime {
-        value: p as i64,
+        value: p as f64,
         reciprocal: 1.0 / p as f64,
     };
     needed.map(prime).collect()
@@ -123,7 +115,7 @@ pub(super) fn matrix_product<R: Exact>(
         .transpose()?;
     let len = a.len() / inner * columns;
     let products = tasks(primes.len(), (len * inner) as f64, &|i| {
-        let image = |tasks: &'_ [Vec<i32>]| {
+        let image = |tasks: &[Vec<f32>]| {
             let mut image = Vec::with_capacity(tasks.len() * TASK_ENTRIES);
             for task in tasks {
                 let count = task.len() / primes.len();
@@ -135,7 +127,8 @@ pub(super) fn matrix_product<R: Exact>(
         let right = right.as_ref().unwrap_or(&left).iter().copied();
         let mut product = vec![0.0; len];
         Panels::new(Backend::chosen(), right, inner, columns).multiply(&left, &mut product);
-        let weighted = |&x: &f64| primes[i].mul(primes[i].reduce(x), weights[i]);
+        let (prime, weight) = (primes[i], weights[i]);
+        let weighted = move |&x: &f64| prime.reduce(prime.reduce(x) * weight) as f32;
         Vec::from_iter(product.iter().map(weighted))
     })?;
     drop((left, right));
@@ -156,7 +149,7 @@ pub(super) fn matrix_product<R: Exact>(
                 }
             }
             let quotients = rows[terms - 1..].iter_mut().step_by(terms);
-            quotients.for_each(|q| *q = libm::round(*q));
+            quotients.for_each(|q| *q = (*q + ROUNDER) - ROUNDER);
             let mut sums = vec![0.0; count * width];
             cofactors.multiply(&rows, &mut sums);
             Vec::from_iter(sums.chunks_exact(width).map(|sums| carried(ring, sums)))
@@ -165,54 +158,28 @@ pub(super) fn matrix_product<R: Exact>(
     Ok(entries.into_iter().flatten().collect())
 }
 
-/// The results of `count` tasks of so many `multiply_adds` each, on all threads if that pays.
-fn tasks<T: Send>(
-    count: usize,
-    multiply_adds: f64,
-    task: &(dyn Fn(usize) -> T + Sync),
-) -> Result<Vec<T>> {
-    let (indices, seconds) = (Vec::from_iter(0..count), multiply_adds * LANE_OP);
-    let run = |&i: &usize| progress::advance(seconds).map(|()| task(i));
-    match threads::threads_for(4.0 * seconds * count as f64) {
-        1 => indices.iter().map(run).collect(),
-        _ => threads::map(&indices, run).into_iter().collect(),
-    }
-}
-
 /// For each task of `entries`, their residues, prime by prime.
-fn residues<R: Exact>(ring: &R, entries: &[R::Element], primes: &[Prime]) -> Result<Vec<Vec<i32>>> {
-    let (radix, per_limb) = digits(R::RADIX);
-    let limbs = entries.iter().map(|entry| ring.limbs(entry).1.len()).max();
-    let (len, count) = (limbs.unwrap_or(0).max(1) * per_limb, primes.len());
-    let mut row = vec![1; count];
-    let powers = (0..len * count).map(|at| {
-        let (power, prime) = (row[at % count], primes[at % count]);
-        row[at % count] = prime.mul(power, radix);
-        f64::from(power)
+fn residues<R: Exact>(ring: &R, entries: &[R::Element], primes: &[Prime]) -> Result<Vec<Vec<f32>>> {
+    let (width, count) = (width(ring, entries), primes.len());
+    let mut powers = vec![1.0; width * count];
+    rounding::to_nearest(|| {
+        for (at, prime) in (count..powers.len()).zip(primes.iter().cycle()) {
+            powers[at] = prime.reduce(powers[at - count] * digit_radix(R::RADIX).0 as f64);
+        }
     });
-    let powers = Panels::new(Backend::chosen(), powers, len, count);
-    let multiply_adds = (TASK_ENTRIES * len * count) as f64;
+    let powers = Panels::new(Backend::chosen(), powers.into_iter(), width, count);
     tasks(
         entries.len().div_ceil(TASK_ENTRIES),
-        multiply_adds,
+        (TASK_ENTRIES * width * count) as f64,
         &|task| {
             let entries = entries.chunks(TASK_ENTRIES).nth(task).unwrap_or_default();
-            let mut rows = vec![0.0; entries.len() * len];
-            for (entry, row) in entries.iter().zip(rows.chunks_exact_mut(len)) {
-                let (negative, limbs) = ring.limbs(entry);
-                let (radix, sign) = (digits(R::RADIX).0 as u64, if negative { -1.0 } else { 1.0 });
-                for (&limb, digits) in limbs.iter().zip(row.chunks_exact_mut(digits(R::RADIX).1)) {
-                    digits.iter_mut().fold(limb, |rest, digit| {
-                        *digit = sign * (rest % radix) as i32 as f64;
-                        rest / radix
-                    });
-                }
-            }
             let mut sums = vec![0.0; entries.len() * count];
-            powers.multiply(&rows, &mut sums);
-            let mut residues = Vec::with_capacity(sums.len());
-            for (i, prime) in primes.iter().enumerate() {
-                residues.extend(sums[i..].iter().step_by(count).map(|&x| prime.reduce(x)));
+            powers.multiply(&digits(ring, entries.iter(), width), &mut sums);
+            let mut residues = vec![0.0; sums.len()];
+            for (j, sums) in sums.chunks_exact(count).enumerate() {
+                for (i, (&sum, prime)) in sums.iter().zip(primes).enumerate() {
+                    residues[i * entries.len() + j] = prime.reduce(sum) as f32;
+                }
             }
             residues
         },
@@ -220,8 +187,8 @@ fn residues<R: Exact>(ring: &R, entries: &[R::Element], primes: &[Prime]) -> Res
 }
 
 /// The digits of each M/p and then of M, as rows, and the inverse of M/p modulo each p.
-fn cofactors(radix: Radix, primes: &[Prime]) -> (Panels, Vec<i64>) {
-    let (radix, per_limb) = digits(radix);
+fn cofactors(radix: Radix, primes: &[Prime]) -> (Panels, Vec<f64>) {
+    let (radix, per_limb) = digit_radix(radix);
     let (by_radix, mut product) = (Divisor::new(radix as u64), vec![1u64]);
     for prime in primes {
         let mut carry = 0;
@@ -232,7 +199,7 @@ fn cofactors(radix: Radix, primes: &[Prime]) -> (Panels, Vec<i64>) {
         while product.pop_if(|top| *top == 0).is_some() {}
     }
     product.resize(product.len().next_multiple_of(per_limb), 0);
-    let over = |divisor: i64| {
+    let over = |divisor: f64| {
         let (by, mut rest, mut digits) = (Divisor::new(divisor as u64), 0, product.clone());
         for digit in digits.iter_mut().rev() {
             (*digit, rest) = by.div_rem((rest * radix as u64 + *digit).into());
@@ -242,47 +209,27 @@ fn cofactors(radix: Radix, primes: &[Prime]) -> (Panels, Vec<i64>) {
     let rows = primes
         .iter()
         .map(|prime| prime.value)
-        .chain([1])
+        .chain([1.0])
         .flat_map(over);
     let cofactors = Panels::new(Backend::chosen(), rows, primes.len() + 1, product.len());
 
-    let mut others = vec![1; primes.len()];
-    for factor in primes {
-        let rest = others
-            .iter_mut()
-            .zip(primes)
-            .filter(|(_, prime)| prime.value != factor.value);
-        rest.for_each(|(other, prime)| *other = prime.mul(*other, factor.value));
-    }
-    let inverse = |(other, prime): (i32, &Prime)| {
-        num_integer::Integer::extended_gcd(&i64::from(other).rem_euclid(prime.value), &prime.value)
-            .x
+    let mut others = vec![1.0; primes.len()];
+    rounding::to_nearest(|| {
+        for factor in primes {
+            for (other, prime) in others.iter_mut().zip(primes) {
+                let is_own = prime.value == factor.value;
+                *other = prime.reduce(*other * if is_own { 1.0 } else { factor.value });
+            }
+        }
+    });
+    let inverse = |(other, prime): (f64, &Prime)| {
+        let p = prime.value as i64;
+        (other as i64).rem_euclid(p).extended_gcd(&p).x as f64
     };
     (
         cofactors,
         others.into_iter().zip(primes).map(inverse).collect(),
     )
-}
-
-/// The integer Σ `sums`ᵢ·radixⁱ, which has no more digits than there are sums.
-fn carried<R: Exact>(ring: &R, sums: &[f64]) -> R::Element {
-    let (radix, per_limb) = const { digits(R::RADIX) };
-    let mut carry = 0;
-    let limb = |sums: &[f64]| {
-        let (mut limb, mut place) = (0, 1u64);
-        for &sum in sums {
-            carry += sum as i64;
-            limb += carry.rem_euclid(radix) as u64 * place;
-            (carry, place) = (carry.div_euclid(radix), place.wrapping_mul(radix as u64));
-        }
-        limb
-    };
-    let mut limbs: Vec<u64> = sums.chunks_exact(per_limb).map(limb).collect();
-    let negative = carry < 0;
-    if negative {
-        R::RADIX.complement(&mut limbs);
-    }
-    ring.assemble(Product { negative, limbs })
 }
 
 #[cfg(test)]
@@ -296,7 +243,8 @@ mod tests {
             for bits in [1, 60, 8000, 16_300, 32_700, 65_500, MAX_BITS as u64] {
                 let found = primes(prime_bits(inner, bits as f64), bits + 2);
                 assert!(found.iter().all(|prime| is_word_prime(prime.value as u64)));
-                let product: num_bigint::BigInt = found.iter().map(|prime| prime.value).product();
+                let product: num_bigint::BigInt =
+                    found.iter().map(|prime| prime.value as u64).product();
                 assert!(product.bits() > bits + 2, "{inner} {bits}");
             }
         }

@@ -169,10 +169,7 @@ impl Semiring for MultiwordResidues {
             let product = Integers.matrix_product(&self.lift_all(a), &self.lift_all(b), inner)?;
             return Ok(self.embed_all(&product));
         }
-        let entries = a.chunks(inner).flat_map(|row| {
-            (0..columns).map(|j| self.dot(row.iter().zip(b[j..].iter().step_by(columns))))
-        });
-        Ok(entries.collect())
+        Ok(plain::matrix_product_by_sums(self, a, b, inner))
     }
 }
 

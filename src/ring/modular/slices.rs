@@ -49,19 +49,19 @@ pub(crate) fn float_products(modulus: u64, inner: usize) -> u32 {
 impl Slicing {
     /// Slice number `index` of each residue, taken between −m/2 and m/2.
     fn slice(self, residues: &[u64], modulus: u64, index: u32) -> impl Iterator<Item = f64> {
+        // With half a unit added to each lower slice, a slice is a bit field less that half.
+        let (half, is_top) = (1 << (self.bits - 1), index + 1 == self.count);
+        let halves: i128 = (1..self.count).map(|i| 1 << (i * self.bits - 1)).sum();
+        let (mask, bias) = if is_top {
+            (-1, 0)
+        } else {
+            (2 * half - 1, half)
+        };
         residues.iter().map(move |&residue| {
-            let mut rest =
+            let signed =
                 residue.wrapping_sub(if residue > modulus / 2 { modulus } else { 0 }) as i64;
-            let upper = |x: i64| (x >> self.bits) + (x >> (self.bits - 1) & 1);
-            for _ in 0..index {
-                rest = upper(rest);
-            }
-            let above = if index + 1 == self.count {
-                0
-            } else {
-                upper(rest) << self.bits
-            };
-            rest.wrapping_sub(above) as f64
+            let shifted = (i128::from(signed) + halves) >> (index * self.bits);
+            ((shifted as i64 & mask) - bias) as f64
         })
     }
 }

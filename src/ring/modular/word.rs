@@ -9,13 +9,16 @@ use crate::ntt;
 use crate::ring::{Form, Residues, Ring, Semiring, Term, plain};
 use crate::runtime::error::Result;
 use crate::runtime::progress;
-use crate::simd::Backend;
+use crate::simd::{self, Backend};
 
 /// Polynomial products whose shorter factor has this many coefficients use the NTT. Measured
 /// against `plain` on equal lengths, modulo 10⁹ + 7.
 pub(crate) const KERNEL_LEN: usize = 64;
 /// Matrix products with sums this long are taken in floats. Measured against `plain` on squares.
 pub(crate) const SLICED_INNER: usize = 8;
+
+/// Sums of this many products of half words are taken in vectors.
+pub(crate) const VECTOR_LEN: usize = 32;
 
 /// The integers modulo any m from 1 to 2⁶⁴. Elements lie in `0..m`. Modulo a power of two, sums and
 /// products wrap.
@@ -108,6 +111,14 @@ impl Semiring for WordResidues {
         }
     }
 
+    #[inline]
+    fn long_dot(&self, a: &[u64], b: &[u64]) -> u64 {
+        if a.len().min(b.len()) >= VECTOR_LEN && self.0.largest() <= u32::MAX.into() {
+            return self.reduce(simd::dot_of_halves(Backend::chosen(), a, b));
+        }
+        self.dot(a.iter().zip(b))
+    }
+
     #[inline(always)]
     fn short_dot(&self, a: &[u64], b: &[u64]) -> u64 {
         // Four products below 2⁶² fit a word, which halves the instructions.
@@ -120,7 +131,7 @@ impl Semiring for WordResidues {
 
     fn matrix_product(&self, a: &[u64], b: &[u64], inner: usize) -> Result<Vec<u64>> {
         if inner < SLICED_INNER {
-            return plain::matrix_product(self, a, b, inner);
+            return Ok(plain::matrix_product_by_sums(self, a, b, inner));
         }
         slices::matrix_product(&self.0, a, b, inner)
     }

@@ -46,9 +46,16 @@ pub struct CommonFlags {
     quiet: bool,
 }
 
+type Command<'a> = dyn FnOnce(&mut Output) -> Result<()> + 'a;
+
 impl CommonFlags {
     /// Runs `command` under the budget, and then completes its output.
     pub fn run(&self, command: impl FnOnce(&mut Output) -> Result<()>) -> Result<()> {
+        self.run_boxed(Box::new(command))
+    }
+
+    /// Compiled once, and not for each command.
+    fn run_boxed(&self, command: Box<Command<'_>>) -> Result<()> {
         let began = Instant::now();
         if self.quiet {
             stderr::set_quiet();
