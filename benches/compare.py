@@ -49,8 +49,8 @@ def prepare(folder: Path) -> list[Job]:
     """Writes the inputs into `folder`, and lists the jobs whose peers are there."""
     rng = random.Random(1)
 
-    def residues(rows: int, columns: int) -> str:
-        lines = (" ".join(str(rng.randrange(1, PRIME)) for _ in range(columns)) for _ in range(rows))
+    def residues(rows: int, columns: int, below: int = PRIME) -> str:
+        lines = (" ".join(str(rng.randrange(1, below)) for _ in range(columns)) for _ in range(rows))
         return "\n".join(lines) + "\n"
 
     def gp(name: str, program: str) -> list[str]:
@@ -62,14 +62,14 @@ def prepare(folder: Path) -> list[Job]:
 
     queries = "".join(f"{rng.randrange(7, FAR)}\n" for _ in range(100_000))
     inputs = {"signature": residues(1, 100_000), "init": residues(1, 100_000),
-              "matrix": residues(200, 200), "queries": queries, "empty": ""}
+              "matrix": residues(200, 200), "bits": residues(200, 200, 3), "queries": queries, "empty": ""}
     for name, text in inputs.items():
         (folder / name).write_text(text)
 
-    jobs = [Job(f"M = 1e{e}", f"1e{e}", "GMP", ["./count", str(10**e)]) for e in (6, 7, 8, 9)]
+    jobs = [Job(f"M = 1e{e}", f"1e{e}", "GMP", ["./count", str(10**e)]) for e in (6, 7, 8)]
     jobs += [
         Job("M = 1e8, 4×4 power", "1e8 --method matrix", "GMP", ["./count", str(10**8)]),
-        Job("M = 1e8", "1e8", "PARI/GP", gp("count.gp", "n=10^8-7; print((fibonacci(n+1)+(n%3==1))\\2)")),
+        Job("M = 1e8", "1e8", "python-flint", python("flint_count", 10**8)),
         Job("M = 1e6", "1e6", "SymPy", python("sympy_count", 10**6)),
         Job("100,000 queries mod 1e9+7", "--mod 1e9+7", "PARI/GP", gp("batch.gp", (
             'phi=Mod(x*Mod(1,10^9+7),x^2-x-1); starts=readvec("queries");\n'
@@ -83,6 +83,8 @@ def prepare(folder: Path) -> list[Job]:
              for name, m in ((str(PRIME), PRIME), ("1e9+7", 10**9 + 7))]
     jobs.append(Job(f"200×200 to the 1e18, mod {PRIME}", f"power 1e18 --mod {PRIME} --matrix @matrix",
                     "python-flint", python("flint_power", FAR, PRIME, "matrix")))
+    jobs.append(Job("200×200 to the 100th, exact", "power 100 --matrix @bits",
+                    "python-flint", python("flint_power", 100, 0, "bits")))
 
     build = ["cc", "-O2", str(HERE / "peers" / "count.c"), "-lgmp", "-o", str(folder / "count")]
     installed = {

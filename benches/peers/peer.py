@@ -17,6 +17,13 @@ def sympy_count(start: str) -> None:
     print((int(fibonacci(distance + 1)) + (distance % 3 == 1)) // 2)
 
 
+def flint_count(start: str) -> None:
+    from flint import fmpz
+
+    distance = int(start) - 7
+    print((fmpz.fib_ui(distance + 1) + int(distance % 3 == 1)) // 2)
+
+
 def flint_term(index: str, modulus: str, signature: str, init: str) -> None:
     from flint import nmod_poly
 
@@ -27,14 +34,15 @@ def flint_term(index: str, modulus: str, signature: str, init: str) -> None:
 
 
 def flint_power(exponent: str, modulus: str, matrix: str) -> None:
-    from flint import nmod_mat
+    from flint import fmpz_mat, nmod_mat
 
-    power = nmod_mat(table(matrix), int(modulus)) ** int(exponent)
+    rows, m = table(matrix), int(modulus)
+    power = (nmod_mat(rows, m) if m else fmpz_mat(rows)) ** int(exponent)
     print("\n".join(" ".join(map(str, row)) for row in power.table()))
 
 
 JOBS: dict[str, Callable[..., None]] = {
-    job.__name__: job for job in (sympy_count, flint_term, flint_power)
+    job.__name__: job for job in (sympy_count, flint_count, flint_term, flint_power)
 }
 
 if __name__ == "__main__":

@@ -18,8 +18,12 @@ fn peak(folder: &Path, line: &str) -> (Option<i32>, u64) {
     let (status, mut peak) = (format!("/proc/{}/status", child.id()), 0);
     while child.try_wait().unwrap().is_none() {
         let text = std::fs::read_to_string(&status).unwrap_or_default();
-        let mut words = text.split_whitespace().skip_while(|&word| word != "VmHWM:");
-        peak = words.nth(1).map_or(peak, |size| size.parse().unwrap());
+        let size = |key| {
+            let mut words = text.split_whitespace().skip_while(|&word| word != key);
+            words.nth(1).map_or(0, |size| size.parse::<u64>().unwrap())
+        };
+        // The limit leaves out the pages of the program's file.
+        peak = peak.max(size("VmHWM:").saturating_sub(size("RssFile:")));
         std::thread::sleep(std::time::Duration::from_millis(1));
     }
     (finish(child).code, peak)
@@ -33,6 +37,8 @@ fn a_limit_well_below_the_peak_is_refused_or_kept() {
         let rows = Vec::from_iter((0..size).map(row)).join("\n");
         std::fs::write(folder.path().join(format!("m{size}")), rows).unwrap();
     }
+    let terms = Vec::from_iter((0..50_000).map(|_| rng.u32(..).to_string()));
+    std::fs::write(folder.path().join("terms"), terms.join("\n")).unwrap();
     for job in [
         "count 5e7",
         "count 2e7 --method matrix",
@@ -43,8 +49,12 @@ fn a_limit_well_below_the_peak_is_refused_or_kept() {
         "power 11 --matrix @m300",
         "power 1e18 --matrix @m300 --mod 1e9+7",
         "play 1e7 --steps 1,1000,100001",
+        "games 1e5 --random",
+        "period --gf 1/(1-x^100000) --mod 7",
+        "guess @terms --mod 998244353 --force",
+        "formula --steps 1,100000 --winner any",
+        "stones --counts 400,400,400 --method search",
     ] {
-        // The limit counts what is in use, and so the program's own pages.
         let run = |limit: u64| {
             peak(
                 folder.path(),

@@ -205,6 +205,7 @@ fn a_b_file_brings_its_offset() {
         ("5 25\n4 16\n3 9\n1 1", "line 4 has index 1"),
         ("0 1 1\n1 2 2\n2 3 4", "3 columns"),
         ("n,a,b\n0,1,5\n1,4,6\n2,9,8", "3 columns"),
+        ("n,a,b\n1,3,2\n2,4,4\n3,5,8", "3 columns"),
         ("n,a\n0,1\n2,4\n4,16", "table"),
         ("n;a\n1;1 200\n2;2 400\n3;3 600", "3 columns"),
         ("n,a\n0,\n1,\n2,", "only the first"),
@@ -233,4 +234,11 @@ fn an_error_has_its_line_and_column() {
         assert_eq!((position.line, position.column), place);
     }
     assert_eq!(list("").unwrap_err().position(), None);
+}
+
+#[test]
+fn rows_that_count_down_are_noted_as_those_that_count_up() {
+    let mut input = grab7::parse::Input::from("8 34\n7 21\n6 13");
+    assert_eq!(input.list().unwrap().len(), 6);
+    assert!(input.take_notes()[0].contains("first column is consecutive"));
 }

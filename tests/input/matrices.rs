@@ -159,3 +159,14 @@ fn a_skipped_title_is_noted_by_its_line() {
         ["line 2 is skipped as a title or header: `Moves`"]
     );
 }
+
+#[test]
+fn a_cell_of_two_numbers_does_not_fill_an_empty_one() {
+    for text in [
+        r"\begin{pmatrix}1 2 & \\3 & 4\end{pmatrix}",
+        "| 1 2 | |\n| 3 | 4 |",
+    ] {
+        let refusal = grab7::parse::Input::from(text).matrix().unwrap_err();
+        assert_eq!(refusal.kind(), grab7::ErrorKind::BadInput);
+    }
+}

@@ -31,6 +31,8 @@ pub(crate) struct Layout {
     is_aligned: bool,
     /// Whether they also start with consecutive numbers.
     is_numbered: bool,
+    /// Or with numbers that run down by 1.
+    is_counted_down: bool,
 }
 
 impl Layout {
@@ -51,6 +53,12 @@ impl Layout {
         header.is_some_and(|header| header.width == 1 + usize::from(header.has_corner))
     }
 
+    /// Whether the header has a name for the first column, which pandas and R give no row labels.
+    pub fn names_first_column(&self) -> bool {
+        let header = self.header.as_ref();
+        header.is_some_and(|header| header.width == self.width && !header.has_corner)
+    }
+
     /// Takes the current line, which has `width` entries.
     pub fn add_row(&mut self, lines: &LineReader<'_>, width: usize) {
         let first = || {
@@ -61,6 +69,7 @@ impl Layout {
         if self.rows == 0 {
             (self.line, self.width, self.first) = (lines.number, width, first());
             (self.is_aligned, self.is_numbered) = (width > 1, self.first.is_some());
+            self.is_counted_down = self.is_numbered;
             if let Some(header) = &mut self.header {
                 let message = "this is a table of several columns, which may hold labels; give one \
                                row or one column, as pandas saves it with index=False";
@@ -74,6 +83,9 @@ impl Layout {
         self.is_numbered = self.is_numbered
             && self.is_aligned
             && first().and_then(|label| label.checked_sub(self.rows)) == self.first;
+        self.is_counted_down = self.is_counted_down
+            && self.is_aligned
+            && first().and_then(|label| label.checked_add(self.rows)) == self.first;
         (self.rows, self.entries) = (self.rows + 1, self.entries + width);
     }
 
@@ -114,6 +126,7 @@ impl Layout {
     pub fn index_note(&self) -> Option<String> {
         let note = "the first column is consecutive, and is read as entries too; \
                     if it holds indices, remove it";
-        (self.is_numbered && self.rows > 1).then(|| note.into())
+        (self.is_numbered && self.rows > 1 || self.is_counted_down && self.rows > 2)
+            .then(|| note.into())
     }
 }

@@ -55,7 +55,7 @@ pub(crate) fn read(lines: &mut LineReader<'_>, notes: &mut Vec<String>) -> Resul
             }
         }
     }
-    let (mut values, mut offset) = (values.finish()?, list.records.offset);
+    let (mut values, mut offset) = (values.finish()?, list.records.offset.take());
     let rows = if list.is_bracketed { &[][..] } else { &rows };
     let table = Table {
         rows,
@@ -66,7 +66,9 @@ pub(crate) fn read(lines: &mut LineReader<'_>, notes: &mut Vec<String>) -> Resul
     // The space in `1;1 200` makes no third column.
     let step = table
         .index_step(refusal.is_some())
-        .filter(|_| width == 2 || spaces.is_none());
+        .filter(|_| width == 2 || spaces.is_none())
+        // Of two named columns that count differently, either may hold the indices.
+        .filter(|_| !list.layout.names_first_column() || values[0] == values[width - 2]);
     let Some(step) = step else {
         table.refuse_indices()?;
         refusal.map_or(Ok(()), Err)?;

@@ -33,6 +33,27 @@ const NUMBER_TYPES: [&str; 12] = [
 /// The text with plain separators and brackets in place of its markup, if it has any.
 /// Every byte keeps its place, so an error in the result points into `text` too.
 pub(crate) fn strip(text: &str) -> Option<String> {
+    // Without its borders, a cell of several numbers would pass for several cells.
+    let is_number = |word: &str| {
+        word.trim_start_matches('-')
+            .bytes()
+            .all(|byte| byte.is_ascii_digit())
+    };
+    let is_crowded = |cell: &str| {
+        cell.split_whitespace().nth(1).is_some()
+            && cell
+                .split_whitespace()
+                .all(|word| word != "-" && is_number(word))
+    };
+    let bordered = text
+        .lines()
+        .filter(|line| line.contains(['|', '&']) && !is_rule(line));
+    if bordered
+        .flat_map(|line| line.split(['|', '&', '\\', '}']))
+        .any(is_crowded)
+    {
+        return None;
+    }
     let mut plain = text.to_string();
     let mut put = |place: Range<usize>, new: &str| {
         let width = place.len();

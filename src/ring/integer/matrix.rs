@@ -45,8 +45,13 @@ pub(crate) fn choose(
     let (limbs, held) = (cost::limbs(bits).max(256.0), b + (a + c) / blocks);
     // The transforms of many entries do not stay in the cache.
     let per_limb = 1.5 + (held / 300.0).min(8.0);
+    // A result takes the table of an operand, and a square has one set of operands. Short transforms
+    // are padded more, and made for all primes at once.
+    let is_square = blocks == 1.0 && a == b && a_bits == b_bits;
+    let tables = if is_square { b } else { held - c / blocks };
+    let copies = if limbs < 4096.0 { 7.0 } else { 3.0 };
     let transforms = Cost {
-        bytes: 8.0 * limbs * (4.0 * held + 2.0 * c / blocks) + 200.0 * terms / blocks,
+        bytes: 8.0 * limbs * copies * tables + 200.0 * terms / blocks,
         seconds: cost::transforms(held * blocks, 60.0 * limbs)
             + terms * (4.0 * HEAP_OP + per_limb * limbs * WORD_OP),
     };

@@ -50,18 +50,19 @@ impl Slicing {
     /// Slice number `index` of each residue, taken between −m/2 and m/2.
     fn slice(self, residues: &[u64], modulus: u64, index: u32) -> impl Iterator<Item = f64> {
         // With half a unit added to each lower slice, a slice is a bit field less that half.
-        let (half, is_top) = (1 << (self.bits - 1), index + 1 == self.count);
-        let halves: i128 = (1..self.count).map(|i| 1 << (i * self.bits - 1)).sum();
+        let (half, shift) = (1 << (self.bits - 1), index * self.bits);
+        let (low, is_top) = ((1u64 << shift) - 1, index + 1 == self.count);
+        let halves: u64 = (0..index).map(|i| (half as u64) << (i * self.bits)).sum();
         let (mask, bias) = if is_top {
             (-1, 0)
         } else {
             (2 * half - 1, half)
         };
         residues.iter().map(move |&residue| {
-            let signed =
-                residue.wrapping_sub(if residue > modulus / 2 { modulus } else { 0 }) as i64;
-            let shifted = (i128::from(signed) + halves) >> (index * self.bits);
-            ((shifted as i64 & mask) - bias) as f64
+            let signed = residue.wrapping_sub(if residue > modulus / 2 { modulus } else { 0 });
+            let carry = (((signed & low) + halves) >> shift) as i64;
+            let shifted = (signed as i64 >> shift).wrapping_add(carry + bias);
+            ((shifted & mask) - bias) as f64
         })
     }
 }
