@@ -37,7 +37,7 @@ pub(crate) const L1_CACHE: usize = 32 << 10;
 pub(crate) const L2_CACHE: usize = 256 << 10;
 /// The bytes in a page of memory, and in a huge page.
 pub(super) const PAGE: usize = 4 << 10;
-pub(super) const HUGE_PAGE: usize = 2 << 20;
+pub(crate) const HUGE_PAGE: usize = 2 << 20;
 
 /// An estimate of work not yet begun, which [`Cost::admit`] compares with the budget. It is in
 /// floats, because a refused size may be astronomical.

@@ -7,7 +7,7 @@ use crate::integer::norms::height;
 use crate::ntt::{self, Radix};
 use crate::poly::quotient::{BARRETT_TERMS, FOLDED_DEGREE};
 use crate::ring::{Integers, cost, plain};
-use crate::runtime::cost::Cost;
+use crate::runtime::cost::{Cost, HUGE_PAGE};
 use crate::runtime::memory::{self, Expected};
 use crate::runtime::progress;
 use crate::simd::Backend;
@@ -138,6 +138,8 @@ impl Jump {
         let answer = if in_place { 8.0 * limbs } else { 0.0 };
         let scratch = 8.0 * limbs * tables * ntt::PADDING + ntt::tile_bytes(limbs);
         let bytes = scratch + 8.0 * limbs * values * copies + 8.0 * d * cost::bytes(0.0);
+        // Large buffers are rounded up to huge pages, which counts in a jump of a few of them.
+        let bytes = bytes + (bytes / 3.0).min(2.0 * HUGE_PAGE as f64);
         Estimate {
             cost: Cost { bytes, seconds },
             buffers: Expected {
