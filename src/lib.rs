@@ -36,12 +36,16 @@
 //!
 //! The default feature `cli` builds the command. A library needs `default-features = false`.
 
+mod any_sequence;
 mod game;
+mod holonomic;
 mod integer;
 mod matrix;
+mod model;
 mod ntt;
 pub mod parse;
 mod poly;
+mod rational;
 mod ring;
 mod runtime;
 mod sequence;
@@ -49,15 +53,15 @@ mod simd;
 
 pub use game::{BestPlay, Game, Line, LineIter, Lines, Node, Player, Stones, Turn, Winner, count};
 pub use integer::convert::IntoInteger;
+pub use integer::rational::*;
 pub use matrix::dense::Matrix;
 pub use num_bigint;
+pub use num_rational;
 pub use ring::Decimal;
 pub use runtime::budget::{Budget, Progress};
 pub use runtime::error::{Error, ErrorKind, Position, Reason, Result};
-pub use sequence::{
-    ClosedForm, Digits, Formula, Guess, IndexRange, Method, Modular, ModularTerms, Notation,
-    Period, Recurrence, Terms, Verification, guess, guess_mod,
-};
+#[allow(unused_imports)]
+pub use {any_sequence::*, holonomic::*, model::*, rational::*, sequence::*};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -5,9 +5,13 @@ use std::fs;
 use std::path::Path;
 
 /// From the top down. A module may import from its own layer and from those after it.
-const LAYERS: [&str; 15] = [
+const LAYERS: [&str; 19] = [
     "parse",
+    "any_sequence",
     "game",
+    "model",
+    "holonomic",
+    "rational",
     "sequence::api",
     "sequence::analysis",
     "sequence::eval",

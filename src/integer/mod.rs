@@ -7,3 +7,4 @@ pub(crate) mod factor;
 pub(crate) mod gcd;
 pub(crate) mod norms;
 pub(crate) mod primes;
+pub(crate) mod rational;

@@ -11,19 +11,19 @@
 //! A *position* counts from a sequence's first term, which has position 0. An *index* is the
 //! user's: the position plus the offset.
 
-mod algorithm;
-mod analysis;
-mod api;
-mod eval;
-mod generating_function;
+pub(crate) mod algorithm;
+pub(crate) mod analysis;
+pub(crate) mod api;
+pub(crate) mod eval;
+pub(crate) mod generating_function;
 pub(crate) mod source;
 #[cfg(test)]
 mod tests;
 
 pub use analysis::digits::Digits;
-pub use analysis::formula::{ClosedForm, Formula, Notation};
+pub use analysis::formula::*;
 pub use analysis::period::Period;
-pub use api::guess::{Guess, guess, guess_mod};
+pub use api::guess::*;
 pub use api::modular::Modular;
 pub use api::range::{IndexRange, ModularTerms, Terms};
 pub use api::recurrence::Recurrence;

@@ -1,8 +1,8 @@
 //! The public types. A generic method converts its arguments and calls a plain function, so that
 //! the engines are compiled once, in this crate.
 
-pub(super) mod guess;
-pub(super) mod modular;
-pub(super) mod range;
-pub(super) mod recurrence;
-mod text;
+pub(crate) mod guess;
+pub(crate) mod modular;
+pub(crate) mod range;
+pub(crate) mod recurrence;
+pub(crate) mod text;

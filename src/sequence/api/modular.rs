@@ -29,7 +29,7 @@ pub struct Modular {
 }
 
 impl Modular {
-    pub(super) fn new(checked: &Checked, modulus: BigInt) -> Result<Self> {
+    pub(crate) fn new(checked: &Checked, modulus: BigInt) -> Result<Self> {
         let modulus = positive_modulus(modulus)?;
         Ok(Self {
             sequence: checked.sequence.clone(),

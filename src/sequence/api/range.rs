@@ -62,7 +62,7 @@ impl IndexRange<Owned> for RangeFull {
 
 impl Ends {
     /// The first and the last position. An endless range is longer than anyone can read.
-    pub(super) fn positions(self, sequence: &Sequence) -> Result<(BigInt, BigInt)> {
+    pub(crate) fn positions(self, sequence: &Sequence) -> Result<(BigInt, BigInt)> {
         let first = self.0.unwrap_or_else(|| sequence.offset.clone());
         let last = match self.1 {
             Bound::Included(end) | Bound::Excluded(end) if end < first => {
@@ -78,7 +78,7 @@ impl Ends {
         Ok((sequence.position(&first)?, last - &sequence.offset))
     }
 
-    pub(super) fn sum(self, sequence: &Sequence) -> Result<Question> {
+    pub(crate) fn sum(self, sequence: &Sequence) -> Result<Question> {
         if self.1 == Bound::Unbounded {
             return Err(Error::bad_input("a sum needs a range that ends"));
         }
@@ -87,7 +87,7 @@ impl Ends {
     }
 
     /// The terms that `answer` gives for this range.
-    pub(super) fn terms<T: 'static>(
+    pub(crate) fn terms<T: 'static>(
         self,
         sequence: &Sequence,
         answer: impl FnOnce(&Question) -> Result<Stream<T>>,
@@ -108,7 +108,7 @@ impl Ends {
 }
 
 /// A stream cut to a range, under the budget that it was made under. It ends after an error.
-pub(super) struct Bounded<T> {
+pub(crate) struct Bounded<T> {
     stream: Stream<T>,
     left: u128,
     budget: Budget,
@@ -131,7 +131,7 @@ impl<T> fmt::Debug for Bounded<T> {
 /// The iterator of [`Recurrence::terms`](crate::Recurrence::terms). It keeps the [`Budget`] that
 /// it was made under, and ends after an error.
 #[derive(Debug)]
-pub struct Terms(pub(super) Bounded<Decimal>);
+pub struct Terms(pub(crate) Bounded<Decimal>);
 
 impl Iterator for Terms {
     type Item = Result<Decimal>;
@@ -144,7 +144,7 @@ impl Iterator for Terms {
 /// The iterator of [`Modular::terms`](crate::Modular::terms). It keeps the [`Budget`] that it was
 /// made under, and ends after an error.
 #[derive(Debug)]
-pub struct ModularTerms(pub(super) Bounded<BigUint>);
+pub struct ModularTerms(pub(crate) Bounded<BigUint>);
 
 impl Iterator for ModularTerms {
     type Item = Result<BigUint>;

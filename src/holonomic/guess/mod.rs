@@ -1,0 +1,1 @@
+//! A recurrence from its terms.

@@ -1,0 +1,1 @@
+//! Terms modulo m.

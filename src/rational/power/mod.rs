@@ -1,0 +1,1 @@
+//! Powers of a matrix of fractions, times vectors and summed.

@@ -1,0 +1,1 @@
+//! Walks in graphs, and powers with vectors and sums.

@@ -1,0 +1,1 @@
+//! Coefficients that depend on n.
