@@ -1,1 +1,6 @@
-//! Walks in a graph.
+//! Walks in a graph: how many there are, and the shortest and the longest.
+
+mod edges;
+mod labels;
+
+pub use edges::Graph;

@@ -1,0 +1,171 @@
+//! A graph as its list of edges.
+
+use std::fmt;
+
+use num_bigint::BigInt;
+use num_traits::{One, ToPrimitive};
+
+use super::labels::Labels;
+use crate::integer::rational::Rational;
+use crate::matrix::dense::Matrix;
+use crate::runtime::cost::Cost;
+use crate::runtime::error::{Error, Result};
+
+const MAX_EDGES: usize = 10_000_000;
+
+/// A graph with labelled vertices, and edges whose weights are integers or fractions.
+///
+/// It holds up to 1,000,000 vertices and 10,000,000 edges, in 20 bytes an edge. Loops and repeated
+/// edges are allowed. A label is any text, and `1` and `"1"` are the same.
+#[derive(Clone, Default)]
+pub struct Graph {
+    pub(super) labels: Labels,
+    edges: Vec<Edge>,
+    /// The weights that do not fit an [`Edge`].
+    long_weights: Vec<Rational>,
+    is_undirected: bool,
+}
+
+#[derive(Clone, Copy)]
+#[repr(Rust, packed(4))]
+struct Edge {
+    from: u32,
+    to: u32,
+    /// If the denominator is 0, this is a place in [`Graph::long_weights`].
+    numerator: i64,
+    denominator: u32,
+}
+
+/// Making one.
+impl Graph {
+    /// A directed graph with no vertices.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The graph with the vertices 1 to n, and an edge from i to j for each entry that is not
+    /// `None`. An entry of 0 is an edge too, which matters only to shortest and longest walks.
+    pub fn from_matrix<T: Clone + Into<Option<Rational>>>(matrix: &Matrix<T>) -> Result<Self> {
+        let mut entries = matrix.entries().iter().cloned().map(Into::into);
+        Self::from_entries(matrix.size(), &mut entries)
+    }
+
+    /// The same graph, with each edge going both ways. A loop still counts once.
+    #[must_use]
+    pub fn undirected(mut self) -> Self {
+        self.is_undirected = true;
+        self
+    }
+
+    /// Adds a vertex, unless it is there. Only a vertex without edges needs this.
+    pub fn add_vertex(&mut self, label: impl fmt::Display) -> Result<()> {
+        self.vertex(&label.to_string()).map(drop)
+    }
+
+    /// Adds an edge of weight 1, and its ends if they are new.
+    pub fn add_edge(&mut self, from: impl fmt::Display, to: impl fmt::Display) -> Result<()> {
+        self.add_weighted_edge(from, to, Rational::one())
+    }
+
+    /// Adds an edge, and its ends if they are new.
+    pub fn add_weighted_edge(
+        &mut self,
+        from: impl fmt::Display,
+        to: impl fmt::Display,
+        weight: Rational,
+    ) -> Result<()> {
+        let from = self.vertex(&from.to_string())?;
+        let to = self.vertex(&to.to_string())?;
+        self.connect(from, to, weight)
+    }
+
+    /// The graph with the labels 1 to `count`, whose vertices are 0 to `count` − 1, and no edges.
+    pub(crate) fn numbered(count: usize) -> Result<Self> {
+        let mut graph = Self::new();
+        (1..=count).try_for_each(|label| graph.add_vertex(label))?;
+        Ok(graph)
+    }
+
+    /// The vertex with this label, which is added if it is new. Vertices count from 0.
+    pub(crate) fn vertex(&mut self, label: &str) -> Result<u32> {
+        self.labels.insert(label)
+    }
+
+    /// Adds an edge between two results of [`Graph::vertex`], with a weight in lowest terms.
+    pub(crate) fn connect(&mut self, from: u32, to: u32, weight: Rational) -> Result<()> {
+        let count = self.edges.len();
+        if count == MAX_EDGES {
+            return Err(Error::limit(format!(
+                "the graph has more than {MAX_EDGES} edges, which is the limit"
+            )));
+        }
+        if count == self.edges.capacity() {
+            let long = self.long_weights.len() * 2 * size_of::<Rational>();
+            Cost::memory((count.min(MAX_EDGES - count) * size_of::<Edge>() + long) as f64)
+                .admit(|| format!("a graph of more than {count} edges"))?;
+        }
+        let short = weight.numer().to_i64().zip(weight.denom().to_u32());
+        let (numerator, denominator) = short.unwrap_or_else(|| {
+            self.long_weights.push(weight);
+            (self.long_weights.len() as i64 - 1, 0)
+        });
+        self.edges.push(Edge {
+            from,
+            to,
+            numerator,
+            denominator,
+        });
+        Ok(())
+    }
+
+    fn from_entries(
+        size: usize,
+        entries: &mut dyn Iterator<Item = Option<Rational>>,
+    ) -> Result<Self> {
+        let mut graph = Self::numbered(size)?;
+        for (i, entry) in entries.enumerate() {
+            if let Some(weight) = entry {
+                graph.connect((i / size) as u32, (i % size) as u32, weight)?;
+            }
+        }
+        Ok(graph)
+    }
+}
+
+/// Its parts.
+impl Graph {
+    /// The labels of the vertices, in the order in which they were first named.
+    pub fn vertices(&self) -> Vec<String> {
+        self.labels.to_vec()
+    }
+
+    /// The number of vertices.
+    pub fn vertex_count(&self) -> usize {
+        self.labels.count()
+    }
+
+    /// The number of edges that were added.
+    pub fn edge_count(&self) -> usize {
+        self.edges.len()
+    }
+
+    /// Each edge with its weight, and its reverse too if the graph is undirected.
+    pub(crate) fn arcs(&self) -> impl Iterator<Item = (u32, u32, Rational)> {
+        self.edges.iter().flat_map(|&edge| {
+            let weight = match edge.denominator {
+                0 => self.long_weights[edge.numerator as usize].clone(),
+                denominator => Rational::new_raw(BigInt::from(edge.numerator), denominator.into()),
+            };
+            let goes_back = self.is_undirected && edge.from != edge.to;
+            let reverse = goes_back.then(|| (edge.to, edge.from, weight.clone()));
+            std::iter::once((edge.from, edge.to, weight)).chain(reverse)
+        })
+    }
+}
+
+impl fmt::Debug for Graph {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (vertices, edges) = (self.vertex_count(), self.edge_count());
+        write!(f, "a graph of {vertices} vertices and {edges} edges")
+    }
+}
