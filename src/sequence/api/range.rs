@@ -60,10 +60,27 @@ impl IndexRange<Owned> for RangeFull {
     }
 }
 
+/// What turns indices into positions.
+pub(crate) trait Indexed {
+    fn offset(&self) -> &BigInt;
+    /// The distance from the offset, or the refusal of an `index` below it.
+    fn position(&self, index: &BigInt) -> Result<BigInt>;
+}
+
+impl Indexed for Sequence {
+    fn offset(&self) -> &BigInt {
+        &self.offset
+    }
+
+    fn position(&self, index: &BigInt) -> Result<BigInt> {
+        self.position(index)
+    }
+}
+
 impl Ends {
     /// The first and the last position. An endless range is longer than anyone can read.
-    pub(crate) fn positions(self, sequence: &Sequence) -> Result<(BigInt, BigInt)> {
-        let first = self.0.unwrap_or_else(|| sequence.offset.clone());
+    pub(crate) fn positions(self, sequence: &dyn Indexed) -> Result<(BigInt, BigInt)> {
+        let first = self.0.unwrap_or_else(|| sequence.offset().clone());
         let last = match self.1 {
             Bound::Included(end) | Bound::Excluded(end) if end < first => {
                 let (first, end) = (format::integer(&first), format::integer(&end));
@@ -75,10 +92,10 @@ impl Ends {
             Bound::Excluded(end) => end - 1,
             Bound::Unbounded => &first + u128::MAX,
         };
-        Ok((sequence.position(&first)?, last - &sequence.offset))
+        Ok((sequence.position(&first)?, last - sequence.offset()))
     }
 
-    pub(crate) fn sum(self, sequence: &Sequence) -> Result<Question> {
+    pub(crate) fn sum(self, sequence: &dyn Indexed) -> Result<Question> {
         if self.1 == Bound::Unbounded {
             return Err(Error::bad_input("a sum needs a range that ends"));
         }
@@ -89,7 +106,7 @@ impl Ends {
     /// The terms that `answer` gives for this range.
     pub(crate) fn terms<T: 'static>(
         self,
-        sequence: &Sequence,
+        sequence: &dyn Indexed,
         answer: impl FnOnce(&Question) -> Result<Stream<T>>,
     ) -> Result<Bounded<T>> {
         let (first, last) = self.positions(sequence)?;
@@ -115,7 +132,7 @@ pub(crate) struct Bounded<T> {
 }
 
 impl<T> Bounded<T> {
-    fn next(&mut self) -> Option<Result<T>> {
+    pub fn next(&mut self) -> Option<Result<T>> {
         self.left = self.left.checked_sub(1)?;
         let term = self.budget.run(|| self.stream.next())?;
         Some(term.inspect_err(|_| self.left = 0))

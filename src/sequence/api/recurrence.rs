@@ -10,6 +10,7 @@ use super::range::{Ends, IndexRange, Terms};
 use crate::integer::convert::{IntoInteger, integers};
 use crate::matrix::dense::Matrix;
 use crate::matrix::representation::LinearRepresentation;
+use crate::matrix::sparse::SparseMatrix;
 use crate::ring::{Decimal, Decimals, Integers};
 use crate::runtime::error::Result;
 use crate::sequence::analysis::digits::Digits;
@@ -19,7 +20,7 @@ use crate::sequence::eval::evaluator::{Question, only};
 use crate::sequence::eval::sequence::{Method, Sequence};
 use crate::sequence::eval::verify::{Log, Verification};
 use crate::sequence::source::equations::{self, Rule};
-use crate::sequence::source::{Definition, Scope, Shift, Source};
+use crate::sequence::source::{Definition, Scope, Shift, Source, Trace};
 
 /// A sequence of integers that obeys a linear recurrence with constant coefficients.
 ///
@@ -141,12 +142,18 @@ impl Recurrence {
         Self(Checked::new(Arc::new(source)))
     }
 
-    fn from_definition(definition: Arc<Definition>) -> Self {
+    pub(crate) fn from_definition(definition: Arc<Definition>) -> Self {
         Self::from_source(definition)
     }
 
-    fn from_representation(representation: LinearRepresentation) -> Self {
+    pub(crate) fn from_representation(representation: LinearRepresentation) -> Self {
         Self::from_source(Arc::new(representation))
+    }
+
+    /// a(n) = tr(Tⁿ) for the `matrix` T.
+    #[allow(dead_code)]
+    pub(crate) fn from_trace(matrix: SparseMatrix<BigInt>) -> Self {
+        Self::from_source(Trace(Arc::new(matrix)))
     }
 
     /// See [`equations::source`].
@@ -382,6 +389,11 @@ impl Recurrence {
     /// parsed generating function whose offset drops more than 1,024 terms.
     pub fn dp_starts_from_a_jump(&self) -> bool {
         self.sequence().source.unshifted().is_some()
+    }
+
+    #[allow(dead_code)]
+    pub(crate) fn checked(&self) -> &Checked {
+        &self.0
     }
 
     pub(crate) fn sequence(&self) -> &Sequence {

@@ -26,6 +26,10 @@ impl<'a> Scope<'a> {
     }
 }
 
+/// So many terms of a sequence from a position on, exactly or modulo a number, by a fast route.
+pub(crate) type FarTerms =
+    fn(&Arc<Definition>, &BigInt, usize, Option<&BigUint>) -> Result<Vec<BigInt>>;
+
 /// What one step of an oracle takes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Workload {

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::interface::{Scope, Source, Workload};
+use super::interface::{FarTerms, Scope, Source, Workload};
 use super::signature::{Definition, Naive};
 use crate::ring::Integers;
 use crate::runtime::error::Result;
@@ -13,9 +13,6 @@ use crate::runtime::error::Result;
 /// The oracle steps over this many dropped terms, or over the preperiod. Past that it starts from
 /// a jump.
 const MAX_STEPPED: usize = 1 << 10;
-
-/// So many terms of a sequence from a position on, exactly or modulo a number, by a fast route.
-type FarTerms = fn(&Arc<Definition>, &BigInt, usize, Option<&BigUint>) -> Result<Vec<BigInt>>;
 
 /// The dropped terms are worked out on first need, and only modulo what is asked, so there may
 /// be 10¹⁸ of them.
