@@ -34,7 +34,7 @@ use crate::sequence::source::{Definition, Scope, Shift, Source, Trace};
 /// # Ok::<(), grab7::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Recurrence(Checked);
+pub struct Recurrence(pub(crate) Checked);
 
 /// Making one.
 impl Recurrence {

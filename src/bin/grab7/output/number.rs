@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use grab7::Decimal;
 use grab7::num_bigint::{BigInt, BigUint};
 use grab7::parse::Span;
+use grab7::{Decimal, Fraction, Rational};
 use num_traits::ToPrimitive;
 
 use super::buffer::Output;
@@ -66,6 +66,23 @@ impl Number for Decimal {
     fn print(&self, out: &mut Output) -> io::Result<()> {
         out.expect_bytes(self.digit_count());
         self.write_to(out)
+    }
+}
+
+impl Number for Fraction {
+    fn print(&self, out: &mut Output) -> io::Result<()> {
+        self.numerator().print(out)?;
+        if !self.is_integer() {
+            out.write_all(b"/")?;
+            self.denominator().print(out)?;
+        }
+        Ok(())
+    }
+}
+
+impl Number for Rational {
+    fn print(&self, out: &mut Output) -> io::Result<()> {
+        Fraction::from(self).print(out)
     }
 }
 
