@@ -21,4 +21,5 @@ mod text;
 
 pub use expr::span::Span;
 pub use input::Input;
-pub use tabular::terms::FirstTerms;
+pub use tabular::rationals::{RationalList, RationalListIter, RationalMatrix};
+pub use tabular::terms::{FirstTerms, RationalTerms};

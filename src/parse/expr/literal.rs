@@ -1,5 +1,7 @@
 //! A number written out: digits, with groups, a point and an exponent.
 
+use std::ops::RangeInclusive;
+
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 
@@ -18,6 +20,13 @@ const ROUNDED_FIGURES: usize = 6;
 const ROUNDED_EXPONENT: i64 = 11;
 /// A double holds every integer up to this one, 2^53.
 const EXACT_DOUBLES: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+
+/// The significant figures with which programs print a double.
+const PRINTED_FIGURES: RangeInclusive<usize> = 15..=WORD_DIGITS;
+/// A printed float x stands for p/q only if q²·max(1, |x|) is at most this.
+const SIMPLE: u128 = 10_000_000_000;
+/// With more decimal places, a printed float is nearer to 0 than to any such p/q.
+const PRINTED_PLACES: u32 = 25;
 
 /// The length of the literal that `text` starts with, or 0.
 ///
@@ -65,8 +74,80 @@ pub(crate) fn has_small_exponent(text: &str) -> bool {
         && exponent.is_none_or(|at| text.len() - at <= "e+99".len())
 }
 
-/// The value of a literal that [`length`] has measured.
+/// The value of a literal that [`length`] has measured, where a fraction may stand: the
+/// [`exact`] one, unless it is a [printed float](printed_fraction).
 pub(crate) fn value(literal: &str) -> Result<Rational> {
+    let Some((above, below)) = printed_fraction(literal) else {
+        return exact(literal);
+    };
+    let part = |part| Rational::from(BigInt::from(part));
+    part(below).reciprocal()?.times(&part(above))
+}
+
+/// A literal of at most 19 significant figures that has decimal places: its digits as one integer,
+/// and how many of them are places.
+pub(crate) fn short_decimal(literal: &str) -> Option<(u64, u32)> {
+    let (mut figures, mut places, mut has_point) = (0u64, 0i64, false);
+    for (at, byte) in literal.bytes().enumerate() {
+        match byte {
+            b'0'..=b'9' if figures >= 10u64.pow(WORD_DIGITS as u32 - 1) => return None,
+            b'0'..=b'9' => {
+                figures = figures * 10 + u64::from(byte - b'0');
+                places += i64::from(has_point);
+            }
+            b'.' => has_point = true,
+            b'e' | b'E' => {
+                places -= i64::from(literal[at + 1..].parse::<i32>().ok()?);
+                break;
+            }
+            _ => {}
+        }
+    }
+    Some((
+        figures,
+        places.try_into().ok().filter(|&places| places > 0)?,
+    ))
+}
+
+/// The simple p/q that a literal stands for, if it may be the way a program prints that float.
+///
+/// They differ by at most a unit of the last place or a step of a double, which is far below
+/// 1/(2q²). So p/q is a convergent of the continued fraction (Legendre 1798).
+pub(crate) fn printed_fraction(literal: &str) -> Option<(u64, u64)> {
+    if literal.len() < *PRINTED_FIGURES.start() {
+        return None;
+    }
+    let (figures, places) = short_decimal(literal)?;
+    let count = figures.checked_ilog10()? as usize + 1;
+    let is_printed = PRINTED_FIGURES.contains(&count) && places <= PRINTED_PLACES;
+    // x = figures/unit, and a step of a double is 2^−shift.
+    let (figures, unit) = (u128::from(figures), is_printed.then(|| 10u128.pow(places))?);
+    let log = ((figures << u64::BITS) / unit).ilog2();
+    let shift = (u64::BITS + f64::MANTISSA_DIGITS - 1).checked_sub(log)?;
+    if figures % unit == 0 {
+        return None;
+    }
+    // Each remainder of Euclid's algorithm is |figures·q − unit·p|.
+    let ([mut p, mut q, mut error], mut earlier) = ([1, 0, unit], [0, 1, figures]);
+    loop {
+        let times = earlier[2] / error;
+        let next = [
+            earlier[0] + times * p,
+            earlier[1] + times * q,
+            earlier[2] - times * error,
+        ];
+        (earlier, [p, q, error]) = ([p, q, error], next);
+        if q > SIMPLE.isqrt() || q * q * figures.max(unit) > SIMPLE * unit {
+            return None;
+        }
+        if error <= q.max((q * unit) >> shift) {
+            return Some((p as u64, q as u64));
+        }
+    }
+}
+
+/// The value of a literal that [`length`] has measured, digit for digit.
+pub(crate) fn exact(literal: &str) -> Result<Rational> {
     if literal.bytes().all(|b| b.is_ascii_digit()) {
         return integer(literal.as_bytes()).map(Rational::from);
     }
@@ -117,23 +198,51 @@ pub(crate) fn value(literal: &str) -> Result<Rational> {
 
 /// The note for the first literal in `text` that a program may have rounded.
 pub(crate) fn float_note(text: &str) -> Option<String> {
+    let literal = floats(text).find(|literal| may_be_rounded(literal))?;
+    Some(format!(
+        "{} is taken as exact, but a program that prints floats may have rounded it; \
+         if so, save the numbers as integers",
+        quote(literal)
+    ))
+}
+
+/// The note for the first literal in `text` whose [`value`] is that of a printed float.
+pub(crate) fn fraction_note(text: &str) -> Option<String> {
+    let (literal, (above, below)) =
+        floats(text).find_map(|literal| Some((literal, printed_fraction(literal)?)))?;
+    let below = if below == 1 {
+        String::new()
+    } else {
+        format!("/{below}")
+    };
+    Some(format!(
+        "{} looks like a printed float, so it is read as {above}{below}, and others like it in the \
+         same way; a decimal of 20 figures or more is exact",
+        quote(literal)
+    ))
+}
+
+/// The literals in `text` that have a point or a signed exponent.
+fn floats(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = text;
-    while let Some(sign) = memchr::memchr2(b'.', b'+', rest.as_bytes()) {
-        let head = rest[..sign]
-            .strip_suffix(['e', 'E'])
-            .unwrap_or(&rest[..sign]);
-        let start = head.trim_end_matches(|c: char| c.is_ascii_digit()).len();
-        let end = start + length(&rest[start..], false, true);
-        if end > sign && may_be_rounded(&rest[start..end]) {
-            return Some(format!(
-                "{} is taken as exact, but a program that prints floats may have rounded it; \
-                 if so, save the numbers as integers",
-                quote(&rest[start..end])
-            ));
+    std::iter::from_fn(move || {
+        loop {
+            let sign = memchr::memchr3(b'.', b'+', b'-', rest.as_bytes())?;
+            let head = rest[..sign].strip_suffix(['e', 'E']);
+            if head.is_none() && rest.as_bytes()[sign] != b'.' {
+                rest = &rest[sign + 1..];
+                continue;
+            }
+            let digits = |c: char| c.is_ascii_digit();
+            let start = head.unwrap_or(&rest[..sign]).trim_end_matches(digits).len();
+            let end = start + length(&rest[start..], false, true);
+            let literal = &rest[start..end];
+            rest = &rest[end.max(sign + 1)..];
+            if end > sign {
+                return Some(literal);
+            }
         }
-        rest = &rest[end.max(sign + 1)..];
-    }
-    None
+    })
 }
 
 /// Whether a literal is written as programs print floats, and its last digits may be lost: in the

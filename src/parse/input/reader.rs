@@ -117,13 +117,18 @@ impl<'a> Input<'a> {
     }
 }
 
-/// Runs `parser` on the cleaned text, and notes a number in it that may have been rounded.
+/// Runs `parser` on the cleaned text, and notes a number in it that may be a printed float.
 pub(super) fn parse<T>(
     text: Text<'_>,
     notes: &mut Vec<String>,
     parser: impl FnOnce(&str, &mut Vec<String>) -> Result<T>,
 ) -> Result<T> {
-    text.parse(|clean| parser(clean, notes).inspect(|_| notes.extend(literal::float_note(clean))))
+    text.parse(|clean| {
+        let value = parser(clean, notes)?;
+        notes.extend(literal::float_note(clean));
+        notes.extend(literal::fraction_note(clean));
+        Ok(value)
+    })
 }
 
 impl fmt::Debug for Input<'_> {

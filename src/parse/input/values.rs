@@ -3,13 +3,15 @@
 use num_bigint::BigInt;
 
 use super::reader::{Input, parse};
+use crate::integer::rational::Rational;
 use crate::matrix::dense::Matrix;
 use crate::parse::expr::span::Span;
-use crate::parse::tabular::cell::Cell;
-use crate::parse::tabular::entries::Entries;
-use crate::parse::tabular::terms::FirstTerms;
-use crate::parse::tabular::{entries, index, matrix, terms};
-use crate::runtime::error::{Error, Result};
+use crate::parse::tabular::cell::{Cell, Domain};
+use crate::parse::tabular::list::List;
+use crate::parse::tabular::rationals::{RationalList, RationalMatrix};
+use crate::parse::tabular::terms::{FirstTerms, RationalTerms};
+use crate::parse::tabular::{entries, index, matrix, terms, whole_list};
+use crate::runtime::error::Result;
 
 /// Numbers, lists and tables.
 impl Input<'_> {
@@ -70,10 +72,13 @@ impl Input<'_> {
     /// ```
     #[inline]
     pub fn next_entry(&mut self) -> Result<Option<Span>> {
-        Ok(match self.list.next(&mut self.lines, &mut self.notes)? {
-            None => None,
+        let mut cell = self.list.next(&mut self.lines, &mut self.notes)?;
+        if let Some(Cell::Costly { word, .. }) = &cell {
+            cell = Some(entries::compute(word, Some(self.line()), Domain::Integers)?);
+        }
+        Ok(match cell {
             Some(Cell::Ready(span)) => Some(span),
-            Some(Cell::Costly { word, .. }) => Some(entries::compute(&word, Some(self.line()))?),
+            _ => None,
         })
     }
 
@@ -88,16 +93,7 @@ impl Input<'_> {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn list(&mut self) -> Result<Vec<BigInt>> {
-        let mut values = Entries::default();
-        while let Some(cell) = self.list.next(&mut self.lines, &mut self.notes)? {
-            values.push_cell(cell, || Some(self.lines.number))?;
-        }
-        if values.len() == 0 && !self.list.is_bracketed && !self.lines.is_argument {
-            return Err(Error::bad_input(
-                "the input is empty; give numbers, or [] for none",
-            ));
-        }
-        values.finish()
+        Ok(whole_list::read(&mut self.list, &mut self.lines, &mut self.notes)?.numerators)
     }
 
     /// The first terms of a sequence: a list that may end in `...`, or a b-file or a table of
@@ -112,7 +108,10 @@ impl Input<'_> {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn terms(&mut self) -> Result<FirstTerms> {
-        terms::read(&mut self.lines, &mut self.notes)
+        let RationalTerms { values, offset } =
+            terms::read(&mut self.lines, Domain::Integers, &mut self.notes)?;
+        let values = values.numerators;
+        Ok(FirstTerms { values, offset })
     }
 
     /// All of the text as a square matrix of at most 2,000 rows.
@@ -126,6 +125,56 @@ impl Input<'_> {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn matrix(&mut self) -> Result<Matrix> {
-        matrix::read(self.lines.rest()?, &mut self.notes)
+        let matrix = matrix::read(self.lines.rest()?, Domain::Integers, &mut self.notes)?;
+        Ok(Matrix::from_entries(matrix.size, matrix.entries.numerators))
+    }
+}
+
+/// The same with fractions and decimals, which are exact: `0.1` is 1/10. A decimal of 15 to 19
+/// figures that is the printed float of a simple fraction is read as that, with a note.
+impl Input<'_> {
+    /// A [number](Input::number) that may be a fraction, in lowest terms.
+    ///
+    /// ```
+    /// use grab7::parse::Input;
+    ///
+    /// assert_eq!(Input::from("1.5 - 1/3").rational()?.to_string(), "7/6");
+    /// assert_eq!(Input::from("6.999999999999999556e-01").rational()?.to_string(), "7/10");
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn rational(&mut self) -> Result<Rational> {
+        parse(self.lines.rest()?, &mut self.notes, |text, _| {
+            index::rational(text)
+        })
+    }
+
+    /// A [list](Input::list) that may hold fractions.
+    pub fn rational_list(&mut self) -> Result<RationalList> {
+        let read = |lines: &mut _, notes: &mut _| {
+            let values = whole_list::read(&mut List::new(Domain::Fractions, false), lines, notes)?;
+            Ok(RationalTerms {
+                values,
+                offset: None,
+            })
+        };
+        Ok(whole_list::with_any_commas(&mut self.lines, &mut self.notes, read)?.values)
+    }
+
+    /// [Terms](Input::terms) that may be fractions.
+    ///
+    /// ```
+    /// let table = grab7::parse::Input::from("n;a\n1;0,5\n2;0,25").rational_terms()?;
+    /// assert_eq!(table.offset, Some(1.into()));
+    /// assert_eq!(table.values.into_iter().last().unwrap().to_string(), "1/4");
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn rational_terms(&mut self) -> Result<RationalTerms> {
+        let read = |lines: &mut _, notes: &mut _| terms::read(lines, Domain::Fractions, notes);
+        whole_list::with_any_commas(&mut self.lines, &mut self.notes, read)
+    }
+
+    /// A [matrix](Input::matrix) that may hold fractions.
+    pub fn rational_matrix(&mut self) -> Result<RationalMatrix> {
+        matrix::read(self.lines.rest()?, Domain::Fractions, &mut self.notes)
     }
 }

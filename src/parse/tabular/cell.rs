@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use num_bigint::BigInt;
+use num_traits::One;
 
+use super::fraction;
+use crate::integer::rational::Rational;
 use crate::parse::expr::literal::WORD_DIGITS;
 use crate::parse::expr::number::SpanExpr;
 use crate::parse::expr::span::Span;
@@ -16,6 +19,9 @@ use crate::runtime::error::{At, Error, Result};
 
 /// An expression for a number of more bits than this, such as `9^99999`, is evaluated last.
 const COSTLY_BITS: f64 = 4096.0;
+
+const THOUSANDS: &str = "some entries end in .000 and others have no point, so the point may mark \
+                         thousands; write them all without one";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Token {
@@ -84,6 +90,13 @@ fn word(text: &str, at: &mut usize) -> (Token, Range<usize>) {
         if let Some(close) = close.filter(ends_cell) {
             *at = close + 1;
             return (Token::Word, trim(text, start + 1..close));
+        }
+    }
+    if let Some((length, _)) = markup::quotient_call(&text[start..]) {
+        let ends_cell = |&byte: &u8| is_boundary(byte) || byte == b')';
+        if bytes.get(start + length).is_none_or(ends_cell) {
+            *at += length;
+            return (Token::Word, start..*at);
         }
     }
     // A round bracket belongs to the cell if the cell also closes it: `(3+4)*2`, but not `(1,`.
@@ -170,9 +183,19 @@ impl Brackets {
     }
 }
 
+/// What the cells may hold.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Domain {
+    #[default]
+    Integers,
+    Fractions,
+}
+
 /// What a cell holds.
 pub(crate) enum Cell {
     Ready(Span),
+    /// A value that is no integer, in lowest terms.
+    Fraction(Box<Rational>),
     /// A short expression for a large number. Many of them can be refused before any is computed.
     Costly {
         word: Box<str>,
@@ -180,24 +203,59 @@ pub(crate) enum Cell {
     },
 }
 
+impl From<Rational> for Cell {
+    fn from(value: Rational) -> Self {
+        match value.denom().is_one() {
+            true => Self::Ready(value.into_raw().0.into()),
+            false => Self::Fraction(value.into()),
+        }
+    }
+}
+
+/// The value of the expression `written` at `place`.
+pub(crate) fn evaluate(
+    written: &SpanExpr<'_>,
+    text: &str,
+    place: Range<usize>,
+    domain: Domain,
+) -> Result<Cell> {
+    match written.span() {
+        Err(error) if domain != Domain::Integers => {
+            fraction::expression(text, place, error).map(Cell::from)
+        }
+        span => span.map(Cell::Ready),
+    }
+}
+
 /// Reads the cells of one list or matrix, and refuses those that the others make ambiguous.
 #[derive(Default)]
 pub(crate) struct CellReader {
+    pub domain: Domain,
     has_any: bool,
     /// Whether a cell had no point, and whether one was like `10.000`. Together they suggest
     /// that the point marks thousands.
     has_pointless: bool,
     has_thousands: bool,
+    /// Whether a cell such as `0.5` has shown that points mark decimals.
+    has_decimals: bool,
+    thousands_doubt: Option<Error>,
     /// Whether a cell was like `(2)`, which to an accountant is −2.
     has_bracketed: bool,
 }
 
 impl CellReader {
+    pub fn new(domain: Domain) -> Self {
+        Self {
+            domain,
+            ..Self::default()
+        }
+    }
+
     /// The value of a [`Token::Digits`].
     #[inline(always)]
     pub fn digits(&mut self, value: i64, at: usize) -> Result<BigInt> {
         (self.has_any, self.has_pointless) = (true, true);
-        if self.has_thousands | self.has_bracketed {
+        if (self.has_thousands | self.has_bracketed) && self.is_in_doubt() {
             return Err(self.doubt(at));
         }
         Ok(value.into())
@@ -213,14 +271,24 @@ impl CellReader {
             inner.is_some_and(|inner| literal::length(inner, true, true) == inner.len());
         self.has_thousands |= literal::may_be_thousands(word);
         self.has_pointless |= !word.contains('.');
-        if (self.has_thousands && self.has_pointless) || (self.has_bracketed && self.has_any) {
+        if self.is_in_doubt() {
             return Err(self.doubt(at));
         }
         self.has_any = true;
         let unsigned = word.strip_prefix('-').unwrap_or(word);
-        if literal::has_small_exponent(unsigned) {
+        if self.domain != Domain::Integers {
+            let may_group =
+                |(lead, rest): (&str, &str)| rest.len() == 3 && literal::may_lead_groups(lead);
+            self.has_decimals = self.has_decimals
+                || unsigned
+                    .split_once('.')
+                    .is_some_and(|parts| !may_group(parts));
+            if let Some(value) = fraction::plain(word) {
+                return value.map(Cell::from).at(at);
+            }
+        } else if literal::has_small_exponent(unsigned) {
             let size = number::whole(
-                literal::value(unsigned).at(at)?,
+                literal::exact(unsigned).at(at)?,
                 &Expr {
                     at,
                     kind: Kind::Literal(word),
@@ -250,8 +318,30 @@ impl CellReader {
                 word: word.into(),
                 bits,
             },
-            None => Cell::Ready(written.span()?),
+            None => evaluate(&written, text, place, self.domain)?,
         })
+    }
+
+    /// Whether the cells so far are ambiguous. Among fractions, a later cell may settle a point.
+    fn is_in_doubt(&self) -> bool {
+        (self.has_bracketed && self.has_any)
+            || (self.has_thousands && self.has_pointless && self.domain == Domain::Integers)
+    }
+
+    /// Keeps the refusal of the word that was just read at byte `at`, if it is the first like
+    /// `10.000`, for the case that no other settles it.
+    pub fn keep_doubt(&mut self, at: usize, locate: impl FnOnce(Error) -> Error) {
+        if self.has_thousands && self.thousands_doubt.is_none() {
+            self.thousands_doubt = Some(locate(Error::bad_input_at(at, THOUSANDS)));
+        }
+    }
+
+    /// Fails if no cell has settled what the points mean.
+    pub fn finish(&mut self) -> Result<()> {
+        let doubt = self.thousands_doubt.take();
+        doubt
+            .filter(|_| self.has_pointless && !self.has_decimals)
+            .map_or(Ok(()), Err)
     }
 
     #[cold]
@@ -259,8 +349,7 @@ impl CellReader {
         let message = if self.has_bracketed {
             "an entry like (2), here or just before, may mean 2 or -2; write it without brackets"
         } else {
-            "some entries end in .000 and others have no point, so the point may mark thousands; \
-             write them all without one"
+            THOUSANDS
         };
         Error::bad_input_at(at, message)
     }

@@ -1,9 +1,11 @@
 //! Parsed values, gathered within the memory budget.
 
 use num_bigint::BigInt;
-use num_traits::ToPrimitive;
+use num_traits::{One, ToPrimitive};
 
-use super::cell::Cell;
+use super::cell::{self, Cell, Domain};
+use super::rationals::RationalList;
+use crate::integer::rational::Rational;
 use crate::parse::expr::number::SpanExpr;
 use crate::parse::expr::span::Span;
 use crate::parse::text::clean::{Comments, Text};
@@ -22,6 +24,8 @@ const SECONDS_PER_BIT: f64 = 3.0 * WORD_OP;
 #[derive(Default)]
 pub(crate) struct Entries {
     values: Vec<BigInt>,
+    /// Those of the entries up to the last that is a fraction.
+    denominators: Vec<BigInt>,
     tally: MemoryTally,
     costly: Vec<Costly>,
     costly_bits: f64,
@@ -73,6 +77,10 @@ impl Entries {
                 first,
                 last: Some(last),
             }) => self.push_run(first, &last),
+            Cell::Fraction(value) => {
+                self.push(BigInt::ZERO)?;
+                self.set_fraction(self.len() - 1, *value)
+            }
             Cell::Costly { word, bits } => {
                 self.costly_bits += bits;
                 if self.costly_bits > 1.25 * self.admitted_bits {
@@ -90,6 +98,27 @@ impl Entries {
         }
     }
 
+    fn set_fraction(&mut self, position: usize, value: Rational) -> Result<()> {
+        let (numerator, denominator) = value.into_raw();
+        self.tally
+            .add(heap_bytes(numerator.bits()) + heap_bytes(denominator.bits()))?;
+        self.pad_denominators(position + 1)?;
+        (self.values[position], self.denominators[position]) = (numerator, denominator);
+        Ok(())
+    }
+
+    fn pad_denominators(&mut self, length: usize) -> Result<()> {
+        let (known, room) = (self.denominators.len(), self.values.capacity());
+        if length > self.denominators.capacity() {
+            self.tally
+                .add((room - self.denominators.capacity()) * size_of::<BigInt>())?;
+            self.denominators.reserve_exact(room - known);
+        }
+        self.denominators
+            .resize_with(length.max(known), BigInt::one);
+        Ok(())
+    }
+
     fn push_run(&mut self, first: BigInt, last: &BigInt) -> Result<()> {
         let count = self.admit_count(&(last - &first + 1))?;
         self.reserve(count, first.bits().max(last.bits()))?;
@@ -98,17 +127,27 @@ impl Entries {
         Ok(())
     }
 
-    pub fn finish(mut self) -> Result<Vec<BigInt>> {
+    pub fn finish(mut self, domain: Domain) -> Result<RationalList> {
         self.admit_costly()?;
         for Costly {
             position,
             word,
             line,
-        } in self.costly
+        } in std::mem::take(&mut self.costly)
         {
-            self.values[position] = compute(&word, line)?.first;
+            match compute(&word, line, domain)? {
+                Cell::Fraction(value) => self.set_fraction(position, *value)?,
+                Cell::Ready(span) => self.values[position] = span.first,
+                Cell::Costly { .. } => {}
+            }
         }
-        Ok(self.values)
+        if !self.denominators.is_empty() {
+            self.pad_denominators(self.len())?;
+        }
+        Ok(RationalList {
+            numerators: self.values,
+            denominators: self.denominators,
+        })
     }
 
     fn admit_count(&self, more: &BigInt) -> Result<usize> {
@@ -132,7 +171,7 @@ impl Entries {
 }
 
 /// The value of a [`Cell::Costly`]. Its column was not kept, so an error has no position.
-pub(crate) fn compute(word: &str, line: Option<u64>) -> Result<Span> {
+pub(crate) fn compute(word: &str, line: Option<u64>, domain: Domain) -> Result<Cell> {
     let start = Position::line_start(line.unwrap_or(1));
     let text = Text {
         typed: word,
@@ -140,8 +179,15 @@ pub(crate) fn compute(word: &str, line: Option<u64>) -> Result<Span> {
         names_line: line.is_some(),
         comments: Comments::Anywhere,
     };
-    let span = text.parse(|word| SpanExpr::read(word, 0, false)?.span());
-    span.map_err(|error| error.with_position(None))
+    let value = text.parse(|word| {
+        cell::evaluate(
+            &SpanExpr::read(word, 0, false)?,
+            word,
+            0..word.len(),
+            domain,
+        )
+    });
+    value.map_err(|error| error.with_position(None))
 }
 
 /// What an integer takes beyond its own size, with the allocator's header.

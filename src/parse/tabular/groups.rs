@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::heading::DELIMITERS;
 use crate::parse::expr::literal;
 use crate::parse::text::excerpt::quote;
 use crate::parse::text::lines::LineReader;
@@ -12,7 +13,8 @@ pub(crate) fn grouped(text: &str, place: Range<usize>) -> Option<&str> {
     let before = &text[..place.start - 1];
     let lead = before.trim_end_matches(|c: char| c.is_ascii_digit()).len();
     let digits = text[place.clone()].bytes().take_while(u8::is_ascii_digit);
-    (digits.count() == 3 && literal::may_lead_groups(&before[lead..]))
+    let is_whole = !before[..lead].ends_with(['.', '/']);
+    (is_whole && digits.count() == 3 && literal::may_lead_groups(&before[lead..]))
         .then(|| &text[lead..place.end])
 }
 
@@ -110,6 +112,23 @@ impl GroupMarks {
     pub fn take_note(&mut self) -> Option<String> {
         self.spaces.take_doubt()
     }
+}
+
+/// Refuses the fraction at `place` if it may end a mixed number, as in `1 1/2; 2 1/4`.
+pub(crate) fn refuse_mixed_number(line: &str, place: Range<usize>) -> Result<()> {
+    let Some(before) = line[..place.start].strip_suffix(' ') else {
+        return Ok(());
+    };
+    let lead = before.trim_end_matches(|c: char| c.is_ascii_digit());
+    let is_whole = lead.len() < before.len() && !lead.ends_with(['.', '/']);
+    let is_delimited = |text: &str| text.trim_end_matches([' ', '-']).ends_with(DELIMITERS);
+    let is_cell = is_delimited(lead) || line[place.end..].starts_with(DELIMITERS);
+    if is_whole && is_cell && line[place.clone()].contains('/') {
+        let message = "this may be an entry, or the end of a mixed number; write 3/2 for 1 1/2, \
+                       and separate all entries in the same way";
+        return Err(Error::bad_input_at(place.start, message));
+    }
+    Ok(())
 }
 
 /// Refuses `1,5;2,5`, which is two numbers in much of Europe.

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::heading::Titles;
-use super::{cell, groups, heading};
+use super::{cell, fraction, groups, heading};
+use crate::integer::rational::Rational;
 use crate::parse::expr::literal;
 use crate::parse::expr::number::SpanExpr;
 use crate::parse::expr::span::Span;
@@ -24,6 +25,25 @@ pub(crate) fn single(text: &str, may_be_range: bool) -> Result<Span> {
         ));
     }
     SpanExpr::read(&text[..place.end], place.start, may_be_range)?.span()
+}
+
+/// All of `text` as a number that may be a fraction.
+pub(crate) fn rational(text: &str) -> Result<Rational> {
+    let place = content(text);
+    let word = &text[place.clone()];
+    if literal::may_be_thousands(word) {
+        return Err(Error::bad_input_at(
+            place.start,
+            literal::ambiguous_point(word),
+        ));
+    }
+    if let Some(value) = fraction::plain(word) {
+        return value.at(place.start);
+    }
+    match SpanExpr::read(&text[..place.end], place.start, false)?.span() {
+        Ok(span) => Ok(span.first.into()),
+        Err(error) => fraction::expression(text, place, error),
+    }
 }
 
 /// The note for an index that was read from `text`, if it could have been meant as several.

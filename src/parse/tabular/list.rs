@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::cell::{Brackets, Cell, CellReader, Token};
+use super::cell::{Brackets, Cell, CellReader, Domain, Token};
 use super::groups::GroupMarks;
 use super::heading::Titles;
 use super::layout::Layout;
@@ -48,10 +48,23 @@ pub(crate) struct List {
     ended_by: Option<&'static str>,
     has_noted_comma: bool,
     has_noted_float: bool,
+    has_noted_fraction: bool,
     has_ended: bool,
 }
 
 impl List {
+    pub fn new(domain: Domain, is_terms: bool) -> Self {
+        Self {
+            cells: CellReader::new(domain),
+            is_terms,
+            ..Self::default()
+        }
+    }
+
+    pub fn domain(&self) -> Domain {
+        self.cells.domain
+    }
+
     #[inline]
     pub fn next(
         &mut self,
@@ -167,6 +180,7 @@ impl List {
             _ => lines.locate(error),
         })?;
         self.records.finish()?;
+        self.cells.finish()?;
         notes.extend(self.layout.count_note());
         // Terms may stand in a table, which their own reader looks for.
         if !self.is_terms {
@@ -268,13 +282,20 @@ impl List {
         notes: &mut Vec<String>,
     ) -> Result<Cell> {
         let (text, word) = (lines.clean(), &lines.clean()[place.clone()]);
-        let cell = self.cells.word(text, place, true)?;
-        let comma = word
-            .contains(',')
+        let cell = self.cells.word(text, place.clone(), true)?;
+        self.cells
+            .keep_doubt(place.start, |doubt| lines.locate(doubt));
+        if matches!(cell, Cell::Fraction(_)) {
+            groups::refuse_mixed_number(text, place)?;
+        }
+        let comma = (word.contains(',') && !word.ends_with(')'))
             .then(|| format!("{} is read as one number", quote(word)));
         notes.extend(lines.once(&mut self.has_noted_comma, comma));
         if !self.has_noted_float {
             notes.extend(lines.once(&mut self.has_noted_float, literal::float_note(word)));
+        }
+        if !self.has_noted_fraction {
+            notes.extend(lines.once(&mut self.has_noted_fraction, literal::fraction_note(word)));
         }
         Ok(cell)
     }

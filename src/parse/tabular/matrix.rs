@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::cell::{CellReader, Token};
+use super::cell::{CellReader, Domain, Token};
 use super::entries::Entries;
+use super::rationals::RationalMatrix;
 use super::table::Rows;
-use super::{cell, table};
-use crate::matrix::dense::Matrix;
+use super::{cell, commas, table};
 use crate::parse::expr::literal;
 use crate::parse::text::clean::{Comments, Text};
 use crate::parse::text::markup;
@@ -17,7 +17,11 @@ use crate::runtime::progress;
 /// Reads the text as plainly as it can. A `|` or a `#` may be part of a label, so markup is
 /// stripped, and `#` is taken for text, only if that is the way to a matrix. If all readings fail,
 /// the error is that of the one that came furthest.
-pub(crate) fn read(text: Text<'_>, notes: &mut Vec<String>) -> Result<Matrix> {
+pub(crate) fn read(
+    text: Text<'_>,
+    domain: Domain,
+    notes: &mut Vec<String>,
+) -> Result<RationalMatrix> {
     let mut furthest: Option<Error> = None;
     let readings = [Comments::Anywhere, Comments::WholeLines].into_iter();
     for comments in readings.take(1 + usize::from(text.typed.contains('#'))) {
@@ -29,10 +33,9 @@ pub(crate) fn read(text: Text<'_>, notes: &mut Vec<String>) -> Result<Matrix> {
             let Some(plain) = stripped.as_ref().map_or(Some(&*clean), Option::as_deref) else {
                 continue;
             };
-            let mut own_notes = Vec::new();
-            let error = match entries(plain, &mut own_notes) {
-                Ok(matrix) => {
-                    notes.extend(own_notes.into_iter().chain(literal::float_note(plain)));
+            let error = match with_any_commas(plain, domain) {
+                Ok((matrix, own_notes)) => {
+                    notes.extend(own_notes);
                     return Ok(matrix);
                 }
                 Err(error) => text.locate(error),
@@ -52,24 +55,43 @@ pub(crate) fn read(text: Text<'_>, notes: &mut Vec<String>) -> Result<Matrix> {
     Err(furthest.unwrap_or_else(empty))
 }
 
+/// Commas separate entries if that gives a matrix. Else they may stand inside the cells.
+fn with_any_commas(text: &str, domain: Domain) -> Result<(RationalMatrix, Vec<String>)> {
+    let error = match entries(text, domain) {
+        // With its cells for rows, a table of decimal commas may also seem to have too many.
+        Err(error) if matches!(error.kind(), ErrorKind::BadInput | ErrorKind::Limit) => error,
+        outcome => return outcome,
+    };
+    if domain == Domain::Integers || !text.trim().contains('\n') || !commas::may_rewrite(text) {
+        return Err(error);
+    }
+    admit_bytes(text.len())?;
+    let (plain, note) = commas::rewrite(text)?.ok_or(error)?;
+    let (matrix, mut notes) = entries(&plain, domain)?;
+    notes.push(note);
+    Ok((matrix, notes))
+}
+
 fn empty() -> Error {
     Error::bad_input("the matrix is empty; give rows such as 1,1;1,0")
 }
 
-fn entries(text: &str, notes: &mut Vec<String>) -> Result<Matrix> {
+fn entries(text: &str, domain: Domain) -> Result<(RationalMatrix, Vec<String>)> {
+    let mut notes = Vec::new();
     let Rows {
         places,
         size,
         may_be_columns,
-    } = table::rows(text, notes)?;
+    } = table::rows(text, &mut notes)?;
     if size == 0 {
         return Err(empty());
     }
     let mut reader = Reader {
         text,
         size,
-        cells: CellReader::default(),
+        cells: CellReader::new(domain),
         values: Entries::default(),
+        has_words: false,
     };
     for row in 1..=size {
         progress::checkpoint()?;
@@ -78,15 +100,20 @@ fn entries(text: &str, notes: &mut Vec<String>) -> Result<Matrix> {
             reader.values.reserve(size * (size - 1), 0)?;
         }
     }
-    let values = reader.values.finish()?;
+    reader.cells.finish()?;
+    let entries = reader.values.finish(domain)?;
     let is_symmetric =
-        || (0..size).all(|i| (0..i).all(|j| values[i * size + j] == values[j * size + i]));
+        || (0..size).all(|i| (0..i).all(|j| entries.are_equal(i * size + j, j * size + i)));
     if let Some(at) = may_be_columns.filter(|_| !is_symmetric()) {
         let message = "in Julia, brackets with only a space between them are columns, and elsewhere \
                        rows; write rows as in [[1,2],[3,4]] or [1 2; 3 4]";
         return Err(Error::bad_input_at(at, message));
     }
-    Ok(Matrix::from_entries(size, values))
+    if reader.has_words {
+        notes.extend(literal::float_note(text));
+        notes.extend(literal::fraction_note(text));
+    }
+    Ok((RationalMatrix { size, entries }, notes))
 }
 
 struct Reader<'t> {
@@ -94,6 +121,8 @@ struct Reader<'t> {
     size: usize,
     cells: CellReader,
     values: Entries,
+    /// Whether some entry is more than plain digits.
+    has_words: bool,
 }
 
 impl Reader<'_> {
@@ -160,6 +189,8 @@ impl Reader<'_> {
             )),
             Token::Word => {
                 let cell = self.cells.word(self.text, place, false)?;
+                self.cells.keep_doubt(at, |doubt| doubt);
+                self.has_words = true;
                 self.values.push_cell(cell, || None).at(at)
             }
             _ => Err(Error::bad_input_at(

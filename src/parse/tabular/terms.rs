@@ -3,8 +3,10 @@
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
+use super::cell::Domain;
 use super::entries::Entries;
 use super::list::List;
+use super::rationals::RationalList;
 use crate::parse::text::lines::LineReader;
 use crate::parse::text::tally::MemoryTally;
 use crate::runtime::error::{Error, Result};
@@ -27,6 +29,17 @@ pub struct FirstTerms {
     pub offset: Option<BigInt>,
 }
 
+/// [`FirstTerms`] that may be fractions, from
+/// [`Input::rational_terms`](crate::parse::Input::rational_terms).
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct RationalTerms {
+    /// The terms, by rising index.
+    pub values: RationalList,
+    /// The index of the first, if the text gives indices, as a b-file does.
+    pub offset: Option<BigInt>,
+}
+
 /// A line with entries.
 struct Row {
     number: u64,
@@ -34,10 +47,16 @@ struct Row {
     length: usize,
 }
 
-pub(crate) fn read(lines: &mut LineReader<'_>, notes: &mut Vec<String>) -> Result<FirstTerms> {
-    let (mut list, mut values, mut tally) =
-        (List::default(), Entries::default(), MemoryTally::default());
-    list.is_terms = true;
+pub(crate) fn read(
+    lines: &mut LineReader<'_>,
+    domain: Domain,
+    notes: &mut Vec<String>,
+) -> Result<RationalTerms> {
+    let (mut list, mut values, mut tally) = (
+        List::new(domain, true),
+        Entries::default(),
+        MemoryTally::default(),
+    );
     let mut rows: Vec<Row> = Vec::new();
     while let Some(cell) = list.next(lines, notes)? {
         let (number, start) = (lines.number, values.len());
@@ -55,7 +74,7 @@ pub(crate) fn read(lines: &mut LineReader<'_>, notes: &mut Vec<String>) -> Resul
             }
         }
     }
-    let (mut values, mut offset) = (values.finish()?, list.records.offset.take());
+    let (mut values, mut offset) = (values.finish(domain)?, list.records.offset.take());
     let rows = if list.is_bracketed { &[][..] } else { &rows };
     let table = Table {
         rows,
@@ -68,16 +87,22 @@ pub(crate) fn read(lines: &mut LineReader<'_>, notes: &mut Vec<String>) -> Resul
         .index_step(refusal.is_some())
         .filter(|_| width == 2 || spaces.is_none())
         // Of two named columns that count differently, either may hold the indices.
-        .filter(|_| !list.layout.names_first_column() || values[0] == values[width - 2]);
+        .filter(|_| !list.layout.names_first_column() || values.are_equal(0, width - 2));
     let Some(step) = step else {
         table.refuse_indices()?;
         refusal.map_or(Ok(()), Err)?;
         notes.extend(spaces.or_else(|| table.note()));
-        return Ok(FirstTerms { values, offset });
+        return Ok(RationalTerms { values, offset });
     };
     let lowest = if step > 0 { 0 } else { values.len() - width };
-    offset = Some(values[lowest + width - 2].clone());
-    values = values.into_iter().skip(width - 1).step_by(width).collect();
+    offset = values.integer(lowest + width - 2).cloned();
+    for parts in [&mut values.numerators, &mut values.denominators] {
+        let all = std::mem::take(parts).into_iter();
+        *parts = all.skip(width - 1).step_by(width).collect();
+        if step < 0 {
+            parts.reverse();
+        }
+    }
     if width > 2 {
         notes.push(format!(
             "column {width} is read as the terms, and column {} as their indices",
@@ -85,16 +110,15 @@ pub(crate) fn read(lines: &mut LineReader<'_>, notes: &mut Vec<String>) -> Resul
         ));
     }
     if step < 0 {
-        values.reverse();
         notes.push("the indices run down, so the terms are read from the last line up".into());
     }
-    Ok(FirstTerms { values, offset })
+    Ok(RationalTerms { values, offset })
 }
 
 /// The entries, by the lines on which they stand.
 struct Table<'a> {
     rows: &'a [Row],
-    values: &'a [BigInt],
+    values: &'a RationalList,
 }
 
 impl Table<'_> {
@@ -110,9 +134,9 @@ impl Table<'_> {
 
     /// The 1 or −1 by which `column` changes in a `pair` of rows of one length, of 2 or more.
     fn step(&self, pair: &[Row], column: usize) -> Option<i8> {
-        let entry = |row: &Row| &self.values[row.start + column];
+        let entry = |row: &Row| self.values.integer(row.start + column);
         let are_alike = pair[0].length == pair[1].length && pair[0].length > 1;
-        let change = are_alike.then(|| entry(&pair[1]) - entry(&pair[0]))?;
+        let change = are_alike.then(|| Some(entry(&pair[1])? - entry(&pair[0])?))??;
         change.to_i8().filter(|change| matches!(change, 1 | -1))
     }
 
@@ -150,12 +174,18 @@ impl Table<'_> {
                 None => format!("it has {width} columns"),
                 Some(pair) => match pair.iter().find(|row| row.length != width) {
                     Some(row) => format!("line {} does not hold {width} numbers", row.number),
-                    None => format!(
-                        "line {} has index {} where {} is due",
-                        pair[1].number,
-                        format::integer(&self.values[pair[1].start]),
-                        format::integer(&(&self.values[pair[0].start] + step))
-                    ),
+                    None => match [0, 1].map(|i| self.values.integer(pair[i].start)) {
+                        [Some(earlier), Some(index)] => format!(
+                            "line {} has index {} where {} is due",
+                            pair[1].number,
+                            format::integer(index),
+                            format::integer(&(earlier + step))
+                        ),
+                        [earlier, _] => {
+                            let row = &pair[usize::from(earlier.is_some())];
+                            format!("line {} starts with a fraction", row.number)
+                        }
+                    },
                 },
             };
             return Err(Error::bad_input(format!(

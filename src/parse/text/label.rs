@@ -14,6 +14,7 @@ pub(crate) fn is_data(cell: &str) -> bool {
     cell.starts_with(|c: char| c.is_numeric() || "+-([{.".contains(c))
         || CELL_ERRORS.iter().any(|error| cell.starts_with(error))
         || markup::uncast(cell, 0..cell.len()).start > 0
+        || markup::fraction_arguments(cell).is_some()
         || MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word))
 }
 

@@ -40,6 +40,8 @@ pub(crate) struct LineReader<'a> {
     current: Range<usize>,
     /// The current text after cleaning, unless that was sure to change nothing.
     cleaned: Option<String>,
+    /// The cleaned text that is left of a second reading, and the byte at which it starts.
+    rewritten: Option<(String, usize)>,
     /// Where the text after the current one starts.
     next: usize,
     /// The number of the current line, from 1.
@@ -72,6 +74,7 @@ impl<'a> LineReader<'a> {
             buffer,
             current: 0..0,
             cleaned: None,
+            rewritten: None,
             next: 0,
             number: 0,
             column: 1,
@@ -162,6 +165,11 @@ impl<'a> LineReader<'a> {
             self.has_group_spaces = self.clean().contains(['\u{a0}', '\u{202f}', '\u{2009}']);
             self.cleaned = Some(self.text().clean().into_owned());
         }
+        if let Some((text, at)) = &mut self.rewritten {
+            let line = text[*at..].split('\n').next().unwrap_or_default();
+            *at = text.len().min(*at + line.len() + 1);
+            self.cleaned = Some(line.into());
+        }
         Ok(true)
     }
 
@@ -170,6 +178,21 @@ impl<'a> LineReader<'a> {
     pub fn strip_markup(&mut self) -> bool {
         let plain = self.cleaned.as_deref().and_then(markup::strip);
         plain.map(|plain| self.cleaned = Some(plain)).is_some()
+    }
+
+    /// The start of a text of which nothing has been taken yet: all of it, unless it is long.
+    pub fn head(&mut self) -> Result<&str> {
+        while self.buffer.len() < PIECE && !self.decoder.has_ended() {
+            self.fill(true)?;
+        }
+        Ok(&self.buffer)
+    }
+
+    /// Goes back to the start of a text that was first taken by [`Self::rest`]. If it is
+    /// `rewritten`, that stands for its cleaned form.
+    pub fn rewind(&mut self, rewritten: Option<String>) {
+        (self.next, self.number, self.column, self.ends_line) = (0, 0, 1, true);
+        self.rewritten = rewritten.map(|text| (text, 0));
     }
 
     /// All that is left.
@@ -243,10 +266,19 @@ fn line_too_long(line: u64) -> Error {
 }
 
 /// The place after the last separator past byte `from`, but not inside a short quoted cell, nor
-/// between a JSON key and its value.
+/// between a JSON key and its value, nor in `Fraction(1, 2)`.
 fn last_cut(text: &str, from: usize) -> Option<usize> {
     let separates = |&(at, c): &(usize, char)| {
-        matches!(clean::to_ascii(c), ' ' | '\t' | ',' | ';') && !text[..from + at].ends_with("\":")
+        let before = &text[..from + at];
+        let is_in_call = || {
+            let call = before.strip_suffix(',').unwrap_or(before);
+            let name = call.trim_end_matches(|c: char| c == '-' || c.is_ascii_digit());
+            name.strip_suffix('(')
+                .is_some_and(|name| name.ends_with(char::is_alphabetic))
+        };
+        matches!(clean::to_ascii(c), ' ' | '\t' | ',' | ';')
+            && !before.ends_with("\":")
+            && !is_in_call()
     };
     let (at, c) = text[from..].char_indices().rev().find(separates)?;
     let cut = from + at + c.len_utf8();

@@ -30,6 +30,9 @@ const NUMBER_TYPES: [&str; 12] = [
     "fmpz", "any",
 ];
 
+/// The types of fractions in Python, SymPy, gmpy2 and FLINT.
+const FRACTION_TYPES: [&str; 4] = ["Fraction", "Rational", "mpq", "fmpq"];
+
 /// The text with plain separators and brackets in place of its markup, if it has any.
 /// Every byte keeps its place, so an error in the result points into `text` too.
 pub(crate) fn strip(text: &str) -> Option<String> {
@@ -162,6 +165,21 @@ pub(crate) fn is_number_type(name: &str) -> bool {
         && NUMBER_TYPES
             .iter()
             .any(|known| known.eq_ignore_ascii_case(name))
+}
+
+/// What follows `Fraction(` or its like at the start of `text`.
+pub(crate) fn fraction_arguments(text: &str) -> Option<&str> {
+    let mut names = FRACTION_TYPES.iter();
+    names.find_map(|name| text.strip_prefix(name)?.strip_prefix('('))
+}
+
+/// The length of the call such as `Fraction(1, 2)` that `text` starts with, and its two arguments.
+pub(crate) fn quotient_call(text: &str) -> Option<(usize, [&str; 2])> {
+    let rest = fraction_arguments(text)?;
+    let length = rest.find(|c: char| !c.is_ascii_digit() && !"-, ".contains(c))?;
+    let after = rest[length..].strip_prefix(')')?;
+    let (above, below) = rest[..length].split_once(',')?;
+    Some((text.len() - after.len(), [above.trim(), below.trim()]))
 }
 
 /// `place` without a cast around all of it, as in `np.int64(5)`.

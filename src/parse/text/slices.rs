@@ -55,6 +55,18 @@ pub(crate) fn quoted_length(text: &str) -> usize {
     0
 }
 
+/// The places of the [`cells`] of a `line` of `text`.
+pub(crate) fn cell_places(
+    text: &str,
+    line: Range<usize>,
+    separators: &[char],
+) -> impl Iterator<Item = Range<usize>> {
+    cells(&text[line.clone()], separators).scan(line.start, |next, cell| {
+        let start = std::mem::replace(next, *next + cell.len() + 1);
+        Some(start..start + cell.len())
+    })
+}
+
 /// The cells of a line of CSV, with their quotes. The ASCII `separators` do not count in quotes.
 pub(crate) fn cells<'t>(line: &'t str, separators: &[char]) -> impl Iterator<Item = &'t str> {
     let mut rest = Some(line);
