@@ -17,6 +17,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Zero};
 
 use crate::integer::norms::height;
+use crate::integer::rational::{Rational, Scale};
 use crate::poly;
 use crate::poly::cyclotomic;
 use crate::poly::cyclotomic::CyclotomicSplit;
@@ -46,12 +47,12 @@ const MAX_FACTORED_DEGREE: usize = 2_000;
 /// # Ok::<(), grab7::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Formula {
+pub struct Formula<T = BigInt> {
     name: String,
     offset: BigInt,
     series: GeneratingFunction,
     signature: Vec<BigInt>,
-    init: Vec<BigInt>,
+    init: Vec<T>,
     factors: Result<Vec<(Vec<BigInt>, usize)>>,
     growth: Result<String>,
     closed_form: Result<ClosedForm>,
@@ -165,7 +166,15 @@ fn keep_refusal<T>(result: Result<T>) -> Result<Result<T>> {
     }
 }
 
-impl Formula {
+impl Formula<Rational> {
+    /// The formula of the fractions that `scale` makes of `sequence`.
+    #[allow(dead_code)]
+    pub(crate) fn scaled(_sequence: &Sequence, _scale: &Scale) -> Result<Self> {
+        Err(Error::limit("formulas of fractions are not written yet"))
+    }
+}
+
+impl<T> Formula<T> {
     /// The order of the minimal recurrence that gives every term from the offset on.
     pub fn order(&self) -> usize {
         self.signature.len()
@@ -178,7 +187,7 @@ impl Formula {
     }
 
     /// Its initial terms, as many as the order.
-    pub fn init(&self) -> &[BigInt] {
+    pub fn init(&self) -> &[T] {
         &self.init
     }
 
