@@ -2,9 +2,16 @@
 
 mod arithmetic;
 mod convert;
+#[allow(dead_code)]
+mod division;
+mod gcd;
 mod primitives;
+#[allow(dead_code)]
+pub(crate) mod product_sum;
 pub(crate) mod ring;
 mod shift;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use std::cmp::Ordering;

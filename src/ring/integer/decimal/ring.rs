@@ -10,7 +10,7 @@ use super::{Decimal, RADIX, arithmetic};
 use crate::ntt::{Product, Radix};
 use crate::ring::integer::exact::{Exact, SignedLimbs};
 use crate::ring::integer::{kernel, kronecker, matrix};
-use crate::ring::{Form, Integers, Ring, Semiring};
+use crate::ring::{Form, Ring, Semiring};
 use crate::runtime::error::Result;
 
 /// The ring of [`Decimal`]s.
@@ -149,7 +149,7 @@ impl Exact for Decimals {
                 arithmetic::div_assign(&mut a.limbs, word);
                 Decimal::new(a.negative, a.limbs)
             }
-            None => Integers.divide(a.to_bigint(), divisor).into(),
+            None => a.div_rem(&divisor.into()).0,
         }
     }
 }

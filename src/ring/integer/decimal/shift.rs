@@ -11,6 +11,10 @@ impl Decimal {
         Self::new(false, self.limbs.clone())
     }
 
+    pub(crate) fn negate(&mut self) {
+        self.negative = !self.negative && !self.limbs.is_empty();
+    }
+
     /// The number with `count` zero limbs appended.
     pub(crate) fn shifted_up(&self, count: usize) -> Self {
         let zeros = std::iter::repeat_n(0, count);
