@@ -1,0 +1,145 @@
+//! [`Holonomic`], with all of its public methods.
+
+use std::fmt;
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+
+use super::exact;
+use super::rule::{Link, Rule};
+use super::system::System;
+use crate::integer::convert::{IntoInteger, integers};
+use crate::integer::rational::{Fraction, Rational};
+use crate::runtime::error::{Error, Result};
+use crate::sequence::api::range::{IndexRange, Indexed};
+use crate::sequence::eval::evaluator::Question;
+use crate::sequence::eval::sequence::Method;
+use crate::sequence::eval::verify::{Log, Verification};
+
+/// A sequence of fractions that obeys a linear recurrence whose coefficients are polynomials in n.
+#[derive(Clone)]
+pub struct Holonomic {
+    system: Arc<System>,
+    method: Method,
+    /// Set if answers are to be verified.
+    log: Option<Log>,
+}
+
+impl fmt::Debug for Holonomic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Holonomic(from index {})", self.offset())
+    }
+}
+
+impl Holonomic {
+    /// p₀(n)·a(n) + p₁(n)·a(n−1) + … = 0, starting at a(0) with `init`.
+    pub fn new<M, N>(
+        coefficients: impl IntoIterator<Item = impl IntoIterator<Item = impl IntoInteger<M>>>,
+        init: impl IntoIterator<Item = impl IntoInteger<N>>,
+    ) -> Result<Self> {
+        let coefficients = coefficients.into_iter().map(integers);
+        let init = integers(init)?.into_iter().map(Rational::from).collect();
+        Self::from_coefficients(BigInt::ZERO, coefficients.collect::<Result<_>>()?, init)
+    }
+
+    /// Σ `coefficients`ᵢ(n)·a(n−i) = 0, with `stated` values from the index `first` on.
+    pub(crate) fn from_coefficients(
+        first: BigInt,
+        coefficients: Vec<Vec<BigInt>>,
+        stated: Vec<Rational>,
+    ) -> Result<Self> {
+        let order = coefficients.len().saturating_sub(1);
+        if stated.len() < order {
+            return Err(Error::bad_input(format!(
+                "a recurrence of order {order} needs as many initial values, and has {}",
+                stated.len()
+            )));
+        }
+        let mut coefficients = coefficients.into_iter();
+        let leading = coefficients.next().unwrap_or_default();
+        let link = |(polynomial, lag): (Vec<BigInt>, usize)| Link {
+            sequence: 0,
+            lag,
+            coefficient: polynomial.iter().map(|c| -c).collect(),
+        };
+        let rule = Rule {
+            name: "a".into(),
+            first,
+            stated,
+            leading,
+            links: coefficients.zip(1..).map(link).collect(),
+        };
+        Self::from_equations(vec![rule], 0)
+    }
+
+    /// The sequence of the rule number `target`.
+    pub(crate) fn from_equations(rules: Vec<Rule>, target: usize) -> Result<Self> {
+        Ok(Self {
+            system: Arc::new(System::new(rules, target)?),
+            method: Method::Auto,
+            log: None,
+        })
+    }
+
+    /// The same terms, with the first one at index `offset`.
+    #[must_use]
+    pub fn with_offset<M>(mut self, offset: impl IntoInteger<M>) -> Self {
+        Arc::make_mut(&mut self.system).offset = offset.into_integer();
+        self
+    }
+
+    /// The same sequence, with its terms and sums computed by `method`.
+    #[must_use]
+    pub fn with_method(mut self, method: Method) -> Self {
+        self.method = method;
+        self
+    }
+
+    /// The same sequence, with each term and sum also computed by an independent route.
+    #[must_use]
+    pub fn with_verification(mut self) -> Self {
+        self.log = Some(Log::default());
+        self
+    }
+
+    /// The routes that have confirmed answers, each once.
+    pub fn verifications(&self) -> Vec<Verification> {
+        self.log.as_ref().map(Log::entries).unwrap_or_default()
+    }
+
+    /// The index of the first term.
+    pub fn offset(&self) -> &BigInt {
+        &self.system.offset
+    }
+
+    /// The term at `index`.
+    pub fn term<M>(&self, index: impl IntoInteger<M>) -> Result<Fraction> {
+        self.value(&Question::Term(
+            self.system.position(&index.into_integer())?,
+        ))
+    }
+
+    /// The terms at the indices of `range`.
+    pub fn terms<M, R: IndexRange<M>>(
+        &self,
+        range: R,
+    ) -> Result<impl Iterator<Item = Result<Fraction>> + use<M, R>> {
+        let (first, last) = range.ends().positions(&*self.system)?;
+        let (this, all) = (
+            self.clone(),
+            std::iter::successors(Some(first), |at| Some(at + 1u8)),
+        );
+        Ok(all
+            .take_while(move |at| *at <= last)
+            .map(move |at| this.value(&Question::Term(at))))
+    }
+
+    /// The sum of the terms at the indices of `range`.
+    pub fn sum<M>(&self, range: impl IndexRange<M>) -> Result<Fraction> {
+        self.value(&range.ends().sum(&*self.system)?)
+    }
+
+    fn value(&self, question: &Question) -> Result<Fraction> {
+        exact::value(&self.system.chain(question)?)
+    }
+}
