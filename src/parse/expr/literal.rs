@@ -5,8 +5,9 @@ use std::ops::RangeInclusive;
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 
-use super::rational;
-use super::rational::Rational;
+use super::bounded;
+use super::bounded::Bounded;
+use crate::integer::rational::Rational;
 use crate::parse::text::excerpt::quote;
 use crate::ring::Decimal;
 use crate::runtime::error::{Error, Result};
@@ -273,7 +274,7 @@ pub(crate) fn integer(digits: &[u8]) -> Result<BigInt> {
             (u128::from(word(high)) * 10u128.pow(WORD_DIGITS as u32) + u128::from(word(low))).into()
         }
         length if length <= MAX_DIGITS => Decimal::from_digits(digits).to_bigint(),
-        length => return Err(rational::too_long(length as f64)),
+        length => return Err(bounded::too_long(length as f64)),
     })
 }
 

@@ -3,10 +3,11 @@
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::rational::{MAX_BITS, Rational};
+use super::bounded::{Bounded, MAX_BITS};
 use super::span::Span;
 use super::syntax::{Dialect, Expr, Kind, Parser};
-use super::{literal, rational};
+use super::{bounded, literal};
+use crate::integer::rational::Rational;
 use crate::parse::text::excerpt::quote;
 use crate::runtime::error::{At, Error, Result};
 use crate::runtime::format;
@@ -16,8 +17,8 @@ const MAX_LOWER_INDEX: u32 = 1000;
 
 /// A number or a range, parsed and not yet evaluated.
 pub(crate) struct SpanExpr<'t> {
-    first: Expr<'t>,
-    last: Option<Expr<'t>>,
+    pub first: Expr<'t>,
+    pub last: Option<Expr<'t>>,
 }
 
 impl<'t> SpanExpr<'t> {
@@ -73,7 +74,19 @@ impl<'t> SpanExpr<'t> {
 
 /// The integer that a constant expression stands for.
 pub(crate) fn integer(node: &Expr<'_>) -> Result<BigInt> {
-    whole(evaluate(node, &no_names)?, node)
+    whole(fraction(node)?, node)
+}
+
+/// The fraction that a constant expression stands for.
+pub(crate) fn fraction(node: &Expr<'_>) -> Result<Rational> {
+    admitted(evaluate(node, &no_names)?).at(node.at)
+}
+
+/// `value`, unless one of its parts has more than `MAX_DIGITS` digits.
+pub(crate) fn admitted(value: Rational) -> Result<Rational> {
+    bounded::admit_digits(value.numer())?;
+    bounded::admit_digits(value.denom())?;
+    Ok(value)
 }
 
 /// The `value` of `node` as an integer of at most `MAX_DIGITS` digits, or else an error there.
@@ -89,7 +102,7 @@ pub(crate) fn whole(value: Rational, node: &Expr<'_>) -> Result<BigInt> {
         )
     };
     let value = value.into_integer().ok_or_else(fraction)?;
-    rational::admit_digits(&value).at(node.at)?;
+    bounded::admit_digits(&value).at(node.at)?;
     Ok(value)
 }
 
@@ -99,14 +112,14 @@ pub(crate) fn evaluate<'t>(
     leaf: &dyn Fn(&Expr<'t>) -> Result<Rational>,
 ) -> Result<Rational> {
     let value = |node| evaluate(node, leaf);
-    let fold = |parts: &[Expr<'t>], step: fn(Rational, &Rational) -> Result<Rational>| {
-        let next = |so_far, part: &Expr<'t>| step(so_far, &evaluate(part, leaf)?).at(part.at);
+    let fold = |parts: &[Expr<'t>], step: fn(&Rational, &Rational) -> Result<Rational>| {
+        let next = |so_far, part: &Expr<'t>| step(&so_far, &evaluate(part, leaf)?).at(part.at);
         parts[1..].iter().try_fold(evaluate(&parts[0], leaf)?, next)
     };
     match &node.kind {
         Kind::Literal(literal) => literal::value(literal).at(node.at),
         Kind::Name(_) | Kind::Term(..) => leaf(node),
-        Kind::Negative(inner) => Ok(value(inner)?.negative()),
+        Kind::Negative(inner) => Ok(-value(inner)?),
         Kind::Reciprocal(inner) => value(inner)?.reciprocal().at(node.at),
         Kind::Whole(inner) => refuse_floor(value(inner)?, node.at),
         Kind::Sum(parts) => fold(parts, Rational::plus),

@@ -5,6 +5,8 @@ use std::str::FromStr;
 use num_bigint::BigInt;
 
 use super::reader::{Input, parse};
+use crate::any_sequence::{AnySequence, DefinedSequence};
+use crate::integer::rational::Rational;
 use crate::parse::sequence::{equations, generating_function};
 use crate::runtime::error::{Error, Result};
 use crate::sequence::Recurrence;
@@ -58,6 +60,25 @@ impl Input<'_> {
         self.notes
             .extend(generating_function::comment_note(text.typed));
         Ok(sequence)
+    }
+
+    /// Equations of any kind.
+    pub fn any_equations(
+        &mut self,
+        name: Option<&str>,
+        _init: Option<&[Rational]>,
+        _offset: Option<BigInt>,
+    ) -> Result<DefinedSequence> {
+        Ok(DefinedSequence {
+            sequence: AnySequence::Integer(self.equations(name)?),
+            name: self.sequence_name().unwrap_or("a").into(),
+            modulus: None,
+        })
+    }
+
+    /// A generating function whose coefficients may be fractions.
+    pub fn any_generating_function(&mut self, offset: Option<BigInt>) -> Result<AnySequence> {
+        self.generating_function(offset).map(AnySequence::Integer)
     }
 }
 

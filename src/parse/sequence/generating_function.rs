@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use crate::parse::expr::syntax::{Dialect, Expr, Kind, Parser};
-use crate::parse::expr::{literal, number, rational};
+use crate::parse::expr::{bounded, literal, number};
 use crate::parse::text::excerpt::quote;
 use crate::parse::text::label;
 use crate::parse::text::slices::unquote;
@@ -165,8 +165,8 @@ fn expand(node: &Expr<'_>) -> Result<Laurent> {
     };
     match &node.kind {
         Kind::Literal(literal) => {
-            let (numerator, denominator) = literal::value(literal).at(node.at)?.into_parts();
-            rational::admit_digits(&numerator).at(node.at)?;
+            let (numerator, denominator) = literal::value(literal).at(node.at)?.into_raw();
+            bounded::admit_digits(&numerator).at(node.at)?;
             Ok(monomial(0, numerator, denominator))
         }
         Kind::Name("x") => Ok(monomial(1, 1.into(), 1.into())),
@@ -252,7 +252,7 @@ impl Laurent {
 
     fn reciprocal(self) -> Result<Self> {
         if self.numerator.is_zero() {
-            return Err(rational::division_by_zero());
+            return Err(bounded::division_by_zero());
         }
         Ok(Self {
             valuation: -self.valuation,
@@ -272,8 +272,8 @@ impl Laurent {
             product.0.retain(|_| !exponent.is_zero());
             for (factor, times) in &mut product.0 {
                 if let [(_, constant)] = factor.terms() {
-                    let power = rational::power(constant, &exponent)?;
-                    rational::admit_digits(&power)?;
+                    let power = bounded::power(constant, &exponent)?;
+                    bounded::admit_digits(&power)?;
                     *factor = SparsePolynomial::constant(power);
                 } else if !factor.is_zero() {
                     let total = &exponent * *times;
@@ -283,7 +283,7 @@ impl Laurent {
                 }
             }
         }
-        base.valuation = rational::product(&base.valuation, &exponent)?;
+        base.valuation = bounded::product(&base.valuation, &exponent)?;
         Ok(base)
     }
 }

@@ -10,9 +10,10 @@ use num_bigint::BigInt;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::stated::Stated;
-use crate::parse::expr::rational::Rational;
+use crate::integer::rational::Rational;
+use crate::parse::expr::bounded::Bounded;
 use crate::parse::expr::syntax::{Expr, Kind};
-use crate::parse::expr::{literal, number, rational};
+use crate::parse::expr::{bounded, literal, number};
 use crate::parse::text::excerpt::quote;
 use crate::ring::power::power;
 use crate::runtime::cost::{Cost, WORD_OP};
@@ -215,7 +216,7 @@ impl<'t> Context<'_, 't> {
                     .iter()
                     .all(|f| !matches!(f.kind, Kind::Reciprocal(_))) =>
             {
-                let times = |a: &BigInt, b: &BigInt| rational::product(a, b).at(node.at);
+                let times = |a: &BigInt, b: &BigInt| bounded::product(a, b).at(node.at);
                 parts.try_fold((0.into(), 1.into()), |(s, k): (BigInt, BigInt), part| {
                     let (slope, shift) = part?;
                     if !s.is_zero() && !slope.is_zero() {
@@ -259,7 +260,7 @@ fn multiply<'t>(a: Linear<'t>, b: Linear<'t>) -> Result<Linear<'t>> {
 
 fn scale<'t>(mut a: Linear<'t>, factor: &Rational) -> Result<Linear<'t>> {
     for reference in &mut a.references {
-        reference.coefficient = factor.clone().times(&reference.coefficient)?;
+        reference.coefficient = factor.times(&reference.coefficient)?;
     }
     if let Forcing::Constant(value) = a.forcing {
         a.forcing = Forcing::Constant(value.times(factor)?);
@@ -297,7 +298,7 @@ fn product(a: &Roots, b: &Roots) -> Result<Roots> {
     a.iter().try_fold(Roots::new(), |so_far, (c, m)| {
         let row = b
             .iter()
-            .map(|(d, k)| Ok((rational::product(c, d)?, m + k - 1)));
+            .map(|(d, k)| Ok((bounded::product(c, d)?, m + k - 1)));
         union(so_far, row.collect::<Result<Vec<_>>>()?)
     })
 }

@@ -10,8 +10,9 @@ use super::linear;
 use super::linear::{Context, Reference};
 use super::stated::Stated;
 use super::statement::Bound;
-use crate::parse::expr::rational;
-use crate::parse::expr::rational::Rational;
+use crate::integer::rational::Rational;
+use crate::parse::expr::bounded;
+use crate::parse::expr::bounded::Bounded;
 use crate::parse::expr::syntax::{Expr, Kind};
 use crate::parse::text::excerpt::quote;
 use crate::parse::text::tally::MemoryTally;
@@ -78,12 +79,12 @@ impl<'a, 't> Solved<'a, 't> {
             }
         }
         let defined = take_defined(&mut references, sides)?;
-        let factor = defined.coefficient.negative().reciprocal();
+        let factor = (-defined.coefficient).reciprocal();
         let factor = factor.map_err(|_| {
             Error::bad_input_at(defined.at, "this term has the coefficient 0; give it 1")
         })?;
         for (weight, _) in &mut forcing {
-            *weight = factor.clone().times(weight)?;
+            *weight = factor.times(weight)?;
         }
         if let Some(bound) = bound {
             context.expect_variable(bound.variable, bound.at)?;
@@ -239,7 +240,7 @@ fn uses<'t>(
             .at(at)?
             .into_integer()
             .ok_or_else(fraction)?;
-        rational::admit_digits(&coefficient).at(at)?;
+        bounded::admit_digits(&coefficient).at(at)?;
         if !coefficient.is_zero() {
             uses.push(Dependency {
                 name,

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use num_bigint::BigInt;
 
 use super::statement::Chain;
+use crate::integer::rational::Rational;
 use crate::parse::expr::number;
-use crate::parse::expr::rational::Rational;
 use crate::parse::expr::syntax::{Expr, Kind};
 use crate::parse::text::excerpt::quote;
 use crate::parse::text::tally::MemoryTally;
