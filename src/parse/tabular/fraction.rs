@@ -4,28 +4,26 @@ use std::ops::Range;
 
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::One;
 
-use crate::integer::gcd::{scalar_gcd, scalar_gcd_seconds};
 use crate::integer::rational::Rational;
+use crate::parse::expr::bounded::Bounded;
 use crate::parse::expr::syntax::{Dialect, Parser};
-use crate::parse::expr::{literal, number, rational};
+use crate::parse::expr::{literal, number};
 use crate::parse::text::markup;
-use crate::runtime::cost::Cost;
 use crate::runtime::error::{At, Error, ErrorKind, Result};
 
 /// The value of a word that needs no grammar: a literal, a percentage, or a quotient of two
 /// integers as Python, Julia or anyone writes it.
 pub(crate) fn plain(word: &str) -> Option<Result<Rational>> {
     let signed = |word: &str| match word.strip_prefix('-') {
-        Some(size) => literal::value(size).map(rational::Rational::negative),
+        Some(size) => literal::value(size).map(|size| -size),
         None => literal::value(word),
     };
     let is_literal =
         |word: &str| literal::has_small_exponent(word.strip_prefix('-').unwrap_or(word));
     if is_literal(word) {
         let short = short_decimal(word).map(Ok);
-        return short.or_else(|| Some(signed(word).and_then(reduced)));
+        return short.or_else(|| Some(signed(word).and_then(number::admitted)));
     }
     let call = markup::quotient_call(word).filter(|(length, _)| *length == word.len());
     let (above, below) = (word.split_once("//").or_else(|| word.split_once('/')))
@@ -37,7 +35,7 @@ pub(crate) fn plain(word: &str) -> Option<Result<Rational>> {
         let (above, below) = ((above / common).into(), (below / common).into());
         return Some(Ok(Rational::new_raw(above, below)));
     }
-    let quotient = || reduced(signed(above)?.times(&signed(below)?.reciprocal()?)?);
+    let quotient = || number::admitted(signed(above)?.times(&signed(below)?.reciprocal()?)?);
     Some(quotient())
 }
 
@@ -60,22 +58,5 @@ pub(crate) fn expression(text: &str, place: Range<usize>, refusal: Error) -> Res
         return Err(refusal);
     }
     let node = Parser::new(&text[..place.end], place.start, Dialect::Number).sum()?;
-    reduced(number::evaluate(&node, &|_| Err(refusal.clone()))?).at(place.start)
-}
-
-/// `value` in lowest terms, if its parts are not too long.
-fn reduced(value: rational::Rational) -> Result<Rational> {
-    let (mut above, mut below): (BigInt, BigInt) = value.into_parts();
-    // Expressions cancel short denominators themselves.
-    if below.bits() > u64::BITS.into() {
-        let (bytes, seconds) = (0.0, scalar_gcd_seconds(below.bits()));
-        Cost { bytes, seconds }.admit(|| "cancelling this fraction".into())?;
-        let common = scalar_gcd(&above, &below);
-        if !common.is_one() {
-            (above, below) = (above / &common, below / &common);
-        }
-    }
-    rational::admit_digits(&above)?;
-    rational::admit_digits(&below)?;
-    Ok(Rational::new_raw(above, below))
+    number::admitted(number::evaluate(&node, &|_| Err(refusal.clone()))?).at(place.start)
 }
