@@ -66,6 +66,10 @@ pub enum Reason {
     Fractions,
     /// No term is left to confirm a recurrence that fits.
     TooFewTerms,
+    /// The first line of an edge list could be a header or an edge.
+    HeaderOrEdge,
+    /// A pattern means nothing without an alphabet.
+    NoAlphabet,
 }
 
 /// The class of an [`Error`], for programs that react to it.

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io;
 use std::process::ExitCode;
 
-use grab7::ErrorKind;
+use grab7::{ErrorKind, Reason};
 
 use crate::output::stderr;
 
@@ -20,6 +20,7 @@ pub enum Failure {
     /// Anything else, with the library's kinds of error.
     Error {
         kind: ErrorKind,
+        reason: Option<Reason>,
         message: String,
         hint: Option<String>,
     },
@@ -29,6 +30,7 @@ impl Failure {
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self::Error {
             kind,
+            reason: None,
             message: message.into(),
             hint: None,
         }
@@ -60,6 +62,15 @@ impl Failure {
         self
     }
 
+    /// Adds a hint, if the failure has this cause.
+    #[allow(dead_code)]
+    pub fn hint_for(self, cause: Reason, advice: impl Display) -> Self {
+        match self {
+            Self::Error { kind, reason, .. } if reason == Some(cause) => self.hint(&[kind], advice),
+            _ => self,
+        }
+    }
+
     /// Adds a hint, if the failure is past a limit and has none yet.
     pub fn or_hint(self, advice: impl Display) -> Self {
         match self {
@@ -81,6 +92,7 @@ impl Failure {
                 kind,
                 message,
                 hint,
+                ..
             } => {
                 stderr::line(format_args!("error: {message}"));
                 if let Some(hint) = hint {
@@ -112,7 +124,12 @@ pub fn exit_code(kind: ErrorKind) -> u8 {
 
 impl From<grab7::Error> for Failure {
     fn from(error: grab7::Error) -> Self {
-        Self::new(error.kind(), error.to_string())
+        Self::Error {
+            kind: error.kind(),
+            reason: error.reason(),
+            message: error.to_string(),
+            hint: None,
+        }
     }
 }
 
