@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
 
-use super::range::{Ends, IndexRange, ModularTerms};
+use super::range::{Ends, IndexRange, Indexed, ModularTerms};
 use crate::integer::convert::{IntoInteger, positive_modulus};
 use crate::runtime::error::Result;
 use crate::runtime::format;
+use crate::sequence::algorithm::iterate::Stream;
 use crate::sequence::analysis::period::Period;
 use crate::sequence::eval::checked::{Checked, ModularAnswers};
 use crate::sequence::eval::evaluator::Question;
@@ -22,20 +23,67 @@ use crate::sequence::eval::sequence::Sequence;
 /// # Ok::<(), grab7::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Modular {
+pub struct Modular(Arc<dyn ModularSequence>);
+
+/// What each kind of sequence provides modulo m. Questions are by position.
+pub(crate) trait ModularSequence: Indexed + Send + Sync {
+    /// The answer to a term or a sum.
+    fn one(&self, question: &Question) -> Result<BigUint>;
+    /// The answers to a range of terms.
+    fn many(&self, question: &Question) -> Result<Stream<BigUint>>;
+    fn period(&self) -> Result<Period>;
+    /// What it is, in a few words: "a matrix of 4 rows, modulo 7".
+    fn describe(&self) -> String;
+}
+
+/// A sequence of integers with constant coefficients, modulo m.
+struct Reduced {
     sequence: Sequence,
     modulus: BigUint,
     answers: Arc<dyn ModularAnswers>,
 }
 
+impl Indexed for Reduced {
+    fn offset(&self) -> &BigInt {
+        &self.sequence.offset
+    }
+
+    fn position(&self, index: &BigInt) -> Result<BigInt> {
+        self.sequence.position(index)
+    }
+}
+
+impl ModularSequence for Reduced {
+    fn one(&self, question: &Question) -> Result<BigUint> {
+        self.answers.one(question)
+    }
+
+    fn many(&self, question: &Question) -> Result<Stream<BigUint>> {
+        self.answers.many(question)
+    }
+
+    fn period(&self) -> Result<Period> {
+        Period::of(&*self.sequence.source, &self.modulus)
+    }
+
+    fn describe(&self) -> String {
+        let modulus = format::integer(&self.modulus.clone().into());
+        format!("{}, modulo {modulus}", self.sequence.source.describe())
+    }
+}
+
 impl Modular {
     pub(crate) fn new(checked: &Checked, modulus: BigInt) -> Result<Self> {
         let modulus = positive_modulus(modulus)?;
-        Ok(Self {
+        Ok(Self::of(Reduced {
             sequence: checked.sequence.clone(),
             answers: checked.modulo(&modulus),
             modulus,
-        })
+        }))
+    }
+
+    pub(crate) fn of(sequence: impl ModularSequence + 'static) -> Self {
+        Self(Arc::new(sequence))
     }
 
     /// The residue in `0..m` of the term at `index`.
@@ -49,8 +97,8 @@ impl Modular {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn term<M>(&self, index: impl IntoInteger<M>) -> Result<BigUint> {
-        let position = self.sequence.position(&index.into_integer())?;
-        self.answers.one(&Question::Term(position))
+        let position = self.0.position(&index.into_integer())?;
+        self.0.one(&Question::Term(position))
     }
 
     /// The residues at the indices of `range`, lazily: one jump to the first, and then O(log d)
@@ -67,8 +115,8 @@ impl Modular {
     }
 
     fn residues(&self, range: Ends) -> Result<ModularTerms> {
-        let answer = |question: &Question| self.answers.many(question);
-        range.terms(&self.sequence, answer).map(ModularTerms)
+        let answer = |question: &Question| self.0.many(question);
+        range.terms(&*self.0, answer).map(ModularTerms)
     }
 
     /// The residue of the sum over `range`, at the cost of the terms at its two ends.
@@ -79,7 +127,7 @@ impl Modular {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn sum<M>(&self, range: impl IndexRange<M>) -> Result<BigUint> {
-        self.answers.one(&range.ends().sum(&self.sequence)?)
+        self.0.one(&range.ends().sum(&*self.0)?)
     }
 
     /// The least preperiod and period of the residues.
@@ -97,17 +145,12 @@ impl Modular {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn period(&self) -> Result<Period> {
-        Period::of(&*self.sequence.source, &self.modulus)
+        self.0.period()
     }
 }
 
 impl fmt::Debug for Modular {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let modulus = format::integer(&self.modulus.clone().into());
-        write!(
-            f,
-            "Modular({}, modulo {modulus})",
-            self.sequence.source.describe()
-        )
+        write!(f, "Modular({})", self.0.describe())
     }
 }
