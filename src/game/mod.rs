@@ -1,6 +1,7 @@
 //! Subtraction games and Stone Game IX.
 
 mod bounds;
+mod chance;
 mod dp_oracle;
 mod fibonacci;
 mod graph;

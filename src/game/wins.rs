@@ -137,7 +137,7 @@ impl Source for Wins {
 }
 
 /// The polynomial S, whose powers are wanted up to a degree.
-struct Moves {
+pub(super) struct Moves {
     steps: Vec<usize>,
     degree: usize,
     /// The ring to work in, if the coefficients would outgrow a modulus of one word.
@@ -146,7 +146,7 @@ struct Moves {
 
 impl Moves {
     /// Admits the powers of S up to the `highest`.
-    fn new(steps: &[BigInt], highest: usize, scope: Scope<'_>) -> Result<Self> {
+    pub fn new(steps: &[BigInt], highest: usize, scope: Scope<'_>) -> Result<Self> {
         let mut order = steps.last().cloned().unwrap_or_default() * highest;
         if let Some(horizon) = scope.horizon {
             // The series up to the horizon depends on no coefficient beyond it.
@@ -174,7 +174,7 @@ impl Moves {
         })
     }
 
-    fn power(&self, exponent: usize) -> Result<Vec<BigInt>> {
+    pub fn power(&self, exponent: usize) -> Result<Vec<BigInt>> {
         let Some(ring) = &self.residues else {
             return self.power_in(&Integers, exponent);
         };

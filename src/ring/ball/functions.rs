@@ -7,15 +7,17 @@
 use std::f64::consts::{LN_10, LOG2_10, LOG10_2};
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::FromPrimitive;
+use num_traits::{FromPrimitive, Signed};
 
-use super::{Ball, Balls};
+use super::{Ball, Balls, limbs};
 use crate::ring::power::element_power;
-use crate::ring::{Decimals, LIMB_DIGITS, Ring, Semiring};
+use crate::ring::{Decimal, Decimals, LIMB_DIGITS, Ring, Semiring};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::progress;
 
 const DIGITS: f64 = LIMB_DIGITS as f64;
+/// Half of the radix.
+const HALF: i64 = 5 * 10i64.pow(LIMB_DIGITS as u32 - 1);
 
 impl Ball {
     /// A point near 10^`log10`.
@@ -57,6 +59,45 @@ impl Ball {
             radius,
             exponent: self.exponent.clone(),
         }
+    }
+
+    /// The largest absolute value, as a point.
+    pub fn magnitude(&self) -> Self {
+        Self {
+            midpoint: self.around_zero().radius,
+            radius: Decimals.zero(),
+            exponent: self.exponent.clone(),
+        }
+    }
+
+    /// The ball times 10^`digits`, exactly.
+    pub fn times_power_of_ten(&self, digits: usize) -> Self {
+        let unit = 10u64.pow((digits % LIMB_DIGITS) as u32).into();
+        Self {
+            midpoint: Decimals.mul(&self.midpoint, &unit),
+            radius: Decimals.mul(&self.radius, &unit),
+            exponent: &self.exponent + digits / LIMB_DIGITS,
+        }
+    }
+
+    /// The integers nearest to the two ends, with ties away from zero. There are none if the
+    /// midpoint lacks its last digits before the point.
+    pub fn rounded_ends(&self) -> Option<[Decimal; 2]> {
+        if self.exponent.is_positive() && !self.is_zero() {
+            return None;
+        }
+        let mut ends = [self.midpoint.clone(), self.midpoint.clone()];
+        Decimals.sub_assign(&mut ends[0], &self.radius);
+        Decimals.add_assign(&mut ends[1], &self.radius);
+        let Some(unread) = limbs(&self.exponent.abs()).checked_sub(1) else {
+            return Some(ends);
+        };
+        Some(ends.map(|end| {
+            let half = Decimals.small(if end.is_negative() { -HALF } else { HALF });
+            let mut top = end.shifted_down(unread);
+            Decimals.add_assign(&mut top, &half);
+            top.shifted_down(1)
+        }))
     }
 
     fn abs(&self) -> Self {
@@ -145,9 +186,7 @@ impl Balls {
         let halvings = (gain + (x.log10() * LOG2_10).max(0.0)).ceil();
         let ring = Self::new((self.digits() + halvings * LOG10_2) as usize);
         let halvings = halvings as usize;
-        let half = ring
-            .small(5 * 10i64.pow(LIMB_DIGITS as u32 - 1))
-            .shifted(&(-1).into());
+        let half = ring.small(HALF).shifted(&(-1).into());
         let r = ring.mul(x, &element_power(&ring, &half, &halvings.into())?);
         // K!·eʳ = Σ rᵏ·K!/k! by Horner's rule. The terms past K add up to less than |r|·rᴷ.
         let (mut sum, mut factorial) =

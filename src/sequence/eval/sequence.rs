@@ -10,9 +10,10 @@ use num_traits::ToPrimitive;
 use crate::poly::factored::Factored;
 use crate::poly::roots::term_size::{CRUDE_BITS, TermSize};
 use crate::ring::Integers;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::error::{Error, Reason, Result};
 use crate::runtime::format;
 use crate::sequence::algorithm::iterate::Iteration;
+pub(crate) use crate::sequence::algorithm::iterate::Stream;
 use crate::sequence::algorithm::partial_fractions::PartialFractions;
 use crate::sequence::algorithm::sliding_sum;
 use crate::sequence::generating_function::GeneratingFunction;
@@ -75,7 +76,7 @@ pub(super) struct Known {
 }
 
 /// The value in `cell`, made on first need. A failure is not remembered: the budget may change.
-pub(super) fn once<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+pub(crate) fn once<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
     match cell.get() {
         Some(known) => Ok(known),
         None => make().map(|made| cell.get_or_init(|| made)),
@@ -230,7 +231,7 @@ impl Sequence {
             // A refusal should speak of this sequence, not of its sums.
             self.reversed(modulus)?;
         }
-        let sums = || self.derived(PrefixSums(Arc::clone(&self.source)));
+        let sums = || self.derived(PrefixSums(Arc::clone(&self.source), 1.into()));
         let mut sums = self.known.prefix_sums.get_or_init(sums).clone();
         sums.method = self.method;
         Ok(sums)
@@ -247,12 +248,17 @@ impl Sequence {
             }
         }
         let unit = |m: &BigUint| format!("a unit modulo {}", format::integer(&m.clone().into()));
-        Err(Error::no_answer(format!(
+        let last = self.minimal()?.signature().pop().unwrap_or_default();
+        let refusal = Error::no_answer(format!(
             "there is no term below index {}: the shortest recurrence ends in the coefficient {}, \
              and only {} lets it run backwards",
             format::integer(&self.offset),
-            format::integer(&self.minimal()?.signature().pop().unwrap_or_default()),
+            format::integer(&last),
             modulus.map_or("1 or -1".into(), unit),
-        )))
+        ));
+        Err(match modulus.is_none() && last.bits() > 0 {
+            true => refusal.because(Reason::Fractions),
+            false => refusal,
+        })
     }
 }

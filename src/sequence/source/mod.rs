@@ -15,7 +15,7 @@ mod truncation;
 
 pub(super) use closure::{Operation, Subsequence, Termwise};
 pub(crate) use interface::{Decomposition, Dilation, Scope, Source, Workload};
-pub(super) use prefix_sums::PrefixSums;
+pub(crate) use prefix_sums::PrefixSums;
 pub(crate) use product::Product;
 pub(super) use shift::Shift;
 pub(crate) use signature::{Definition, Naive, Start};

@@ -2,10 +2,13 @@
 //!
 //! Continued backwards, s(−n) is minus the sum of the n terms before the first. So the sum over
 //! any range is a difference of two terms.
+//!
+//! With a ratio r, s(n + 1) = r·(s(n) + a(n)). Then s(n)/rⁿ are the sums of a(n)/rⁿ.
 
 use std::sync::Arc;
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
+use num_traits::One;
 
 use super::interface::{Decomposition, Dilation, Scope, Source, Workload};
 use super::signature::{Definition, Naive, Start};
@@ -15,27 +18,32 @@ use crate::poly;
 use crate::ring::Integers;
 use crate::runtime::error::Result;
 
-pub(crate) struct PrefixSums(pub Arc<dyn Source>);
+/// The source and the ratio.
+pub(crate) struct PrefixSums(pub Arc<dyn Source>, pub BigInt);
 
 impl Source for PrefixSums {
     fn describe(&self) -> String {
         format!("the sums of {}", self.0.describe())
     }
 
-    /// The generating function times x/(1 − x).
+    /// The generating function times r·x/(1 − r·x).
     fn definition(&self, scope: Scope<'_>) -> Result<Arc<Definition>> {
         let terms = self.0.definition(scope)?;
-        let denominator = poly::mul(&Integers, &terms.denominator, &[1.into(), (-1).into()])?;
+        let denominator = poly::mul(&Integers, &terms.denominator, &[1.into(), -&self.1])?;
         let start = match &terms.start {
-            Start::Terms(terms) => Start::Terms(sums(terms.iter().cloned(), None).collect()),
-            Start::Numerator(top) => Start::Numerator([&[BigInt::ZERO], &top[..]].concat()),
+            Start::Terms(terms) => {
+                let modulus = scope.modulus.filter(|_| !self.1.is_one());
+                Start::Terms(self.sums(terms.iter().cloned(), modulus).collect())
+            }
+            Start::Numerator(top) => Start::Numerator(
+                [vec![BigInt::ZERO], poly::scale(&Integers, top, &self.1)].concat(),
+            ),
         };
         Ok(Arc::new(Definition { denominator, start }))
     }
 
     fn naive(&self, scope: Scope<'_>) -> Result<Naive> {
-        let modulus = scope.modulus.cloned().map(BigInt::from);
-        Ok(Box::new(sums(self.0.naive(scope)?, modulus)))
+        Ok(Box::new(self.sums(self.0.naive(scope)?, scope.modulus)))
     }
 
     fn workload(&self, scope: Scope<'_>) -> Result<Workload> {
@@ -47,9 +55,12 @@ impl Source for PrefixSums {
         Ok(self.0.representation(scope)?.map(|terms| {
             let mut sums = Arc::unwrap_or_clone(terms);
             let size = sums.matrix.size();
-            let mut row = std::mem::replace(&mut sums.left, SparseVector::unit(&Integers, size));
-            row.push(&Integers, size, &1.into());
-            sums.matrix.rows.push(row);
+            let left = std::mem::replace(&mut sums.left, SparseVector::unit(&Integers, size));
+            let row = left.entries().map(|(i, entry)| (i, entry * &self.1));
+            let row = row.chain([(size, self.1.clone())]);
+            sums.matrix
+                .rows
+                .push(SparseVector::from_entries(&Integers, row));
             sums.right.push(BigInt::ZERO);
             Arc::new(sums)
         }))
@@ -57,19 +68,20 @@ impl Source for PrefixSums {
 
     /// The sums of the periodic part are periodic if a period adds up to 0.
     fn closed_form(&self) -> Option<Decomposition> {
-        let mut form = self.0.closed_form()?;
+        let mut form = self.0.closed_form().filter(|_| self.1.is_one())?;
         let mut sum = 0;
         for term in &mut form.periodic {
             sum += std::mem::replace(term, sum);
         }
-        form.base = Arc::new(Self(form.base));
+        form.base = Arc::new(Self(form.base, BigInt::one()));
         (sum == 0).then_some(form)
     }
 
     fn dilation(&self, scope: Scope<'_>) -> Option<Dilation> {
-        let terms = self.0.dilation(scope).filter(|terms| !terms.is_filled)?;
+        let terms = self.0.dilation(scope);
+        let terms = terms.filter(|terms| !terms.is_filled && self.1.is_one())?;
         Some(Dilation {
-            base: Arc::new(Self(terms.base)),
+            base: Arc::new(Self(terms.base, BigInt::one())),
             is_filled: true,
             ..terms
         })
@@ -80,15 +92,21 @@ impl Source for PrefixSums {
     }
 }
 
-/// 0, and then the sum after each term.
-fn sums(
-    terms: impl Iterator<Item = BigInt>,
-    modulus: Option<BigInt>,
-) -> impl Iterator<Item = BigInt> {
-    let running = terms.scan(BigInt::ZERO, move |sum, term| {
-        *sum += term;
-        modulus.iter().for_each(|modulus| *sum %= modulus);
-        Some(sum.clone())
-    });
-    std::iter::once(BigInt::ZERO).chain(running)
+impl PrefixSums {
+    /// 0, and then the sum after each term.
+    fn sums<I: Iterator<Item = BigInt>>(
+        &self,
+        terms: I,
+        modulus: Option<&BigUint>,
+    ) -> impl Iterator<Item = BigInt> + use<I> {
+        let modulus = modulus.cloned().map(BigInt::from);
+        let ratio = Some(self.1.clone()).filter(|ratio| !ratio.is_one());
+        let running = terms.scan(BigInt::ZERO, move |sum, term| {
+            *sum += term;
+            ratio.iter().for_each(|ratio| *sum *= ratio);
+            modulus.iter().for_each(|modulus| *sum %= modulus);
+            Some(sum.clone())
+        });
+        std::iter::once(BigInt::ZERO).chain(running)
+    }
 }

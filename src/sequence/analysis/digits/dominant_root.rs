@@ -23,7 +23,7 @@ const MAX_SQUARINGS: u32 = 32;
 
 /// The one root of the largest modulus, with what proves it so.
 #[derive(Clone, Debug)]
-pub(super) struct DominantRoot {
+pub(crate) struct DominantRoot {
     /// α to about 14 digits.
     guess: Ball,
     /// k and F₁.
@@ -32,7 +32,7 @@ pub(super) struct DominantRoot {
 }
 
 /// The digits that cancellation may cost at this `degree`.
-pub(super) fn guard_digits(degree: usize) -> usize {
+pub(crate) fn guard_digits(degree: usize) -> usize {
     3 * LIMB_DIGITS + degree / 4
 }
 

@@ -7,7 +7,7 @@ use crate::ring::{Decimal, LIMB_DIGITS};
 
 /// The natural numbers of `length` digits that start with `digits`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Prefix {
+pub(crate) struct Prefix {
     pub length: BigUint,
     pub digits: String,
 }

@@ -5,6 +5,8 @@
 //! (Berstel and Mignotte 1976). At order d, the search takes O(d) gcds modulo primes, and the
 //! subsequence O(q·d²) products.
 
+use std::collections::HashMap;
+
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 
@@ -14,11 +16,13 @@ use crate::integer::primes::is_word_prime;
 use crate::poly;
 use crate::poly::cyclotomic;
 use crate::poly::gcd::{gcd_mod, gcd_mod_cost};
+use crate::poly::roots::growth::log2_radius;
 use crate::ring::power::element_power;
-use crate::ring::{Integers, Ring, Semiring, WordResidues};
-use crate::runtime::cost::WORD_OP;
+use crate::ring::{Integers, Ring, Semiring, WordResidues, cost};
+use crate::runtime::cost::{Cost, WORD_OP};
 use crate::runtime::error::Result;
 use crate::runtime::fuel::Fuel;
+use crate::sequence::generating_function::GeneratingFunction;
 use crate::sequence::source::Definition;
 
 impl ScaledTerm {
@@ -34,43 +38,77 @@ impl ScaledTerm {
 
     /// The same value as a term of the subsequence with this `stride`, if that is affordable.
     pub fn with_stride(&self, stride: usize, fuel: &mut Fuel) -> Result<Option<Self>> {
-        let (order, denominator) = (self.order(), &self.series.denominator);
-        let words = (stride * order) as f64 * self.growth()? / 64.0;
-        let product = |c: &BigInt| 50.0 + words * (1.0 + c.bits() as f64 / 64.0).min(60.0);
-        let step: f64 = denominator
-            .iter()
-            .filter(|c| !c.is_zero())
-            .map(product)
-            .sum();
-        let newton = order as f64 * (30.0 + words * words.min(300.0) / 4.0);
-        if !fuel.affords(WORD_OP * order as f64 * (2.0 * stride as f64 * step + newton))? {
-            return Ok(None);
-        }
-        let every = |numerator: Vec<BigInt>, first: usize| -> Vec<BigInt> {
-            let terms =
-                Definition::with_numerator(numerator, denominator.clone()).step_naively(None);
-            terms.skip(first).step_by(stride).take(order).collect()
-        };
-        // x·Q′/Q holds the negated power sums of the roots, and Newton's identities give back a
-        // polynomial from those.
-        let slope = denominator.iter().zip(0usize..).map(|(c, i)| c * i);
-        let sums = every(slope.collect(), stride);
-        let mut bottom = vec![Integers.one()];
-        for k in 1..=order {
-            bottom.push(Integers.dot(sums.iter().zip(bottom.iter().rev())) / k);
-        }
         let class = (&self.position % stride).to_usize().unwrap_or(0);
-        let terms = every(self.series.numerator.clone(), class);
-        let top = poly::mul_low(&Integers, &terms, &bottom, order)?;
-        Self::of(top, bottom, &self.position / stride, self.divisor.clone()).map(Some)
+        let Some(mut sections) = sections(&self.series, stride, &[class], fuel)? else {
+            return Ok(None);
+        };
+        let GeneratingFunction {
+            numerator,
+            denominator,
+        } = sections.remove(0);
+        Self::of(
+            numerator,
+            denominator,
+            &self.position / stride,
+            self.divisor.clone(),
+        )
+        .map(Some)
     }
+}
+
+/// For each of the `classes`, the series of the terms at `stride`·n + class, if that is affordable.
+/// They are not in lowest terms.
+pub(crate) fn sections(
+    series: &GeneratingFunction,
+    stride: usize,
+    classes: &[usize],
+    fuel: &mut Fuel,
+) -> Result<Option<Vec<GeneratingFunction>>> {
+    let (order, degree, denominator) = (series.order(), series.degree(), &series.denominator);
+    let words = stride as f64 * order as f64 * log2_radius(&poly::reversed(denominator))? / 64.0;
+    let product = |c: &BigInt| 50.0 + words * (1.0 + c.bits() as f64 / 64.0).min(60.0);
+    let step: f64 = denominator
+        .iter()
+        .filter(|c| !c.is_zero())
+        .map(product)
+        .sum();
+    let newton = (order + 8 * (classes.len() - 1)) as f64 * (30.0 + words * words.min(300.0) / 4.0);
+    let held =
+        Cost::memory((4 + 3 * classes.len()) as f64 * order as f64 * cost::bytes(64.0 * words));
+    if !held.fits()
+        || !fuel.affords(WORD_OP * order as f64 * (2.0 * stride as f64 * step + newton))?
+    {
+        return Ok(None);
+    }
+    let terms =
+        |numerator| Definition::with_numerator(numerator, denominator.clone()).step_naively(None);
+    // x·Q′/Q holds the negated power sums of the roots, and Newton's identities give back a
+    // polynomial from those.
+    let slope = denominator.iter().zip(0usize..).map(|(c, i)| c * i);
+    let sums = Vec::from_iter(terms(slope.collect()).step_by(stride).skip(1).take(degree));
+    let mut bottom = vec![Integers.one()];
+    for k in 1..=degree {
+        bottom.push(Integers.dot(sums.iter().zip(bottom.iter().rev())) / k);
+    }
+    let mut starts: HashMap<usize, Vec<BigInt>> =
+        classes.iter().map(|&class| (class, Vec::new())).collect();
+    for (k, term) in (0..stride * order).zip(terms(series.numerator.clone())) {
+        starts
+            .entry(k % stride)
+            .and_modify(|start| start.push(term));
+    }
+    let section = |class| {
+        let top = poly::mul_low(&Integers, &starts[class], &bottom, order)?;
+        Ok(GeneratingFunction::new(&Integers, top, bottom.clone()))
+    };
+    classes.iter().map(section).collect::<Result<_>>().map(Some)
 }
 
 /// The least q ≥ 2 for which two roots of `f` seem to have a ratio of order q: modulo a prime with
 /// a root of unity ζ of that order, f(x) and f(ζx) share a root. A false hit would only waste time.
 ///
 /// If there is any such ratio, there is one with φ(q) at most the degree, and then q < 6·φ(q).
-fn ratio_order(f: &[BigInt], fuel: &mut Fuel) -> Result<Option<usize>> {
+pub(crate) fn ratio_order(f: &[BigInt], fuel: &mut Fuel) -> Result<Option<usize>> {
     let degree = f.len() as u64 - 1;
     // Half of the fuel is kept for more precision, which may be all that is needed.
     let reserve = fuel.left() / 2.0;

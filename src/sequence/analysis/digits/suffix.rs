@@ -11,7 +11,7 @@ use crate::runtime::error::Result;
 use crate::runtime::format;
 
 /// The last `count` digits of `value`, or all that it has.
-pub(super) fn of_exact(value: &Decimal, count: usize) -> String {
+pub(crate) fn of_exact(value: &Decimal, count: usize) -> String {
     let count = count.min(usize::try_from(value.digit_count()).unwrap_or(usize::MAX));
     padded(&value.lowest_limbs(count.div_ceil(LIMB_DIGITS)), count)
 }
@@ -23,7 +23,7 @@ fn padded(value: &Decimal, count: usize) -> String {
 }
 
 /// The last `count` digits of integers that have at least so many.
-pub(super) struct Suffixes {
+pub(crate) struct Suffixes {
     pub count: usize,
     /// 10^`count`.
     pub modulus: BigUint,
@@ -48,6 +48,6 @@ impl Suffixes {
 }
 
 /// The subject of a refusal.
-pub(super) fn describe(count: usize) -> String {
+pub(crate) fn describe(count: usize) -> String {
     format!("finding the last {} digits", format::integer(&count.into()))
 }

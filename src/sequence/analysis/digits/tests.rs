@@ -2,14 +2,25 @@ use num_bigint::{BigInt, BigUint};
 
 use super::dominant_root::DominantRoot;
 use super::enclosure::FAR_BITS;
+use super::proof::Proof;
+use super::scaled_term::ScaledTerm;
 use super::stepper::SHORT_LIMBS;
-use super::{Digits, Proof, ScaledTerm};
+use super::{Digits, TermDigits};
 use crate::ring::{Balls, Integers, Residues, Ring, WITNESS};
 use crate::runtime::fuel::Fuel;
+use crate::sequence::eval::evaluator::Question;
 use crate::{ErrorKind, Game, Method, Player, Recurrence, poly};
 
+fn of_term(sequence: &Recurrence, position: impl Into<BigInt>) -> TermDigits {
+    TermDigits::new(&sequence.0, Question::Term(position.into()))
+}
+
+fn of_sum(sequence: &Recurrence, first: i64, last: i64) -> TermDigits {
+    TermDigits::new(&sequence.0, Question::Sum(first.into(), last.into()))
+}
+
 /// Compares the intervals' answers with the exact value, which they are not allowed to use.
-fn assert_proven(digits: &Digits, count: usize) {
+fn assert_proven(digits: &TermDigits, count: usize) {
     let exact = digits.exact().unwrap();
     let text = exact.abs().to_string();
     let kept = count.min(text.len());
@@ -39,8 +50,8 @@ fn assert_random_queries(rng: &mut fastrand::Rng, sequence: &Recurrence, reach: 
     let lowest = if sequence.term(-1).is_ok() { -reach } else { 0 };
     let (a, count) = (rng.i64(lowest..reach), [1, 5, 30, 200][rng.usize(..4)]);
     let b = [a + rng.i64(0..6), a.abs(), rng.i64(a..reach)][rng.usize(..3)];
-    assert_proven(&sequence.digits_of_term(a).unwrap(), count);
-    assert_proven(&sequence.digits_of_sum(a..=b).unwrap(), count);
+    assert_proven(&of_term(sequence, a), count);
+    assert_proven(&of_sum(sequence, a, b), count);
 }
 
 /// The sum of the series of some fractions.
@@ -117,8 +128,8 @@ fn games_of_high_order_match_their_exact_values() {
     for (steps, players) in [([1, 2], 26), ([1, 60], 2), ([6, 15], 3), ([7, 11], 2)] {
         let game = Game::new(0, steps).unwrap().with_players(players).unwrap();
         let wins = game.wins(Player::B).unwrap();
-        assert_proven(&wins.digits_of_term(6000).unwrap(), 40);
-        assert_proven(&wins.digits_of_sum(100..=6001).unwrap(), 40);
+        assert_proven(&of_term(&wins, 6000), 40);
+        assert_proven(&of_sum(&wins, 100, 6001), 40);
     }
 }
 
@@ -126,7 +137,7 @@ fn games_of_high_order_match_their_exact_values() {
 fn counts_on_both_sides_of_each_threshold_match() {
     let wins = Game::default().wins(Player::B).unwrap();
     for count in [2000, 2001, 17_000, 19_000, usize::MAX] {
-        assert_proven(&wins.digits_of_term(120_000).unwrap(), count);
+        assert_proven(&of_term(&wins, 120_000), count);
     }
 }
 
@@ -225,7 +236,7 @@ fn verification_names_the_second_proof() {
 #[test]
 fn each_check_catches_a_fault() {
     let fibonacci = Recurrence::new([1, 1], [0, 1]).unwrap();
-    let digits = fibonacci.digits_of_term(ten(18)).unwrap();
+    let digits = of_term(&fibonacci, ten(18));
     let verify = |routes, factor: BigInt| {
         let mut terms = digits.terms().unwrap();
         terms[0].series.numerator[1] *= factor;
@@ -235,7 +246,7 @@ fn each_check_catches_a_fault() {
         let outcome = digits.verify(&proof, routes, &Default::default(), agrees);
         outcome.map_err(|error| error.to_string())
     };
-    for routes in super::SECOND_PROOFS.chunks(1) {
+    for routes in super::term::SECOND_PROOFS.chunks(1) {
         assert_eq!(verify(routes, 1.into()), Ok(()));
         assert!(
             verify(routes, 2.into())
@@ -330,7 +341,7 @@ fn far_terms_by_roots_match_powers_of_x() {
             .chain(is_short.then_some(500))
         {
             let n = (ten(0) << (bits - 1)) + rng.u64(9..);
-            let digits = sequence.digits_of_term(n).unwrap();
+            let digits = of_term(sequence, n);
             let [by_roots, by_powers] = [true, false].map(|by_roots| {
                 let mut proof = Proof::new(digits.terms().unwrap(), &|_| Ok(None));
                 proof.by_roots = by_roots;

@@ -1,0 +1,192 @@
+//! Exact terms, ranges and sums in lowest terms: the integer engine's answer over a power.
+//!
+//! The scale is made as small as it can be first, so that only a short factor cancels. The time is
+//! then that of the numerator and of the denominator as integers. Each fraction is compared with
+//! the sequence modulo a prime, straight from its source.
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::{One, ToPrimitive};
+
+use super::scaled::{Scaled, Summand};
+use super::slopes::{coprime_base, valuation};
+use crate::integer::rational::{Denominator, Fraction, Scale};
+use crate::ring::{Decimal, Decimals, Reducer, Ring, Semiring, WordResidues};
+use crate::runtime::error::{Error, Result};
+use crate::sequence::eval::evaluator::{Question, only};
+use crate::sequence::eval::sequence::Stream;
+
+/// The answers of a range that runs backwards are held in batches of about this many bits.
+const BATCH_BITS: f64 = 1e8;
+/// The most answers in such a batch.
+pub(super) const MAX_BATCH: usize = 4096;
+
+impl Scaled {
+    /// A term or a sum.
+    pub fn fraction(&self, question: &Question) -> Result<Fraction> {
+        let (numerator, denominator) = self.quotient(question)?;
+        let fraction = denominator.into_fraction(numerator)?;
+        self.check(question, fraction.numerator(), fraction.denominator())?;
+        Ok(fraction)
+    }
+
+    /// The same before it is cancelled and checked.
+    pub fn quotient(&self, question: &Question) -> Result<(Decimal, Denominator)> {
+        let mut summands = self.summands(question)?;
+        for summand in &mut summands {
+            (summand.sequence, summand.position) = summand.sequence.simplest(&summand.position)?;
+        }
+        let (common, cofactors) = common_multiple(&summands)?;
+        Denominator::admit(&common)?;
+        let mut numerator = Decimals.zero();
+        for (summand, cofactor) in summands.iter().zip(cofactors) {
+            let question = Question::Term(summand.position.clone().into());
+            let mut term = only(summand.sequence.checked().exact(Decimals, &question)?)?;
+            if !cofactor.is_empty() && !Decimals.is_zero(&term) {
+                term = Decimals.mul(&term, &Denominator::new(&cofactor)?.value);
+            }
+            match summand.is_negated {
+                true => Decimals.sub_assign(&mut numerator, &term),
+                false if Decimals.is_zero(&numerator) => numerator = term,
+                false => Decimals.add_assign(&mut numerator, &term),
+            }
+        }
+        Ok((numerator, Denominator::new(&common)?))
+    }
+
+    /// Compares a quotient with a term or a sum modulo a prime.
+    pub fn check(&self, question: &Question, top: &Decimal, bottom: &Decimal) -> Result<()> {
+        let Some((field, expected)) = self.witness_residue(question)? else {
+            return Ok(());
+        };
+        agree(
+            field,
+            &Reducer::new(&Decimals, field),
+            [top, bottom],
+            expected,
+        )
+    }
+
+    /// A prime field and the residue there of a term or a sum, if all its parts have the same.
+    pub fn witness_residue(&self, question: &Question) -> Result<Option<(WordResidues, u64)>> {
+        let (parts, mut sum) = (self.parts(question)?, 0);
+        let prime = parts.first().map_or(self, |part| part.0).witness()?.0;
+        let field = WordResidues::new(prime);
+        for (part, question) in parts {
+            let (own, residues) = part.witness()?;
+            if *own != prime {
+                return Ok(None);
+            }
+            field.add_assign(&mut sum, &field.embed(&residues.one(&question)?.into()));
+        }
+        Ok(Some((field, sum)))
+    }
+
+    /// The terms of a range.
+    pub fn fractions(&self, question: &Question) -> Result<Stream<Fraction>> {
+        self.range(
+            question,
+            self.batch(question, 0.0)?,
+            Self::checked_fractions,
+        )
+    }
+
+    /// How many answers of a range are held, if each has so many `more_bits` than its term.
+    pub fn batch(&self, question: &Question, more_bits: f64) -> Result<usize> {
+        if *question.first() >= BigInt::ZERO {
+            return Ok(1);
+        }
+        let (reversed, far) = (self.reversed()?, question.first().magnitude());
+        let bits = reversed.scale_bits(far) + reversed.checked().sequence.bits(far)?;
+        Ok(((BATCH_BITS / (bits + more_bits)) as usize).clamp(1, MAX_BATCH))
+    }
+
+    pub fn checked_fractions(&self, first: &BigUint, last: &BigUint) -> Result<Stream<Fraction>> {
+        let fractions = self.forwards(first, last)?;
+        let (prime, witness) = self.witness()?;
+        let mut residues = witness.many(&terms(first, last))?;
+        let field = WordResidues::new(*prime);
+        let reducer = Reducer::new(&Decimals, field);
+        Ok(Box::new(fractions.map(move |fraction| {
+            let (fraction, residue) = (fraction?, residues.next().transpose()?);
+            let residue = residue.and_then(|residue| residue.to_u64());
+            let parts = [fraction.numerator(), fraction.denominator()];
+            agree(field, &reducer, parts, residue.unwrap_or_default())?;
+            Ok(fraction)
+        })))
+    }
+
+    fn forwards(&self, first: &BigUint, last: &BigUint) -> Result<Stream<Fraction>> {
+        if let Some(sections) = self.split(first, last)? {
+            let count = sections.len();
+            let start = |(j, (section, place)): (usize, &(Self, BigUint))| {
+                section.forwards(place, &(place + (last - first - j) / count))
+            };
+            let mut streams = sections
+                .iter()
+                .enumerate()
+                .map(start)
+                .collect::<Result<Vec<_>>>()?;
+            return Ok(Box::new(
+                (0..count).cycle().map_while(move |j| streams[j].next()),
+            ));
+        }
+        Denominator::admit(&self.scale.powers(first))?;
+        let numerators = self.checked().exact(Decimals, &terms(first, last))?;
+        let (ratio, mut next) = (Decimal::from(&self.scale.ratio), self.scale.at(first)?);
+        Ok(Box::new(numerators.map(move |numerator| {
+            let later = Decimals.mul(&next.value, &ratio);
+            let fraction = next.fraction(numerator?);
+            next.value = later;
+            fraction
+        })))
+    }
+}
+
+pub(super) fn terms(first: &BigUint, last: &BigUint) -> Question {
+    Question::Terms(first.clone().into(), last.clone().into())
+}
+
+fn agree(
+    field: WordResidues,
+    reducer: &Reducer<Decimals>,
+    parts: [&Decimal; 2],
+    expected: u64,
+) -> Result<()> {
+    let [top, bottom] = parts.map(|part| reducer.residue(part));
+    match top == field.mul(&bottom, &expected) {
+        true => Ok(()),
+        false => Err(Error::mismatch("its residue modulo a prime")),
+    }
+}
+
+/// Bases and their exponents.
+type Powers = Vec<(BigInt, BigUint)>;
+
+/// The least common multiple of the summands' scales, and what each of those lacks of it.
+fn common_multiple(summands: &[Summand]) -> Result<(Powers, Vec<Powers>)> {
+    if let [only] = summands {
+        return Ok((
+            only.sequence.scale.powers(&only.position).into(),
+            vec![vec![]],
+        ));
+    }
+    let scales = summands.iter().map(|summand| &summand.sequence.scale);
+    let numbers = Vec::from_iter(scales.flat_map(|scale| [&scale.divisor, &scale.ratio]));
+    let product = numbers
+        .iter()
+        .fold(BigInt::one(), |product, &n| product * n);
+    let (mut common, mut cofactors) = (Powers::new(), vec![Powers::new(); summands.len()]);
+    for base in coprime_base(&product, &numbers)? {
+        let exponent = |summand: &Summand| {
+            let Scale { divisor, ratio } = &summand.sequence.scale;
+            &summand.position * valuation(ratio, &base) + valuation(divisor, &base)
+        };
+        let exponents = Vec::from_iter(summands.iter().map(exponent));
+        let highest = exponents.iter().max().cloned().unwrap_or_default();
+        for (cofactor, own) in cofactors.iter_mut().zip(exponents) {
+            cofactor.extend((own < highest).then(|| (base.clone().into(), &highest - own)));
+        }
+        common.push((base.into(), highest));
+    }
+    Ok((common, cofactors))
+}
