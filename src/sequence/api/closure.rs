@@ -10,7 +10,7 @@ use crate::integer::convert::IntoInteger;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::format;
 use crate::sequence::eval::checked::far_terms;
-use crate::sequence::source::{Operation, Source, Subsequence, Termwise};
+use crate::sequence::source::{Operation, Power, Source, Subsequence, Termwise};
 
 /// Sequences from sequences. Each finds its recurrence on first need, and only modulo what is asked.
 impl Recurrence {
@@ -37,6 +37,24 @@ impl Recurrence {
     #[must_use]
     pub fn times(&self, other: &Self) -> Self {
         self.termwise(Operation::Product, other)
+    }
+
+    /// a(n)^`exponent`, which costs far less than repeated products.
+    ///
+    /// ```
+    /// let fibonacci = grab7::Recurrence::new([1, 1], [0, 1])?;
+    /// assert_eq!(fibonacci.pow(3).minimal_recurrence()?.0.len(), 4);
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    #[must_use]
+    pub fn pow(&self, exponent: u32) -> Self {
+        let base = Arc::clone(&self.sequence().source);
+        let power = Power {
+            base,
+            exponent,
+            far_terms,
+        };
+        Self::from_source(power).with_offset(self.offset())
     }
 
     /// a(`step`·n + `start`) for n = 0, 1, …, where `step` is 1 or more and `start` is not below

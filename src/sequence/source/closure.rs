@@ -1,8 +1,8 @@
-//! Sums, termwise products and subsequences, which have constant coefficients again.
+//! Sums, termwise products and powers, and subsequences, which have constant coefficients again.
 //!
-//! For orders d and e, a sum has order at most d + e, a product d·e and a subsequence d. A
-//! recurrence of order at most k is fixed by 2k terms, so the one that fits them is proven
-//! (Kauers and Paule, *The Concrete Tetrahedron*, 2011, section 4.4).
+//! For orders d and e, a sum has order at most d + e, a product d·e, a k-th power
+//! C(d + k − 1, k) and a subsequence d. A recurrence of order at most r is fixed by 2r terms, so the
+//! one that fits them is proven (Kauers and Paule, *The Concrete Tetrahedron*, 2011).
 
 use std::sync::Arc;
 
@@ -12,11 +12,12 @@ use num_traits::{One, ToPrimitive};
 
 use super::interface::{FarTerms, Scope, Source, Workload};
 use super::signature::{Definition, Naive};
-use crate::integer::norms::float;
+use crate::integer::norms::{float, height};
 use crate::poly;
 use crate::poly::minimal::integer::{Fit, minimal_recurrence};
 use crate::poly::minimal::reeds_sloane;
 use crate::ring::{Integers, Residues, Ring, Semiring, cost, with_residues};
+use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::limits;
 
@@ -33,6 +34,13 @@ pub(crate) enum Operation {
 pub(crate) struct Termwise {
     pub operation: Operation,
     pub operands: [Arc<dyn Source>; 2],
+    pub far_terms: FarTerms,
+}
+
+/// a(n)^`exponent`.
+pub(crate) struct Power {
+    pub base: Arc<dyn Source>,
+    pub exponent: u32,
     pub far_terms: FarTerms,
 }
 
@@ -109,6 +117,66 @@ impl Source for Termwise {
             Operation::Product => (2.0 * values(a) * values(b)) as u64,
         };
         own.max(a.full_horizon()).max(b.full_horizon())
+    }
+}
+
+impl Power {
+    /// The number of monomials of this degree in so many `roots`. It saturates.
+    fn monomials(&self, roots: f64) -> f64 {
+        let (degree, others) = (f64::from(self.exponent), roots - 1.0);
+        let factors = (1..=degree.min(others).min(64.0) as u32).map(f64::from);
+        factors.fold(1.0, |count, i| count * (degree.max(others) + i) / i)
+    }
+
+    fn raised(&self, modulus: Option<&BigUint>) -> impl Fn(BigInt) -> BigInt + use<> {
+        let (exponent, modulus) = (self.exponent, modulus.cloned().map(BigInt::from));
+        move |term| match &modulus {
+            Some(modulus) => term.modpow(&exponent.into(), modulus),
+            None => term.pow(exponent),
+        }
+    }
+}
+
+impl Source for Power {
+    fn describe(&self) -> String {
+        format!("a power of {}", self.base.describe())
+    }
+
+    fn definition(&self, scope: Scope<'_>) -> Result<Arc<Definition>> {
+        let base = self.base.definition(scope)?;
+        let degree = base.denominator.len() - 1;
+        let order = self.monomials(degree as f64).round() + (base.order() - degree) as f64;
+        fitted(order as usize, scope, &|first, count| {
+            let terms = (self.far_terms)(&base, &first.into(), count, scope.modulus)?;
+            if scope.modulus.is_none() {
+                let (bits, count) = (
+                    height(&terms) as f64 * f64::from(self.exponent),
+                    count as f64,
+                );
+                let seconds = count * cost::division(bits, bits);
+                (Cost::time(seconds) + Cost::memory((count + 4.0) * cost::bytes(bits)))
+                    .admit(|| self.describe())?;
+            }
+            Ok(terms.into_iter().map(self.raised(scope.modulus)).collect())
+        })
+    }
+
+    fn naive(&self, scope: Scope<'_>) -> Result<Naive> {
+        Ok(Box::new(
+            self.base.naive(scope)?.map(self.raised(scope.modulus)),
+        ))
+    }
+
+    fn workload(&self, scope: Scope<'_>) -> Result<Workload> {
+        let mut workload = self.base.workload(scope)?;
+        workload.products += f64::from(self.exponent);
+        Ok(workload)
+    }
+
+    fn full_horizon(&self) -> u64 {
+        let roots = self.base.workload(Scope::default());
+        let own = 2.0 * self.monomials(roots.map_or(0.0, |workload| workload.values));
+        self.base.full_horizon().max(own as u64)
     }
 }
 

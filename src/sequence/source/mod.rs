@@ -13,7 +13,7 @@ mod signature;
 mod trace;
 mod truncation;
 
-pub(super) use closure::{Operation, Subsequence, Termwise};
+pub(super) use closure::{Operation, Power, Subsequence, Termwise};
 pub(crate) use interface::{Decomposition, Dilation, Scope, Source, Workload};
 pub(crate) use prefix_sums::PrefixSums;
 pub(crate) use product::Product;
