@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use num_bigint::BigInt;
 
-use super::exact;
+use super::checked::Checked;
 use super::rule::{Link, Rule};
 use super::system::System;
 use crate::integer::convert::{IntoInteger, integers};
@@ -18,12 +18,7 @@ use crate::sequence::eval::verify::{Log, Verification};
 
 /// A sequence of fractions that obeys a linear recurrence whose coefficients are polynomials in n.
 #[derive(Clone)]
-pub struct Holonomic {
-    system: Arc<System>,
-    method: Method,
-    /// Set if answers are to be verified.
-    log: Option<Log>,
-}
+pub struct Holonomic(Checked);
 
 impl fmt::Debug for Holonomic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -74,48 +69,48 @@ impl Holonomic {
 
     /// The sequence of the rule number `target`.
     pub(crate) fn from_equations(rules: Vec<Rule>, target: usize) -> Result<Self> {
-        Ok(Self {
+        Ok(Self(Checked {
             system: Arc::new(System::new(rules, target)?),
             method: Method::Auto,
             log: None,
-        })
+        }))
     }
 
     /// The same terms, with the first one at index `offset`.
     #[must_use]
     pub fn with_offset<M>(mut self, offset: impl IntoInteger<M>) -> Self {
-        Arc::make_mut(&mut self.system).offset = offset.into_integer();
+        Arc::make_mut(&mut self.0.system).offset = offset.into_integer();
         self
     }
 
     /// The same sequence, with its terms and sums computed by `method`.
     #[must_use]
     pub fn with_method(mut self, method: Method) -> Self {
-        self.method = method;
+        self.0.method = method;
         self
     }
 
     /// The same sequence, with each term and sum also computed by an independent route.
     #[must_use]
     pub fn with_verification(mut self) -> Self {
-        self.log = Some(Log::default());
+        self.0.log = Some(Log::default());
         self
     }
 
     /// The routes that have confirmed answers, each once.
     pub fn verifications(&self) -> Vec<Verification> {
-        self.log.as_ref().map(Log::entries).unwrap_or_default()
+        self.0.log.as_ref().map(Log::entries).unwrap_or_default()
     }
 
     /// The index of the first term.
     pub fn offset(&self) -> &BigInt {
-        &self.system.offset
+        &self.0.system.offset
     }
 
     /// The term at `index`.
     pub fn term<M>(&self, index: impl IntoInteger<M>) -> Result<Fraction> {
         self.value(&Question::Term(
-            self.system.position(&index.into_integer())?,
+            self.0.system.position(&index.into_integer())?,
         ))
     }
 
@@ -124,22 +119,17 @@ impl Holonomic {
         &self,
         range: R,
     ) -> Result<impl Iterator<Item = Result<Fraction>> + use<M, R>> {
-        let (first, last) = range.ends().positions(&*self.system)?;
-        let (this, all) = (
-            self.clone(),
-            std::iter::successors(Some(first), |at| Some(at + 1u8)),
-        );
-        Ok(all
-            .take_while(move |at| *at <= last)
-            .map(move |at| this.value(&Question::Term(at))))
+        let answers = |question: &Question| self.0.answers(question);
+        let mut terms = range.ends().terms(&*self.0.system, answers)?;
+        Ok(std::iter::from_fn(move || terms.next()))
     }
 
     /// The sum of the terms at the indices of `range`.
     pub fn sum<M>(&self, range: impl IndexRange<M>) -> Result<Fraction> {
-        self.value(&range.ends().sum(&*self.system)?)
+        self.value(&range.ends().sum(&*self.0.system)?)
     }
 
     fn value(&self, question: &Question) -> Result<Fraction> {
-        exact::value(&self.system.chain(question)?)
+        self.0.value(question)
     }
 }

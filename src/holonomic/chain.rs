@@ -38,6 +38,13 @@ pub(crate) struct Chain {
     pub output: usize,
 }
 
+impl Chain {
+    /// The number of steps.
+    pub fn count(&self) -> BigUint {
+        self.runs.iter().map(|run| &run.count).sum()
+    }
+}
+
 impl Step {
     /// The step at `distance` + k.
     pub fn shifted(&self, distance: &BigInt) -> Self {

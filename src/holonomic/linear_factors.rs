@@ -34,7 +34,7 @@ pub(crate) fn split(polynomial: &[BigInt]) -> Result<Vec<Vec<BigInt>>> {
 }
 
 /// The integer roots of the nonzero `polynomial` from `least` on.
-pub(super) fn roots_from(polynomial: &[BigInt], least: &BigInt) -> Result<Vec<BigInt>> {
+pub(crate) fn roots_from(polynomial: &[BigInt], least: &BigInt) -> Result<Vec<BigInt>> {
     let monic = split(polynomial)?.into_iter().filter(|f| f[1] == 1.into());
     Ok(monic.map(|f| -&f[0]).filter(|n| n >= least).collect())
 }

@@ -3,6 +3,7 @@
 
 mod api;
 mod chain;
+mod checked;
 mod exact;
 mod guess;
 mod linear_factors;
@@ -10,9 +11,13 @@ mod modular;
 mod naive;
 mod rule;
 mod system;
+mod witness;
 
 pub use api::Holonomic;
 #[allow(unused_imports)]
-pub(crate) use rule::{Link, Rule};
-#[allow(unused_imports)]
 pub use {guess::*, modular::*};
+#[allow(unused_imports)]
+pub(crate) use {
+    linear_factors::roots_from,
+    rule::{Link, Rule, evaluate, shifted},
+};

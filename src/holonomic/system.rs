@@ -25,6 +25,7 @@ use crate::runtime::format;
 use crate::runtime::fuel::Fuel;
 use crate::sequence::api::range::Indexed;
 use crate::sequence::eval::evaluator::Question;
+use crate::sequence::eval::sequence::Method;
 
 /// The fixed budget for following a gap through the equations.
 const GAP_SECONDS: f64 = 2e8 * HEAP_OP;
@@ -41,7 +42,7 @@ pub(crate) struct System {
     head: (Vec<Rational>, Vec<Option<Gap>>),
     start: (Vec<Rational>, Vec<Option<Gap>>),
     /// The step to the index n, in n.
-    step: Step,
+    pub step: Step,
     /// The later indices at which a leading coefficient is 0, with their own steps.
     singular: BTreeMap<BigInt, Step>,
 }
@@ -281,6 +282,16 @@ impl System {
         Error::no_answer(format!(
             "the equation does not determine {name}({index}), whose coefficient is 0; state the values up to {name}({index})"
         ))
+    }
+}
+
+/// Whether `method` is the oracle. Those that need constant coefficients are bad input.
+pub(crate) fn is_naive(method: Method) -> Result<bool> {
+    match method {
+        Method::Auto | Method::Dp => Ok(method == Method::Dp),
+        _ => Err(Error::bad_input(
+            "this method needs constant coefficients; where they depend on n, the methods are auto and dp",
+        )),
     }
 }
 

@@ -4,6 +4,8 @@
 //! 2017). Above, it is the Baillie–PSW test (Baillie and Wagstaff 1980). Both take O(log n)
 //! products.
 
+use std::ops::Range;
+
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
@@ -39,19 +41,33 @@ pub(crate) fn is_word_prime(n: u64) -> bool {
         .all(|base| is_strong_probable_prime(&ring, &wide, base))
 }
 
-/// The primes below `bound`, rising, by the sieve of Eratosthenes.
+/// The primes below `bound`, rising.
 pub(crate) fn primes_below(bound: usize) -> Vec<u64> {
-    // Entry i stands for 2i + 1.
-    let mut composite = vec![false; bound / 2];
-    let mut primes = if bound > 2 { vec![2] } else { Vec::new() };
-    for i in 1..composite.len() {
-        if !composite[i] {
-            let p = 2 * i + 1;
-            primes.push(p as u64);
-            let multiples = composite.iter_mut().skip(p.saturating_mul(p) / 2);
-            multiples.step_by(p).for_each(|entry| *entry = true);
-        }
+    match bound {
+        ..=2 => Vec::new(),
+        _ => primes_in(0..bound as u64, &primes_below((bound - 1).isqrt() + 1)),
     }
+}
+
+/// The primes in `range`, rising, by the sieve of Eratosthenes. `small` has all primes up to the
+/// square root of its end.
+pub(crate) fn primes_in(range: Range<u64>, small: &[u64]) -> Vec<u64> {
+    // Entry i stands for first + 2i.
+    let first = range.start.max(3) | 1;
+    let mut is_prime = vec![true; range.end.saturating_sub(first).div_ceil(2) as usize];
+    for &p in small.iter().skip(1).take_while(|&p| p * p < range.end) {
+        let multiple = (first.div_ceil(p).max(p) | 1) * p;
+        let entries = is_prime.iter_mut().skip((multiple - first) as usize / 2);
+        entries.step_by(p as usize).for_each(|entry| *entry = false);
+    }
+    // Each candidate is written and only a prime is kept, since a branch could not be predicted.
+    let mut count = usize::from(range.contains(&2));
+    let mut primes = vec![2; count + is_prime.iter().filter(|&&flag| flag).count() + 1];
+    for (i, &flag) in is_prime.iter().enumerate() {
+        primes[count] = first + 2 * i as u64;
+        count += usize::from(flag);
+    }
+    primes.truncate(count);
     primes
 }
 
@@ -187,6 +203,10 @@ mod tests {
         assert_eq!(primes.len(), 3245);
         let tested = (0..30_000).filter(|&n| is_word_prime(n));
         assert!(tested.eq(primes.iter().copied()));
+        let parts = (0..30_000)
+            .step_by(75)
+            .map(|at| primes_in(at..at + 75, &primes));
+        assert_eq!(parts.flatten().collect::<Vec<_>>(), primes);
         for n in (1001..30_000u64).filter(|n| BASES.iter().all(|p| n % p != 0)) {
             let prime = primes.binary_search(&n).is_ok();
             assert_eq!(passes_baillie_psw(&n.into()), prime, "{n}");

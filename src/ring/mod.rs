@@ -26,6 +26,7 @@ pub(crate) use ball::{Ball, Balls, Interval};
 pub(crate) use commutative::Ring;
 pub(crate) use integer::binary::Integers;
 pub use integer::decimal::Decimal;
+pub(crate) use integer::decimal::product_sum::ProductSum;
 pub(crate) use integer::decimal::ring::Decimals;
 pub(crate) use integer::exact::Exact;
 pub(crate) use integer::matrix::choose as choose_matrix_product;

@@ -4,12 +4,13 @@
 //! found recursively and applied as one 2×2 matrix. For a pair of n limbs whose cofactors have k,
 //! that takes O(M(k)·log k + M(n)): a long common factor costs little.
 
+use std::borrow::Cow;
+
 use num_integer::Integer;
 
 use super::product_sum::ProductSum;
 use super::{Decimal, RADIX};
 use crate::ntt::{Observer, Term};
-use crate::ring::integer::kernel;
 use crate::ring::{Decimals, Exact, Ring, Semiring, cost};
 use crate::runtime::cost::HEAP_OP;
 use crate::runtime::error::Result;
@@ -119,12 +120,10 @@ fn combine(by: &Matrix, rows: [&Row; 2], observer: Observer<'_>) -> Result<[Row;
             }
             continue;
         }
-        let operands = entries.iter().chain(pair).map(|a| Decimals.limbs(a));
+        let operands = entries.iter().chain(pair).map(Cow::Borrowed).collect();
         let forms = [0, 2].map(|at| vec![Term::new(1, at, 4), Term::new(1, at + 1, 5)]);
-        let products = kernel::signed_forms(Decimals::RADIX, operands.collect(), &forms, observer)?;
-        for (row, product) in combined.iter_mut().zip(products) {
-            row.push(Decimals.assemble(product));
-        }
+        let products = Decimal::long_forms(operands, &forms, observer)?;
+        (combined.iter_mut().zip(products)).for_each(|(row, product)| row.push(product));
     }
     for row in combined.iter_mut().filter(|row| row[0].negative) {
         row.iter_mut().for_each(Decimal::negate);

@@ -2,11 +2,9 @@
 
 mod arithmetic;
 mod convert;
-#[allow(dead_code)]
 mod division;
 mod gcd;
 mod primitives;
-#[allow(dead_code)]
 pub(crate) mod product_sum;
 pub(crate) mod ring;
 mod shift;

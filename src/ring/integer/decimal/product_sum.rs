@@ -3,10 +3,14 @@
 //! Carrying a limb costs as much as ten products of limbs, so this halves the time of a product of
 //! small matrices. It also allocates nothing once its buffers have grown.
 
+use std::borrow::Cow;
+
 use super::{Decimal, RADIX};
-use crate::ntt::Radix;
+use crate::ntt::{Form, Observer, Radix};
+use crate::ring::integer::kernel;
 use crate::ring::modular::divisor::Divisor;
 use crate::ring::{Decimals, Exact, Semiring};
+use crate::runtime::error::Result;
 
 /// A column holds this many products of limbs, of either sign.
 const MAX_LOAD: usize = 160;
@@ -91,6 +95,21 @@ impl ProductSum {
 }
 
 impl Decimal {
+    /// The value of each form by the NTT, whose passes the `observer` hears of.
+    pub(crate) fn long_forms(
+        operands: Vec<Cow<'_, Self>>,
+        forms: &[Form],
+        observer: Observer<'_>,
+    ) -> Result<Vec<Self>> {
+        let limbs = operands.into_iter().map(|operand| match operand {
+            Cow::Borrowed(value) => Decimals.limbs(value),
+            Cow::Owned(value) => Decimals.disassemble(value),
+        });
+        let products = kernel::signed_forms(Radix::Decimal, limbs.collect(), forms, observer)?;
+        let value = |product| Decimals.assemble(product);
+        Ok(products.into_iter().map(value).collect())
+    }
+
     /// Becomes `value`, in the memory that it has.
     #[inline]
     pub(crate) fn assign(&mut self, value: i128) {

@@ -1,0 +1,201 @@
+//! No wrong digit: exact terms, ranges and sums leave only through their checks.
+
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+use num_traits::{ToPrimitive, Zero};
+
+use super::exact::Plan;
+use super::exact::steps::{self, Stepper};
+use super::naive;
+use super::system::{System, is_naive};
+use super::witness::{self, Witness};
+use crate::integer::norms::float;
+use crate::integer::rational::{Fraction, Rational};
+use crate::ring::{CHECK_PRIMES, Decimals, Exact};
+use crate::runtime::cost::Cost;
+use crate::runtime::error::{Error, Result};
+use crate::runtime::progress::{self, Ticker};
+use crate::sequence::eval::evaluator::{Question, only};
+use crate::sequence::eval::sequence::{Method, Stream};
+use crate::sequence::eval::verify::Log;
+
+/// The oracle may take this long as a second route, however much more time the budget allows.
+const AFFORDABLE_SECONDS: f64 = 1.0;
+const DP: &str = "the linear DP";
+
+/// A sequence, with the way in which its answers are to be found.
+#[derive(Clone)]
+pub(crate) struct Checked {
+    pub system: Arc<System>,
+    pub method: Method,
+    /// Set if answers are to be verified.
+    pub log: Option<Log>,
+}
+
+impl Checked {
+    /// The answer to a `question` that is no range.
+    pub fn value(&self, question: &Question) -> Result<Fraction> {
+        only(self.answers(question)?)
+    }
+
+    /// The exact answers to `question`. A range ends with the error of its first gap.
+    pub fn answers(&self, question: &Question) -> Result<Stream<Fraction>> {
+        let by_oracle = is_naive(self.method)?;
+        let plan = self.plan(question)?;
+        let cost = self.first_cost(&plan, by_oracle);
+        plan.admit(cost)?;
+        let mut checks = Checks::new(self, question)?;
+        let (mut question, mut gap) = (question.clone(), None);
+        if let Question::Terms(first, last) = &mut question {
+            gap = self.system.first_gap(first, last)?;
+            *last = gap.as_ref().map_or(last.clone(), |gap| &gap.0 - 1u8);
+        }
+        progress::track(cost.seconds, || {
+            let answers = match &question {
+                _ if by_oracle => self.naive(&question, cost.seconds),
+                Question::Terms(first, last) => self.range(&plan, first, last)?,
+                _ => Box::new(std::iter::once(plan.value())),
+            };
+            let mut checked = answers.map(move |answer| checks.check(answer?));
+            let first = checked.next().transpose()?.map(Ok);
+            let all = first.into_iter().chain(checked);
+            Ok(Box::new(all.chain(gap.map(|gap| Err(gap.1)))) as Stream<Fraction>)
+        })
+    }
+
+    /// The cost of all answers to `question`.
+    pub fn cost(&self, question: &Question) -> Result<Cost> {
+        let mut cost = self.first_cost(&self.plan(question)?, is_naive(self.method)?);
+        if let Question::Terms(first, last) = question {
+            let at_end = Plan::new(self.system.state(last), true)?.steps_cost();
+            let share = float(&(last - first)) / float(&(last + 1u8));
+            cost.bytes = cost.bytes.max(at_end.bytes);
+            cost.seconds += at_end.seconds * share * (2.0 - share);
+        }
+        Ok(cost)
+    }
+
+    /// The way to the first answer.
+    fn plan(&self, question: &Question) -> Result<Plan> {
+        let Question::Terms(first, _) = question else {
+            return Plan::new(self.system.chain(question)?, false);
+        };
+        self.system.require(first, first)?;
+        Plan::new(self.system.state(first), true)
+    }
+
+    /// The cost of the first answer, with its checks.
+    fn first_cost(&self, plan: &Plan, by_oracle: bool) -> Cost {
+        let witnesses = if self.log.is_some() {
+            CHECK_PRIMES.len()
+        } else {
+            1
+        };
+        let steps = witnesses as f64 * float(&plan.chain.count());
+        let check = Cost::time(witness::seconds(&self.system.rules, steps));
+        match by_oracle {
+            true => plan.steps_cost() + check,
+            false if plan.is_zero() => plan.cost,
+            false => plan.cost + check,
+        }
+    }
+
+    /// The terms from `first` to `last`, by steps from the state of a `plan`.
+    fn range(&self, plan: &Plan, first: &BigInt, last: &BigInt) -> Result<Stream<Fraction>> {
+        let in_head = |position: &BigInt| position.to_usize().unwrap_or(usize::MAX);
+        let head = self.system.head().iter().take(in_head(&(last + 1u8)));
+        let mut known: Vec<Fraction> = head.skip(in_head(first)).map(Fraction::from).collect();
+        let state = plan.state()?;
+        known.extend(known.is_empty().then(|| Fraction::clone(&state[0])));
+        let mut stepper = Stepper::new(state, self.system.runs(&(first + 1u8), last));
+        let (system, mut admitted) = (Arc::clone(&self.system), 0.0);
+        let mut next = move || {
+            progress::checkpoint()?;
+            let term = &stepper.state[0];
+            let bits = [term.numerator(), term.denominator()].map(|x| Decimals.bits(x) as f64);
+            if bits[0] + bits[1] > admitted {
+                admitted = 1.25 * (bits[0] + bits[1]);
+                steps::cost(&system.step, bits).admit(|| "the next term of the range".into())?;
+            }
+            Ok(stepper.step()?.then(|| Fraction::clone(&stepper.state[0])))
+        };
+        let later = std::iter::from_fn(move || next().transpose());
+        Ok(Box::new(known.into_iter().map(Ok).chain(later)))
+    }
+
+    /// The oracle's answers, of which the first takes about `seconds`.
+    fn naive(&self, question: &Question, seconds: f64) -> Stream<Fraction> {
+        let count = |count: BigInt| count.to_usize().unwrap_or(usize::MAX);
+        let (first, is_sum) = (question.first(), matches!(question, Question::Sum(..)));
+        let (Question::Term(last) | Question::Terms(_, last) | Question::Sum(_, last)) = question;
+        let mut ticker = Ticker::new(seconds / float(if is_sum { last } else { first }).max(1.0));
+        let (mut skipped, terms) = (count(first.clone()), self.system.naive());
+        let terms = terms.take(count(last + 1u8)).filter_map(move |term| {
+            let term = ticker.tick().map(|()| term);
+            let is_wanted = skipped == 0 || term.is_err();
+            skipped = skipped.saturating_sub(1);
+            is_wanted.then_some(term)
+        });
+        if !is_sum {
+            return Box::new(terms.map(|term| Ok(Fraction::from(&term?))));
+        }
+        Box::new(std::iter::once_with(move || {
+            let add = |sum, term: Result<Rational>| Ok::<_, Error>(naive::add(&sum, &term?));
+            Ok(Fraction::from(&{ terms }.try_fold(Rational::zero(), add)?))
+        }))
+    }
+}
+
+/// What each answer to a question is held against, in order.
+pub(super) struct Checks {
+    /// The question of the next answer.
+    question: Question,
+    witnesses: Vec<Witness>,
+    oracle: Option<Stream<Fraction>>,
+    log: Option<Log>,
+}
+
+impl Checks {
+    pub fn new(checked: &Checked, question: &Question) -> Result<Self> {
+        let mut oracle = None;
+        if checked.log.is_some() && !is_naive(checked.method)? {
+            let extent = BigInt::from(question.extent().clone());
+            let cost = Plan::new(checked.system.state(&extent), true)?.steps_cost();
+            if cost.seconds <= AFFORDABLE_SECONDS && cost.admit(String::new).is_ok() {
+                oracle = Some(checked.naive(question, 0.0));
+            }
+        }
+        let count = if checked.log.is_some() && oracle.is_none() {
+            CHECK_PRIMES.len()
+        } else {
+            1
+        };
+        let witness = |&prime| Witness::new(&checked.system.rules, prime);
+        Ok(Self {
+            question: question.clone(),
+            witnesses: CHECK_PRIMES[..count].iter().map(witness).collect(),
+            oracle,
+            log: checked.log.clone(),
+        })
+    }
+
+    /// The next `answer`, if it passes.
+    pub fn check(&mut self, answer: Fraction) -> Result<Fraction> {
+        for witness in &mut self.witnesses {
+            if !witness.confirms(&self.question, &answer)? {
+                return Err(Error::mismatch("its residue modulo a prime"));
+            }
+        }
+        let mut ring = "modulo two more primes of 62 bits";
+        if let Some(oracle) = &mut self.oracle {
+            if oracle.next().transpose()?.as_ref() != Some(&answer) {
+                return Err(Error::mismatch(DP));
+            }
+            ring = "exactly";
+        }
+        self.log.iter().for_each(|log| log.record(DP, ring));
+        self.question = Question::Term(self.question.first() + 1u8);
+        Ok(answer)
+    }
+}

@@ -1,0 +1,105 @@
+//! One step after another, on fractions in lowest terms: the route of ranges and of high orders.
+
+use std::sync::Arc;
+
+use num_bigint::{BigInt, BigUint};
+
+use super::fraction;
+use crate::holonomic::chain::{Chain, Entry, Run, Step};
+use crate::holonomic::rule::evaluate;
+use crate::integer::norms::float;
+use crate::integer::rational::Fraction;
+use crate::ring::{Decimal, Decimals, Semiring, cost};
+use crate::runtime::cost::{Cost, HEAP_OP};
+use crate::runtime::error::Result;
+use crate::runtime::progress::Ticker;
+
+/// Most entries only move from step to step, so they are shared.
+pub type State = Vec<Arc<Fraction>>;
+
+/// The cost of one `step` on entries whose numerators and denominators have so many `bits`.
+pub fn cost(step: &Step, bits: [f64; 2]) -> Cost {
+    let sums = (0..step.size).map(|row| step.row(row));
+    let sums = sums.filter(|row| moved(step, row).is_none());
+    let longest = bits[0].max(bits[1]);
+    let entry = |entry: &Entry| {
+        let factor = 20.0 * entry.polynomial.len() as f64;
+        let gcd = Decimal::gcd_seconds(longest, bits[1]) * f64::from(bits[1] > 64.0);
+        8.0 * cost::product(longest, factor) + factor * HEAP_OP + gcd
+    };
+    Cost {
+        bytes: (step.size + 6) as f64 * (cost::bytes(bits[0]) + cost::bytes(bits[1])),
+        seconds: step.size as f64 * HEAP_OP + sums.flatten().map(entry).sum::<f64>(),
+    }
+}
+
+/// The column that a `row` of `step` only copies, if it does.
+fn moved(step: &Step, row: &[Entry]) -> Option<usize> {
+    match row {
+        [only] if only.polynomial == step.denominator => Some(only.column),
+        _ => None,
+    }
+}
+
+/// The state after all runs of `chain`, which take about `seconds`.
+pub fn state(chain: &Chain, seconds: f64) -> Result<State> {
+    let entry = |value: &BigInt| fraction::quotient(value.into(), (&chain.divisor).into());
+    let start = chain.start.iter().map(|value| entry(value).map(Arc::new));
+    let mut stepper = Stepper::new(start.collect::<Result<_>>()?, chain.runs.clone());
+    let mut ticker = Ticker::new(seconds / float(&chain.count()).max(1.0));
+    while stepper.step()? {
+        ticker.tick()?;
+    }
+    Ok(stepper.state)
+}
+
+/// A state on its way through some runs.
+pub struct Stepper {
+    pub state: State,
+    /// Those that are left, from the last back.
+    runs: Vec<Run>,
+    /// The steps taken in the current run.
+    taken: u64,
+}
+
+impl Stepper {
+    pub fn new(state: State, mut runs: Vec<Run>) -> Self {
+        runs.reverse();
+        let taken = 0;
+        Self { state, runs, taken }
+    }
+
+    /// Takes a step, if one is left.
+    pub fn step(&mut self) -> Result<bool> {
+        let Some(Run { step, count }) = self.runs.last() else {
+            return Ok(false);
+        };
+        let k = BigInt::from(self.taken);
+        let at = |polynomial: &[BigInt]| Decimal::from(evaluate(polynomial, &k));
+        let value = |row: &[Entry]| {
+            if let Some(column) = moved(step, row) {
+                return Ok(Arc::clone(&self.state[column]));
+            }
+            let mut sum = None;
+            for entry in row {
+                let old = &self.state[entry.column];
+                let old = [old.numerator().clone(), old.denominator().clone()];
+                let term = fraction::product(old, [at(&entry.polynomial), Decimals.one()])?;
+                sum = Some(match sum {
+                    Some(sum) => fraction::sum(sum, term)?,
+                    None => term,
+                });
+            }
+            let sum = sum.unwrap_or_else(|| [Decimals.zero(), Decimals.one()]);
+            let [p, q] = fraction::product(sum, [Decimals.one(), at(&step.denominator)])?;
+            Ok(Arc::new(Fraction::from_lowest_terms(p, q)))
+        };
+        let next = (0..step.size).map(|row| value(step.row(row)));
+        self.state = next.collect::<Result<_>>()?;
+        self.taken += 1;
+        if *count == BigUint::from(self.taken) {
+            (_, self.taken) = (self.runs.pop(), 0);
+        }
+        Ok(true)
+    }
+}
