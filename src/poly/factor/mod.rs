@@ -42,6 +42,20 @@ pub(crate) struct Factor {
     pub period: Option<usize>,
 }
 
+impl Factor {
+    /// The cyclotomic factors of a split polynomial.
+    pub fn cyclotomic(split: &CyclotomicSplit) -> Result<Vec<Self>> {
+        let factor = |&(k, exponent): &(usize, usize)| {
+            Ok(Self {
+                polynomial: cyclotomic::polynomial(k)?,
+                exponent,
+                period: Some(k),
+            })
+        };
+        split.factors.iter().map(factor).collect()
+    }
+}
+
 /// The factors of a split polynomial: by degree and then by coefficients, the cyclotomic ones last.
 /// Past the fixed [`Fuel`], the error is of the kind `Limit`.
 pub(crate) fn factor(split: &CyclotomicSplit) -> Result<Vec<Factor>> {
@@ -56,13 +70,7 @@ pub(crate) fn factor(split: &CyclotomicSplit) -> Result<Vec<Factor>> {
         }));
     }
     factors.sort_by_cached_key(|factor| (factor.polynomial.len(), factor.polynomial.clone()));
-    for &(k, exponent) in &split.factors {
-        factors.push(Factor {
-            polynomial: cyclotomic::polynomial(k)?,
-            exponent,
-            period: Some(k),
-        });
-    }
+    factors.extend(Factor::cyclotomic(split)?);
     Ok(factors)
 }
 

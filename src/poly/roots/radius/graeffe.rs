@@ -26,6 +26,8 @@ const FUEL_SECONDS: f64 = (1u64 << 31) as f64 * SQUARING_SECONDS_PER_BIT;
 const ACCURACY: i32 = 72;
 /// The bits of the error that are carried along; those below are dropped with the noise.
 const ERROR_BITS: u64 = 24;
+/// A root that leads by 2⁻⁸ after so many squarings led by more than 2⁻⁶¹ at first.
+const LEAD_SQUARINGS: usize = 52;
 /// The power sums that [`Iterate::excess`] looks at.
 const POWER_SUMS: usize = 32;
 
@@ -49,7 +51,7 @@ pub(super) fn radius(denominator: &[BigInt]) -> Result<Option<Radius>> {
             error: denominator.len().into(),
         };
         precision *= 2;
-        let mut scales = Vec::new();
+        let (mut scales, mut has_leader) = (Vec::new(), false);
         while !iterate.has_converged(degree, scales.len()) {
             scales.push(iterate.rescale());
             let bits = iterate.coefficients.len() as u64 * iterate.norm().bits();
@@ -61,12 +63,14 @@ pub(super) fn radius(denominator: &[BigInt]) -> Result<Option<Radius>> {
             if !iterate.step()? {
                 continue 'attempts;
             }
+            has_leader |= scales.len() <= LEAD_SQUARINGS && iterate.has_leader();
         }
         let unwind = |inner, scale| (square_root(&inner) << POINT) / scale;
         let value = scales.iter().rev().fold(BigUint::one() << POINT, unwind);
         return Ok(Some(Radius {
             value: value << shift,
             error: 0.5f64.powi(ACCURACY),
+            signs: if has_leader { &[1, -1] } else { &[] },
         }));
     }
 }
@@ -94,6 +98,15 @@ impl Iterate {
         let spread = (above as f64).max(libm::log2(4.0 * degree as f64));
         norm >= &self.error + (BigUint::from(3u8) << (self.point - 1))
             && spread <= 2f64.powi(squarings as i32 - ACCURACY)
+    }
+
+    /// Whether one α is above 1 + 2⁻⁸ in modulus, and all others below 1. By Rouché's theorem that
+    /// is so if the linear term outweighs all the rest by 1 + 2⁻⁷.
+    fn has_leader(&self) -> bool {
+        self.coefficients.get(1).is_some_and(|linear| {
+            let rest = self.norm() - linear.magnitude() + 2u8 * &self.error;
+            *linear.magnitude() > &rest + (&rest >> 7)
+        })
     }
 
     /// Replaces T(y) by T(y)·T(−y) as a polynomial in y². False if the error has swamped it.

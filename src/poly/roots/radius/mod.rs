@@ -9,9 +9,10 @@ mod sparse;
 mod value;
 
 use num_bigint::{BigInt, BigUint};
-pub(crate) use value::Radius;
+use num_traits::Signed;
+pub(crate) use value::{Radius, significant};
 
-use super::bounds::deflate;
+use super::bounds::{attains_cauchy_bound, deflate, terms};
 use crate::runtime::error::Result;
 
 /// Up to this degree Graeffe's method takes a second or so, however the roots lie.
@@ -48,7 +49,17 @@ fn deflated(
         [_, root] => Some(Radius::exactly(root.magnitude().clone())),
         _ => route(&short)?,
     };
-    Ok(radius.map(|radius| radius.root(stride)))
+    // If 1 − g(y) has no stride, |g(y)| < g(|y|) off the positive axis, so its root there is alone.
+    let signed = |mut radius: Radius| {
+        radius.signs = match stride {
+            2.. => &[],
+            _ if terms(&short).all(|(_, c)| c.is_negative()) => &[1],
+            _ if attains_cauchy_bound(&short) => &[-1],
+            _ => radius.signs,
+        };
+        radius
+    };
+    Ok(radius.map(|radius| signed(radius.root(stride))))
 }
 
 #[cfg(test)]
@@ -70,7 +81,7 @@ mod tests {
     }
 
     fn decimal(denominator: &[BigInt]) -> String {
-        Radius::of(denominator).unwrap().unwrap().to_decimal()
+        Radius::of(denominator).unwrap().unwrap().to_text(&1.into())
     }
 
     fn assert_overlap(a: &Radius, b: &Radius) {

@@ -58,6 +58,7 @@ pub(super) fn radius(denominator: &[BigInt]) -> Result<Option<Radius>> {
     Ok(Some(Radius {
         value: (one << POINT) / high,
         error: 0.5f64.powi(ACCURACY as i32) + ROUNDING,
+        signs: &[],
     }))
 }
 

@@ -136,6 +136,10 @@ impl Taylor {
         let error = (self.half + distance) / 2.0 + 6.0 * f64::EPSILON * depth;
         let above_one = BigUint::from_f64(libm::expm1(middle).max(0.0) * 2f64.powi(POINT as i32))?;
         let value = above_one + (BigUint::one() << POINT);
-        (holds_zero && error * libm::exp(middle) <= MAX_ERROR).then_some(Radius { value, error })
+        (holds_zero && error * libm::exp(middle) <= MAX_ERROR).then_some(Radius {
+            value,
+            error,
+            signs: &[],
+        })
     }
 }

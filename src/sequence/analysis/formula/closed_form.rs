@@ -4,21 +4,24 @@
 //! (Zeilberger 2013, "The C-finite ansatz"). It takes O(d²) products of integers.
 
 use num_bigint::BigInt;
-use num_traits::ToPrimitive;
+use num_traits::{One, ToPrimitive};
 
-use super::summand::{Summand, common_denominator};
+use super::roots::Part;
+use super::scaling::stretch;
+use super::summand::{Expression, Floor, Summand, common_denominator};
 use super::{root_sum, simplify};
 use crate::integer::norms::height;
+use crate::integer::rational::Scale;
 use crate::poly;
-use crate::poly::factor::Factor;
+use crate::poly::roots::radius::Radius;
 use crate::ring::{Integers, cost};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::format;
 use crate::runtime::fuel::Fuel;
 
-/// A closed form that starts this soon after 0 is written in the index itself. Any other is
-/// written in the distance from its start, which keeps its coefficients short.
+/// A closed form that starts this soon after 0 is derived in the index itself. Any other is
+/// derived in the distance from its start, which keeps its coefficients short.
 pub(super) const NEAR_ZERO: usize = 4;
 
 /// The estimated time that deriving and proving a closed form may take.
@@ -40,9 +43,13 @@ pub struct ClosedForm {
     pub(super) start: BigInt,
     /// The summands are functions of m = index − `origin`.
     pub(super) origin: BigInt,
+    /// Each summand is divided by this to the m.
+    pub(super) ratio: BigInt,
     pub(super) summands: Vec<Summand>,
     /// The same sum in Fibonacci or Lucas numbers, if some summand can be written so.
     pub(super) golden: Option<Vec<Summand>>,
+    /// The same sum as a floor, if it is one.
+    pub(super) floor: Option<Floor>,
 }
 
 /// A sequence after its preperiod, which ends at the index `start`.
@@ -51,6 +58,8 @@ pub(super) struct Tail<'a> {
     pub denominator: &'a [BigInt],
     /// As many terms as the order.
     pub init: &'a [BigInt],
+    /// What makes fractions of the terms, from the start on.
+    pub scale: Scale,
     /// An upper bound on log₂ of the growth rate.
     pub bits_per_term: f64,
 }
@@ -72,16 +81,16 @@ impl ClosedForm {
     /// kind `Limit`.
     pub(super) fn new(
         tail: &Tail<'_>,
-        factors: &[Factor],
+        parts: &[Part],
         oracle: impl FnOnce(usize) -> Result<Vec<BigInt>>,
     ) -> Result<Self> {
         let mut fuel = Fuel::new("working out and checking the coefficients", FUEL_SECONDS);
-        let form = Self::derive(tail, factors, &mut fuel)?;
+        let form = Self::derive(tail, parts, &mut fuel)?;
         form.check(tail, oracle, &mut fuel)?;
         Ok(form)
     }
 
-    fn derive(tail: &Tail<'_>, factors: &[Factor], fuel: &mut Fuel) -> Result<Self> {
+    fn derive(tail: &Tail<'_>, parts: &[Part], fuel: &mut Fuel) -> Result<Self> {
         let order = tail.init.len();
         // Reducing modulo each factor, and then the terms for the check.
         let (bits, coefficient_bits) = (tail.bits_after(order), height(tail.denominator));
@@ -90,17 +99,52 @@ impl ClosedForm {
         let shift = start.filter(|&start| start <= NEAR_ZERO).unwrap_or(0);
         let mut top = poly::mul_low(&Integers, tail.init, tail.denominator, order)?;
         top.reverse();
+        let Scale { divisor, ratio } = &tail.scale;
+        let top = poly::scale(&Integers, &top, &ratio.pow(shift as u32));
         // Term m − shift is the sum of the residues of xᵐ·P/(x^shift·χ) at the roots of χ.
         let bottom = [vec![BigInt::ZERO; shift], poly::reversed(tail.denominator)].concat();
-        let (mut summands, mut periodic) = (Vec::new(), Vec::new());
-        for factor in factors {
-            let summand = root_sum::residues(&top, &bottom, factor, fuel)?;
-            match factor.period {
-                Some(period) => periodic.push((period, summand)),
-                None => summands.push(simplify::by_degree(summand, fuel)?),
+        let residues = |part: &Part, fuel: &mut Fuel| {
+            let mut summand = root_sum::residues(&top, &bottom, &part.factor, fuel)?;
+            if part.scale.is_one() && divisor.is_one() {
+                return Ok(summand);
             }
+            // With α = t·γ for a root γ of the unit g, f′(α) is tᵈ⁻¹·g′(γ).
+            if let Expression::RootSum(sum) = &mut summand.expression {
+                sum.polynomial.clone_from(&part.unit.polynomial);
+                sum.numerators
+                    .iter_mut()
+                    .for_each(|a| *a = stretch(a, &part.scale));
+                if sum.over_derivative {
+                    summand.denominator *= part.scale.pow(part.degree() as u32 - 1);
+                }
+            }
+            Summand::new(summand.expression, summand.denominator * divisor, fuel)
+        };
+        // The largest roots come first, and multiples of roots of unity by one number together.
+        let mut parts = Vec::from_iter(parts);
+        let size = |part: &Part| match part.modulus() {
+            Some(modulus) => Radius::exactly(modulus.magnitude().clone()).log2(),
+            None => part.radius.as_ref().map_or(f64::MAX, Radius::log2),
+        };
+        let rest = |part: &Part| (part.modulus().cloned(), part.unit.period);
+        parts.sort_by(|a, b| {
+            size(b)
+                .total_cmp(&size(a))
+                .then_with(|| rest(a).cmp(&rest(b)))
+        });
+        let mut summands = Vec::new();
+        for group in parts.chunk_by(|a, b| a.modulus().is_some() && a.modulus() == b.modulus()) {
+            let (mut found, mut periodic) = (Vec::new(), Vec::new());
+            for part in group {
+                let summand = residues(part, fuel)?;
+                match part.unit.period {
+                    Some(period) => periodic.push((period, summand)),
+                    None => found.push(simplify::by_degree(summand, fuel)?),
+                }
+            }
+            found.extend(simplify::tabulate(periodic, fuel)?);
+            summands.extend(found.into_iter().map(|s| s.times_power(&group[0].scale)));
         }
-        summands.extend(simplify::tabulate(periodic, fuel)?);
         let named = summands
             .iter()
             .map(|summand| simplify::golden(summand, fuel));
@@ -115,6 +159,8 @@ impl ClosedForm {
             name: "a".into(),
             start: tail.start.clone(),
             origin: &tail.start - shift,
+            ratio: ratio.clone(),
+            floor: simplify::floor(&summands).filter(|_| tail.scale == Scale::default()),
             summands,
             golden,
         })
@@ -142,16 +188,17 @@ impl ClosedForm {
         let terms = oracle(count)?;
         for summands in forms {
             let denominator = common_denominator(summands);
-            let mut differences = poly::scale(&Integers, &terms, &denominator);
+            let multiple = &denominator * self.ratio.pow(shift as u32);
+            let mut differences = poly::scale(&Integers, &terms, &multiple);
             for summand in summands {
                 let (size, order) = (
                     bits / 2 + height(&summand.integers()),
                     summand.expression.order(),
                 );
-                let scale = &denominator / &summand.denominator;
+                let scale = &denominator / &summand.denominator * &tail.scale.divisor;
                 fuel.spend(cost::products(count * order.min(64), size, 64))?;
                 fuel.spend(cost::products(count, size, scale.bits()))?;
-                let values = summand.expression.values(shift + count)?;
+                let values = summand.values(shift + count)?;
                 let values = poly::scale(&Integers, &values[shift..], &scale);
                 poly::sub_assign(&Integers, &mut differences, &values);
             }

@@ -1,42 +1,46 @@
 //! A sequence's minimal recurrence, generating function, growth rate and closed form.
 
+mod asymptotic;
 mod closed_form;
 mod notation;
+mod powers;
 mod root_sum;
+mod roots;
+mod scaling;
+mod series;
 mod simplify;
 mod summand;
+mod term;
 #[cfg(test)]
 mod tests;
+mod weight;
 mod writer;
 
+pub use asymptotic::Asymptotic;
 pub use closed_form::ClosedForm;
 use closed_form::Tail;
 pub use notation::Notation;
 use notation::Text;
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigInt;
 use num_traits::{One, Zero};
+use roots::{Roots, keep_refusal};
+use scaling::{fractions, monic};
 
+use crate::integer::gcd::scalar_gcd_seconds;
 use crate::integer::norms::height;
 use crate::integer::rational::{Rational, Scale};
-use crate::poly;
-use crate::poly::cyclotomic;
-use crate::poly::cyclotomic::CyclotomicSplit;
-use crate::poly::factor::{Factor, factor};
-use crate::poly::gcd::square_free;
 use crate::poly::roots::radius::Radius;
 use crate::ring::{Integers, cost};
 use crate::runtime::cost::Cost;
-use crate::runtime::error::{Error, ErrorKind, Result};
+use crate::runtime::error::{Error, Result};
 use crate::runtime::progress;
 use crate::sequence::eval::sequence::Sequence;
 use crate::sequence::generating_function::GeneratingFunction;
 use crate::sequence::source::Scope;
 
-/// The highest degree that is factored. The preperiod does not count.
-const MAX_FACTORED_DEGREE: usize = 2_000;
-
 /// A sequence's minimal recurrence, generating function, growth rate and closed form. See
-/// [`Recurrence::formula`](crate::Recurrence::formula).
+/// [`Recurrence::formula`](crate::Recurrence::formula). A sequence of fractions has a
+/// `Formula<Rational>`.
 ///
 /// ```
 /// use grab7::{Game, Notation, Player};
@@ -48,50 +52,159 @@ const MAX_FACTORED_DEGREE: usize = 2_000;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Formula<T = BigInt> {
+    signature: Vec<T>,
+    init: Vec<T>,
+    factors: Result<Vec<(Vec<T>, usize)>>,
+    analysis: Analysis,
+}
+
+/// All of a [`Formula`] that is the same for integers and for fractions.
+#[derive(Clone, Debug)]
+struct Analysis {
     name: String,
     offset: BigInt,
+    /// The next three belong to the integers, of which this makes the sequence.
+    scale: Scale,
     series: GeneratingFunction,
-    signature: Vec<BigInt>,
-    init: Vec<T>,
-    factors: Result<Vec<(Vec<BigInt>, usize)>>,
+    denominator: series::Product,
+    factors: Option<Vec<(Vec<BigInt>, usize)>>,
     growth: Result<String>,
+    asymptotic: Option<Asymptotic>,
     closed_form: Result<ClosedForm>,
 }
 
 impl Formula {
     pub(crate) fn new(sequence: &Sequence) -> Result<Self> {
-        let series = sequence.minimal()?.clone();
-        let (order, denominator) = (series.order(), &series.denominator);
-        let preperiod = series.preperiod();
-        let init = first_terms(sequence, order)?;
-        let (factors, radius) = roots(denominator)?;
+        Self::with_scale(sequence, &Scale::default())
+    }
+
+    /// Its signature, initial terms and factors are still those of the integers.
+    fn with_scale(sequence: &Sequence, scale: &Scale) -> Result<Self> {
+        let (series, offset) = (sequence.minimal()?.clone(), &sequence.offset);
+        let (denominator, preperiod) = (&series.denominator, series.preperiod());
+        let init = first_terms(sequence, series.order())?;
+        let roots = Roots::new(denominator, &scale.ratio)?;
+        let radius = roots.radius();
         let tail = Tail {
-            start: &sequence.offset + preperiod,
+            start: offset + preperiod,
             denominator,
             init: &init[preperiod..],
+            scale: Scale {
+                divisor: &scale.divisor * scale.ratio.pow(preperiod as u32),
+                ratio: scale.ratio.clone(),
+            },
             bits_per_term: radius
                 .as_ref()
                 .map_or(height(denominator) as f64 + 1.0, Radius::log2),
         };
         let oracle = |count| Ok(first_terms(sequence, preperiod + count)?.split_off(preperiod));
-        let closed_form = match &factors {
-            Ok(factors) => keep_refusal(ClosedForm::new(&tail, factors, oracle))?,
-            Err(refusal) => Err(refusal.clone()),
-        };
         let x = (preperiod > 0).then(|| (vec![BigInt::ZERO, BigInt::one()], preperiod));
-        let pairs = |all: Vec<Factor>| all.into_iter().map(|f| (f.polynomial, f.exponent));
-        Ok(Formula {
+        let pairs = roots
+            .parts
+            .iter()
+            .map(|p| (p.factor.polynomial.clone(), p.factor.exponent));
+        let (factors, closed_form) = match &roots.refusal {
+            None => (
+                Ok(Vec::from_iter(x.into_iter().chain(pairs))),
+                keep_refusal(ClosedForm::new(&tail, &roots.parts, oracle))?,
+            ),
+            Some(refusal) => (Err(refusal.clone()), Err(refusal.clone())),
+        };
+        let given = sequence.source.factors(Scope::default());
+        let asymptotic = keep_refusal(Asymptotic::new(&series, &roots, scale, offset))?;
+        let analysis = Analysis {
             name: "a".into(),
-            offset: sequence.offset.clone(),
-            signature: series.signature(),
-            init,
-            factors: factors.map(|all| x.into_iter().chain(pairs(all)).collect()),
-            growth: radius.map(|radius| radius.to_decimal()).ok_or_else(|| {
-                Error::limit("proving 15 digits of the largest root is past its fixed budget")
-            }),
+            offset: offset.clone(),
+            scale: scale.clone(),
+            denominator: series::factors(denominator, given, &roots)?,
+            factors: factors.clone().ok(),
+            growth: radius
+                .map(|radius| radius.to_text(&scale.ratio))
+                .ok_or_else(|| {
+                    Error::limit("proving 15 digits of the largest root is past its fixed budget")
+                }),
+            asymptotic: asymptotic.unwrap_or_default(),
             closed_form,
             series,
+        };
+        Ok(Formula {
+            signature: analysis.series.signature(),
+            init,
+            factors,
+            analysis,
         })
+    }
+}
+
+impl Formula<Rational> {
+    /// The formula of the fractions that `scale` makes of `sequence`.
+    pub(crate) fn scaled(sequence: &Sequence, scale: &Scale) -> Result<Self> {
+        // Each of these coefficients is brought to lowest terms, here and when it is written.
+        let order = sequence.minimal()?.order();
+        let bits = scale.divisor.bits() + order as u64 * (scale.ratio.bits() - 1);
+        Cost::time(4.0 * order as f64 * scalar_gcd_seconds(bits / 2))
+            .admit(|| format!("reducing the fractions of a formula of order {order}"))?;
+        Ok(Formula::with_scale(sequence, scale)?.into())
+    }
+}
+
+impl From<Formula> for Formula<Rational> {
+    fn from(formula: Formula) -> Self {
+        let Scale { divisor, ratio } = &formula.analysis.scale;
+        let each = |(f, exponent): (Vec<BigInt>, usize)| (monic(&f, ratio), exponent);
+        Self {
+            signature: fractions(&formula.signature, ratio, ratio),
+            init: fractions(&formula.init, divisor, ratio),
+            factors: formula
+                .factors
+                .map(|all| all.into_iter().map(each).collect()),
+            analysis: formula.analysis,
+        }
+    }
+}
+
+impl Analysis {
+    fn rename(&mut self, name: &str) {
+        let form = self.closed_form.iter_mut().map(|form| &mut form.name);
+        let leading = self.asymptotic.iter_mut().map(|term| &mut term.name);
+        for own in form.chain(leading).chain([&mut self.name]) {
+            *own = name.into();
+        }
+    }
+
+    fn equation(&self, notation: Notation, index: char) -> String {
+        let (name, ratio) = (notation.name(&self.name), &self.scale.ratio);
+        let signature = fractions(&self.series.signature(), ratio, ratio);
+        let lags = signature.iter().zip(1..).filter(|(c, _)| !c.is_zero());
+        let earlier = |lag| vec![Text::atom(format!("{name}({index}-{lag})"))];
+        let sum = Text::sum(lags.map(|(c, lag)| notation.term(c, earlier(lag), vec![])));
+        let range = notation.range("for", index, &(&self.offset + signature.len()));
+        format!("{name}({index}) = {}{range}", sum.string)
+    }
+
+    fn characteristic(&self, notation: Notation) -> String {
+        let write = |f: &[BigInt]| {
+            let coefficients = monic(f, &self.scale.ratio);
+            let terms = coefficients
+                .iter()
+                .enumerate()
+                .rev()
+                .filter(|(_, c)| !c.is_zero());
+            let power = |k| vec![notation.power(Text::atom('x'), Text::atom(k))];
+            Text::sum(terms.map(|(k, c)| notation.term(c, power(k), vec![])))
+        };
+        let Some(factors) = &self.factors else {
+            return write(&self.series.characteristic(&Integers)).string;
+        };
+        let powers = factors
+            .iter()
+            .map(|(f, e)| notation.power(write(f), Text::atom(e)));
+        notation.product(powers).string
+    }
+
+    fn generating_function(&self, notation: Notation) -> String {
+        let (top, bottom) = (&self.series.numerator, &self.denominator);
+        series::write(notation, top, bottom, &self.scale, &self.offset).string
     }
 }
 
@@ -118,62 +231,6 @@ pub(crate) fn first_terms(sequence: &Sequence, count: usize) -> Result<Vec<BigIn
     Ok(terms)
 }
 
-/// The factors of the polynomial with this `denominator`, and the largest modulus of its roots.
-fn roots(denominator: &[BigInt]) -> Result<(Result<Vec<Factor>>, Option<Radius>)> {
-    let degree = denominator.len() - 1;
-    let split = || cyclotomic::split(&poly::reversed(denominator));
-    if degree > MAX_FACTORED_DEGREE {
-        let refusal = Error::limit(format!(
-            "the characteristic polynomial has degree {degree}, and the factoring budget is degree \
-             {MAX_FACTORED_DEGREE}"
-        ));
-        let radius = match Radius::of_sparse(denominator)? {
-            None => largest(&split()?, None)?,
-            found => found,
-        };
-        return Ok((Err(refusal), radius));
-    }
-    let split = split()?;
-    let factors = keep_refusal(factor(&split))?;
-    let radius = largest(&split, factors.as_deref().ok())?;
-    Ok((factors, radius))
-}
-
-/// The largest modulus of a root, taken factor by factor if the `factors` are known.
-fn largest(split: &CyclotomicSplit, factors: Option<&[Factor]>) -> Result<Option<Radius>> {
-    let pieces: Vec<Vec<BigInt>> = match factors {
-        Some(all) => {
-            let aperiodic = all.iter().filter(|f| f.period.is_none());
-            aperiodic.map(|f| f.polynomial.clone()).collect()
-        }
-        None => Vec::from_iter(square_free(&split.rest)?.into_iter().map(|(g, _)| g)),
-    };
-    let mut largest = Radius::exactly(BigUint::from(!split.factors.is_empty()));
-    for piece in pieces {
-        let Some(radius) = Radius::of(&poly::reversed(&piece))? else {
-            return Ok(None);
-        };
-        largest = largest.max(radius);
-    }
-    Ok(Some(largest))
-}
-
-/// Moves the refusal of a fixed budget inside: the rest of the formula still stands.
-fn keep_refusal<T>(result: Result<T>) -> Result<Result<T>> {
-    match result {
-        Err(error) if error.kind() != ErrorKind::Limit => Err(error),
-        kept => Ok(kept),
-    }
-}
-
-impl Formula<Rational> {
-    /// The formula of the fractions that `scale` makes of `sequence`.
-    #[allow(dead_code)]
-    pub(crate) fn scaled(_sequence: &Sequence, _scale: &Scale) -> Result<Self> {
-        Err(Error::limit("formulas of fractions are not written yet"))
-    }
-}
-
 impl<T> Formula<T> {
     /// The order of the minimal recurrence that gives every term from the offset on.
     pub fn order(&self) -> usize {
@@ -182,7 +239,7 @@ impl<T> Formula<T> {
 
     /// Its coefficients, as in [`Recurrence::new`](crate::Recurrence::new), with a trailing zero for
     /// each first term that the recurrence does not govern.
-    pub fn signature(&self) -> &[BigInt] {
+    pub fn signature(&self) -> &[T] {
         &self.signature
     }
 
@@ -193,27 +250,41 @@ impl<T> Formula<T> {
 
     /// The index of the first term.
     pub fn offset(&self) -> &BigInt {
-        &self.offset
+        &self.analysis.offset
     }
 
     /// The monic irreducible factors of the characteristic polynomial, from the constant term up,
     /// each with its exponent; or why they are past the budget.
-    pub fn factors(&self) -> Result<&[(Vec<BigInt>, usize)]> {
+    pub fn factors(&self) -> Result<&[(Vec<T>, usize)]> {
         self.factors.as_deref().map_err(Error::clone)
     }
 
-    /// The largest modulus of a root, in decimal; 0 if the sequence ends in zeros.
+    /// The largest modulus of a root; 0 if the sequence ends in zeros.
     ///
-    /// It is an exact integer, or has 15 to 20 digits that are proven to less than one in the last
-    /// place, with an exponent if it is large. The proof has a fixed budget too, which takes an
-    /// order of many thousands or huge coefficients to exhaust.
+    /// It is an exact integer or fraction, or has 15 to 20 digits that are proven to less than one
+    /// in the last place, with an exponent if it is large or small. The proof has a fixed budget
+    /// too, which takes an order of many thousands or huge coefficients to exhaust.
     pub fn growth(&self) -> Result<&str> {
-        self.growth.as_deref().map_err(Error::clone)
+        self.analysis.growth.as_deref().map_err(Error::clone)
+    }
+
+    /// The leading term c·nᵏ·rⁿ, if one root r is proven to dominate: each other root is smaller,
+    /// or as large and of a lower multiplicity.
+    ///
+    /// ```
+    /// let fibonacci = grab7::Recurrence::new([1, 1], [0, 1])?.formula()?;
+    /// assert_eq!(fibonacci.asymptotic().unwrap().constant(), "0.447213595499958");
+    /// let alternating = grab7::Recurrence::new([0, 4], [0, 1])?.formula()?;
+    /// assert!(alternating.asymptotic().is_none());
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn asymptotic(&self) -> Option<&Asymptotic> {
+        self.analysis.asymptotic.as_ref()
     }
 
     /// The closed form, or why it is past the budget.
     pub fn closed_form(&self) -> Result<&ClosedForm> {
-        self.closed_form.as_ref().map_err(Error::clone)
+        self.analysis.closed_form.as_ref().map_err(Error::clone)
     }
 
     /// The same formula, whose equations call the sequence `name` and not `a`.
@@ -224,16 +295,13 @@ impl<T> Formula<T> {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn with_name(mut self, name: &str) -> Self {
-        self.name = name.into();
-        if let Ok(form) = &mut self.closed_form {
-            form.name = name.into();
-        }
+        self.analysis.rename(name);
         self
     }
 
     /// What the equations call the sequence.
     pub fn name(&self, notation: Notation) -> String {
-        notation.name(&self.name)
+        notation.name(&self.analysis.name)
     }
 
     /// The minimal recurrence as an equation for a(`index`), with its range.
@@ -245,28 +313,16 @@ impl<T> Formula<T> {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn equation(&self, notation: Notation, index: char) -> String {
-        let lags = self.signature.iter().zip(1..).filter(|(c, _)| !c.is_zero());
-        let name = self.name(notation);
-        let earlier = |lag| Text::atom(format!("{name}({index}-{lag})"));
-        let sum =
-            Text::sum(lags.map(|(c, lag)| notation.product([Text::integer(c), earlier(lag)])));
-        let range = notation.range(index, &(&self.offset + self.order()));
-        format!("{name}({index}) = {}{range}", sum.string)
+        self.analysis.equation(notation, index)
     }
 
     /// The characteristic polynomial in x, factored if [`Formula::factors`] are known.
     pub fn characteristic(&self, notation: Notation) -> String {
-        let write = |f: &[BigInt]| notation.polynomial(f, &Text::atom('x'));
-        let Ok(factors) = &self.factors else {
-            return write(&self.series.characteristic(&Integers)).string;
-        };
-        let powers = factors
-            .iter()
-            .map(|(f, e)| notation.power(write(f), Text::atom(e)));
-        notation.product(powers).string
+        self.analysis.characteristic(notation)
     }
 
-    /// The sum of a(n)·xⁿ from the offset on, in lowest terms.
+    /// The sum of a(n)·xⁿ from the offset on, in lowest terms. A denominator that was given as a
+    /// product keeps its factors, unless one cancels.
     ///
     /// ```
     /// let formula = grab7::Recurrence::new([1, 1], [1, 3])?.with_offset(1).formula()?;
@@ -274,18 +330,6 @@ impl<T> Formula<T> {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn generating_function(&self, notation: Notation) -> String {
-        let (numerator, x) = (&self.series.numerator, Text::atom('x'));
-        let Some(zeros) = numerator.iter().position(|c| !c.is_zero()) else {
-            return "0".into();
-        };
-        let series = |a: &[BigInt]| Text::sum(notation.terms(a, &x));
-        let shift = notation.power(x.clone(), Text::integer(&(&self.offset + zeros)));
-        let top = match &numerator[zeros..] {
-            [single] => [Text::integer(single), shift],
-            several => [shift, series(several)],
-        };
-        notation
-            .quotient(notation.product(top), series(&self.series.denominator))
-            .string
+        self.analysis.generating_function(notation)
     }
 }

@@ -3,7 +3,11 @@
 use num_bigint::BigInt;
 use num_traits::Zero;
 
+use crate::integer::rational::Rational;
 use crate::ring::Decimal;
+
+/// LaTeX breaks no line in a fraction or in brackets that grow, so wider text goes in neither.
+const MAX_UNBROKEN_WIDTH: usize = 48;
 
 /// How a [`Formula`](super::Formula) is written.
 ///
@@ -33,6 +37,8 @@ pub enum Notation {
 enum Binding {
     Sum,
     Product,
+    /// A sum in brackets, with a minus before them or with none.
+    Bracketed,
     Power,
     Atom,
 }
@@ -71,6 +77,31 @@ impl Text {
         terms.reduce(add).unwrap_or_else(|| Self::atom(0))
     }
 
+    /// The same sum with no minus in front, if some term has none: 5 − n, not −n + 5.
+    pub fn positive_first(mut terms: Vec<Self>) -> Self {
+        if let Some(first @ 1..) = terms.iter().position(|term| !term.is_negative()) {
+            match terms.last().is_some_and(Self::is_negative) {
+                true => terms[..=first].rotate_right(1),
+                false => terms.reverse(),
+            }
+        }
+        Self::sum(terms)
+    }
+
+    /// Whether it starts with a minus.
+    pub fn is_negative(&self) -> bool {
+        self.string.starts_with('-')
+    }
+
+    /// Whether its digits, signs and powers are too many for one line.
+    fn is_wide(&self) -> bool {
+        let width = |c: u8| match c {
+            b'+' | b'-' => 2,
+            _ => usize::from(c.is_ascii_digit() || c == b'^'),
+        };
+        self.string.bytes().map(width).sum::<usize>() > MAX_UNBROKEN_WIDTH
+    }
+
     fn new(string: String, binding: Binding) -> Self {
         Self { string, binding }
     }
@@ -87,7 +118,14 @@ impl Text {
 
     fn signed(self, negative: bool) -> Self {
         match negative {
-            true => Self::new(format!("-{}", self.string), Binding::Product),
+            true => Self::new(
+                format!("-{}", self.string),
+                if self.binding == Binding::Bracketed {
+                    self.binding
+                } else {
+                    Binding::Product
+                },
+            ),
             false => self,
         }
     }
@@ -109,24 +147,73 @@ impl Notation {
         if kept.len() <= 1 && !negative {
             return kept.pop().unwrap_or_else(|| Text::atom(1));
         }
-        let factors = kept.into_iter().map(|f| self.bound(f, Binding::Product));
-        let joined = factors.reduce(|left, right| {
-            let sign = self.times(&left, &right);
-            left + sign + &right
-        });
-        Text::new(joined.unwrap_or_else(|| "1".into()), Binding::Product).signed(negative)
+        let binding = match &kept[..] {
+            [one] if matches!(one.binding, Binding::Sum | Binding::Bracketed) => Binding::Bracketed,
+            _ => Binding::Product,
+        };
+        let (mut joined, mut previous) = (String::new(), None::<Text>);
+        for factor in kept {
+            let string = self.bound(factor.clone(), Binding::Product);
+            joined.extend(previous.map(|left| self.times(&left, &string)));
+            joined += &string;
+            previous = Some(factor);
+        }
+        let joined = previous.map_or_else(|| "1".into(), |_| joined);
+        Text::new(joined, binding).signed(negative)
     }
 
-    fn times(self, left: &str, right: &str) -> &'static str {
+    /// The sign between two factors. A person leaves it out in 2n, n(n + 1) and (n + 1)(n + 2).
+    fn times(self, left: &Text, right: &str) -> &'static str {
         let before_digit = right.starts_with(|c: char| c.is_ascii_digit());
-        let after_number = left.bytes().all(|c| c.is_ascii_digit());
+        let after_number = left.string.bytes().all(|c| c.is_ascii_digit());
+        let bracket = right
+            .strip_prefix('(')
+            .and_then(|rest| rest.split(['(', ')']).next());
+        let follows = |inside: &str| {
+            matches!(left.binding, Binding::Sum | Binding::Bracketed)
+                || left.string.len() == 1 && inside.contains(&left.string)
+        };
         match self {
             Self::Latex if before_digit => r" \cdot ",
             Self::Latex => " ",
-            Self::Plain if after_number && !before_digit => "",
-            Self::Plain if left.ends_with(')') && right.starts_with('(') => "",
+            Self::Plain if after_number && !before_digit || bracket.is_some_and(follows) => "",
             _ => "*",
         }
+    }
+
+    pub(super) fn negative(self, text: &Text) -> Text {
+        self.product([Text::integer(&(-1).into()), text.clone()])
+    }
+
+    /// A sum to be multiplied. If each term has a minus, one stands before the whole.
+    pub(super) fn signed_sum(self, terms: Vec<Text>) -> Text {
+        match terms.len() > 1 && terms.iter().all(Text::is_negative) {
+            true => self.negative(&Text::sum(terms.iter().map(|term| self.negative(term)))),
+            false => Text::positive_first(terms),
+        }
+    }
+
+    /// `coefficient` times the factors `above`, over those `below`.
+    pub(super) fn term(self, coefficient: &Rational, above: Vec<Text>, below: Vec<Text>) -> Text {
+        let side = |number, rest| self.product([Text::integer(number)].into_iter().chain(rest));
+        self.quotient(
+            side(coefficient.numer(), above),
+            side(coefficient.denom(), below),
+        )
+    }
+
+    /// A number that is written already: `-3`, `1/2`, `0.25` or `1.5e-7`.
+    pub(super) fn numeral(self, number: &str) -> Text {
+        let size = number.trim_start_matches('-');
+        let text = match (size.split_once('/'), size.split_once('e')) {
+            (Some((p, q)), _) => self.quotient(Text::atom(p), Text::atom(q)),
+            (_, Some((digits, exponent))) => {
+                let latex = format!(r"{digits} \cdot 10^{{{exponent}}}");
+                Text::new(self.pick(latex, size.into()), Binding::Product)
+            }
+            _ => Text::atom(size),
+        };
+        text.signed(number.starts_with('-'))
     }
 
     /// The denominator must not be negative.
@@ -136,10 +223,29 @@ impl Notation {
         }
         let (negative, top) = top.unsigned();
         let string = match self {
-            Self::Latex => format!(r"\frac{{{}}}{{{}}}", top.string, bottom.string),
-            _ => self.bound(top, Binding::Product) + "/" + &self.bound(bottom, Binding::Power),
+            Self::Latex if !bottom.is_wide() && !top.is_wide() => {
+                format!(r"\frac{{{}}}{{{}}}", top.string, bottom.string)
+            }
+            _ => {
+                let (top, bottom) = (
+                    self.bound(top, Binding::Product),
+                    self.bound(bottom, Binding::Power),
+                );
+                top + self.pick(r" \big/ ", "/") + &bottom
+            }
         };
         Text::new(string, Binding::Product).signed(negative)
+    }
+
+    pub(super) fn floor(self, text: Text) -> Text {
+        Text::atom(self.enclosed(&text, [r"\lfloor ", r"\rfloor"], ["floor(", ")"]))
+    }
+
+    pub(super) fn binomial(self, top: Text, bottom: usize) -> Text {
+        Text::atom(match self {
+            Self::Latex => format!(r"\binom{{{}}}{{{bottom}}}", top.string),
+            _ => format!("binomial({}, {bottom})", top.string),
+        })
     }
 
     pub(super) fn power(self, base: Text, exponent: Text) -> Text {
@@ -163,6 +269,7 @@ impl Notation {
         let (negative, size) = Text::integer(radicand).unsigned();
         let real = match (&*size.string, self) {
             ("1", _) => size,
+            (_, Self::Latex) if size.is_wide() => self.power(size, Text::atom("1/2")),
             (size, Self::Latex) => Text::new(format!(r"\sqrt{{{size}}}"), Binding::Power),
             (size, _) => Text::atom(format!("sqrt({size})")),
         };
@@ -198,7 +305,38 @@ impl Notation {
         if text.binding >= least {
             return text.string;
         }
-        let [open, close] = self.pick([r"\left(", r"\right)"], ["(", ")"]);
-        [open, &text.string, close].concat()
+        self.enclosed(&text, ["(", ")"], ["(", ")"])
+    }
+
+    fn enclosed(self, text: &Text, latex: [&str; 2], other: [&str; 2]) -> String {
+        let [left, right] = match self {
+            Self::Latex if text.is_wide() => [r"\bigl", r"\bigr"],
+            Self::Latex => [r"\left", r"\right"],
+            _ => ["", ""],
+        };
+        let [open, close] = self.pick(latex, other);
+        [left, open, &text.string, right, close].concat()
+    }
+
+    /// Text between two formulas.
+    pub(super) fn text(self, words: &str) -> String {
+        self.pick(format!(r" \quad \text{{{words} }} "), format!(" {words} "))
+    }
+
+    /// The name of a sequence. LaTeX would set several letters as a product.
+    pub(super) fn name(self, name: &str) -> String {
+        match name.chars().count() {
+            1 => name.into(),
+            _ => self.pick(
+                format!(r"\mathrm{{{}}}", name.replace('_', r"\_")),
+                name.into(),
+            ),
+        }
+    }
+
+    /// ` for n >= 7`, with any `word` in front.
+    pub(super) fn range(self, word: &str, index: char, first: &BigInt) -> String {
+        let (sign, first) = (self.pick(r"\ge", ">="), Text::integer(first).string);
+        format!("{}{index} {sign} {first}", self.text(word))
     }
 }

@@ -8,6 +8,7 @@
 use num_bigint::BigInt;
 use num_traits::{One, Zero};
 
+use super::scaling::length;
 use super::summand::{Expression, RootSum, Summand};
 use crate::integer::norms::height;
 use crate::poly;
@@ -184,10 +185,4 @@ fn expansion(a: &[BigInt]) -> impl Iterator<Item = Vec<BigInt>> {
 fn norm_bits(a: &[BigInt]) -> usize {
     let terms = a.iter().filter(|c| !c.is_zero()).count();
     height(a) as usize + terms.max(1).ilog2() as usize / 2
-}
-
-/// About the room that these coefficients take in print, in bits.
-fn length(a: &[BigInt]) -> u64 {
-    let terms = a.iter().filter(|c| !c.is_zero());
-    terms.map(|c| c.bits() + 16).sum()
 }

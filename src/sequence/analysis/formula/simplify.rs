@@ -1,9 +1,9 @@
-//! Simpler forms of sums over roots: powers, radicals, tables, and Fibonacci numbers.
+//! Simpler forms of sums over roots: powers, radicals, tables, floors and Fibonacci numbers.
 
 use num_bigint::BigInt;
-use num_traits::{Signed, Zero};
+use num_traits::{One, Signed, Zero};
 
-use super::summand::{Expression, Golden, RootSum, Summand, common_denominator};
+use super::summand::{Expression, Floor, Golden, RootSum, Summand, common_denominator};
 use crate::integer::norms::height;
 use crate::integer::primes::primes_below;
 use crate::poly;
@@ -15,8 +15,11 @@ use crate::runtime::fuel::Fuel;
 const SMALL_PRIMES: usize = 1_000;
 /// The largest stride and shift in F(stride·m + shift) that are looked for.
 const GOLDEN_REACH: i32 = 100;
+/// The roots of xᵏ − c become a table up to this k, and up to this many bits of c.
+const GEOMETRIC_PERIOD: usize = 12;
+const GEOMETRIC_BITS: u64 = 256;
 
-/// A sum over one root as a power, and one over two in radicals.
+/// A sum over one root as a power, over those of xᵏ − c as a table, and over two in radicals.
 pub(super) fn by_degree(summand: Summand, fuel: &mut Fuel) -> Result<Summand> {
     let Expression::RootSum(sum) = &summand.expression else {
         return Ok(summand);
@@ -26,12 +29,26 @@ pub(super) fn by_degree(summand: Summand, fuel: &mut Fuel) -> Result<Summand> {
     };
     match &sum.polynomial[..] {
         [constant, _] => {
-            let (weight, base) = (weight(&|a| a[0].clone()), -constant);
-            let expression = Expression::Power { weight, base };
+            let expression = Expression::Polynomial(weight(&|a| a[0].clone()));
             Ok(Summand {
                 expression,
                 ..summand
-            })
+            }
+            .times_power(&-constant))
+        }
+        [constant, middle @ .., _]
+            if middle.len() < GEOMETRIC_PERIOD
+                && middle.iter().all(BigInt::is_zero)
+                && constant.bits() <= GEOMETRIC_BITS
+                && sum.numerators.len() == 1 =>
+        {
+            let table = sum.traces(&sum.numerators[0], middle.len() + 1)?;
+            let growth = -constant;
+            Summand::new(
+                Expression::Geometric { table, growth },
+                summand.denominator,
+                fuel,
+            )
         }
         [c, b, _] => {
             let (outside, radicand) = split_square(b * b - 4 * c, fuel)?;
@@ -142,6 +159,36 @@ fn take_table(
     Summand::new(Expression::Periodic { power, table }, denominator, fuel)
 }
 
+/// Summands with integer sums as one floor, if all but a polynomial stay in a range narrower than
+/// 1. For if a = p + e and h − 1 < e ≤ h, then a ≤ p + h < a + 1.
+pub(super) fn floor(summands: &[Summand]) -> Option<Floor> {
+    let (divisor, (first, rest)) = (common_denominator(summands), summands.split_first()?);
+    let mut weight = match &first.expression {
+        Expression::Polynomial(weight) if first.base.is_one() && weight.len() > 1 => {
+            poly::scale(&Integers, weight, &(&divisor / &first.denominator))
+        }
+        _ => return None,
+    };
+    let mut slack: BigInt = &divisor - 1;
+    for summand in rest {
+        let values = match &summand.expression {
+            Expression::Periodic { power: 0, table } if summand.base.is_one() => table.clone(),
+            Expression::Polynomial(c) if c.len() == 1 && summand.base == (-1).into() => {
+                vec![c[0].clone(), -&c[0]]
+            }
+            _ => return None,
+        };
+        let values = poly::scale(&Integers, &values, &(&divisor / &summand.denominator));
+        weight[0] += values.iter().max()?;
+        slack -= values.iter().max()? - values.iter().min()?;
+    }
+    (!rest.is_empty() && !slack.is_negative()).then_some(Floor {
+        weight,
+        divisor,
+        slack,
+    })
+}
+
 /// A summand whose roots are ± powers of the golden ratio φ, in Fibonacci or Lucas numbers.
 pub(super) fn golden(summand: &Summand, fuel: &mut Fuel) -> Result<Option<Vec<Summand>>> {
     let Expression::Radical {
@@ -177,9 +224,9 @@ pub(super) fn golden(summand: &Summand, fuel: &mut Fuel) -> Result<Option<Vec<Su
             numbers,
             stride,
             shift,
-            alternates: a.is_negative(),
         };
-        Summand::new(expression, summand.denominator.clone(), fuel).map(Some)
+        let named = Summand::new(expression, summand.denominator.clone(), fuel)?;
+        Ok(Some(named.times_power(&(&summand.base * a.signum()))))
     };
     forms.into_iter().map(summand_of).collect()
 }

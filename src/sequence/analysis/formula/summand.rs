@@ -3,6 +3,7 @@
 use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 
+use super::scaling::stretch;
 use crate::poly;
 use crate::poly::quotient::Quotient;
 use crate::poly::{content, derivative, divide_series};
@@ -11,26 +12,37 @@ use crate::runtime::error::Result;
 use crate::runtime::fuel::Fuel;
 use crate::runtime::progress;
 
-/// A function of m = 0, 1, 2, …, in lowest terms.
+/// `expression`·`base`ᵐ/`denominator` for m = 0, 1, 2, …, in lowest terms.
 #[derive(Clone, Debug)]
 pub(super) struct Summand {
     pub expression: Expression,
     /// Positive.
     pub denominator: BigInt,
+    pub base: BigInt,
 }
 
-/// The numerator of a [`Summand`]. A `weight` is a polynomial in m, from the constant term up.
+/// ⌊(`weight` + c)/`divisor`⌋, which is the same for each c from 0 to `slack`.
+#[derive(Clone, Debug)]
+pub(super) struct Floor {
+    pub weight: Vec<BigInt>,
+    pub divisor: BigInt,
+    pub slack: BigInt,
+}
+
+/// A factor of a [`Summand`]. A `weight` is a polynomial in m, from the constant term up.
 #[derive(Clone, Debug)]
 pub(super) enum Expression {
-    /// weight·baseᵐ.
-    Power {
-        weight: Vec<BigInt>,
-        base: BigInt,
-    },
+    /// A weight alone.
+    Polynomial(Vec<BigInt>),
     /// m^power·table\[m mod the table's length\].
     Periodic {
         power: usize,
         table: Vec<BigInt>,
+    },
+    /// table\[m mod k\]·growth^⌊m/k⌋, for the table's length k.
+    Geometric {
+        table: Vec<BigInt>,
+        growth: BigInt,
     },
     /// (u + v·√d)·((a + b·√d)/2)ᵐ plus its conjugate, for `weights` \[u, v\] and `root` \[a, b\].
     Radical {
@@ -38,13 +50,12 @@ pub(super) enum Expression {
         root: [BigInt; 2],
         radicand: BigInt,
     },
-    /// weight·F(stride·m + shift), or the same with L, and times (−1)ᵐ if it alternates.
+    /// weight·F(stride·m + shift), or the same with L.
     Golden {
         weight: Vec<BigInt>,
         numbers: Golden,
         stride: usize,
         shift: i32,
-        alternates: bool,
     },
     RootSum(RootSum),
 }
@@ -90,7 +101,8 @@ impl Expression {
     /// The coefficients: scaling all of them scales the value.
     fn coefficients_mut(&mut self) -> &mut [Vec<BigInt>] {
         match self {
-            Self::Power { weight: one, .. }
+            Self::Polynomial(one)
+            | Self::Geometric { table: one, .. }
             | Self::Golden { weight: one, .. }
             | Self::Periodic { table: one, .. } => std::slice::from_mut(one),
             Self::Radical { weights, .. } => weights,
@@ -101,7 +113,7 @@ impl Expression {
     /// The order of a recurrence that the values obey.
     pub fn order(&self) -> usize {
         match self {
-            Self::Power { weight, .. } => weight.len(),
+            Self::Polynomial(one) | Self::Geometric { table: one, .. } => one.len(),
             Self::Periodic { power, table } => (power + 1) * table.len(),
             Self::Radical {
                 weights: [u, v], ..
@@ -112,15 +124,19 @@ impl Expression {
     }
 
     /// The values at m = 0, 1, …, `count` − 1.
-    pub fn values(&self, count: usize) -> Result<Vec<BigInt>> {
+    fn values(&self, count: usize) -> Result<Vec<BigInt>> {
         let mut values = Vec::with_capacity(count);
         match self {
-            Self::Power { weight, base } => {
-                let mut power = BigInt::one();
+            Self::Polynomial(weight) => {
                 for m in 0..count {
                     progress::checkpoint()?;
-                    values.push(evaluate(weight, m) * &power);
-                    power *= base;
+                    values.push(evaluate(weight, m));
+                }
+            }
+            Self::Geometric { table, growth } => {
+                for m in 0..count {
+                    let earlier = m.checked_sub(table.len()).map(|m| &values[m] * growth);
+                    values.push(earlier.unwrap_or_else(|| table[m].clone()));
                 }
             }
             Self::Periodic { power, table } => {
@@ -146,11 +162,9 @@ impl Expression {
                 numbers,
                 stride,
                 shift,
-                alternates,
             } => {
                 for (number, m) in numbers.starting_at(*shift).step_by(*stride).zip(0..count) {
-                    let sign = if *alternates && m % 2 == 1 { -1 } else { 1 };
-                    values.push(evaluate(weight, m) * number * sign);
+                    values.push(evaluate(weight, m) * number);
                 }
             }
             Self::RootSum(sum) => {
@@ -201,15 +215,19 @@ impl Summand {
         Ok(Self {
             expression,
             denominator,
+            base: BigInt::one(),
         })
     }
 
-    /// The numerator, for a `denominator` that is a multiple of this summand's.
-    pub fn over(&self, denominator: &BigInt) -> Expression {
-        let (mut expression, scale) = (self.expression.clone(), denominator / &self.denominator);
-        let integers = expression.coefficients_mut().iter_mut().flatten();
-        integers.for_each(|c| *c *= &scale);
-        expression
+    /// This summand times `base`ᵐ.
+    pub fn times_power(mut self, base: &BigInt) -> Self {
+        self.base *= base;
+        self
+    }
+
+    /// The numerators at m = 0, 1, …, `count` − 1.
+    pub fn values(&self, count: usize) -> Result<Vec<BigInt>> {
+        Ok(stretch(&self.expression.values(count)?, &self.base))
     }
 
     /// The coefficients of the numerator, and then the denominator.

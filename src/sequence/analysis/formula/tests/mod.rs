@@ -1,8 +1,12 @@
+mod evaluate;
+mod fractions;
+
 use num_bigint::BigInt;
 
+use super::Notation;
 use super::closed_form::{NEAR_ZERO, Tail};
 use super::root_sum::{ADJUGATE_DEGREE, SMALL_DEGREE};
-use super::{MAX_FACTORED_DEGREE, Notation};
+use super::roots::MAX_FACTORED_DEGREE;
 use crate::parse::Input;
 use crate::poly::cyclotomic;
 use crate::poly::samples::{integers, product, random};
@@ -56,7 +60,10 @@ fn random_formulas_reproduce_their_terms() {
             .unwrap()
             .iter()
             .flat_map(|(f, e)| vec![&f[..]; *e]);
-        let characteristic = formula.series.characteristic(&crate::ring::Integers);
+        let characteristic = formula
+            .analysis
+            .series
+            .characteristic(&crate::ring::Integers);
         assert_eq!(product(&powers.collect::<Vec<_>>()), characteristic);
 
         if *sequence.offset() >= BigInt::ZERO {
@@ -82,9 +89,14 @@ fn random_formulas_reproduce_their_terms() {
                 .iter()
                 .map(|summand| &summand.denominator)
                 .product();
-            let values = summands
-                .iter()
-                .map(|summand| summand.over(&common).values(shift + count).unwrap());
+            let values = summands.iter().map(|summand| {
+                let values = summand.values(shift + count).unwrap();
+                poly::scale(
+                    &crate::ring::Integers,
+                    &values,
+                    &(&common / &summand.denominator),
+                )
+            });
             let values: Vec<_> = values.collect();
             for (term, m) in expected[preperiod..].iter().zip(shift..) {
                 assert_eq!(values.iter().map(|v| &v[m]).sum::<BigInt>(), term * &common);
@@ -101,6 +113,7 @@ fn the_proof_catches_a_fault_in_either_form() {
             start: BigInt::ZERO,
             denominator: &denominator,
             init: &terms[..denominator.len() - 1],
+            scale: Default::default(),
             bits_per_term: 1.0,
         };
         let oracle = |count| Ok(terms[..count].to_vec());
@@ -138,12 +151,12 @@ fn each_kind_of_root_is_written_for_sympy() {
             .to_string()
     };
     assert_eq!(written(&[1, 1], &[0, 0], 0), "0");
-    assert_eq!(written(&[3, -3, 1], &[1, 3, 6], 1), "(n^2 + n)/2");
+    assert_eq!(written(&[3, -3, 1], &[1, 3, 6], 1), "n*(n + 1)/2");
     assert_eq!(written(&[-2], &[3], -5), "3*(-2)^(n + 5)");
     assert_eq!(written(&[2, -2], &[2, 2], 0), "(1 + I)^n + (1 - I)^n");
     assert_eq!(
         written(&[0, 0, 1], &[0, 5, 0], 9),
-        "Piecewise((5, Eq(Mod(n - 9, 3), 1)), (0, True))"
+        "Piecewise((5, Eq(Mod(n, 3), 1)), (0, True))"
     );
     assert_eq!(
         written(&[0, 1, 1], &[3, 0, 2], 0),

@@ -1,0 +1,77 @@
+//! Between a sequence of fractions and the integers that it is scaled to: if term k is multiplied
+//! by ρᵏ, so is each root by ρ.
+
+use num_bigint::BigInt;
+use num_traits::{One, Signed, Zero};
+
+use crate::integer::rational::Rational;
+use crate::poly::content;
+
+/// In lowest terms, by a gcd that is fast for long numbers too.
+pub(super) fn fraction(numerator: &BigInt, denominator: &BigInt) -> Rational {
+    let common = content(&[numerator.clone(), denominator.clone()]) * denominator.signum();
+    Rational::new_raw(numerator / &common, denominator / &common)
+}
+
+/// Each value at position k, over `divisor`·`ratio`ᵏ.
+pub(super) fn fractions(values: &[BigInt], divisor: &BigInt, ratio: &BigInt) -> Vec<Rational> {
+    let mut below = divisor.clone();
+    let next = |value| {
+        let quotient = fraction(value, &below);
+        below *= ratio;
+        quotient
+    };
+    values.iter().map(next).collect()
+}
+
+/// The monic polynomial whose roots are those of a monic `f`, over `ratio`.
+pub(super) fn monic(f: &[BigInt], ratio: &BigInt) -> Vec<Rational> {
+    let mut coefficients = fractions(&crate::poly::reversed(f), &BigInt::one(), ratio);
+    coefficients.reverse();
+    coefficients
+}
+
+/// f(`factor`·x).
+pub(super) fn stretch(f: &[BigInt], factor: &BigInt) -> Vec<BigInt> {
+    times_powers(f.iter(), factor)
+}
+
+/// `divisor`ᵈ·f(x/`divisor`), for d + 1 coefficients.
+pub(super) fn compress(f: &[BigInt], divisor: &BigInt) -> Vec<BigInt> {
+    let mut coefficients = times_powers(f.iter().rev(), divisor);
+    coefficients.reverse();
+    coefficients
+}
+
+fn times_powers<'a>(values: impl Iterator<Item = &'a BigInt>, factor: &BigInt) -> Vec<BigInt> {
+    let mut power = BigInt::one();
+    let next = |value| {
+        let product = value * &power;
+        power *= factor;
+        product
+    };
+    values.map(next).collect()
+}
+
+/// The content of a nonzero `f`, with the sign of `like`, and `f` divided by it.
+pub(super) fn split_content(f: &[BigInt], like: Option<&BigInt>) -> (BigInt, Vec<BigInt>) {
+    let sign = if like.is_some_and(BigInt::is_negative) {
+        -1
+    } else {
+        1
+    };
+    let common = content(f) * sign;
+    let rest = f.iter().map(|c| c / &common).collect();
+    (common, rest)
+}
+
+/// About the room that these coefficients take in print, in bits.
+pub(super) fn length(a: &[BigInt]) -> u64 {
+    let terms = a.iter().filter(|c| !c.is_zero());
+    terms.map(|c| c.bits() + 16).sum()
+}
+
+/// The bits of the numerator and the denominator.
+pub(super) fn size(value: &Rational) -> u64 {
+    value.numer().bits() + value.denom().bits()
+}

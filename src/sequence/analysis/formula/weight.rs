@@ -1,0 +1,114 @@
+//! A polynomial in the index as a product: n(n + 1)(2n + 1), or binomial(n + 9, 9).
+//!
+//! Small integer roots are divided out by trial, in O(d²) operations at the degree d. What is left
+//! is factored if it is short.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigInt;
+use num_traits::Zero;
+
+use super::scaling::{compress, split_content, stretch};
+use crate::integer::norms::height;
+use crate::poly::factor::factor;
+use crate::poly::{cyclotomic, primitive};
+
+/// Integer roots are tried this far past the degree.
+const ROOT_MARGIN: i64 = 8;
+/// The longest rest that is factored, and the most bits of its coefficients.
+const MAX_DEGREE: usize = 32;
+const MAX_BITS: u64 = 256;
+/// So many consecutive roots are written as a binomial coefficient.
+const BINOMIAL_RUN: usize = 5;
+
+/// `content`·binomial(m − r, k)·Π fᵉ.
+pub(super) struct Weight {
+    pub content: BigInt,
+    /// r and k.
+    pub binomial: Option<(i64, usize)>,
+    /// Primitive, with positive leading coefficients.
+    pub factors: Vec<(Vec<BigInt>, usize)>,
+}
+
+impl Weight {
+    /// A trimmed, nonzero polynomial, with only its content taken out.
+    pub fn whole(f: &[BigInt]) -> Self {
+        let (content, rest) = split_content(f, f.last());
+        Self {
+            content,
+            binomial: None,
+            factors: Vec::from_iter((rest.len() > 1).then_some((rest, 1))),
+        }
+    }
+
+    pub fn factored(f: &[BigInt]) -> Self {
+        let mut weight = Self::whole(f);
+        let Some((mut rest, _)) = weight.factors.pop() else {
+            return weight;
+        };
+        let mut roots = BTreeMap::<i64, usize>::new();
+        for root in (0..f.len() as i64 + ROOT_MARGIN).flat_map(|r| [r, -r - 1]) {
+            while let Some(quotient) = without_root(&rest, root) {
+                rest = quotient;
+                *roots.entry(root).or_default() += 1;
+            }
+        }
+        let keys = Vec::from_iter(roots.keys().copied());
+        let longest = keys
+            .chunk_by(|a, b| a + 1 == *b)
+            .max_by_key(|run| run.len());
+        if let Some(run) = longest.filter(|run| run.len() >= BINOMIAL_RUN) {
+            weight.binomial = Some((run[0], run.len()));
+            for (root, k) in run.iter().zip(1usize..) {
+                roots.entry(*root).and_modify(|exponent| *exponent -= 1);
+                weight.content *= k;
+            }
+        }
+        let linear = roots
+            .into_iter()
+            .map(|(r, e)| (vec![(-r).into(), 1.into()], e));
+        weight.factors.extend(linear);
+        weight
+            .factors
+            .extend(irreducibles(&rest).unwrap_or_else(|| vec![(rest, 1)]));
+        weight
+            .factors
+            .retain(|(f, exponent)| f.len() > 1 && *exponent > 0);
+        weight
+    }
+}
+
+/// f/(x − `root`), if that leaves no remainder.
+fn without_root(f: &[BigInt], root: i64) -> Option<Vec<BigInt>> {
+    let mut quotient = f.to_vec();
+    divide(&mut quotient, &root.into());
+    quotient.remove(0).is_zero().then_some(quotient)
+}
+
+/// Horner's rule in place: f(`point`), followed by the quotient of f by x − `point`.
+fn divide(f: &mut [BigInt], point: &BigInt) {
+    for i in (1..f.len()).rev() {
+        let carried = &f[i] * point;
+        f[i - 1] += carried;
+    }
+}
+
+/// f(x + `shift`).
+pub(super) fn translate(f: &[BigInt], shift: &BigInt) -> Vec<BigInt> {
+    let mut translated = f.to_vec();
+    (0..f.len()).for_each(|i| divide(&mut translated[i..], shift));
+    translated
+}
+
+/// The factors of a short, primitive `f`. With the leading coefficient l, lᵈ⁻¹·f(x/l) is monic.
+fn irreducibles(f: &[BigInt]) -> Option<Vec<(Vec<BigInt>, usize)>> {
+    let lead = f.last()?;
+    if !(2..=MAX_DEGREE).contains(&(f.len() - 1)) || height(f) > MAX_BITS {
+        return None;
+    }
+    let factors = factor(&cyclotomic::split(&primitive(&compress(f, lead))).ok()?).ok()?;
+    let restored = factors
+        .iter()
+        .map(|g| (primitive(&stretch(&g.polynomial, lead)), g.exponent));
+    Some(restored.collect())
+}
