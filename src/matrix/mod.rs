@@ -1,5 +1,6 @@
 //! Square matrices, their powers and their recurrences.
 
+pub(crate) mod automaton;
 mod binomial;
 mod bounds;
 mod cayley_hamilton;
@@ -10,10 +11,15 @@ mod frobenius;
 mod growth;
 mod inverse;
 mod krylov;
+mod lumping;
+mod magnitudes;
 pub(crate) mod power;
+pub(crate) mod reduction;
 pub(crate) mod representation;
+pub(crate) mod rows;
 pub(crate) mod sparse;
 pub(crate) mod squaring;
+mod stepper;
 #[cfg(test)]
 mod tests;
 pub(crate) mod wiedemann;

@@ -7,9 +7,9 @@ use crate::ring::{Ring, Semiring};
 use crate::runtime::threads;
 
 /// The products of words in one thread's share of a batch of sums.
-const PRODUCTS_PER_TASK: usize = 1 << 16;
+pub(super) const PRODUCTS_PER_TASK: usize = 1 << 16;
 /// A product of `BigInt`s takes at least as long as this many of words.
-const WORDS_PER_BIGINT: usize = 32;
+pub(super) const WORDS_PER_BIGINT: usize = 32;
 /// Up to this many words are added faster than they are multiplied by 1 and reduced.
 const ADDED_WORDS: usize = 16;
 

@@ -1,22 +1,27 @@
 //! Wiedemann's algorithm: the generating function of left·Tⁿ·right from its first terms, modulo
 //! any m or over the integers, and proven in each case.
 //!
-//! For r rows and w nonzero entries it takes O(r·w) products modulo m. Over the integers it takes
-//! that for each of O(r) primes. (D. Wiedemann, "Solving sparse linear equations over finite
-//! fields", 1986.)
+//! For r rows and w nonzero entries it takes O(r·w) products modulo m, and as a rule O(d·w) if the
+//! order d is far lower. Over the integers it takes that for each of O(r), or O(d), primes. (D. Wiedemann,
+//! "Solving sparse linear equations over finite fields", 1986.)
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, ToPrimitive};
 
-use super::bounds::hadamard_bits;
+use super::automaton::Automaton;
 use super::charpoly::{characteristic, characteristic_mod, is_cheap_without_division};
-use super::krylov::{Found, Krylov};
+use super::dense::Matrix;
+use super::krylov::{Found, Krylov, Minimal, Proof};
+use super::magnitudes::Magnitudes;
+use super::reduction::{arranged, reduced};
 use super::representation::LinearRepresentation;
-use super::sparse::SparseVector;
+use super::stepper::Stepper;
 use crate::integer::crt;
 use crate::integer::crt::{IncrementalCrt, PRIME_BITS, fields};
-use crate::integer::norms::{height, log2_power_sum};
+use crate::integer::norms::height;
+use crate::integer::primes::is_word_prime;
 use crate::poly;
+use crate::poly::gcd::gcd_mod_cost;
 use crate::poly::minimal::{pade, reeds_sloane};
 use crate::ring::{Integers, Residues, Ring, WordResidues, cost, residue_bits, with_residues};
 use crate::runtime::cost::{Cost, WORD_OP};
@@ -24,40 +29,64 @@ use crate::runtime::error::Result;
 use crate::runtime::{progress, threads};
 
 /// The sum of a row takes as long as this many products, beyond its own.
-const PRODUCTS_PER_ROW: f64 = 6.0;
-/// Before a walk of more than these seconds, [`PROBE_TERMS`] are searched for a short recurrence.
+const PRODUCTS_PER_ROW: f64 = 3.0;
+/// What the reduction of an automaton holds at its peak.
+const BYTES_PER_EDGE: f64 = 40.0;
+const BYTES_PER_STATE: f64 = 200.0;
+/// States are merged if more terms than this are wanted.
+pub(super) const MERGING_TERMS: usize = 128;
+/// The bounds on exact terms take in one more power of T for each so many terms, up to the most.
+const TERMS_PER_POWER: usize = 64;
+const MOST_POWERS: usize = 16;
+/// Before a walk of more than these seconds, a short recurrence is sought.
 const PROBE_SECONDS: f64 = 0.1;
+/// If the whole search is past the budget, a short recurrence is still sought for so many terms,
+/// and up to half as many as there are rows if those take at most so long.
 const PROBE_TERMS: usize = 64;
-/// One exact product of the matrix and a vector costs less than those modulo this many primes.
-const PRIMES_PER_EXACT_STEP: f64 = 32.0;
-/// Primes of less work than this get a thread each. Longer ones share out their rows, so that they
-/// can be cancelled, and hold one copy of the matrix.
-const SHORT_PRIME_SECONDS: std::ops::Range<f64> = 2e-4..0.3;
+const HOPEFUL_SECONDS: f64 = 20.0;
+/// Primes of at least this much work get a thread each.
+const THREADED_PRIME_SECONDS: f64 = 2e-4;
+/// An image is taken for the true one, though its order is lower, once it has been outvoted by
+/// this many primes.
+const OUTVOTING_PRIMES: i64 = 4;
 
 /// A numerator and a denominator.
 type Quotient = [Vec<BigInt>; 2];
 
-/// A generating function for `sequence`, modulo `modulus` if there is one, that is right up to the
-/// position `horizon` if there is one. The cost is admitted.
+/// [`of_automaton`] for a matrix that is written out.
 pub(crate) fn generating_function(
     sequence: &LinearRepresentation,
     modulus: Option<&BigUint>,
     horizon: Option<u64>,
 ) -> Result<Quotient> {
-    let rows = sequence.matrix.size();
-    Cost::memory(40.0 * sequence.matrix.weight() as f64).admit(|| subject(rows))?;
+    let bytes = BYTES_PER_EDGE * sequence.matrix.weight() as f64;
+    Cost::memory(bytes).admit(|| subject(sequence.matrix.size()))?;
+    of_automaton(&Automaton::from_representation(sequence), modulus, horizon)
+}
+
+/// A generating function for the sequence, modulo `modulus` if there is one, that is right up to
+/// the position `horizon` if there is one. The cost is admitted.
+pub(crate) fn of_automaton(
+    automaton: &Automaton,
+    modulus: Option<&BigUint>,
+    horizon: Option<u64>,
+) -> Result<Quotient> {
+    let (rows, edges) = (automaton.size(), automaton.rows.entries() as f64);
+    let bytes = BYTES_PER_EDGE * edges + BYTES_PER_STATE * rows as f64;
+    Cost::memory(bytes).admit(|| subject(rows))?;
     let count = horizon.and_then(|last| last.checked_add(1)?.to_usize());
+    let limit = count.unwrap_or(usize::MAX);
     let search = Search {
         rows,
-        sequence: sequence.trimmed(),
-        limit: count.unwrap_or(usize::MAX),
+        automaton: reduced(automaton, limit > MERGING_TERMS)?,
+        limit,
     };
     match modulus {
         _ if search.size() == 0 => Ok([vec![], vec![BigInt::one()]]),
         Some(modulus) if !search.prefers_integers(modulus) => {
             with_residues!(modulus, |ring| search.modulo(&ring))
         }
-        _ => search.exactly(&Bounds::new(&search.sequence)),
+        _ => search.exactly(&search.magnitudes()),
     }
 }
 
@@ -65,123 +94,169 @@ fn subject(size: usize) -> String {
     format!("the recurrence of a matrix of {size} rows")
 }
 
-/// Bounds in bits on what a representation over the integers can produce.
-struct Bounds {
-    entry: f64,
-    /// On the sum of the magnitudes of `left`, times that of `right`.
-    ends: f64,
-    /// On what a product with T adds to a vector's largest entry.
-    step: f64,
-    hadamard: f64,
-}
-
-impl Bounds {
-    fn new(sequence: &LinearRepresentation) -> Self {
-        let rows = || sequence.matrix.rows.iter().map(SparseVector::values);
-        let hollow = sequence
-            .matrix
-            .rows
-            .iter()
-            .enumerate()
-            .map(|(i, row)| row.entries().all(|(j, _)| j != i));
-        let total = |values| log2_power_sum(values, 1.0).max(0.0);
-        Self {
-            entry: rows().map(height).max().unwrap_or(0) as f64,
-            ends: total(sequence.left.values()) + total(&sequence.right),
-            step: rows().map(total).fold(0.0, f64::max),
-            hadamard: hadamard_bits(rows().zip(hollow)),
-        }
-    }
-
-    /// By how many bits the primes must exceed P and Q, of this `order`, to prove that P/Q is the
-    /// series S, given that it is so modulo each prime.
-    ///
-    /// With S = P₀/Q₀ by Cramer's rule, it is enough that Q·P₀ − P·Q₀ is too small to be a nonzero
-    /// multiple of the primes; or else that the first `size + order` terms of Q·S − P are.
-    fn margin(&self, size: usize, order: usize) -> f64 {
-        let terms = self.step * (size + order) as f64;
-        self.hadamard.min(terms) + self.ends + libm::log2(order as f64 + 1.0) + 3.0
-    }
-}
-
 struct Search {
-    /// The rows before the `sequence` was trimmed.
+    /// The rows before the `automaton` was reduced.
     rows: usize,
-    sequence: LinearRepresentation,
+    automaton: Automaton,
     /// No more terms than this are wanted.
     limit: usize,
 }
 
+/// A proven generating function modulo a prime.
+struct Image {
+    /// The order + 1 coefficients of the denominator, and then the numerator.
+    residues: Vec<u64>,
+    order: usize,
+    proof: Proof,
+    /// The terms that showed it.
+    terms: usize,
+}
+
+/// The costs.
 impl Search {
     fn size(&self) -> usize {
-        self.sequence.matrix.size()
+        self.automaton.size()
+    }
+
+    /// The most terms that any route takes.
+    fn most_terms(&self) -> usize {
+        self.limit.min(2 * self.size())
+    }
+
+    fn magnitudes(&self) -> Magnitudes {
+        let powers = self.most_terms() / TERMS_PER_POWER;
+        let is_dense =
+            self.automaton.rows.entries() > TERMS_PER_POWER * self.automaton.rows.count();
+        Magnitudes::new(
+            &self.automaton,
+            if is_dense { 1 } else { powers.min(MOST_POWERS) },
+        )
     }
 
     fn admit(&self, cost: Cost) -> Result<()> {
         cost.admit(|| subject(self.rows))
     }
 
+    /// Admits `count` steps at the cost `so_far` while a short recurrence may yet show, and else
+    /// the `whole` search.
+    fn admit_steps(&self, count: usize, so_far: Cost, whole: Cost) -> Result<()> {
+        let is_hopeful = 2 * count <= self.size() && so_far.seconds <= HOPEFUL_SECONDS;
+        match count <= PROBE_TERMS || is_hopeful {
+            true => self
+                .admit(so_far)
+                .or_else(|refusal| self.admit(whole).and(Err(refusal))),
+            false => self.admit(whole),
+        }
+    }
+
     /// The products in `count` steps.
     fn products(&self, count: usize) -> f64 {
-        count as f64
-            * (self.sequence.matrix.weight() as f64 + PRODUCTS_PER_ROW * self.size() as f64)
+        let rows = &self.automaton.rows;
+        count as f64 * (rows.entries() as f64 + PRODUCTS_PER_ROW * rows.count() as f64)
     }
 
     /// The cost of `count` terms and their minimal recurrence, modulo a number of `bits` bits.
-    fn modular_cost(&self, bits: u64, count: usize) -> Cost {
-        let (terms, held) = (count as f64, 1.5 * self.sequence.matrix.weight() as f64);
-        let inverses = if count < self.limit { terms } else { 0.0 };
-        let products = self.products(count) + terms * inverses;
-        cost::on_residues(
-            bits,
-            products,
-            inverses,
-            held + 3.0 * self.size() as f64 + 8.0 * terms,
-        )
+    fn modular_cost(&self, bits: u64, is_prime: bool, count: usize) -> Cost {
+        let (rows, terms) = (&self.automaton.rows, count as f64);
+        let held = (rows.entries() + 4 * rows.count()) as f64 + terms;
+        let fit = match is_prime {
+            _ if count >= self.limit => Cost::default(),
+            true => gcd_mod_cost(count),
+            false => cost::on_residues(bits, terms * terms, terms, 8.0 * terms),
+        };
+        cost::on_residues(bits, self.products(count), 0.0, held) + fit
     }
 
-    /// The cost of `count` exact terms.
-    fn walk_cost(&self, bounds: &Bounds, count: usize) -> Cost {
-        cost::on_integers(
-            bounds.ends + bounds.step * count as f64 / 2.0,
-            bounds.entry,
-            self.products(count),
-            (4 * self.size() + count) as f64,
-        )
+    /// The cost of `count` exact terms by steps on integers.
+    fn walk_cost(&self, magnitudes: &Magnitudes, count: usize) -> Cost {
+        let held = 4 * self.automaton.rows.count() + count;
+        let bits = magnitudes.term(count / 2);
+        cost::on_integers(bits, magnitudes.entry, self.products(count), held as f64)
     }
 
-    /// The cost of the search through primes, if each takes `count` terms.
-    fn primes_cost(&self, bounds: &Bounds, count: usize) -> Cost {
-        let (order, each) = (count.min(2 * self.size()) / 2, self.modular_cost(64, count));
-        let primes = (bounds.margin(self.size(), order) / PRIME_BITS).ceil();
-        let words =
-            self.sequence.matrix.weight() as f64 * bounds.entry / 64.0 + primes * count as f64;
+    /// The cost of `count` terms modulo primes of `bits` bits in all.
+    fn primes_cost(&self, magnitudes: &Magnitudes, bits: f64, count: usize) -> Cost {
+        let (primes, each) = (
+            (bits / PRIME_BITS).ceil(),
+            self.modular_cost(64, true, count),
+        );
+        let weights = self.automaton.rows.entries() as f64 * magnitudes.entry / 64.0;
         Cost {
-            bytes: each.bytes * threads::count() as f64 + 16.0 * primes * count as f64,
-            seconds: primes * (each.seconds + 4.0 * WORD_OP * words),
+            bytes: each.bytes + 16.0 * primes * count as f64,
+            seconds: primes * (each.seconds + 4.0 * WORD_OP * (weights + primes * count as f64)),
         }
+    }
+
+    /// The cost of an exact recurrence that is as long as it can be.
+    fn longest_cost(&self, magnitudes: &Magnitudes) -> Cost {
+        let margin = magnitudes.margin(self.size(), self.size());
+        self.primes_cost(magnitudes, margin, 2 * self.size())
+    }
+
+    fn margin(&self, magnitudes: &Magnitudes, order: usize, proof: Proof) -> f64 {
+        let is_by_terms = proof == Proof::EnoughTerms;
+        magnitudes.margin(if is_by_terms { self.size() } else { 0 }, order)
+    }
+
+    /// The cost of the exact recurrence that has this `image`.
+    fn lifting_cost(&self, magnitudes: &Magnitudes, image: &Image) -> Cost {
+        let margin = self.margin(magnitudes, image.order, image.proof);
+        self.primes_cost(magnitudes, margin, image.terms)
     }
 
     /// Wide residues are slow to invert, and the integers may well be smaller than they.
     fn prefers_integers(&self, modulus: &BigUint) -> bool {
-        let (bits, count) = (residue_bits(modulus), self.limit.min(2 * self.size()));
-        let by_primes = || self.primes_cost(&Bounds::new(&self.sequence), count);
-        bits > 64 && by_primes().seconds < self.modular_cost(bits, count).seconds
+        let (bits, count) = (residue_bits(modulus), self.most_terms());
+        let by_primes = || {
+            let magnitudes = self.magnitudes();
+            self.primes_cost(
+                &magnitudes,
+                magnitudes.margin(self.size(), count / 2),
+                count,
+            )
+        };
+        bits > 64 && by_primes().seconds < self.modular_cost(bits, false, count).seconds
+    }
+
+    /// How many primes are taken at once, if each takes `count` terms.
+    fn batch(&self, count: usize) -> usize {
+        let each = self.modular_cost(64, true, count);
+        let threads = || Some(threads::count()).filter(|&n| (each * n as f64).fits());
+        let is_long = each.seconds >= THREADED_PRIME_SECONDS;
+        is_long.then(threads).flatten().unwrap_or(1)
+    }
+}
+
+/// The routes.
+impl Search {
+    /// T, if its characteristic polynomial is best found without division.
+    fn small_matrix<R: Ring>(&self, ring: &R, bits: u64) -> Option<Matrix<R::Element>> {
+        let (size, automaton) = (self.size(), &self.automaton);
+        (self.limit > size
+            && !automaton.has_inner_states()
+            && is_cheap_without_division(size, bits))
+        .then(|| Matrix::from_entries(size, Stepper::new(ring, automaton).to_dense()))
     }
 
     fn modulo<R: Residues>(&self, ring: &R) -> Result<Quotient> {
-        let (size, bits) = (self.size(), ring.bits());
-        let admit = |count| self.admit(self.modular_cost(bits, count));
-        admit(0)?;
-        let sequence = &self.sequence.embed(ring);
-        let krylov = Krylov { ring, sequence };
-        let quotient = if bits > 64 && self.limit > size && is_cheap_without_division(size, bits) {
-            let monic = characteristic_mod(ring, &sequence.matrix.to_dense(ring))?;
-            with_terms(ring, &krylov.terms(size)?, poly::reversed(&monic))?
+        let bits = ring.bits();
+        let is_prime = ring.modulus().to_u64().is_some_and(is_word_prime);
+        let cost = |count| self.modular_cost(bits, is_prime, count);
+        self.admit(cost(0))?;
+        let krylov = Krylov::new(ring, &self.automaton);
+        let small = (bits > 64).then(|| self.small_matrix(ring, bits));
+        let quotient = if let Some(matrix) = small.flatten() {
+            let monic = characteristic_mod(ring, &matrix)?;
+            with_terms(ring, &krylov.terms(self.size())?, poly::reversed(&monic))?
         } else {
-            let found = krylov.search(self.limit, reeds_sloane::minimal_denominator, admit)?;
-            match found.denominator {
-                Some(denominator) => with_terms(ring, &found.terms, denominator)?,
+            let minimal: Minimal<R> = match is_prime {
+                true => pade::minimal_denominator,
+                false => reeds_sloane::minimal_denominator,
+            };
+            let admit = |count| self.admit_steps(count, cost(count), cost(self.most_terms()));
+            let found = krylov.search(self.limit, minimal, &admit)?;
+            match found.recurrence {
+                Some((denominator, _)) => with_terms(ring, &found.terms, denominator)?,
                 None => [found.terms, Vec::new()],
             }
         };
@@ -192,120 +267,160 @@ impl Search {
         Ok([numerator, denominator])
     }
 
-    fn exactly(&self, bounds: &Bounds) -> Result<Quotient> {
-        let size = self.size();
-        if self.limit > size && is_cheap_without_division(size, bounds.entry as u64) {
-            self.admit(self.walk_cost(bounds, size))?;
-            let monic = characteristic(&self.sequence.matrix.to_dense(&Integers))?;
+    fn exactly(&self, magnitudes: &Magnitudes) -> Result<Quotient> {
+        let exact_terms = |count| Krylov::new(&Integers, &self.automaton).terms(count);
+        if let Some(matrix) = self.small_matrix(&Integers, magnitudes.entry as u64) {
+            self.admit(self.walk_cost(magnitudes, self.size()))?;
+            let monic = characteristic(&matrix)?;
             return with_terms(
                 &Integers,
-                &self.exact().terms(size)?,
+                &exact_terms(self.size())?,
                 poly::reversed(&monic),
             );
         }
-        if self.limit <= 2 * self.rows {
-            let walk = self.walk_cost(bounds, self.limit);
-            let searched = self.primes_cost(bounds, 2 * size);
-            if walk.seconds < PROBE_SECONDS
-                || (walk.seconds < searched.seconds && !self.has_low_order()?)
-            {
-                self.admit(walk)?;
-                return Ok([self.exact().terms(self.limit)?, vec![BigInt::one()]]);
+        let longest = self.longest_cost(magnitudes);
+        if self.limit > 2 * self.rows {
+            let first = self.first_image(usize::MAX, longest)?;
+            return self.through_primes(magnitudes, first);
+        }
+        let bits = magnitudes.term(self.limit - 1) + 2.0;
+        let on_integers = self.walk_cost(magnitudes, self.limit);
+        let by_primes = self.primes_cost(magnitudes, bits, self.limit);
+        let walks_on_integers = on_integers.seconds < by_primes.seconds && on_integers.fits();
+        let walk = if walks_on_integers {
+            on_integers
+        } else {
+            by_primes
+        };
+        if walk.seconds >= PROBE_SECONDS {
+            // The look for a recurrence adds at most an eighth to the walk.
+            let share = (bits / PRIME_BITS / 8.0).min(1.0);
+            let first = match longest.seconds < walk.seconds {
+                true => self.first_image(usize::MAX, longest)?,
+                false => self.first_image((share * self.limit as f64) as usize, walk)?,
+            };
+            if (first.as_ref()).is_some_and(|(_, image)| {
+                self.lifting_cost(magnitudes, image).seconds < walk.seconds
+            }) {
+                return self.through_primes(magnitudes, first);
             }
         }
-        self.through_primes(bounds)
+        self.admit(walk)?;
+        let terms = match walks_on_integers {
+            true => exact_terms(self.limit)?,
+            false => self.terms_through_primes(bits.ceil() as u64)?,
+        };
+        Ok([terms, vec![BigInt::one()]])
     }
 
-    fn exact(&self) -> Krylov<'_, Integers> {
-        let (ring, sequence) = (&Integers, &self.sequence);
-        Krylov { ring, sequence }
+    /// All terms that are wanted, which have fewer than `bits` bits. Only the vectors modulo one
+    /// prime are held for each thread, however long the terms are.
+    fn terms_through_primes(&self, bits: u64) -> Result<Vec<BigInt>> {
+        let count = (bits as f64 / PRIME_BITS) as usize + 1;
+        let primes: Vec<WordResidues> = fields().take(count).collect();
+        let mut lift = IncrementalCrt::new(self.limit);
+        for primes in primes.chunks(self.batch(self.limit)) {
+            let terms = |field: &_| Krylov::new(field, &self.automaton).terms(self.limit);
+            for (field, terms) in primes.iter().zip(threads::map(primes, terms)) {
+                lift.push(field, &terms?);
+            }
+        }
+        Ok(lift.into_values())
     }
 
-    fn search_modulo(
+    fn image(
         &self,
-        ring: &WordResidues,
+        field: &WordResidues,
         limit: usize,
         admit: &dyn Fn(usize) -> Result<()>,
-    ) -> Result<Found<WordResidues>> {
-        let sequence = &self.sequence.embed(ring);
-        Krylov { ring, sequence }.search(limit, pade::minimal_denominator, admit)
+    ) -> Result<Option<Image>> {
+        let krylov = Krylov::new(field, &self.automaton);
+        let Found { terms, recurrence } = krylov.search(limit, pade::minimal_denominator, admit)?;
+        let image = recurrence.map(|(mut residues, proof)| {
+            let order = residues.len() - 1;
+            residues.extend(poly::mul_low(field, &residues, &terms, order)?);
+            Ok(Image {
+                residues,
+                order,
+                proof,
+                terms: terms.len(),
+            })
+        });
+        image.transpose()
     }
 
-    fn has_low_order(&self) -> Result<bool> {
-        let Some(field) = fields().next() else {
-            return Ok(false);
-        };
-        let limit = PROBE_TERMS.min(self.limit);
-        let found = self.search_modulo(&field, limit, &|_| Ok(()))?;
-        Ok(found.denominator.is_some())
+    /// The image modulo the first prime, if `limit` terms prove one, as a part of the `whole` work.
+    fn first_image(&self, limit: usize, whole: Cost) -> Result<Option<(WordResidues, Image)>> {
+        let field = fields().next().ok_or_else(crt::out_of_primes)?;
+        let admit = |count| self.admit_steps(count, self.modular_cost(64, true, count), whole);
+        Ok(self
+            .image(&field, limit, &admit)?
+            .map(|image| (field, image)))
     }
 
-    /// Lifts the generating function from the primes that show the highest order. That is the
-    /// true order for all but finitely many, and no prime shows a higher one.
-    fn through_primes(&self, bounds: &Bounds) -> Result<Quotient> {
-        let (mut fields, mut batch) = (fields(), 1);
-        let (mut lift, mut order) = (IncrementalCrt::new(1), 0);
-        let mut first = true;
+    /// Lifts the generating function from the primes that show the highest order. All but finitely
+    /// many show the same.
+    fn through_primes(
+        &self,
+        magnitudes: &Magnitudes,
+        first: Option<(WordResidues, Image)>,
+    ) -> Result<Quotient> {
+        let (mut fields, mut images) = (fields().skip(1), Vec::from_iter(first));
+        let (mut lift, mut votes, mut batch) = (IncrementalCrt::new(1), 0, 1);
+        let (mut kind, mut transposed) = (None, None);
         loop {
-            let primes: Vec<WordResidues> = fields.by_ref().take(batch).collect();
-            let images = match primes[..] {
-                [] => return Err(crt::out_of_primes()),
-                [field] if std::mem::take(&mut first) => {
-                    // A short recurrence is proven with few primes, whatever the bounds say.
-                    let admit = |count| match count <= PROBE_TERMS {
-                        true => self.admit(self.modular_cost(64, count)),
-                        false => self.admit(self.primes_cost(bounds, count)),
-                    };
-                    vec![self.search_modulo(&field, usize::MAX, &admit)]
-                }
-                _ => threads::map(&primes, |field| {
-                    self.search_modulo(field, usize::MAX, &|_| Ok(()))
-                }),
-            };
-            for (field, found) in primes.iter().zip(images) {
-                let Found {
-                    terms,
-                    denominator,
-                    holds_for_states,
-                } = found?;
-                let mut residues = denominator.unwrap_or_default();
-                if residues.len() > order + 1 {
-                    order = residues.len() - 1;
-                    lift = IncrementalCrt::new(2 * order + 1);
-                } else if residues.len() <= order {
-                    continue;
-                }
-                residues.extend(poly::mul_low(field, &residues, &terms, order)?);
-                lift.push(field, &residues);
-
-                let margin = bounds.margin(self.size(), order);
-                let (denominator, numerator) = lift.values().split_at(order + 1);
-                if lift.covers(height(lift.values()) + margin.ceil() as u64) {
-                    return Ok(
-                        [numerator, denominator].map(|a| poly::trimmed(&Integers, a.to_vec()))
-                    );
-                }
-                if holds_for_states
-                    && margin > PRIMES_PER_EXACT_STEP * PRIME_BITS
-                    && lift.is_settled()
-                {
-                    self.admit(self.walk_cost(bounds, order) + self.walk_cost(bounds, order))?;
-                    if self.exact().states_obey(denominator)? {
-                        return with_terms(
-                            &Integers,
-                            &self.exact().terms(order)?,
-                            denominator.to_vec(),
-                        );
+            for (field, image) in images {
+                let Image { order, proof, .. } = image;
+                if kind != Some((order, proof)) {
+                    votes -= 1;
+                    if kind.is_some_and(|(highest, _)| order <= highest)
+                        && votes > -OUTVOTING_PRIMES
+                    {
+                        continue;
                     }
+                    self.admit(self.lifting_cost(magnitudes, &image))?;
+                    (kind, votes) = (Some((order, proof)), 0);
+                    (lift, batch) = (IncrementalCrt::new(2 * order + 1), self.batch(image.terms));
+                    transposed = (proof == Proof::AnnihilatesLeft)
+                        .then(|| arranged(&self.automaton.transposed()));
                 }
-                if !holds_for_states {
-                    self.admit(self.primes_cost(bounds, terms.len()))?;
+                votes += 1;
+                lift.push(&field, &image.residues);
+                let margin = self.margin(magnitudes, order, proof);
+                if lift.covers(height(lift.values()) + margin.ceil() as u64) {
+                    let (denominator, numerator) = lift.values().split_at(order + 1);
+                    let quotient = [numerator, denominator];
+                    return Ok(quotient.map(|a| poly::trimmed(&Integers, a.to_vec())));
                 }
-                let is_short =
-                    SHORT_PRIME_SECONDS.contains(&self.modular_cost(64, terms.len()).seconds);
-                batch = if is_short { threads::count() } else { 1 };
             }
             progress::checkpoint()?;
+            // Once the denominator looks final, a prime has only to confirm that it annihilates.
+            let settled = kind.filter(|kind| kind.1 != Proof::EnoughTerms && lift.is_settled());
+            let image = |field: &WordResidues| {
+                if let Some((order, proof)) = settled
+                    && let mut residues = field.embed_all(&lift.values()[..=order])
+                    && let krylov =
+                        Krylov::new(field, transposed.as_ref().unwrap_or(&self.automaton))
+                    && let Some(numerator) = krylov.numerator(&residues)?
+                {
+                    residues.extend(numerator);
+                    return Ok(Some(Image {
+                        residues,
+                        order,
+                        proof,
+                        terms: 2 * order,
+                    }));
+                }
+                self.image(field, usize::MAX, &|_| Ok(()))
+            };
+            let primes: Vec<WordResidues> = fields.by_ref().take(batch).collect();
+            images = Vec::new();
+            for (field, image) in primes.iter().zip(threads::map(&primes, image)) {
+                images.extend(image?.map(|image| (*field, image)));
+            }
+            if images.is_empty() {
+                return Err(crt::out_of_primes());
+            }
         }
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::interface::{Scope, Source, Workload};
 use super::signature::{Definition, Naive};
+use crate::matrix::automaton::Automaton;
 use crate::matrix::representation::LinearRepresentation;
 use crate::matrix::wiedemann;
 use crate::runtime::error::Result;
@@ -35,5 +36,36 @@ impl Source for Arc<LinearRepresentation> {
     /// Finding the recurrence takes twice as many terms as there are rows.
     fn full_horizon(&self) -> u64 {
         2 * self.matrix.size() as u64
+    }
+}
+
+impl Source for Arc<Automaton> {
+    fn describe(&self) -> String {
+        format!("a matrix of {} rows", self.size())
+    }
+
+    fn definition(&self, scope: Scope<'_>) -> Result<Arc<Definition>> {
+        let [numerator, denominator] = wiedemann::of_automaton(self, scope.modulus, scope.horizon)?;
+        Ok(Definition::with_numerator(numerator, denominator))
+    }
+
+    fn naive(&self, scope: Scope<'_>) -> Result<Naive> {
+        Ok(Box::new(Arc::clone(self).step_naively(scope.modulus)))
+    }
+
+    fn workload(&self, _scope: Scope<'_>) -> Result<Workload> {
+        Ok(Workload {
+            products: (self.rows.entries() + self.rows.count()) as f64,
+            coefficient_bits: self.rows.height() as f64,
+            values: (self.size() + self.rows.count()) as f64,
+        })
+    }
+
+    fn representation(&self, _scope: Scope<'_>) -> Result<Option<Arc<LinearRepresentation>>> {
+        Ok(Some(Arc::new(self.to_representation()?)))
+    }
+
+    fn full_horizon(&self) -> u64 {
+        2 * self.size() as u64
     }
 }
