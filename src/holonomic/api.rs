@@ -6,11 +6,13 @@ use std::sync::Arc;
 use num_bigint::BigInt;
 
 use super::checked::Checked;
+use super::modular::Reduced;
 use super::rule::{Link, Rule};
 use super::system::System;
 use crate::integer::convert::{IntoInteger, integers};
 use crate::integer::rational::{Fraction, Rational};
 use crate::runtime::error::{Error, Result};
+use crate::sequence::api::modular::Modular;
 use crate::sequence::api::range::{IndexRange, Indexed};
 use crate::sequence::eval::evaluator::Question;
 use crate::sequence::eval::sequence::Method;
@@ -131,5 +133,25 @@ impl Holonomic {
 
     fn value(&self, question: &Question) -> Result<Fraction> {
         self.0.value(question)
+    }
+}
+
+impl Holonomic {
+    /// This sequence modulo `modulus`, which is 1 or more.
+    ///
+    /// An answer is the residue p·q⁻¹ of the exact value p/q, also where the equation divides by a
+    /// factor of the modulus on the way. There is none if q shares a factor with it. Modulo a large
+    /// prime, the term at n takes about √n products of residues.
+    ///
+    /// ```
+    /// let factorial = grab7::Holonomic::new([[1, 0], [0, -1]], [1])?.modulo(1_000_000_007)?;
+    /// assert_eq!(factorial.term(1_000_000_006)?, 1_000_000_006u32.into());
+    ///
+    /// let catalan = grab7::Holonomic::new([[1, 1], [2, -4]], [1])?.modulo(1000)?;
+    /// assert_eq!(catalan.term(10)?, 796u16.into());
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn modulo<M>(&self, modulus: impl IntoInteger<M>) -> Result<Modular> {
+        Reduced::new(self.0.clone(), modulus.into_integer()).map(Modular::of)
     }
 }

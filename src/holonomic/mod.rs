@@ -15,7 +15,7 @@ mod witness;
 
 pub use api::Holonomic;
 #[allow(unused_imports)]
-pub use {guess::*, modular::*};
+pub use guess::*;
 #[allow(unused_imports)]
 pub(crate) use {
     linear_factors::roots_from,
