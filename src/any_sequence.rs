@@ -2,14 +2,31 @@
 
 use num_bigint::BigInt;
 
-use crate::sequence::Recurrence;
+use crate::holonomic::Holonomic;
+use crate::integer::convert::IntoInteger;
+use crate::integer::rational::{Fraction, IntoRational, Rational};
+use crate::rational::RationalRecurrence;
+use crate::runtime::error::{Error, Result};
+use crate::sequence::{Digits, Formula, IndexRange, Method, Modular, Recurrence, Verification};
 
-/// A sequence, in the simplest type that holds it.
+/// A sequence, in the simplest type that holds it. Each method is that of the same name there.
+///
+/// ```
+/// let halves: grab7::AnySequence = "a(n) = a(n-1)/2 + 3; a(0) = 1".parse()?;
+/// assert_eq!(halves.term(3)?.to_string(), "43/8");
+/// let factorials: grab7::AnySequence = "a(n) = n*a(n-1); a(0) = 1".parse()?;
+/// assert_eq!(factorials.reach(1_000_000)?, 10.into());
+/// # Ok::<(), grab7::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum AnySequence {
     /// Integers, with constant coefficients.
     Integer(Recurrence),
+    /// Fractions, with constant coefficients.
+    Rational(RationalRecurrence),
+    /// Coefficients that depend on n.
+    Holonomic(Holonomic),
 }
 
 /// What [equations](crate::parse::Input::any_equations) define.
@@ -23,4 +40,184 @@ pub struct DefinedSequence {
     /// The m of a `(…) mod m` around each right side. The equations then define the residues of
     /// `sequence` modulo m.
     pub modulus: Option<BigInt>,
+}
+
+type Values<T> = Box<dyn Iterator<Item = T> + Send>;
+
+/// The same `$body` for whichever `$sequence` there is.
+macro_rules! each {
+    ($self:expr, |$sequence:ident| $body:expr) => {
+        match $self {
+            AnySequence::Integer($sequence) => $body,
+            AnySequence::Rational($sequence) => $body,
+            AnySequence::Holonomic($sequence) => $body,
+        }
+    };
+}
+
+/// The same for a method that integers have only as fractions.
+macro_rules! as_fractions {
+    ($self:expr, |$sequence:ident| $body:expr) => {
+        match $self {
+            AnySequence::Integer(integers) => {
+                let $sequence = RationalRecurrence::from(integers.clone());
+                $body
+            }
+            AnySequence::Rational($sequence) => $body,
+            AnySequence::Holonomic(_) => Err(Error::limit("not yet")),
+        }
+    };
+}
+
+impl From<Recurrence> for AnySequence {
+    fn from(sequence: Recurrence) -> Self {
+        Self::Integer(sequence)
+    }
+}
+
+impl From<RationalRecurrence> for AnySequence {
+    fn from(sequence: RationalRecurrence) -> Self {
+        Self::Rational(sequence)
+    }
+}
+
+impl From<Holonomic> for AnySequence {
+    fn from(sequence: Holonomic) -> Self {
+        Self::Holonomic(sequence)
+    }
+}
+
+impl AnySequence {
+    /// The same sequence, with fractions for its terms below the offset if it needs them.
+    #[must_use]
+    pub fn with_fractions(self) -> Self {
+        match self {
+            Self::Integer(integers) => Self::Rational(integers.into()),
+            other => other,
+        }
+    }
+
+    /// See [`Recurrence::with_offset`].
+    #[must_use]
+    pub fn with_offset<M>(self, offset: impl IntoInteger<M>) -> Self {
+        each!(self, |sequence| sequence.with_offset(offset).into())
+    }
+
+    /// See [`Recurrence::with_method`].
+    #[must_use]
+    pub fn with_method(self, method: Method) -> Self {
+        each!(self, |sequence| sequence.with_method(method).into())
+    }
+
+    /// See [`Recurrence::with_verification`].
+    #[must_use]
+    pub fn with_verification(self) -> Self {
+        each!(self, |sequence| sequence.with_verification().into())
+    }
+
+    /// See [`Recurrence::verifications`].
+    pub fn verifications(&self) -> Vec<Verification> {
+        each!(self, |sequence| sequence.verifications())
+    }
+
+    /// The index of the first term.
+    pub fn offset(&self) -> &BigInt {
+        each!(self, |sequence| sequence.offset())
+    }
+
+    /// See [`RationalRecurrence::term`].
+    pub fn term<M>(&self, index: impl IntoInteger<M>) -> Result<Fraction> {
+        each!(self, |sequence| sequence.term(index).map(Into::into))
+    }
+
+    /// See [`RationalRecurrence::terms`].
+    pub fn terms<M>(&self, range: impl IndexRange<M>) -> Result<Values<Result<Fraction>>> {
+        let range = range.ends();
+        each!(self, |sequence| {
+            let terms = sequence.terms(range)?;
+            Ok(Box::new(terms.map(|term| term.map(Into::into))))
+        })
+    }
+
+    /// See [`RationalRecurrence::sum`].
+    pub fn sum<M>(&self, range: impl IndexRange<M>) -> Result<Fraction> {
+        each!(self, |sequence| sequence.sum(range).map(Into::into))
+    }
+
+    /// See [`RationalRecurrence::modulo`].
+    pub fn modulo<M>(&self, modulus: impl IntoInteger<M>) -> Result<Modular> {
+        match self {
+            Self::Integer(s) => s.modulo(modulus),
+            _ => Err(Error::limit("not yet")),
+        }
+    }
+
+    /// See [`RationalRecurrence::digits_of_term`].
+    pub fn digits_of_term<M>(&self, index: impl IntoInteger<M>) -> Result<Digits> {
+        match self {
+            Self::Integer(s) => s.digits_of_term(index),
+            Self::Rational(s) => s.digits_of_term(index),
+            _ => Err(Error::limit("not yet")),
+        }
+    }
+
+    /// See [`RationalRecurrence::digits_of_terms`].
+    pub fn digits_of_terms<M>(&self, range: impl IndexRange<M>) -> Result<Values<Result<Digits>>> {
+        let range = range.ends();
+        Ok(match self {
+            Self::Integer(sequence) => Box::new(sequence.digits_of_terms(range)?.map(Ok)),
+            Self::Rational(sequence) => Box::new(sequence.digits_of_terms(range)?),
+            Self::Holonomic(_) => return Err(Error::limit("not yet")),
+        })
+    }
+
+    /// See [`RationalRecurrence::digits_of_sum`].
+    pub fn digits_of_sum<M>(&self, range: impl IndexRange<M>) -> Result<Digits> {
+        match self {
+            Self::Integer(s) => s.digits_of_sum(range),
+            Self::Rational(s) => s.digits_of_sum(range),
+            _ => Err(Error::limit("not yet")),
+        }
+    }
+
+    /// See [`RationalRecurrence::places_of_term`].
+    pub fn places_of_term<M>(&self, index: impl IntoInteger<M>, places: usize) -> Result<String> {
+        as_fractions!(self, |sequence| sequence.places_of_term(index, places))
+    }
+
+    /// See [`RationalRecurrence::places_of_terms`].
+    pub fn places_of_terms<M>(
+        &self,
+        range: impl IndexRange<M>,
+        places: usize,
+    ) -> Result<Values<Result<String>>> {
+        let range = range.ends();
+        as_fractions!(self, |sequence| Ok(Box::new(
+            sequence.places_of_terms(range, places)?
+        )))
+    }
+
+    /// See [`RationalRecurrence::places_of_sum`].
+    pub fn places_of_sum<M>(&self, range: impl IndexRange<M>, places: usize) -> Result<String> {
+        as_fractions!(self, |sequence| sequence.places_of_sum(range, places))
+    }
+
+    /// See [`Recurrence::reach`].
+    pub fn reach<M>(&self, bound: impl IntoRational<M>) -> Result<BigInt> {
+        match self {
+            Self::Integer(s) => s.reach(bound),
+            _ => Err(Error::limit("not yet")),
+        }
+    }
+
+    /// See [`Recurrence::formula`]. Coefficients that depend on n are bad input.
+    pub fn formula(&self) -> Result<Formula<Rational>> {
+        match self {
+            Self::Integer(sequence) => RationalRecurrence::from(sequence.clone()).formula(),
+            Self::Rational(sequence) => sequence.formula(),
+            Self::Holonomic(_) => Err(Error::bad_input(
+                "a formula needs constant coefficients, and these depend on n",
+            )),
+        }
+    }
 }

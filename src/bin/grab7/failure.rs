@@ -63,7 +63,6 @@ impl Failure {
     }
 
     /// Adds a hint, if the failure has this cause.
-    #[allow(dead_code)]
     pub fn hint_for(self, cause: Reason, advice: impl Display) -> Self {
         match self {
             Self::Error { kind, reason, .. } if reason == Some(cause) => self.hint(&[kind], advice),

@@ -4,3 +4,4 @@ pub(crate) mod digits;
 pub(crate) mod formula;
 pub(crate) mod guess;
 pub(crate) mod period;
+pub(crate) mod reach;

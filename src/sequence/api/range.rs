@@ -54,6 +54,12 @@ index_range! {
     };
 }
 
+impl IndexRange<Owned> for Ends {
+    fn ends(self) -> Ends {
+        self
+    }
+}
+
 impl IndexRange<Owned> for RangeFull {
     fn ends(self) -> Ends {
         Ends(None, Bound::Unbounded)

@@ -8,6 +8,7 @@ use num_traits::Zero;
 use super::modular::Modular;
 use super::range::{Ends, IndexRange, Terms};
 use crate::integer::convert::{IntoInteger, integers};
+use crate::integer::rational::{IntoRational, Scale};
 use crate::matrix::dense::Matrix;
 use crate::matrix::representation::LinearRepresentation;
 use crate::matrix::sparse::SparseMatrix;
@@ -15,6 +16,7 @@ use crate::ring::{Decimal, Decimals, Integers};
 use crate::runtime::error::Result;
 use crate::sequence::analysis::digits::Digits;
 use crate::sequence::analysis::formula::{Formula, first_terms};
+use crate::sequence::analysis::reach;
 use crate::sequence::eval::checked::{Checked, far_terms};
 use crate::sequence::eval::evaluator::{Question, only};
 use crate::sequence::eval::sequence::{Method, Sequence};
@@ -369,6 +371,20 @@ impl Recurrence {
     /// ```
     pub fn formula(&self) -> Result<Formula> {
         Formula::new(self.sequence())
+    }
+
+    /// The least index, from the offset on, whose term is `bound` or more in absolute value.
+    ///
+    /// It is proven, or refused with [`ErrorKind::Limit`](crate::ErrorKind::Limit). A sequence that
+    /// provably never gets there gives [`ErrorKind::NoAnswer`](crate::ErrorKind::NoAnswer).
+    ///
+    /// ```
+    /// let wins = grab7::Game::default().wins(grab7::Player::B)?;
+    /// assert_eq!(wins.reach(i64::MAX)?, 100.into());
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn reach<M>(&self, bound: impl IntoRational<M>) -> Result<BigInt> {
+        reach::first_index(&self.0, &Scale::default(), &bound.into_rational()?)
     }
 
     /// The routes that have confirmed answers since [`Recurrence::with_verification`], on this

@@ -1,7 +1,8 @@
 //! ANSWER: which form of a term or sum is printed, and by which route it is found.
 
 use clap::{Args, ValueEnum};
-use grab7::{Method, Recurrence};
+use grab7::num_bigint::BigInt;
+use grab7::{AnySequence, Method};
 
 use super::input::Argument;
 use crate::failure::{Failure, Result};
@@ -28,6 +29,10 @@ pub struct AnswerFlags {
     #[arg(long, value_name = "K", help_heading = HEADING, group = "form")]
     last: Option<Argument>,
 
+    /// Print the value with K decimal places, proven and rounded
+    #[arg(long, value_name = "K", help_heading = HEADING, group = "form")]
+    places: Option<Argument>,
+
     /// Print one sum for a range, in place of its terms
     #[arg(long, help_heading = HEADING)]
     sum: bool,
@@ -51,34 +56,68 @@ enum MethodName {
 }
 
 impl AnswerFlags {
-    /// `sequence`, ready to answer as these flags ask.
-    pub fn answers(&self, sequence: Recurrence) -> Result<Answers> {
-        let mut sequence = sequence.with_method(match self.method {
-            MethodName::Auto => Method::Auto,
-            MethodName::Matrix => Method::Matrix,
-            MethodName::ClosedForm => Method::ClosedForm,
-            MethodName::Dp => Method::Dp,
-        });
+    /// Call this only once: `--mod @-` consumes stdin.
+    pub fn modulus(&self) -> Result<Option<BigInt>> {
+        self.modulus.as_ref().map(|m| m.number("--mod")).transpose()
+    }
+
+    /// A flag that is given, and that equations modulo m leave without meaning.
+    pub fn needs_whole_terms(&self) -> Option<&'static str> {
+        let flags = [
+            ("--sum", self.sum),
+            ("--digits", self.digits),
+            ("--first", self.first.is_some()),
+            ("--last", self.last.is_some()),
+            ("--places", self.places.is_some()),
+        ];
+        flags
+            .into_iter()
+            .find_map(|(name, is_given)| is_given.then_some(name))
+    }
+
+    /// `sequence`, ready to answer as these flags ask, modulo `modulus` if there is one.
+    pub fn answers(&self, sequence: AnySequence, modulus: Option<BigInt>) -> Result<Answers> {
+        let method = self.method();
+        let starts_from_a_jump = method == Method::Dp
+            && matches!(&sequence, AnySequence::Integer(terms) if terms.dp_starts_from_a_jump());
+        let mut sequence = sequence.with_method(method);
+        if self.places.is_some() {
+            sequence = sequence.with_fractions();
+        }
         if self.verify {
             sequence = sequence.with_verification();
         }
+        let form = match modulus {
+            Some(modulus) => {
+                let modular = sequence.modulo(&modulus);
+                let modular = modular.map_err(|error| Failure::from(error).at("--mod"))?;
+                Form::Residue { modular, modulus }
+            }
+            None => self.form()?,
+        };
         Ok(Answers {
-            starts_from_a_jump: matches!(self.method, MethodName::Dp)
-                && sequence.dp_starts_from_a_jump(),
-            form: self.form(&sequence)?,
+            starts_from_a_jump,
+            form,
             sequence,
             sum: self.sum,
-            has_fixed_route: !matches!(self.method, MethodName::Auto),
+            has_fixed_route: method != Method::Auto,
             checks_named: 0,
         })
     }
 
-    fn form(&self, sequence: &Recurrence) -> Result<Form> {
-        Ok(if let Some(modulus) = &self.modulus {
-            let modulus = modulus.number("--mod")?;
-            let modular = sequence.modulo(modulus.clone());
-            let modular = modular.map_err(|error| Failure::from(error).at("--mod"))?;
-            Form::Residue { modular, modulus }
+    fn method(&self) -> Method {
+        match self.method {
+            MethodName::Auto => Method::Auto,
+            MethodName::Matrix => Method::Matrix,
+            MethodName::ClosedForm => Method::ClosedForm,
+            MethodName::Dp => Method::Dp,
+        }
+    }
+
+    /// The form of an answer that is no residue.
+    fn form(&self) -> Result<Form> {
+        Ok(if let Some(count) = &self.places {
+            Form::Places(count.count("--places", 0)?)
         } else if let Some(count) = &self.first {
             Form::Digits(DigitsForm::First(count.count("--first", 1)?))
         } else if let Some(count) = &self.last {

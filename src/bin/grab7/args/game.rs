@@ -57,8 +57,18 @@ impl RuleFlags {
 }
 
 impl GameFlags {
-    /// The ids by which clap's groups and conflicts name these flags.
-    pub(super) const IDS: [&str; 4] = ["target", "steps", "players", "winner"];
+    /// The first of these flags that is given.
+    pub(super) fn first_given(&self) -> Option<&'static str> {
+        let flags = [
+            ("--target", self.rules.target.is_some()),
+            ("--steps", self.rules.steps.is_some()),
+            ("--players", self.players.is_some()),
+            ("--winner", self.winner.is_some()),
+        ];
+        flags
+            .into_iter()
+            .find_map(|(name, is_given)| is_given.then_some(name))
+    }
 
     /// Call this only once: `--steps @-` consumes stdin.
     pub fn game(&self) -> Result<Game> {

@@ -7,10 +7,13 @@ mod common;
 mod game;
 pub mod input;
 pub mod normalize;
+mod pairing;
 mod sequence;
+mod subject;
 mod units;
 
 pub use answer::AnswerFlags;
 pub use common::CommonFlags;
 pub use game::{GameFlags, RuleFlags};
-pub use sequence::{GameOrSequenceFlags, SequenceFlags, Source};
+pub use sequence::{GameOrSequenceFlags, SequenceFlags};
+pub use subject::{Needs, Source};

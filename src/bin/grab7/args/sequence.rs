@@ -1,37 +1,33 @@
-//! SEQUENCE: the four ways to give a linear recurrence.
+//! SEQUENCE: the ways to give one, and what the commands make of them.
 
-use clap::{ArgGroup, Args};
+use clap::Args;
 use grab7::num_bigint::BigInt;
 use grab7::parse::Input;
-use grab7::{Game, Matrix, Recurrence};
+use grab7::{AnySequence, Game, Rational, RationalRecurrence, Recurrence};
 use num_traits::ToPrimitive;
 
 use super::game::GameFlags;
 use super::input::Argument;
+use super::pairing::{self, Flag};
+use super::subject::{Needs, Source, Subject};
 use crate::failure::{Failure, Result};
 use crate::output::stderr;
 
-const HEADING: &str = "Sequence, by signature, equations, series or matrix";
+const HEADING: &str = "Sequence, by signature, equations, series, terms or matrix";
 
 /// A sequence, given in any of these ways.
-//
-// Clap waives `requires` when the required flag conflicts with one that is given, so each
-// dependent flag also lists the flags that it does not go with.
 #[derive(Args)]
-#[command(group = ArgGroup::new("sequence").args(["signature", "rec", "gf", "matrix"]))]
 pub struct SequenceFlags {
     /// The c of a(n) = c1*a(n-1) + c2*a(n-2) + ...
-    #[arg(long, value_name = "LIST", help_heading = HEADING, requires = "init")]
+    #[arg(long, value_name = "LIST", help_heading = HEADING)]
     signature: Option<Argument>,
 
-    /// The first terms, at least as many as the signature has
+    /// The first terms, for --signature or --rec
     #[arg(long, value_name = "LIST", help_heading = HEADING)]
-    #[arg(requires = "signature", conflicts_with_all = ["rec", "gf", "matrix"])]
     init: Option<Argument>,
 
-    /// The index at which --init or --gf starts [default: 0]
+    /// The index of the first term [default: 0]
     #[arg(long, value_name = "K", help_heading = HEADING)]
-    #[arg(requires = "sequence", conflicts_with_all = ["rec", "matrix"])]
     offset: Option<Argument>,
 
     /// Equations and initial values, such as "u(n) = 2u(n-1) + 3n^2; u(0) = 1"
@@ -40,118 +36,213 @@ pub struct SequenceFlags {
 
     /// Which sequence of --rec is meant [default: the first]
     #[arg(long, value_name = "NAME", help_heading = HEADING)]
-    #[arg(requires = "rec", conflicts_with_all = ["signature", "gf", "matrix"])]
     of: Option<String>,
 
-    /// A generating function of x, such as "x/(1-x-x^2)"
+    /// A generating function, such as "x/(1-x-x^2)"
     #[arg(long, value_name = "EXPR", help_heading = HEADING)]
     gf: Option<Argument>,
+
+    /// The first terms, from which the recurrence is guessed
+    #[arg(long, value_name = "LIST", help_heading = HEADING)]
+    terms: Option<Argument>,
+
+    /// Let --terms find coefficients of degree up to D in n, or of `any`
+    #[arg(long, value_name = "D", help_heading = HEADING)]
+    degree: Option<Argument>,
 
     /// The T of a(n) = left * T^n * right, such as "1,1;1,0"
     #[arg(long, value_name = "MATRIX", help_heading = HEADING)]
     matrix: Option<Argument>,
 
     /// Follow the entry in row I and column J of T^n, counted from 1
-    #[arg(long, value_name = "I,J", help_heading = HEADING, requires = "matrix")]
-    #[arg(conflicts_with_all = ["signature", "rec", "gf", "left", "right"])]
+    #[arg(long, value_name = "I,J", help_heading = HEADING)]
+    #[arg(conflicts_with_all = ["left", "right"])]
     entry: Option<Argument>,
 
     /// The row vector before T^n [default: all ones]
     #[arg(long, value_name = "LIST", help_heading = HEADING)]
-    #[arg(requires = "matrix", conflicts_with_all = ["signature", "rec", "gf"])]
     left: Option<Argument>,
 
     /// The column vector after T^n [default: all ones]
     #[arg(long, value_name = "LIST", help_heading = HEADING)]
-    #[arg(requires = "matrix", conflicts_with_all = ["signature", "rec", "gf"])]
     right: Option<Argument>,
 }
 
 /// A game or a sequence; Grab 7 if neither is given.
 #[derive(Args)]
-#[command(group = ArgGroup::new("game").args(GameFlags::IDS).multiple(true).conflicts_with("SequenceFlags"))]
 pub struct GameOrSequenceFlags {
     #[command(flatten)]
     game: GameFlags,
+
+    /// Take the chance to win by random moves, in place of the number of wins
+    #[arg(long, help_heading = "Game")]
+    chance: bool,
 
     #[command(flatten)]
     sequence: SequenceFlags,
 }
 
-/// A sequence, and what it was made from.
-pub struct Subject {
-    pub sequence: Recurrence,
-    pub source: Source,
-}
-
-/// What a sequence was made from, as far as the answers show it.
-pub enum Source {
-    Game(Game),
-    Matrix(Matrix),
-    Equations { name: String },
-    Other,
-}
-
 impl SequenceFlags {
-    /// The sequence, if one is given. A copy of its matrix is kept only if `keep_matrix`.
-    pub fn subject(&self, keep_matrix: bool) -> Result<Option<Subject>> {
+    /// The flag that says which kind of sequence is given, if any.
+    fn kind(&self) -> Result<Option<&'static str>> {
+        const MATRIX: &[&str] = &["--matrix"];
+        let flag = |name, value: &Option<Argument>, kinds| Flag::new(name, value.is_some(), kinds);
+        let own = [
+            flag("--signature", &self.signature, &["--signature"]),
+            flag("--rec", &self.rec, &["--rec"]),
+            flag("--gf", &self.gf, &["--gf"]),
+            flag("--terms", &self.terms, &["--terms"]),
+            flag("--matrix", &self.matrix, MATRIX),
+            flag("--init", &self.init, &["--signature", "--rec"]),
+            flag(
+                "--offset",
+                &self.offset,
+                &["--signature", "--rec", "--gf", "--terms"],
+            ),
+            Flag::new("--of", self.of.is_some(), &["--rec"]),
+            flag("--degree", &self.degree, &["--terms"]),
+            flag("--entry", &self.entry, MATRIX),
+            flag("--left", &self.left, MATRIX),
+            flag("--right", &self.right, MATRIX),
+        ];
+        pairing::kind(own)
+    }
+
+    /// The sequence, if one is given.
+    pub fn subject(&self, needs: Needs<'_>) -> Result<Option<Subject>> {
+        let Some(_) = self.kind()? else {
+            return Ok(None);
+        };
         let offset = self.offset.as_ref().map(|offset| offset.number("--offset"));
         let offset = offset.transpose()?;
-        let (sequence, source) =
-            if let (Some(signature), Some(init)) = (&self.signature, &self.init) {
-                let signature = signature.read("--signature", Input::list)?;
-                let sequence = Recurrence::new(signature, init.read("--init", Input::list)?)?;
-                (
-                    sequence.with_offset(offset.unwrap_or_default()),
-                    Source::Other,
-                )
-            } else if let Some(equations) = &self.rec {
-                equations.read("--rec", |input| {
-                    let sequence = input.equations(self.of.as_deref())?;
-                    let name = input.sequence_name().unwrap_or("a").into();
-                    Ok((sequence, Source::Equations { name }))
-                })?
-            } else if let Some(function) = &self.gf {
-                (
-                    function.read("--gf", |input| input.generating_function(offset))?,
-                    Source::Other,
-                )
-            } else if let Some(matrix) = &self.matrix {
-                let matrix = matrix.read("--matrix", Input::matrix)?;
-                let source = if keep_matrix {
-                    Source::Matrix(matrix.clone())
-                } else {
-                    Source::Other
-                };
-                (self.linear_representation(matrix)?, source)
-            } else {
-                return Ok(None);
-            };
-        Ok(Some(Subject { sequence, source }))
+        Ok(Some(if let Some(signature) = &self.signature {
+            let sequence = self.by_signature(signature)?;
+            Subject::new(
+                sequence.with_offset(offset.unwrap_or_default()),
+                Source::Other,
+            )
+        } else if let Some(equations) = &self.rec {
+            self.by_equations(equations, offset, needs.modulus)?
+        } else if let Some(function) = &self.gf {
+            let read = |input: &mut Input<'_>| input.any_generating_function(offset);
+            Subject::new(function.read("--gf", read)?, Source::Other)
+        } else if let Some(matrix) = &self.matrix {
+            self.by_matrix(matrix, needs.matrix)?
+        } else {
+            return Ok(None);
+        }))
+    }
+
+    fn by_signature(&self, signature: &Argument) -> Result<AnySequence> {
+        let init = self.init.as_ref();
+        let init = init.ok_or_else(|| Failure::bad_input("--signature needs --init"))?;
+        let signature = signature.read("--signature", Input::rational_list)?;
+        let init = init.read("--init", Input::rational_list)?;
+        if signature.are_integers() && init.are_integers() {
+            let [signature, init] =
+                [signature, init].map(|list| list.into_integers().unwrap_or_default());
+            return Ok(Recurrence::new(signature, init)?.into());
+        }
+        Ok(RationalRecurrence::new(signature, init)?.into())
+    }
+
+    fn by_equations(
+        &self,
+        equations: &Argument,
+        offset: Option<BigInt>,
+        modulus: Option<&BigInt>,
+    ) -> Result<Subject> {
+        let init = self
+            .init
+            .as_ref()
+            .map(|list| list.read("--init", Input::rational_list));
+        let init = init.transpose()?.map(Vec::from_iter);
+        let read = |input: &mut Input<'_>| {
+            input.any_equations(self.of.as_deref(), init.as_deref(), offset)
+        };
+        let defined = equations.read("--rec", read)?;
+        if modulus
+            .zip(defined.modulus.as_ref())
+            .is_some_and(|(a, b)| a != b)
+        {
+            return Err(Failure::bad_input(
+                "--rec: the equations have another modulus than --mod; give one",
+            ));
+        }
+        Ok(Subject {
+            sequence: defined.sequence,
+            source: Source::Equations { name: defined.name },
+            modulus: defined.modulus,
+        })
     }
 
     /// The sequence a(n) = left·Tⁿ·right.
-    fn linear_representation(&self, matrix: Matrix) -> Result<Recurrence> {
-        let size = matrix.size();
-        let vector = |argument: &Option<Argument>, name| match argument {
-            Some(list) => list.read(name, Input::list),
-            None => Ok(vec![1.into(); size]),
+    fn by_matrix(&self, matrix: &Argument, is_shown: bool) -> Result<Subject> {
+        let matrix = matrix.read("--matrix", Input::rational_matrix)?;
+        let (size, shown) = (
+            matrix.size(),
+            is_shown.then(|| matrix.clone().into_rationals()),
+        );
+        let vector = |list: &Option<Argument>, name, place: Option<usize>| match list {
+            Some(list) => list.read(name, Input::rational_list).map(Vec::from_iter),
+            None => {
+                let entry = |i| BigInt::from(place.is_none_or(|place| place == i)).into();
+                Ok((1..=size).map(entry).collect())
+            }
         };
-        let [left, right] = match &self.entry {
-            Some(entry) => unit_vectors(&entry.read("--entry", Input::list)?, size)?,
-            None => [
-                vector(&self.left, "--left")?,
-                vector(&self.right, "--right")?,
-            ],
+        let [row, column] = self.places(size)?;
+        let left: Vec<Rational> = vector(&self.left, "--left", row)?;
+        let right: Vec<Rational> = vector(&self.right, "--right", column)?;
+        let integers = match left.iter().chain(&right).all(Rational::is_integer) {
+            true => matrix.into_integers(),
+            false => Err(matrix),
         };
-        Ok(Recurrence::from_matrix(matrix, left, right)?)
+        let sequence: AnySequence = match integers {
+            Ok(matrix) => {
+                let [left, right] =
+                    [&left, &right].map(|vector| vector.iter().map(Rational::numer));
+                Recurrence::from_matrix(matrix, left, right)?.into()
+            }
+            Err(matrix) => {
+                RationalRecurrence::from_matrix(matrix.into_rationals(), left, right)?.into()
+            }
+        };
+        Ok(Subject::new(
+            sequence,
+            shown.map_or(Source::Other, Source::Matrix),
+        ))
+    }
+
+    /// The row and the column that are picked from a matrix of `size` rows, counted from 1.
+    fn places(&self, size: usize) -> Result<[Option<usize>; 2]> {
+        let place = |place: &BigInt| place.to_usize().filter(|place| (1..=size).contains(place));
+        if let Some(entry) = &self.entry {
+            return match &entry.read("--entry", Input::list)?[..] {
+                [row, column] if place(row).and(place(column)).is_some() => {
+                    Ok([row, column].map(place))
+                }
+                _ => Err(Failure::bad_input(format!(
+                    "--entry takes a row and a column, each from 1 to {size}, such as 1,{size}"
+                ))),
+            };
+        }
+        Ok([None, None])
     }
 }
 
 impl GameOrSequenceFlags {
     /// The sequence, or else the game's. Stderr names Grab 7, which may not have been asked for.
-    pub fn subject(&self, keep_matrix: bool) -> Result<Subject> {
-        if let Some(subject) = self.sequence.subject(keep_matrix)? {
+    pub fn subject(&self, needs: Needs<'_>) -> Result<Subject> {
+        let given = self
+            .game
+            .first_given()
+            .or(self.chance.then_some("--chance"));
+        if let Some((flag, kind)) = given.zip(self.sequence.kind()?) {
+            return Err(Failure::bad_input(format!(
+                "{flag} cannot be used with {kind}; give a game or a sequence"
+            )));
+        }
+        if let Some(subject) = self.sequence.subject(needs)? {
             return Ok(subject);
         }
         let game = self.game.game()?;
@@ -160,28 +251,9 @@ impl GameOrSequenceFlags {
                 "this is about Grab 7; for another sequence give a flag such as --rec, or --rec @- to read stdin",
             );
         }
-        let sequence = game.wins(self.game.winner())?;
-        Ok(Subject {
-            sequence,
-            source: Source::Game(game),
+        Ok(match self.chance {
+            true => Subject::new(game.chance(self.game.winner())?, Source::Other),
+            false => Subject::new(game.wins(self.game.winner())?, Source::Game(game)),
         })
     }
-}
-
-/// The vectors that pick one entry of a matrix.
-fn unit_vectors(entry: &[BigInt], size: usize) -> Result<[Vec<BigInt>; 2]> {
-    let unit = |place: &BigInt| {
-        let place = place
-            .to_usize()
-            .filter(|place| (1..=size).contains(place))?;
-        Some((1..=size).map(|i| BigInt::from(i == place)).collect())
-    };
-    if let [row, column] = entry
-        && let (Some(left), Some(right)) = (unit(row), unit(column))
-    {
-        return Ok([left, right]);
-    }
-    Err(Failure::bad_input(format!(
-        "--entry takes a row and a column, each from 1 to {size}, such as 1,{size}"
-    )))
 }

@@ -24,6 +24,10 @@ pub struct Count {
     #[command(flatten)]
     game: GameFlags,
 
+    /// Print the chance to win by random moves, in place of the number of wins
+    #[arg(long, help_heading = "Game", conflicts_with = "explain")]
+    chance: bool,
+
     #[command(flatten)]
     answer: AnswerFlags,
 }
@@ -34,11 +38,16 @@ impl Run for Count {
         grab7 count 12 --explain
         grab7 count 7..20 --winner A
         grab7 count 1e18 --mod 1e9+7
+        grab7 count 1e18 --chance --places 9
         grab7 count 50 --target 0 --steps 1,3,4 --players 3 --winner C";
 
     fn run(self, out: &mut Output) -> Result<()> {
         let (game, winner) = (self.game.game()?, self.game.winner());
-        let mut answers = self.answer.answers(game.wins(winner)?)?;
+        let sequence = match self.chance {
+            true => game.chance(winner)?.into(),
+            false => game.wins(winner)?.into(),
+        };
+        let mut answers = self.answer.answers(sequence, self.answer.modulus()?)?;
         input::for_each_index(&self.indices, out, |span, out| {
             answers.print(span, out)?;
             if self.explain {

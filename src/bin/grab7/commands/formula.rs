@@ -7,7 +7,7 @@ use grab7::num_bigint::BigInt;
 use grab7::{Decimal, Formula, Matrix, Notation};
 
 use super::traits::Run;
-use crate::args::{GameOrSequenceFlags, Source};
+use crate::args::{GameOrSequenceFlags, Needs, Source};
 use crate::failure::Result;
 use crate::output::Output;
 use crate::render::format::short;
@@ -37,8 +37,17 @@ impl Run for FormulaCommand {
         grab7 formula --signature 1,1,1 --init 0,0,1 --json"#;
 
     fn run(self, out: &mut Output) -> Result<()> {
-        let subject = self.subject.subject(true)?;
-        let mut formula = subject.sequence.formula()?;
+        let subject = self
+            .subject
+            .subject(Needs {
+                matrix: true,
+                modulus: None,
+            })?
+            .without_modulus("formula")?;
+        let grab7::AnySequence::Integer(sequence) = &subject.sequence else {
+            return Ok(subject.sequence.formula().map(drop)?);
+        };
+        let mut formula = sequence.formula()?;
         if out.is_json() {
             return Ok(json(&formula, out)?);
         }
@@ -52,7 +61,9 @@ impl Run for FormulaCommand {
                 'M'
             }
             Source::Matrix(matrix) => {
-                page.matrix(Ok(matrix));
+                page.matrix(Matrix::new(matrix.rows().map(|row| {
+                    row.iter().map(|x| x.numer().clone()).collect::<Vec<_>>()
+                })));
                 'n'
             }
             Source::Equations { name } => {

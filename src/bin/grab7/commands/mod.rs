@@ -14,6 +14,7 @@ mod man;
 mod period;
 mod play;
 mod power;
+mod reach;
 mod stones;
 mod term;
 

@@ -5,17 +5,17 @@ use std::io::Write;
 use clap::Args;
 
 use super::traits::Run;
-use crate::args::GameOrSequenceFlags;
 use crate::args::input::Argument;
+use crate::args::{GameOrSequenceFlags, Needs};
 use crate::failure::{Failure, Result};
 use crate::output::Output;
 
 /// Find the least preperiod and period of a game or sequence modulo m
 #[derive(Args)]
 pub struct Period {
-    /// The modulus: any M of 1 or more that can be factored
+    /// The modulus: any M of 1 or more that can be factored [default: that of --rec]
     #[arg(long = "mod", value_name = "M")]
-    modulus: Argument,
+    modulus: Option<Argument>,
 
     #[command(flatten)]
     subject: GameOrSequenceFlags,
@@ -28,8 +28,11 @@ impl Run for Period {
         grab7 period --mod 1000 --rec "a(n) = 2a(n-1) + n; a(0) = 1" --json"#;
 
     fn run(self, out: &mut Output) -> Result<()> {
-        let sequence = self.subject.subject(false)?.sequence;
-        let modular = sequence.modulo(self.modulus.number("--mod")?)?;
+        let modulus = self.modulus.map(|m| m.number("--mod")).transpose()?;
+        let subject = self.subject.subject(Needs::modulo(modulus.as_ref()))?;
+        let modulus = modulus.or(subject.modulus);
+        let modulus = modulus.ok_or_else(|| Failure::bad_input("period needs --mod M"))?;
+        let modular = subject.sequence.modulo(modulus)?;
         let period = modular.period().map_err(|error| {
             let hint = "try a lower order, or a modulus with smaller primes; terms with --mod need no factoring";
             Failure::from(error).or_hint(hint)

@@ -3,7 +3,9 @@
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 
 use super::traits::{Describe, Run};
-use super::{completions, count, formula, games, guess, man, period, play, power, stones, term};
+use super::{
+    completions, count, formula, games, guess, man, period, play, power, reach, stones, term,
+};
 use crate::args::CommonFlags;
 use crate::failure::{Failure, Result};
 
@@ -14,6 +16,7 @@ pub const COMMANDS: &[Entry] = &[
     Entry::computing::<power::Power>("power"),
     Entry::computing::<formula::FormulaCommand>("formula"),
     Entry::computing::<period::Period>("period"),
+    Entry::computing::<reach::Reach>("reach"),
     Entry::computing::<guess::Guess>("guess"),
     Entry::computing::<play::Play>("play"),
     Entry::computing::<games::Games>("games"),

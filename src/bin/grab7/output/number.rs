@@ -55,6 +55,12 @@ impl<T: Number + ?Sized> Number for &T {
     }
 }
 
+impl Number for Box<dyn Number> {
+    fn print(&self, out: &mut Output) -> io::Result<()> {
+        (**self).print(out)
+    }
+}
+
 /// Digits that are text already, such as the last ones of a value, with their leading zeros.
 impl Number for String {
     fn print(&self, out: &mut Output) -> io::Result<()> {

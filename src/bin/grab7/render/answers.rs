@@ -4,17 +4,18 @@ use std::io::Write;
 
 use grab7::num_bigint::BigInt;
 use grab7::parse::Span;
-use grab7::{Decimal, Digits, Modular, Recurrence};
+use grab7::{AnySequence, Decimal, Digits, Modular, Reason, Verification};
 use num_traits::ToPrimitive;
 
 use crate::failure::{Failure, OVER_BUDGET, Result};
 use crate::output::{Counter, Number, Output};
 
 const SMALLER_FORMS: &str = "--mod m, --digits, --first K and --last K do not need the whole value";
+const SMALLER_FRACTIONS: &str = "--places K and --mod m do not need the whole value";
 
 /// A sequence, ready to answer one INDEX after another.
 pub struct Answers {
-    pub sequence: Recurrence,
+    pub sequence: AnySequence,
     pub form: Form,
     /// Whether a range stands for its sum.
     pub sum: bool,
@@ -31,6 +32,7 @@ pub enum Form {
     Exact,
     Residue { modular: Modular, modulus: BigInt },
     Digits(DigitsForm),
+    Places(usize),
 }
 
 /// `--digits`, `--first K` or `--last K`, none of which needs the whole value.
@@ -51,6 +53,7 @@ impl Answers {
             Form::Exact => self.exact(span, out),
             Form::Residue { modular, .. } => self.residue(modular, span, out),
             Form::Digits(form) => self.digits(*form, span, out),
+            Form::Places(count) => self.places(*count, span, out),
         }
         .map_err(|failure| self.with_hints(failure))?;
         if std::mem::take(&mut self.starts_from_a_jump) {
@@ -58,11 +61,7 @@ impl Answers {
                 "the DP started from a jump over the terms that --offset drops"
             ))?;
         }
-        for check in self.sequence.verifications().iter().skip(self.checks_named) {
-            out.note(format_args!("verified against {check}"))?;
-            self.checks_named += 1;
-        }
-        Ok(())
+        name_checks(&self.sequence.verifications(), &mut self.checks_named, out)
     }
 
     /// The modulus, if the answers are residues.
@@ -78,12 +77,19 @@ impl Answers {
             failure = failure.hint(OVER_BUDGET, "--method auto takes the cheapest route");
         }
         match self.form {
-            Form::Exact => failure.hint(OVER_BUDGET, SMALLER_FORMS),
+            Form::Exact => match self.sequence {
+                AnySequence::Integer(_) => (failure.hint(OVER_BUDGET, SMALLER_FORMS))
+                    .hint_for(Reason::Fractions, "--fractions gives it as a fraction"),
+                AnySequence::Rational(_) => failure.hint(OVER_BUDGET, SMALLER_FRACTIONS),
+                _ => failure.hint(OVER_BUDGET, "--mod m does not need the whole value"),
+            },
             Form::Residue { .. } => failure.or_hint("try a smaller index, modulus or order"),
             Form::Digits(DigitsForm::Count) => {
                 failure.or_hint("try a smaller index or order, or --mod m")
             }
-            Form::Digits(_) => failure.or_hint("try a smaller K, index or order, or --mod m"),
+            Form::Digits(_) | Form::Places(_) => {
+                failure.or_hint("try a smaller K, index or order, or --mod m")
+            }
         }
     }
 
@@ -107,6 +113,17 @@ impl Answers {
         }
     }
 
+    fn places(&self, count: usize, span: &Span, out: &mut Output) -> Result<()> {
+        let sequence = &self.sequence;
+        if self.sum {
+            single(span, sequence.places_of_sum(span.to_range(), count)?, out)
+        } else if span.is_range() {
+            stream(span, sequence.places_of_terms(span.to_range(), count)?, out)
+        } else {
+            single(span, sequence.places_of_term(span.first(), count)?, out)
+        }
+    }
+
     fn digits(&self, form: DigitsForm, span: &Span, out: &mut Output) -> Result<()> {
         let sequence = &self.sequence;
         if self.sum {
@@ -117,7 +134,7 @@ impl Answers {
             )
         } else if span.is_range() {
             let terms = sequence.digits_of_terms(span.to_range())?;
-            stream(span, terms.map(|digits| form.of(&digits)), out)
+            stream(span, terms.map(|digits| form.of(&digits?)), out)
         } else {
             single(span, form.of(&sequence.digits_of_term(span.first())?)?, out)
         }
@@ -134,8 +151,21 @@ impl DigitsForm {
     }
 }
 
+/// Names on stderr the `checks` after those that are `named` already.
+pub(super) fn name_checks(
+    checks: &[Verification],
+    named: &mut usize,
+    out: &mut Output,
+) -> Result<()> {
+    for check in checks.iter().skip(*named) {
+        out.note(format_args!("verified against {check}"))?;
+        *named += 1;
+    }
+    Ok(())
+}
+
 #[inline]
-fn single(index: impl Number, value: impl Number, out: &mut Output) -> Result<()> {
+pub(super) fn single(index: impl Number, value: impl Number, out: &mut Output) -> Result<()> {
     if out.is_json() {
         let object = out.object().number("index", index)?;
         object.number("value", value)?.end()?;
@@ -147,9 +177,9 @@ fn single(index: impl Number, value: impl Number, out: &mut Output) -> Result<()
 }
 
 /// The lines of a b-file.
-fn stream(
+pub(super) fn stream(
     span: &Span,
-    values: impl Iterator<Item = grab7::Result<impl Number>>,
+    values: impl Iterator<Item = Result<impl Number, impl Into<Failure>>>,
     out: &mut Output,
 ) -> Result<()> {
     out.expect_lines(
@@ -159,7 +189,7 @@ fn stream(
     );
     let mut index = Counter::new(span.first());
     for value in values {
-        let value = value?;
+        let value = value.map_err(Into::into)?;
         if !out.is_json() {
             out.number(&index)?;
             out.write_all(b" ")?;

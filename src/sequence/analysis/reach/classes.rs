@@ -1,0 +1,185 @@
+//! A sequence after its preperiod, cut into residue classes that do not oscillate.
+//!
+//! If the even number p is a multiple of the order of each root of unity, then in every p-th term
+//! those roots are 1, and real roots are positive. All classes obey one recurrence.
+
+use std::f64::consts::LOG10_2;
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::{One, Signed, ToPrimitive};
+
+use crate::integer::norms::{float, height};
+use crate::integer::rational::{Rational, Scale};
+use crate::poly::{self, cyclotomic};
+use crate::ring::power::element_power;
+use crate::ring::{Ball, Balls, Integers, Semiring, cost};
+use crate::runtime::error::Result;
+use crate::runtime::fuel::Fuel;
+use crate::sequence::analysis::digits::dominant_root::{DominantRoot, guard_digits};
+use crate::sequence::eval::checked::Checked;
+use crate::sequence::eval::evaluator::Question;
+use crate::sequence::generating_function::GeneratingFunction;
+
+/// A search takes about this many leaps.
+const USUAL_LEAPS: f64 = 60.0;
+
+/// How a sequence would be cut.
+pub(super) struct Plan {
+    preperiod: usize,
+    period: BigUint,
+    /// The highest multiplicity of a root of unity, and at least 1.
+    multiplicity: usize,
+    /// The factor of the integers' characteristic polynomial that has the other roots.
+    rest: Vec<BigInt>,
+}
+
+/// The terms b(`start` + c + p·t)/(`divisor`·`ratio`^(c + p·t)) for each class c below p.
+pub(super) struct Classes {
+    pub start: usize,
+    /// For each class, as many of the integers b as the order.
+    pub terms: Vec<Vec<BigInt>>,
+    /// The characteristic polynomial of each class of b. It has the root `ratio`ᵖ.
+    pub monic: Vec<BigInt>,
+    pub divisor: BigInt,
+    pub ratio: BigInt,
+    /// An integer: the terms are scaled by the denominator that it had.
+    pub bound: BigInt,
+}
+
+impl Plan {
+    /// For the terms of `minimal`, in lowest terms, divided by the powers of `ratio`.
+    pub fn new(minimal: &GeneratingFunction, ratio: &BigInt) -> Result<Self> {
+        let monic = poly::reversed(&minimal.denominator);
+        let roots = cyclotomic::split(&poly::primitive(&dilated(&monic, ratio)))?;
+        let (period, multiplicity) = roots.cycle();
+        let rest = dilated(&poly::reversed(&roots.rest), ratio);
+        Ok(Self {
+            preperiod: minimal.preperiod(),
+            period: period.lcm(&2u8.into()),
+            multiplicity,
+            rest: rest.iter().rev().map(|c| c / &rest[0]).collect(),
+        })
+    }
+
+    fn order(&self) -> usize {
+        self.multiplicity + self.rest.len() - 1
+    }
+
+    /// The usual time of a search.
+    pub fn seconds(&self) -> f64 {
+        let products = (float(&self.period) + 3.0) * (self.order() as f64).powi(2);
+        let leaps = if self.order() == 1 { 10.0 } else { USUAL_LEAPS };
+        leaps * products * Balls::new(guard_digits(self.order())).product_seconds()
+    }
+}
+
+impl Classes {
+    pub fn new(plan: &Plan, checked: &Checked, scale: &Scale, bound: &Rational) -> Result<Self> {
+        let period = plan.period.to_usize().unwrap_or(usize::MAX);
+        let (start, count) = (plan.preperiod, period.saturating_mul(plan.order()));
+        let last = BigUint::from(start) + count;
+        let bits = checked.sequence.bits(&last)? + float(&last) * (scale.ratio.bits() - 1) as f64;
+        let held = 3.0 * count as f64;
+        cost::on_integers(bits, 0.0, held * plan.order() as f64, held)
+            .admit(|| format!("cutting the sequence into {period} classes"))?;
+
+        let mut terms = vec![Vec::new(); period];
+        let all = checked.exact(Integers, &Question::Terms(start.into(), last.into()))?;
+        for (position, term) in all.take(count).enumerate() {
+            terms[position % period].push(term? * bound.denom());
+        }
+        let root = element_power(&Integers, &scale.ratio, &plan.period)?;
+        let mut monic = with_roots_raised(&plan.rest, period)?;
+        for _ in 0..plan.multiplicity {
+            monic = poly::mul(&Integers, &monic, &[-&root, BigInt::one()])?;
+        }
+        Ok(Self {
+            start,
+            terms,
+            monic,
+            divisor: &scale.divisor * element_power(&Integers, &scale.ratio, &start.into())?,
+            ratio: scale.ratio.clone(),
+            bound: bound.numer().clone(),
+        })
+    }
+
+    /// `ratio`ᵖ.
+    pub fn root(&self) -> Result<BigInt> {
+        element_power(&Integers, &self.ratio, &self.terms.len().into())
+    }
+
+    /// A t from which on every class stays below the bound, if one can be proven: bound − a(t) and
+    /// bound + a(t) are then positive.
+    pub fn horizon(&self, fuel: &mut Fuel) -> Result<Option<BigUint>> {
+        // Integers that are bounded are periodic.
+        if self.ratio.is_one() && self.monic.len() > 2 {
+            return Ok(None);
+        }
+        let (root, denominator) = (self.root()?, poly::reversed(&self.monic));
+        let (mut horizon, mut first) = (BigUint::ZERO, &self.bound * &self.divisor);
+        for terms in &self.terms {
+            for sign in [1, -1] {
+                let bounds = std::iter::successors(Some(first.clone()), |last| Some(last * &root));
+                let gaps = Vec::from_iter(bounds.zip(terms).map(|(bound, b)| bound - b * sign));
+                let numerator = poly::mul_low(&Integers, &gaps, &denominator, gaps.len())?;
+                let series = GeneratingFunction::new(&Integers, numerator, denominator.clone());
+                match positive_from(&series.in_lowest_terms()?, fuel)? {
+                    Some(position) => horizon = horizon.max(position),
+                    None => return Ok(None),
+                }
+            }
+            first *= &self.ratio;
+        }
+        Ok(Some(horizon))
+    }
+}
+
+/// A position from which on all terms of `series` are positive, if one root dominates and shows so.
+fn positive_from(series: &GeneratingFunction, fuel: &mut Fuel) -> Result<Option<BigUint>> {
+    match (&series.numerator[..], &series.denominator[..]) {
+        ([], _) => return Ok(None),
+        ([first], [_, c]) => {
+            return Ok((first.is_positive() && c.is_negative()).then_some(BigUint::ZERO));
+        }
+        _ => {}
+    }
+    let Some(dominant) = DominantRoot::find(series, fuel)? else {
+        return Ok(None);
+    };
+    let digits = 40.0 + height(&series.numerator) as f64 * LOG10_2;
+    let ring = Balls::new(guard_digits(series.degree()) + digits as usize);
+    let is_positive = |x: &Ball| ring.is_smaller(&ring.sub(x, &x.magnitude()), &x.magnitude());
+    // The bound on the other roots' share only falls, so the exponent can be bisected.
+    let (mut open, mut proven) = (0..63, None);
+    while !open.is_empty() {
+        fuel.charge(30.0 * (series.degree() + 10) as f64 * ring.product_seconds())?;
+        let exponent = (open.start + open.end) / 2;
+        let position = BigUint::one() << exponent;
+        let (term, root) = dominant.term(&ring, series, &position)?;
+        match is_positive(&term) && is_positive(&root) {
+            true => (open.end, proven) = (exponent, Some(position)),
+            false => open.start = exponent + 1,
+        }
+    }
+    Ok(proven)
+}
+
+/// a(`factor`·x).
+fn dilated(a: &[BigInt], factor: &BigInt) -> Vec<BigInt> {
+    let powers = std::iter::successors(Some(BigInt::one()), |power| Some(power * factor));
+    a.iter().zip(powers).map(|(c, power)| c * power).collect()
+}
+
+/// The monic polynomial whose roots are those of `monic` to a `power`, by Newton's identities.
+fn with_roots_raised(monic: &[BigInt], power: usize) -> Result<Vec<BigInt>> {
+    let (q, degree) = (poly::reversed(monic), monic.len() - 1);
+    let slope = Vec::from_iter(q.iter().zip(0usize..).map(|(c, i)| c * i));
+    let sums = poly::divide_series(&Integers, &slope, &q, power * degree + 1)?;
+    let mut raised = vec![BigInt::one()];
+    for k in 1..=degree {
+        let sums = sums.iter().step_by(power).skip(1);
+        raised.push(Integers.dot(sums.zip(raised.iter().rev())) / k);
+    }
+    Ok(poly::reversed(&raised))
+}

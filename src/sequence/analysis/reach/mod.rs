@@ -1,0 +1,165 @@
+//! The first position whose term reaches a bound in absolute value, or a proof that none does.
+//!
+//! A near one is found by exact steps. For a far one, the sequence is cut into residue
+//! [`classes`], and a [`search`] in balls leaps over the blocks of terms that stay below the bound.
+
+mod classes;
+mod search;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use classes::{Classes, Plan};
+use num_bigint::{BigInt, BigUint};
+use num_traits::{One, Signed};
+
+use crate::integer::norms::float;
+use crate::integer::rational::{Rational, Scale};
+use crate::poly::roots::term_size::power_bits;
+use crate::ring::power::element_power;
+use crate::ring::{Integers, Semiring, cost};
+use crate::runtime::cost::{Cost, HEAP_OP};
+use crate::runtime::error::{Error, Result};
+use crate::runtime::fuel::Fuel;
+use crate::runtime::{budget, format};
+use crate::sequence::eval::checked::Checked;
+use crate::sequence::eval::evaluator::{Question, only};
+
+/// The steps of the first round. Each later round is as long as all before it.
+const FIRST_STEPS: u64 = 64;
+/// What the search may spend beyond its estimate, since no theorem bounds its length.
+const FUEL_SECONDS: f64 = 4.0;
+/// An exact term is used to settle or to check the search if it takes no longer than this.
+const EXACT_SECONDS: f64 = 1.0;
+
+/// The question whether |b(n)|/(divisor·ratioⁿ) ≥ bound, for the integers b of `checked`.
+struct Reach<'a> {
+    checked: &'a Checked,
+    scale: &'a Scale,
+    bound: &'a Rational,
+}
+
+/// The least index, from the offset on, whose term is `bound` or more in absolute value.
+pub(crate) fn first_index(checked: &Checked, scale: &Scale, bound: &Rational) -> Result<BigInt> {
+    let (offset, reach) = (
+        &checked.sequence.offset,
+        Reach {
+            checked,
+            scale,
+            bound,
+        },
+    );
+    if !bound.is_positive() {
+        return Ok(offset.clone());
+    }
+    match reach.first_position()? {
+        Some(position) => Ok(offset + BigInt::from(position)),
+        None => Err(Error::no_answer(format!(
+            "no term from index {} on reaches the bound",
+            format::integer(offset)
+        ))),
+    }
+}
+
+impl Reach<'_> {
+    fn first_position(&self) -> Result<Option<BigUint>> {
+        let (sequence, mut plan) = (&self.checked.sequence, None);
+        let fuel = &mut Fuel::new("the search for the index", FUEL_SECONDS);
+        let (mut first, mut bits) = (0, 64.0);
+        loop {
+            let last = FIRST_STEPS.max(2 * first) - 1;
+            // A large model takes its first steps without its recurrence.
+            let is_early = sequence.horizon(&last.into()).is_some();
+            let near = match is_early {
+                true => Checked::new(Arc::clone(&sequence.truncated(&last.into()).source)),
+                false => self.checked.clone(),
+            };
+            let iteration = near.sequence.iteration(false)?;
+            let step = |bits| iteration.step_seconds(bits) + 10.0 * HEAP_OP;
+            let round = (last + 1 - first) as f64 * step(2.0 * bits);
+            if !is_early && first > 0 && first >= sequence.minimal()?.preperiod() as u64 {
+                let (plan, steps) = match &plan {
+                    Some(known) => known,
+                    None => {
+                        let steps = self.fewest_steps()? * step(self.bound.numer().bits() as f64);
+                        let made = Plan::new(sequence.minimal()?, &self.scale.ratio)?;
+                        let seconds = made.seconds().min(steps);
+                        Cost::time(seconds).admit(|| "the search for the index".into())?;
+                        fuel.top_up(FUEL_SECONDS + 10.0 * seconds);
+                        plan.insert((made, steps))
+                    }
+                };
+                if plan.seconds() < round.max(*steps) {
+                    return self.by_search(plan, fuel);
+                }
+            }
+            fuel.spend(round)?;
+            let (mut least, range) = (
+                self.least(&first.into())?,
+                Question::Terms(first.into(), last.into()),
+            );
+            for (position, term) in (first..=last).zip(near.exact(Integers, &range)?) {
+                let term = term?;
+                if self.reaches(&term, &least) {
+                    return Ok(Some(position.into()));
+                }
+                bits = bits.max(term.bits() as f64);
+                if !self.scale.ratio.is_one() {
+                    least *= &self.scale.ratio;
+                    bits = bits.max(least.bits() as f64);
+                }
+            }
+            first = last + 1;
+        }
+    }
+
+    /// About a lower bound on the answer, from the growth of the integers b.
+    fn fewest_steps(&self) -> Result<f64> {
+        let needed = self.bound.numer().bits() as f64 - self.bound.denom().bits() as f64;
+        let mut position = BigUint::from(FIRST_STEPS);
+        while position.bits() < 64 && self.checked.sequence.bits(&(&position << 1u8))? < needed {
+            position <<= 1u8;
+        }
+        Ok(float(&position))
+    }
+
+    /// The search's answer, held against the exact terms on both sides of it where they are cheap.
+    fn by_search(&self, plan: &Plan, fuel: &mut Fuel) -> Result<Option<BigUint>> {
+        let classes = Classes::new(plan, self.checked, self.scale, self.bound)?;
+        let exactly = |position: &BigUint| self.exactly(position);
+        let found = search::first_position(&classes, &exactly, fuel)?;
+        if let Some(position) = &found
+            && (position.bits() == 0
+                || exactly(position)? == Some(false)
+                || exactly(&(position - 1u8))? == Some(true))
+        {
+            return Err(Error::mismatch("the exact terms beside it"));
+        }
+        Ok(found)
+    }
+
+    /// Whether the term at `position` reaches the bound, if its exact value is cheap.
+    fn exactly(&self, position: &BigUint) -> Result<Option<bool>> {
+        budget::within(EXACT_SECONDS, || {
+            let question = Question::Term(position.clone().into());
+            let term = only(self.checked.exact(Integers, &question)?)?;
+            Ok(self.reaches(&term, &self.least(position)?))
+        })
+    }
+
+    /// The bound's numerator, scaled as the term at `position` is.
+    fn least(&self, position: &BigUint) -> Result<BigInt> {
+        let Scale { divisor, ratio } = self.scale;
+        let bits = power_bits(ratio.magnitude(), position);
+        cost::on_integers(bits, bits, 2.0, 8.0).admit(|| "the scaled bound".into())?;
+        let power = element_power(&Integers, ratio, position)?;
+        Ok(Integers.mul(&power, &(divisor * self.bound.numer())))
+    }
+
+    fn reaches(&self, term: &BigInt, least: &BigInt) -> bool {
+        let denominator = self.bound.denom();
+        term.bits() + denominator.bits() >= least.bits()
+            && Integers.mul(term, denominator).magnitude() >= least.magnitude()
+    }
+}

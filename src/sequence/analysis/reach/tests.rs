@@ -1,0 +1,100 @@
+use num_traits::{Signed, Zero};
+
+use super::*;
+use crate::poly::samples::integers;
+use crate::{ErrorKind, Recurrence};
+
+fn scale(divisor: i64, ratio: i64) -> Scale {
+    let (divisor, ratio) = (divisor.into(), ratio.into());
+    Scale { divisor, ratio }
+}
+
+fn reach(signature: &[i64], init: &[i64], scale: &Scale, bound: &Rational) -> Result<BigInt> {
+    let sequence = Recurrence::new(signature, init).unwrap();
+    first_index(sequence.checked(), scale, bound)
+}
+
+fn ten_to(exponent: u32) -> BigInt {
+    BigInt::from(10).pow(exponent)
+}
+
+#[test]
+fn steps_and_leaps_agree_with_plain_fractions() {
+    const COUNT: usize = 150;
+    let mut rng = fastrand::Rng::with_seed(1);
+    let (mut found, mut never) = (0, 0);
+    for _ in 0..300 {
+        let (order, scale) = (rng.usize(1..5), scale(rng.i64(1..4), rng.i64(1..4)));
+        let [signature, init] =
+            [(); 2].map(|()| Vec::from_iter((0..order).map(|_| rng.i64(-3..4))));
+        let mut b = integers(&init);
+        while b.len() < COUNT {
+            b.push(
+                signature
+                    .iter()
+                    .zip(b.iter().rev())
+                    .map(|(c, b)| c * b)
+                    .sum(),
+            );
+        }
+        let size = |n: usize| Rational::new(b[n].abs(), &scale.divisor * scale.ratio.pow(n as u32));
+        let mut bound = size(rng.usize(1..COUNT));
+        if bound.is_zero() || rng.bool() {
+            bound += Rational::new(1.into(), ten_to(rng.u32(..40)));
+        }
+        let expected = (0..COUNT).find(|&n| size(n) >= bound);
+
+        let sequence = Recurrence::new(&signature, &init).unwrap();
+        let (checked, scale, bound) = (sequence.checked(), &scale, &bound);
+        let minimal = checked.sequence.minimal().unwrap();
+        if let Some(expected) = expected {
+            assert_eq!(first_index(checked, scale, bound).unwrap(), expected.into());
+        }
+        if expected.is_some_and(|n| n <= minimal.preperiod()) {
+            continue;
+        }
+        let plan = Plan::new(minimal, &scale.ratio).unwrap();
+        let reach = Reach {
+            checked,
+            scale,
+            bound,
+        };
+        match (reach.by_search(&plan, &mut Fuel::new("", 0.05)), expected) {
+            (Ok(Some(position)), Some(n)) if position == n.into() => found += 1,
+            (Ok(Some(position)), None) if position >= COUNT.into() => {}
+            (Ok(None), None) => never += 1,
+            (Err(error), None) if error.kind() == ErrorKind::Limit => {}
+            other => panic!("{signature:?} {init:?} {scale:?} {bound}: {other:?}"),
+        }
+    }
+    assert!(found > 50 && never > 10, "{found} {never}");
+}
+
+#[test]
+fn far_indices_are_exact_at_a_tie() {
+    let (squares, one) = ([3, -3, 1], Scale::default());
+    for (excess, root) in [(0, ten_to(50)), (1, ten_to(50) + 1)] {
+        let bound = Rational::from(ten_to(100) + excess);
+        assert_eq!(reach(&squares, &[0, 1, 4], &one, &bound).unwrap(), root);
+    }
+    let bound = ten_to(9999).into();
+    assert_eq!(reach(&[1, 1], &[0, 1], &one, &bound).unwrap(), 47847.into());
+    // ⌈ln 2 / ln(1 + 10⁻⁹)⌉
+    let (slow, two) = (scale(1, 1_000_000_000), Rational::from(BigInt::from(2)));
+    let doubled = reach(&[1_000_000_001], &[1], &slow, &two).unwrap();
+    assert_eq!(doubled, 693_147_181.into());
+}
+
+#[test]
+fn a_limit_is_never_reached() {
+    let one = Rational::from(BigInt::from(1));
+    // 1 − 2⁻ⁿ, and 1 − (2⁻ⁿ + 4⁻ⁿ)/2.
+    let cases: [(&[i64], &[i64], _); 2] = [
+        (&[3, -2], &[0, 1], scale(1, 2)),
+        (&[7, -14, 8], &[0, 5, 27], scale(2, 4)),
+    ];
+    for (signature, init, scale) in cases {
+        let refusal = reach(signature, init, &scale, &one).unwrap_err();
+        assert_eq!(refusal.kind(), ErrorKind::NoAnswer);
+    }
+}
