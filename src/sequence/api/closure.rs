@@ -105,3 +105,86 @@ impl Recurrence {
         Self::from_source(termwise).with_offset(offset)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use num_integer::Integer;
+
+    use super::*;
+    use crate::Method;
+    use crate::matrix::sparse::SparseMatrix;
+    use crate::ring::Integers;
+
+    const COUNT: usize = 700;
+
+    /// A sequence with an offset and perhaps a preperiod, and its terms from index 0 on.
+    fn random(rng: &mut fastrand::Rng) -> (Recurrence, Vec<BigInt>) {
+        let (order, offset) = (rng.usize(..4), rng.usize(..3));
+        let signature = Vec::from_iter((0..order).map(|_| rng.i64(-2..3)));
+        let init = Vec::from_iter((0..order + rng.usize(..3)).map(|_| rng.i64(-4..5)));
+        let mut terms = vec![BigInt::ZERO; offset];
+        terms.extend(init.iter().map(|&term| BigInt::from(term)));
+        while terms.len() < COUNT {
+            terms.push(signature.iter().zip(terms.iter().rev()).map(|(c, a)| c * a).sum());
+        }
+        let sequence = Recurrence::new(signature, init).unwrap();
+        (sequence.with_offset(offset), terms)
+    }
+
+    /// Every method, exactly and modulo m, on both sides of the horizon.
+    fn assert_terms(sequence: &Recurrence, indices: &[usize], term: impl Fn(usize) -> BigInt) {
+        for method in [Method::Auto, Method::Matrix, Method::Dp] {
+            let sequence = sequence.clone().with_method(method);
+            for &n in indices {
+                assert_eq!(sequence.term_bigint(n).unwrap(), term(n), "{sequence:?} {n}");
+                for modulus in [1, 360, 998_244_353, 1i128 << 70].map(BigInt::from) {
+                    let residue = sequence.term_mod(n, &modulus).unwrap();
+                    assert_eq!(BigInt::from(residue), term(n).mod_floor(&modulus));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn each_operation_agrees_with_the_terms() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..40 {
+            let [(a, x), (b, y)] = [(); 2].map(|()| random(&mut rng));
+            let (indices, exponent) = ([2, 5, 90], rng.u32(..4));
+            assert_terms(&a.plus(&b), &indices, |n| &x[n] + &y[n]);
+            assert_terms(&a.times(&b), &indices, |n| &x[n] * &y[n]);
+            assert_terms(&a.pow(exponent), &indices, |n| x[n].pow(exponent));
+            let (step, start) = ([1, 2, 16, 17][rng.usize(..4)], rng.usize(2..20));
+            let every = a.subsequence(step, start).unwrap();
+            assert_terms(&every, &[0, 3, 39], |n| x[start + step * n].clone());
+        }
+    }
+
+    #[test]
+    fn a_far_subsequence_has_residues() {
+        let (fibonacci, far) = (Recurrence::new([1, 1], [0, 1]).unwrap(), 10u128.pow(18));
+        let every = fibonacci.subsequence(far, 1).unwrap().with_verification();
+        let expected = fibonacci.term_mod(far * far + 1, 1_000_000_007).unwrap();
+        assert_eq!(every.term_mod(far, 1_000_000_007).unwrap(), expected);
+        assert_eq!(every.term_mod(0, 1_000_000_007).unwrap(), 1u8.into());
+        assert!(every.term(1).is_err() && fibonacci.subsequence(0, 1).is_err());
+    }
+
+    #[test]
+    fn traces_agree_with_dense_powers() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        for size in [1, 2, 3, 5, 24] {
+            let entry = |_| BigInt::from(rng.i8(-3..4) * i8::from(rng.usize(..size) < 3));
+            let entries = Vec::from_iter((0..size * size).map(entry));
+            let mut power = Vec::from_iter((0..size * size).map(|i| (i % (size + 1) == 0).into()));
+            let mut traces: Vec<BigInt> = Vec::new();
+            for _ in 0..=30 {
+                traces.push(power.iter().step_by(size + 1).sum());
+                let product = |i: usize, k| &power[i / size * size + k] * &entries[k * size + i % size];
+                power = Vec::from_iter((0..size * size).map(|i| (0..size).map(|k| product(i, k)).sum()));
+            }
+            let trace = Recurrence::from_trace(SparseMatrix::new(&Integers, size, entries));
+            assert_terms(&trace, &[0, 1, 2, 3, 23, 24, 30], |n| traces[n].clone());
+        }
+    }
+}
