@@ -148,6 +148,7 @@ impl AnySequence {
     pub fn modulo<M>(&self, modulus: impl IntoInteger<M>) -> Result<Modular> {
         match self {
             Self::Integer(s) => s.modulo(modulus),
+            Self::Rational(s) => s.modulo(modulus),
             _ => Err(Error::limit("not yet")),
         }
     }
@@ -206,6 +207,7 @@ impl AnySequence {
     pub fn reach<M>(&self, bound: impl IntoRational<M>) -> Result<BigInt> {
         match self {
             Self::Integer(s) => s.reach(bound),
+            Self::Rational(s) => s.reach(bound),
             _ => Err(Error::limit("not yet")),
         }
     }

@@ -282,3 +282,84 @@ impl Source for Chance {
         Err(below_target(index, offset))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use num_traits::Zero;
+
+    use super::*;
+    use crate::game::rules::random_game;
+    use crate::{ErrorKind, Fraction, Method, Player};
+
+    /// The chances at the first distances, by following all moves down from each start.
+    fn by_the_rules(game: &Game, winner: Winner, count: usize) -> Vec<Rational> {
+        let (steps, players) = (word_steps(game.steps()), game.players().len());
+        // wins[n][seat] is the chance after that seat has said the number at the distance n.
+        let has_won = |seat| [Winner::Any, Player::at(seat).into()].contains(&winner);
+        let first = (0..players).map(|seat| BigInt::from(u8::from(has_won(seat))).into());
+        let mut wins: Vec<Vec<Rational>> = vec![first.collect()];
+        for n in 1..count {
+            let allowed = Vec::from_iter(steps.iter().filter(|&&step| step <= n));
+            let mean = |seat: usize| {
+                let chances = allowed
+                    .iter()
+                    .map(|&step| &wins[n - step][(seat + 1) % players]);
+                chances.fold(Rational::zero(), |sum, chance| {
+                    sum + chance / BigInt::from(allowed.len())
+                })
+            };
+            wins.push((0..players).map(mean).collect());
+        }
+        wins.into_iter().map(|row| row[0].clone()).collect()
+    }
+
+    #[test]
+    fn every_method_follows_the_rules() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for round in 0..90 {
+            let mut game = random_game(&mut rng, 7);
+            if round % 4 == 0 {
+                let far = [BigInt::from(2000), BigInt::from(10).pow(30)];
+                game = Game::new(0, [game.steps(), &far].concat()).unwrap();
+            }
+            let player = Player::at(rng.usize(..game.players().len()));
+            let winner = [player.into(), player.into(), Winner::Any][rng.usize(..3)];
+            let method = [Method::Auto, Method::Dp, Method::Matrix][round % 3];
+            let chance = game.chance(winner).unwrap().with_method(method);
+            let expected =
+                Vec::from_iter(by_the_rules(&game, winner, 45).iter().map(Fraction::from));
+            let found: Result<Vec<_>> = chance.terms(..game.target() + 45).unwrap().collect();
+            assert_eq!(found.unwrap(), expected, "{game:?} {winner}");
+            for modulus in [2, 9, 1_000_000_007] {
+                let n = rng.usize(..45);
+                let found = chance
+                    .term_mod(game.target() + n, modulus)
+                    .map_err(|error| error.kind());
+                let expected = expected[n].modulo(modulus).map_err(|error| error.kind());
+                assert_eq!(found, expected, "{game:?} {winner} {n} {modulus}");
+            }
+        }
+    }
+
+    #[test]
+    fn far_chances_need_only_the_steps_in_sight() {
+        let game = Game::new(7, [1.into(), 2.into(), BigInt::from(10).pow(30)]).unwrap();
+        let [long, plain] = [game, Game::default()].map(|game| game.chance(Player::B).unwrap());
+        assert_eq!(long.term(5000).unwrap(), plain.term(5000).unwrap());
+        let far = 10u64.pow(18);
+        assert_eq!(long.places_of_term(far, 4).unwrap(), "0.5000");
+        assert_eq!(
+            long.term_mod(far, 9).unwrap(),
+            plain.term_mod(far, 9).unwrap()
+        );
+        assert_eq!(plain.term(6).unwrap_err().kind(), ErrorKind::BadInput);
+        assert_eq!(
+            Game::default()
+                .chance(Winner::Any)
+                .unwrap()
+                .term(far)
+                .unwrap(),
+            1.into()
+        );
+    }
+}

@@ -55,9 +55,7 @@ impl Scaled {
 
     /// Compares a quotient with a term or a sum modulo a prime.
     pub fn check(&self, question: &Question, top: &Decimal, bottom: &Decimal) -> Result<()> {
-        let Some((field, expected)) = self.witness_residue(question)? else {
-            return Ok(());
-        };
+        let (field, expected) = self.witness_residue(question)?;
         agree(
             field,
             &Reducer::new(&Decimals, field),
@@ -66,19 +64,19 @@ impl Scaled {
         )
     }
 
-    /// A prime field and the residue there of a term or a sum, if all its parts have the same.
-    pub fn witness_residue(&self, question: &Question) -> Result<Option<(WordResidues, u64)>> {
+    /// A prime field, and the residue there of a term or a sum.
+    pub fn witness_residue(&self, question: &Question) -> Result<(WordResidues, u64)> {
         let (parts, mut sum) = (self.parts(question)?, 0);
         let prime = parts.first().map_or(self, |part| part.0).witness()?.0;
         let field = WordResidues::new(prime);
         for (part, question) in parts {
-            let (own, residues) = part.witness()?;
-            if *own != prime {
-                return Ok(None);
-            }
-            field.add_assign(&mut sum, &field.embed(&residues.one(&question)?.into()));
+            let residue = match part.witness()? {
+                (own, residues) if *own == prime => residues.one(&question)?,
+                _ => part.residue(&question, &prime.into())?,
+            };
+            field.add_assign(&mut sum, &field.embed(&residue.into()));
         }
-        Ok(Some((field, sum)))
+        Ok((field, sum))
     }
 
     /// The terms of a range.

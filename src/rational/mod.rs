@@ -16,7 +16,6 @@ mod unscaled;
 
 #[allow(unused_imports)]
 pub(crate) use digits::no_digits;
-pub use modular::RationalModular;
 #[allow(unused_imports)]
 pub use power::*;
 pub use recurrence::{Fractions, RationalRecurrence};

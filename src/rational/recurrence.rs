@@ -6,7 +6,6 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Signed, Zero};
 
 use super::coefficients::Coefficients;
-use super::modular::RationalModular;
 use super::scaled::Scaled;
 use crate::integer::convert::IntoInteger;
 use crate::integer::rational::{
@@ -15,10 +14,11 @@ use crate::integer::rational::{
 use crate::matrix::dense::Matrix;
 use crate::runtime::error::Result;
 use crate::runtime::{format, limits};
+use crate::sequence::analysis::reach;
 use crate::sequence::api::range::{Bounded, Ends};
 use crate::sequence::eval::evaluator::Question;
 use crate::sequence::eval::sequence::Sequence;
-use crate::sequence::{Digits, Formula, IndexRange, Method, Recurrence, Verification};
+use crate::sequence::{Digits, Formula, IndexRange, Method, Modular, Recurrence, Verification};
 
 /// A sequence of fractions that obeys a linear recurrence with constant coefficients.
 ///
@@ -193,11 +193,21 @@ impl RationalRecurrence {
     }
 
     /// This sequence modulo any `modulus` ≥ 1.
-    pub fn modulo<M>(&self, modulus: impl IntoInteger<M>) -> Result<RationalModular> {
-        RationalModular::new(&self.0, modulus.into_integer())
+    ///
+    /// The residue of p/q, in lowest terms, is p·q⁻¹. If q shares a factor with the modulus, that is
+    /// [`ErrorKind::NoAnswer`](crate::ErrorKind). A sum may have a residue though its terms have none.
+    ///
+    /// ```
+    /// let halves = grab7::RationalRecurrence::new([(1, 2)], [40])?.modulo(4)?;
+    /// assert_eq!(halves.term(3)?, 1u8.into());
+    /// assert!(halves.term(4).is_err());
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn modulo<M>(&self, modulus: impl IntoInteger<M>) -> Result<Modular> {
+        self.0.modulo(modulus.into_integer())
     }
 
-    /// [`RationalModular::term`] in one call.
+    /// [`Modular::term`] in one call.
     pub fn term_mod<M, N>(
         &self,
         index: impl IntoInteger<M>,
@@ -295,6 +305,11 @@ impl RationalRecurrence {
     /// See [`Recurrence::formula`].
     pub fn formula(&self) -> Result<Formula<Rational>> {
         Formula::scaled(self.sequence(), &self.0.scale)
+    }
+
+    /// See [`Recurrence::reach`].
+    pub fn reach<M>(&self, bound: impl IntoRational<M>) -> Result<BigInt> {
+        reach::first_index(self.0.checked(), &self.0.scale, &bound.into_rational()?)
     }
 
     /// See [`Recurrence::verifications`].

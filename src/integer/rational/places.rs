@@ -26,9 +26,14 @@ impl Places {
                 format::integer(&count)
             )));
         }
-        Cost::memory(float(&count) * BYTES_PER_DIGIT)
-            .admit(|| format!("an answer of {} decimal places", format::integer(&count)))?;
+        Self::admit_digits(float(&count))?;
         Ok(Self(count.to_usize().unwrap_or(usize::MAX)))
+    }
+
+    /// Refuses an answer of so many `digits` in all, if its text does not fit the memory.
+    pub fn admit_digits(digits: f64) -> Result<()> {
+        Cost::memory(digits * BYTES_PER_DIGIT)
+            .admit(|| format!("an answer of {} digits", format::roughly(digits.ceil())))
     }
 
     /// The text of a quotient, which need not be in lowest terms. The denominator is positive.

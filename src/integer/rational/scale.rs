@@ -35,6 +35,18 @@ impl Scale {
         Self { divisor, ratio }
     }
 
+    /// With the ratio 1.
+    pub fn of_divisor(divisor: BigInt) -> Self {
+        let ratio = BigInt::one();
+        Self { divisor, ratio }
+    }
+
+    /// With a divisor that is `factor` times as large.
+    pub fn times(&self, factor: &BigInt) -> Self {
+        let (divisor, ratio) = (&self.divisor * factor, self.ratio.clone());
+        Self { divisor, ratio }
+    }
+
     /// With the least divisor that makes integers of `values`, which need not be in lowest terms.
     pub fn covering(ratio: BigInt, values: &[Rational]) -> Result<Self> {
         let mut scale = Self::of_ratio(ratio);

@@ -194,7 +194,7 @@ impl Balls {
         for k in (1..=(ring.digits() * LOG2_10 / gain) as i64 + 1).rev() {
             progress::checkpoint()?;
             factorial = Decimals.mul(&factorial, &Decimals.small(k));
-            let coefficient = ring.rounded(factorial.clone(), Decimals.zero(), BigInt::ZERO);
+            let coefficient = ring.of_decimal(factorial.clone());
             sum = ring.add(&ring.mul(&sum, &r), &coefficient);
         }
         sum = ring.mul(&sum, &ring.reciprocal(factorial.to_bigint().magnitude()));
@@ -221,7 +221,7 @@ impl Balls {
             .mul(&ln_power, &self.inverse(&ln_radix)?)
             .in_units(&BigInt::ZERO);
         let limbs = k.to_bigint();
-        let k = self.rounded(k, Decimals.zero(), BigInt::ZERO);
+        let k = self.of_decimal(k);
         let rest = self.sub(&ln_power, &self.mul(&k, &ln_radix));
         let left = (self.digits() - n.bits() as f64 * LOG10_2).max(0.0) + DIGITS;
         let power = Self::new(left as usize).exp(&rest)?.shifted(&limbs);

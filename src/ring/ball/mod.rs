@@ -6,6 +6,8 @@
 
 mod functions;
 
+use std::cmp::Ordering;
+
 use num_bigint::{BigInt, BigUint};
 use num_traits::{Signed, ToPrimitive};
 
@@ -45,13 +47,11 @@ impl Interval {
     }
 }
 
-impl From<Decimal> for Interval {
-    fn from(value: Decimal) -> Self {
+impl From<Decimal> for Ball {
+    fn from(midpoint: Decimal) -> Self {
         Self {
-            negative: value.is_negative(),
-            low: value.abs(),
-            high: value.abs(),
-            zeros: BigUint::ZERO,
+            midpoint,
+            ..Self::default()
         }
     }
 }
@@ -91,6 +91,12 @@ impl Ball {
             high,
             zeros: if zero { BigUint::ZERO } else { zeros },
         })
+    }
+
+    /// The sign of all numbers in the ball, if they have one.
+    pub fn sign(&self) -> Option<Ordering> {
+        let is_known = self.midpoint.abs() > self.radius || self.is_zero();
+        is_known.then(|| self.midpoint.cmp(&Decimals.zero()))
     }
 
     /// The number of digits by which the largest of `balls` exceeds the largest radius.
@@ -163,6 +169,11 @@ impl Balls {
         (1000.0 + limbs * (2.0 * limbs).min(120.0)) * WORD_OP
     }
 
+    /// `value`, cut to this precision.
+    pub fn of_decimal(&self, value: Decimal) -> Ball {
+        self.rounded(value, Decimals.zero(), BigInt::ZERO)
+    }
+
     /// 1/`n`, for n ≥ 1.
     pub fn reciprocal(&self, n: &BigUint) -> Ball {
         if n.bits() == 1 {
@@ -170,8 +181,8 @@ impl Balls {
         }
         // A limb holds more than 59 bits.
         let places = self.limbs + n.bits().div_ceil(59) as usize;
-        let quotient = Decimals.one().shifted_up(places).to_bigint() / BigInt::from(n.clone());
-        self.rounded(quotient.into(), Decimals.one(), -BigInt::from(places))
+        let (quotient, _) = Decimals.one().shifted_up(places).div_rem(&n.clone().into());
+        self.rounded(quotient, Decimals.one(), -BigInt::from(places))
     }
 
     fn rounded(&self, midpoint: Decimal, radius: Decimal, exponent: BigInt) -> Ball {
@@ -281,7 +292,7 @@ impl Ring for Balls {
     const ROUNDS: bool = true;
 
     fn embed(&self, value: &BigInt) -> Ball {
-        self.rounded(value.into(), Decimals.zero(), BigInt::ZERO)
+        self.of_decimal(value.into())
     }
 
     fn sub_assign(&self, a: &mut Ball, b: &Ball) {

@@ -6,6 +6,7 @@
 use std::f64::consts::LOG10_2;
 
 use num_bigint::BigUint;
+use num_traits::One;
 
 use super::dominant_root::{self, DominantRoot};
 use super::scaled_term::{ScaledTerm, dilated};
@@ -34,7 +35,8 @@ impl ScaledTerm {
     /// right. If those were enough and the ball is still wide, something cancels.
     pub fn enclose(&self, digits: f64) -> Result<(Ball, f64)> {
         let ring = Balls::new(digits as usize);
-        let divided = |ball: &Ball| ring.mul(ball, &ring.reciprocal(self.divisor.magnitude()));
+        let factor = self.inverse_scale(&ring)?;
+        let divided = |ball: &Ball| ring.mul(ball, &factor);
         if let Some(root) = &self.dominant {
             let ball = divided(&root.term(&ring, &self.series, &self.position)?.0);
             let accuracy = Ball::accuracy(std::slice::from_ref(&ball));
@@ -61,8 +63,12 @@ impl ScaledTerm {
         let ring = Balls::new(digits as usize);
         // Most of the digits were there only to be lost in the jump.
         let coarse = Balls::new((digits - self.squarings() as f64 * LOG10_2) as usize);
+        let (factor, step) = (
+            self.inverse_scale(&ring)?,
+            coarse.reciprocal(self.scale.ratio.magnitude()),
+        );
         let geometric = move |first: Ball, ratio: Ball| {
-            let ratio = coarse.add(&ratio, &coarse.zero());
+            let (first, ratio) = (coarse.mul(&first, &factor), coarse.mul(&ratio, &step));
             std::iter::successors(Some(first), move |ball| Some(coarse.mul(ball, &ratio)))
         };
         if let Some(root) = &self.dominant {
@@ -76,6 +82,15 @@ impl ScaledTerm {
         Ok(Box::new(
             terms.map(move |(term, scale)| coarse.mul(&term, &scale)),
         ))
+    }
+
+    fn inverse_scale(&self, ring: &Balls) -> Result<Ball> {
+        let divisor = ring.reciprocal(self.scale.divisor.magnitude());
+        if self.scale.ratio.is_one() {
+            return Ok(divisor);
+        }
+        let step = ring.reciprocal(self.scale.ratio.magnitude());
+        Ok(ring.mul(&divisor, &ring.power(&step, &self.position)?))
     }
 
     /// Looks for a dominant root, if the position is far and that is cheaper than the squarings.
@@ -133,14 +148,17 @@ impl ScaledTerm {
     pub fn cost(&self, digits: f64) -> Cost {
         let (order, limbs) = (self.order() as f64, digits / LIMB_DIGITS as f64 + 2.0);
         let (ring, squarings) = (Balls::new(digits as usize), (self.squarings() + 4) as f64);
-        let products = if self.dominant.is_some() {
-            let [squaring, logarithms] = ring.power_products(&self.position);
+        let [squaring, logarithms] = ring.power_products(&self.position);
+        let mut products = if self.dominant.is_some() {
             10.0 * (order + 4.0) + squaring.min(logarithms)
         } else if self.order() <= ROUNDED_DEGREE {
             squarings * order * (order + 1.0) / 2.0
         } else {
             squarings * 6.0 * order
         };
+        if !self.scale.ratio.is_one() {
+            products += squaring.min(logarithms);
+        }
         Cost {
             bytes: order * (1200.0 + 400.0 * limbs),
             seconds: products * ring.product_seconds(),

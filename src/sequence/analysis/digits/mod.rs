@@ -1,10 +1,12 @@
-//! The length, the first digits and the last digits of a value that is too large to write down.
+//! The length, the first digits and the last digits of a value that is too large to write down,
+//! and the decimal places of such a fraction.
 
 pub(crate) mod dominant_root;
 mod enclosure;
 mod prefix;
-mod proof;
-mod scaled_term;
+pub(crate) mod proof;
+mod rounding;
+pub(crate) mod scaled_term;
 mod source;
 mod stepper;
 pub(crate) mod subsequence;

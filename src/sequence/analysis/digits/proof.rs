@@ -4,19 +4,26 @@
 //! cancel, by rewriting the [`ScaledTerm`]s, and a value that sits on the border between two answers, by
 //! subtracting the border and asking for the sign of what is left.
 
+use std::cmp::Ordering;
+
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
 use super::prefix::Prefix;
 use super::scaled_term::ScaledTerm;
-use crate::ring::{Ball, Balls, Decimal, Decimals, Interval, Ring, Semiring, WordResidues};
+use crate::integer::rational::Scale;
+use crate::ring::power::element_power;
+use crate::ring::{Ball, Balls, Decimal, Interval, Ring, Semiring, WordResidues};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::format;
 use crate::runtime::fuel::Fuel;
 use crate::runtime::limits::MAX_DIGITS;
 use crate::sequence::algorithm::fiduccia::Fiduccia;
+use crate::sequence::eval::checked::Checked;
+use crate::sequence::eval::sequence::Method;
+use crate::sequence::eval::verify::Log;
 
 /// The estimated time for rewriting and for retries, beyond a multiple of the first try.
 const FUEL_SECONDS: f64 = 2.0;
@@ -26,14 +33,34 @@ const LAST_RESORT_SECONDS: f64 = 12.0;
 /// The usual [`Proof::margin`].
 const MARGIN: f64 = 24.0;
 /// For more digits than this, a cheap try comes first, to find the loss and what cancels.
-const MANY_DIGITS: usize = 2000;
+pub(super) const MANY_DIGITS: usize = 2000;
+/// An exact value that takes no longer than this is not worth enclosing.
+const CHEAP_SECONDS: f64 = 1e-3;
+/// Under a chosen method, or with verification, the exact value is preferred up to this time.
+const PREFERRED_SECONDS: f64 = 5.0;
+/// The `in_thirds` of [`Proof::second`], and the name of that route. The first affordable one is taken.
+pub(crate) const SECOND_PROOFS: [(bool, &str); 2] = [
+    (true, "the recurrence of a subsequence"),
+    (false, "a second proof at a higher precision"),
+];
 
-/// The exact value, if its estimated time is at most so many seconds.
+/// The time up to which the exact value is taken without a try at intervals. None is no limit.
+pub(crate) fn exact_preferred_up_to(checked: &Checked) -> Option<f64> {
+    match checked.sequence.method {
+        Method::Auto if checked.log.is_none() => Some(CHEAP_SECONDS),
+        Method::Dp => None,
+        _ => Some(PREFERRED_SECONDS),
+    }
+}
+
+/// The exact value, rounded to an integer, if its estimated time is at most so many seconds.
 pub(super) type Shortcut<'a> = &'a dyn Fn(f64) -> Result<Option<Decimal>>;
 
-/// An integer, as a sum of terms, with what has been learnt about enclosing it.
-pub(super) struct Proof<'a> {
-    terms: Vec<ScaledTerm>,
+/// A sum of terms, with what has been learnt about enclosing it.
+pub(crate) struct Proof<'a> {
+    pub(super) terms: Vec<ScaledTerm>,
+    /// The value is the sum times 10 to this power.
+    pub(super) places: usize,
     shortcut: Shortcut<'a>,
     fuel: Fuel,
     /// The digits that enclosing the present terms loses, once that is known.
@@ -50,6 +77,7 @@ impl<'a> Proof<'a> {
     pub fn new(terms: Vec<ScaledTerm>, shortcut: Shortcut<'a>) -> Self {
         Self {
             terms,
+            places: 0,
             shortcut,
             fuel: Fuel::new("proving the digits", FUEL_SECONDS),
             loss: None,
@@ -61,7 +89,7 @@ impl<'a> Proof<'a> {
 
     /// Bounds on the value that show its sign.
     fn bounds(&mut self) -> Result<Interval> {
-        self.decide(0, |_, interval| Ok(Some(interval)))
+        self.decide(0, |_, ball| Ok(ball.integers()))
     }
 
     /// Whether the value is negative, and whether it has `count` digits or more.
@@ -89,7 +117,10 @@ impl<'a> Proof<'a> {
             let length = bounds.zeros + bounds.high.digit_count();
             digits = count.min(length.to_usize().unwrap_or(usize::MAX));
         }
-        self.decide(digits, |proof, interval| {
+        self.decide(digits, |proof, ball| {
+            let Some(interval) = ball.integers() else {
+                return Ok(None);
+            };
             let ends = [&interval.low, &interval.high];
             let [low, high] = ends.map(|end| Prefix::of(end, &interval.zeros, count));
             let reached = match high.border_with(&low) {
@@ -102,20 +133,47 @@ impl<'a> Proof<'a> {
     }
 
     /// The value of the terms, as they have been rewritten, as a quotient of residues.
-    pub fn residue(&self, ring: &WordResidues) -> Result<(u64, u64)> {
+    fn residue(&self, ring: &WordResidues) -> Result<(u64, u64)> {
         self.terms.iter().try_fold((0, 1), |(top, bottom), term| {
             let series = term.series.embed(ring);
             let value = Fiduccia::after_preperiod(ring, &series)?.term(&term.position)?;
-            let divisor = ring.embed(&term.divisor);
+            let power = element_power(ring, &ring.embed(&term.scale.ratio), &term.position)?;
+            let divisor = ring.mul(&ring.embed(&term.scale.divisor), &power);
             let top = ring.dot([(&top, &divisor), (&value, &bottom)].into_iter());
             Ok((top, ring.mul(&bottom, &divisor)))
         })
     }
 
+    /// Compares the terms, as they have been rewritten, with their `residue` in a prime field, and
+    /// asks whether a second proof about the same `terms` `agrees`. Both must come from the source.
+    pub fn verify(
+        &self,
+        (field, residue): (WordResidues, u64),
+        terms: &[ScaledTerm],
+        routes: &[(bool, &'static str)],
+        log: &Log,
+        agrees: &dyn Fn(&mut Proof<'_>) -> Result<bool>,
+    ) -> Result<()> {
+        let (rewritten, divisor) = self.residue(&field)?;
+        if rewritten != field.mul(&residue, &divisor) {
+            return Err(Error::mismatch("its residue modulo a prime"));
+        }
+        for &(in_thirds, route) in routes {
+            if let Some(mut second) = Proof::second(terms, in_thirds)? {
+                if !agrees(&mut second)? {
+                    return Err(Error::mismatch(route));
+                }
+                log.record(route, "in intervals");
+                break;
+            }
+        }
+        Ok(())
+    }
+
     /// A proof about the sum of `terms` that checks another: it never reads the exact value, and
     /// rounds at other places. With `in_thirds` it works on every third term, whose recurrence has
     /// other roots, if that is affordable. So too, it takes powers of x in place of logarithms.
-    pub fn second(terms: &[ScaledTerm], in_thirds: bool) -> Result<Option<Self>> {
+    fn second(terms: &[ScaledTerm], in_thirds: bool) -> Result<Option<Self>> {
         let mut proof = Self::new(terms.to_vec(), &|_| Ok(None));
         proof.margin *= 2.0;
         // Halving a position would leave the same chain of squarings.
@@ -132,12 +190,12 @@ impl<'a> Proof<'a> {
         Ok(Some(proof))
     }
 
-    /// The answer that `read` finds in an interval, which starts out with a few more than `count`
-    /// right digits. `read` must find one if the interval is a single number.
-    fn decide<T>(
+    /// The answer that `read` finds in a ball, which starts out with a few more than `count`
+    /// right digits. `read` must find one if the ball is a single number.
+    pub(super) fn decide<T>(
         &mut self,
         count: usize,
-        read: impl Fn(&mut Self, Interval) -> Result<Option<T>>,
+        read: impl Fn(&mut Self, &Ball) -> Result<Option<T>>,
     ) -> Result<T> {
         let (count, mut margin) = (count as f64, self.margin);
         let (mut first_try, mut simplest) = (true, false);
@@ -181,9 +239,7 @@ impl<'a> Proof<'a> {
             self.pay_for_conversion()?;
             let (ball, accuracy) = self.enclose(digits)?;
             reached = digits;
-            if let Some(interval) = ball.integers()
-                && let Some(answer) = read(self, interval)?
-            {
+            if let Some(answer) = read(self, &ball)? {
                 self.was_exact = false;
                 return Ok(answer);
             }
@@ -201,7 +257,7 @@ impl<'a> Proof<'a> {
             }
         };
         self.was_exact = true;
-        let answer = exact.map(|exact| read(self, exact.into())).transpose()?;
+        let answer = exact.map(|exact| read(self, &exact.into())).transpose()?;
         answer.flatten().ok_or_else(|| {
             Error::limit(format!(
                 "the answer is still open at a precision of {} digits, where its fixed budget \
@@ -240,7 +296,7 @@ impl<'a> Proof<'a> {
             ring.add_assign(&mut sum, &ball);
             accuracy = accuracy.min(own);
         }
-        Ok((sum, accuracy))
+        Ok((sum.times_power_of_ten(self.places), accuracy))
     }
 
     /// Removes one way in which the leading terms could cancel, if there is one left.
@@ -289,28 +345,40 @@ impl<'a> Proof<'a> {
                 } else {
                     factor.clone()
                 };
-                let border =
-                    ScaledTerm::power(factor, root, term.position.clone(), divisor.clone())?;
+                let border = ScaledTerm::power(
+                    factor,
+                    root,
+                    term.position.clone(),
+                    Scale::of_divisor(divisor.clone()),
+                )?;
                 let rest = term.merged(&border, &mut self.fuel)?;
                 let Some(rest) = rest.filter(|rest| rest.order() < term.order()) else {
                     continue;
                 };
                 let mut terms = self.terms.clone();
                 terms[i] = rest;
-                let mut excess = Proof::new(terms, &|_| Ok(None));
-                excess.by_roots = self.by_roots;
-                std::mem::swap(&mut excess.fuel, &mut self.fuel);
-                let bounds = excess.bounds();
-                self.fuel = excess.fuel;
-                return match bounds {
-                    Ok(bounds) if Decimals.is_zero(&bounds.high) => Ok(Some(true)),
-                    Ok(bounds) => Ok(Some(bounds.negative == negative)),
-                    Err(error) if error.kind() == crate::ErrorKind::Limit => Ok(None),
-                    Err(error) => Err(error),
+                let outwards = if negative {
+                    Ordering::Less
+                } else {
+                    Ordering::Greater
                 };
+                return Ok(self.sign_of(terms)?.map(|sign| sign != outwards.reverse()));
             }
         }
         Ok(None)
+    }
+
+    /// The sign of the sum of other `terms`, if this proof's fuel settles it.
+    pub(super) fn sign_of(&mut self, terms: Vec<ScaledTerm>) -> Result<Option<Ordering>> {
+        let mut excess = Proof::new(terms, &|_| Ok(None));
+        excess.by_roots = self.by_roots;
+        std::mem::swap(&mut excess.fuel, &mut self.fuel);
+        let sign = excess.decide(0, |_, ball| Ok(ball.sign()));
+        self.fuel = excess.fuel;
+        match sign {
+            Err(error) if error.kind() == crate::ErrorKind::Limit => Ok(None),
+            sign => sign.map(Some),
+        }
     }
 }
 

@@ -1,15 +1,19 @@
-//! A term of a sequence over a divisor, and the exact rewritings that make it easier to enclose.
+//! A term of a sequence over a scale, and the exact rewritings that make it easier to enclose.
 //!
 //! A rewriting keeps the value at the one position that is asked for, and may change all others.
 
 use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::dominant_root::DominantRoot;
+use crate::integer::norms::log2;
+use crate::integer::rational::{Rational, Scale};
 use crate::poly;
 use crate::poly::gcd::{bezout, square_free};
 use crate::poly::roots::growth::log2_radius;
 use crate::poly::{content, exact_div};
+use crate::ring::power::element_power;
 use crate::ring::{Integers, Ring, cost};
 use crate::runtime::cost::{HEAP_OP, WORD_OP};
 use crate::runtime::error::{Error, Result};
@@ -19,78 +23,95 @@ use crate::sequence::eval::evaluator::Question;
 use crate::sequence::eval::sequence::Sequence;
 use crate::sequence::generating_function::GeneratingFunction;
 
-/// The coefficient of x^`position` in `series`, over a positive `divisor`. The series is in
+/// The coefficient of x^`position` in `series`, over the `scale` there. The series is in
 /// lowest terms and has no preperiod, so each of its roots shows in the sequence, and none is 0.
 #[derive(Clone, Debug)]
-pub(super) struct ScaledTerm {
+pub(crate) struct ScaledTerm {
     pub series: GeneratingFunction,
     pub position: BigUint,
-    pub divisor: BigInt,
+    pub scale: Scale,
     /// Set if the value is to be enclosed by way of this root.
     pub dominant: Option<DominantRoot>,
 }
 
+/// A term of at most this many bits is as good as a constant.
+const SHORT_BITS: f64 = 1e4;
+
 impl ScaledTerm {
     /// Terms that add up to the answer to `question`: one, or two prefix sums for a sum.
-    pub fn summands(sequence: &Sequence, question: &Question) -> Result<Vec<Self>> {
-        let first = question.first();
+    pub fn summands(
+        sequence: &Sequence,
+        divisor: &BigInt,
+        question: &Question,
+    ) -> Result<Vec<Self>> {
+        let (first, scale) = (question.first(), &Scale::of_divisor(divisor.clone()));
         let Question::Sum(_, last) = question else {
-            return Ok(vec![Self::at(sequence, first)?]);
+            return Ok(vec![Self::at(sequence, scale, first)?]);
         };
         let sums = sequence.prefix_sums(first, None)?;
-        let mut terms = vec![Self::at(&sums, &(last + 1))?];
+        let mut terms = vec![Self::at(&sums, scale, &(last + 1))?];
         if !first.is_zero() {
-            let mut before = Self::at(&sums, first)?;
-            before.series.numerator.iter_mut().for_each(|c| *c *= -1);
-            terms.push(before);
+            terms.push(Self::at(&sums, scale, first)?.negated());
         }
         Ok(terms)
     }
 
     /// The term at `position` of a `series` in lowest terms, not rewritten, so that the later terms
     /// stay as well. There is none in the preperiod, or if only zeros follow it.
-    pub fn first_of_range(series: &GeneratingFunction, position: &BigUint) -> Result<Option<Self>> {
+    pub fn first_of_range(
+        series: &GeneratingFunction,
+        scale: &Scale,
+        position: &BigUint,
+    ) -> Result<Option<Self>> {
         if series.degree() == 0 || *position < series.preperiod().into() {
             return Ok(None);
         }
         Ok(Some(Self {
             position: position - series.preperiod(),
             series: after_preperiod(series.clone())?,
-            divisor: BigInt::one(),
+            scale: scale.section(1, series.preperiod())?,
             dominant: None,
         }))
     }
 
-    fn at(sequence: &Sequence, position: &BigInt) -> Result<Self> {
+    /// At a negative `position`, the ratio must be 1.
+    pub fn at(sequence: &Sequence, scale: &Scale, position: &BigInt) -> Result<Self> {
         if position.is_negative() {
-            return Self::at(&sequence.reversed(None)?.0, &(-1 - position));
+            return Self::at(&sequence.reversed(None)?.0, scale, &(-1 - position));
         }
         let position = position.magnitude();
         let series = sequence.truncated(position).minimal()?.clone();
-        Self::new(series, position.clone(), BigInt::one())
+        Self::new(series, position.clone(), scale.clone())
+    }
+
+    pub fn negated(mut self) -> Self {
+        self.series.numerator.iter_mut().for_each(|c| *c *= -1);
+        self
     }
 
     /// For a `series` in lowest terms.
-    fn new(mut series: GeneratingFunction, position: BigUint, divisor: BigInt) -> Result<Self> {
+    fn new(mut series: GeneratingFunction, position: BigUint, scale: Scale) -> Result<Self> {
         let preperiod = series.preperiod();
         if let Some(n) = position.to_usize().filter(|&n| n < preperiod) {
             // The numerator's coefficients past xⁿ have no effect on the term.
             series.numerator.truncate(n + 1);
             return match series.degree() {
-                0 => Self::power(series.numerator.remove(n), 1.into(), position, divisor),
-                _ => Self::of(series.numerator, series.denominator, position, divisor),
+                0 => Self::power(series.numerator.remove(n), 1.into(), position, scale),
+                _ => Self::of(series.numerator, series.denominator, position, scale),
             };
         }
         let (series, position) = (after_preperiod(series)?, position - preperiod);
+        let scale = scale.section(1, preperiod)?;
         // If Q is a polynomial in xᵏ, only the terms in the position's class modulo k matter.
-        if series.stride(&Integers) > 1 {
+        if let stride @ 2.. = series.stride(&Integers) {
+            let scale = scale.section(stride, (&position % stride).to_usize().unwrap_or(0))?;
             let (section, place) = series.multisection(&Integers, &position);
-            return Self::of(section.numerator, section.denominator, place, divisor);
+            return Self::of(section.numerator, section.denominator, place, scale);
         }
         Ok(Self {
             series,
             position,
-            divisor,
+            scale,
             dominant: None,
         })
     }
@@ -100,22 +121,22 @@ impl ScaledTerm {
         mut numerator: Vec<BigInt>,
         denominator: Vec<BigInt>,
         position: BigUint,
-        mut divisor: BigInt,
+        mut scale: Scale,
     ) -> Result<Self> {
-        if !divisor.is_one() {
-            numerator.push(divisor.clone());
+        if !scale.divisor.is_one() {
+            numerator.push(scale.divisor);
             let common = content(&numerator);
             numerator.iter_mut().for_each(|c| *c /= &common);
-            divisor = numerator.pop().unwrap_or(divisor);
+            scale.divisor = numerator.pop().unwrap_or_default();
         }
         let series =
             GeneratingFunction::new(&Integers, numerator, denominator).in_lowest_terms()?;
-        Self::new(series, position, divisor)
+        Self::new(series, position, scale)
     }
 
-    /// `factor`·`base`^`position`/`divisor`.
-    pub fn power(factor: BigInt, base: BigInt, position: BigUint, divisor: BigInt) -> Result<Self> {
-        Self::of(vec![factor], vec![BigInt::one(), -base], position, divisor)
+    /// `factor`·`base`^`position` over the `scale`.
+    pub fn power(factor: BigInt, base: BigInt, position: BigUint, scale: Scale) -> Result<Self> {
+        Self::of(vec![factor], vec![BigInt::one(), -base], position, scale)
     }
 
     /// The order of the recurrence, which is 0 only for the value 0.
@@ -137,19 +158,24 @@ impl ScaledTerm {
     /// The sum with `other` as one term, if their positions are near enough. Whatever cancels
     /// between the two then does so exactly.
     pub fn merged(&self, other: &Self, fuel: &mut Fuel) -> Result<Option<Self>> {
+        if self.scale.ratio != other.scale.ratio {
+            return Ok(None);
+        }
         if self.position > other.position {
             return other.merged(self, fuel);
         }
         let gap = &other.position - &self.position;
         let order = other.order() as f64;
-        let bits = gap.to_f64().unwrap_or(f64::MAX) * other.growth()? + order * gap.bits() as f64;
+        let bits =
+            gap.to_f64().unwrap_or(f64::MAX) * other.step_bits()? + order * gap.bits() as f64;
         if !fuel.affords(50.0 * order * bits * WORD_OP)? {
             return Ok(None);
         }
         let earlier = &self.series;
         let later = Fiduccia::after_preperiod(&Integers, &other.series)?.shifted(&gap)?;
-        let mut top = poly::scale(&Integers, &earlier.numerator, &other.divisor);
-        let mut added = poly::scale(&Integers, &later.numerator, &self.divisor);
+        let divisor = &other.scale.divisor * element_power(&Integers, &other.scale.ratio, &gap)?;
+        let mut top = poly::scale(&Integers, &earlier.numerator, &divisor);
+        let mut added = poly::scale(&Integers, &later.numerator, &self.scale.divisor);
         let mut bottom = later.denominator;
         if bottom != earlier.denominator {
             top = poly::mul(&Integers, &top, &bottom)?;
@@ -157,8 +183,62 @@ impl ScaledTerm {
             bottom = poly::mul(&Integers, &bottom, &earlier.denominator)?;
         }
         poly::add_assign(&Integers, &mut top, &added);
-        let divisor = &self.divisor * &other.divisor;
-        Self::of(top, bottom, self.position.clone(), divisor).map(Some)
+        Self::of(
+            top,
+            bottom,
+            self.position.clone(),
+            self.scale.times(&divisor),
+        )
+        .map(Some)
+    }
+
+    /// The bits that the longer of the coefficient and the scale gains with each position.
+    fn step_bits(&self) -> Result<f64> {
+        Ok(self.growth()?.max(log2(&self.scale.ratio)))
+    }
+
+    /// Takes an exact constant out of the value, and returns it: all of a short value, or else what
+    /// the simple roots ±ratio contribute. For Q = (1 − αx)·R, that is αⁿ·P(1/α)/R(1/α).
+    pub fn take_constant(&mut self) -> Result<Rational> {
+        let ratio = self.scale.ratio.clone();
+        let bits = self.position.to_f64().unwrap_or(f64::MAX) * self.step_bits()?;
+        if self.order() > 0 && bits <= SHORT_BITS && !ratio.is_one() {
+            let top = Fiduccia::after_preperiod(&Integers, &self.series)?.term(&self.position)?;
+            let bottom = &self.scale.divisor * element_power(&Integers, &ratio, &self.position)?;
+            self.series = GeneratingFunction::new(&Integers, vec![], vec![]);
+            return Ok(Rational::new_raw(top, bottom));
+        }
+        let (mut sum, mut divisor) = (BigInt::ZERO, BigInt::one());
+        for root in [-&ratio, ratio] {
+            let Some(rest) = exact_div(&self.series.denominator, &[BigInt::one(), -&root])? else {
+                continue;
+            };
+            let value = |a: &[BigInt]| {
+                let padded = (0..rest.len()).map(|i| a.get(i).unwrap_or(&BigInt::ZERO));
+                padded.fold(BigInt::ZERO, |high, c| high * &root + c)
+            };
+            let (top, bottom) = (value(&self.series.numerator), value(&rest));
+            if bottom.is_zero() {
+                continue;
+            }
+            let (top, bottom) = (top * bottom.signum(), bottom.abs());
+            let mut left = poly::scale(&Integers, &self.series.numerator, &bottom);
+            poly::sub_assign(&Integers, &mut left, &poly::scale(&Integers, &rest, &top));
+            let left = exact_div(&poly::trimmed(&Integers, left), &[BigInt::one(), -&root])?;
+            let left = left.ok_or_else(|| Error::check_failed("a factor does not divide"))?;
+            (self.series, self.scale) = (
+                GeneratingFunction::new(&Integers, left, rest),
+                self.scale.times(&bottom),
+            );
+            let sign = if root.is_negative() && self.position.is_odd() {
+                -1
+            } else {
+                1
+            };
+            sum = sum * &self.scale.divisor + top * sign * &divisor;
+            (divisor, self.dominant) = (divisor * &self.scale.divisor, None);
+        }
+        Ok(Rational::new_raw(sum, divisor))
     }
 
     /// The same value from a recurrence whose highest multiplicity of a root is lower, if that is
@@ -195,8 +275,8 @@ impl ScaledTerm {
         let mut top = poly::mul(&Integers, &u, &weighted)?;
         let t = poly::scale(&Integers, &t, &(m - 1).into());
         poly::add_assign(&Integers, &mut top, &poly::mul(&Integers, numerator, &t)?);
-        let divisor = &self.divisor * d * (m - 1);
-        Self::of(top, bottom, self.position.clone(), divisor).map(Some)
+        let scale = self.scale.times(&(d * (m - 1)));
+        Self::of(top, bottom, self.position.clone(), scale).map(Some)
     }
 }
 

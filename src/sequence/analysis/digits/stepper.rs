@@ -218,7 +218,9 @@ fn values(
     if !is_plain || first.is_negative() {
         return Ok(None);
     }
-    let Some(term) = ScaledTerm::first_of_range(sequence.minimal()?, first.magnitude())? else {
+    let Some(term) =
+        ScaledTerm::first_of_range(sequence.minimal()?, &Default::default(), first.magnitude())?
+    else {
         return Ok(None);
     };
     let balls = term.enclose_range(digits as f64 + GUARD_DIGITS as f64)?;

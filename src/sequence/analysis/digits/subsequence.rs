@@ -50,7 +50,7 @@ impl ScaledTerm {
             numerator,
             denominator,
             &self.position / stride,
-            self.divisor.clone(),
+            self.scale.section(stride, class)?,
         )
         .map(Some)
     }

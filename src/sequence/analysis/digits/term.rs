@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::{Arc, Mutex};
 
 use super::prefix::Prefix;
-use super::proof::{Proof, Shortcut};
+use super::proof::{Proof, SECOND_PROOFS, Shortcut, exact_preferred_up_to};
 use super::scaled_term::ScaledTerm;
 use super::source::DigitSource;
 use super::stepper::Stepper;
@@ -12,23 +12,12 @@ use super::suffix::{self, Suffixes};
 use num_bigint::{BigInt, BigUint};
 use num_traits::One;
 
-use crate::ring::{Decimal, Decimals, Exact, Residues, Ring, Semiring, WITNESS};
+use crate::ring::{Decimal, Decimals, Exact, Residues, Ring, WITNESS};
 use crate::runtime::budget;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::error::Result;
 use crate::sequence::eval::checked::Checked;
 use crate::sequence::eval::evaluator::{Question, only};
-use crate::sequence::eval::sequence::Method;
 use crate::sequence::eval::verify::Log;
-
-/// An exact value that takes no longer than this is not worth enclosing.
-const CHEAP_SECONDS: f64 = 1e-3;
-/// Under a chosen method, or with verification, the exact value is preferred up to this time.
-const PREFERRED_SECONDS: f64 = 5.0;
-/// The `in_thirds` of [`Proof::second`], and the name of that route. The first affordable one is taken.
-pub(super) const SECOND_PROOFS: [(bool, &str); 2] = [
-    (true, "the recurrence of a subsequence"),
-    (false, "a second proof at a higher precision"),
-];
 
 /// A term or a sum of a recurrence, over a divisor that divides it.
 #[derive(Clone)]
@@ -83,7 +72,7 @@ impl TermDigits {
     }
 
     /// What the range's steps answer. If they are in use, as on another thread, they are left alone.
-    fn stepped<T>(
+    pub(super) fn stepped<T>(
         &self,
         ask: impl FnOnce(&mut Stepper, &BigInt) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
@@ -131,8 +120,7 @@ impl TermDigits {
         Ok(answer)
     }
 
-    /// Compares the terms of a `proof` with the sequence modulo a prime, and asks whether a second
-    /// proof `agrees`. Both checks start again from the source.
+    /// [`Proof::verify`], from the source.
     pub(super) fn verify(
         &self,
         proof: &Proof<'_>,
@@ -144,30 +132,15 @@ impl TermDigits {
         anew.checked.sequence = self.checked.sequence.uncached(self.checked.sequence.method);
         // The residue is verified in its turn, but by routes that say nothing of the digits.
         anew.checked.log = Some(Log::default());
-        let (rewritten, divisor) = proof.residue(&WITNESS)?;
         let residue = WITNESS.embed(&anew.residue(&WITNESS.modulus())?.into());
-        if rewritten != WITNESS.mul(&residue, &divisor) {
-            return Err(Error::mismatch("its residue modulo a prime"));
-        }
-        let terms = anew.terms()?;
-        for &(in_thirds, route) in routes {
-            if let Some(mut second) = Proof::second(&terms, in_thirds)? {
-                if !agrees(&mut second)? {
-                    return Err(Error::mismatch(route));
-                }
-                log.record(route, "in intervals");
-                break;
-            }
-        }
-        Ok(())
+        proof.verify((WITNESS, residue), &anew.terms()?, routes, log, &agrees)
     }
 
     /// The exact value, if it is so cheap or the method is such that no interval is tried.
     fn exact_if_preferred(&self) -> Result<Option<Decimal>> {
-        match self.checked.sequence.method {
-            Method::Auto if self.checked.log.is_none() => self.exact_within(CHEAP_SECONDS),
-            Method::Dp => self.exact().map(Some),
-            _ => self.exact_within(PREFERRED_SECONDS),
+        match exact_preferred_up_to(&self.checked) {
+            Some(seconds) => self.exact_within(seconds),
+            None => self.exact().map(Some),
         }
     }
 
@@ -190,11 +163,7 @@ impl TermDigits {
     }
 
     pub(super) fn terms(&self) -> Result<Vec<ScaledTerm>> {
-        let mut terms = ScaledTerm::summands(&self.checked.sequence, &self.question)?;
-        terms
-            .iter_mut()
-            .for_each(|term| term.divisor *= &self.divisor);
-        Ok(terms)
+        ScaledTerm::summands(&self.checked.sequence, &self.divisor, &self.question)
     }
 }
 

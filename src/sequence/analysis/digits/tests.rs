@@ -4,7 +4,7 @@ use super::dominant_root::DominantRoot;
 use super::enclosure::FAR_BITS;
 use super::proof::Proof;
 use super::scaled_term::ScaledTerm;
-use super::stepper::SHORT_LIMBS;
+use super::stepper::{SHORT_LIMBS, Stepper};
 use super::{Digits, TermDigits};
 use crate::ring::{Balls, Integers, Residues, Ring, WITNESS};
 use crate::runtime::fuel::Fuel;
@@ -196,7 +196,7 @@ fn what_stays_open_is_refused() {
     let term = |trace: i64, sign: i64, position| {
         let [top, bottom] = [vec![2 * sign, -trace * sign], vec![1, -trace, 1]]
             .map(|a| a.into_iter().map(BigInt::from).collect());
-        ScaledTerm::of(top, bottom, position, 1.into()).unwrap()
+        ScaledTerm::of(top, bottom, position, Default::default()).unwrap()
     };
     let terms = vec![term(7, 1, ten(18)), term(3, -1, ten(18) * 2u8)];
     let refusal = Proof::new(terms, &|_| Ok(None)).leading(1).unwrap_err();
@@ -246,7 +246,7 @@ fn each_check_catches_a_fault() {
         let outcome = digits.verify(&proof, routes, &Default::default(), agrees);
         outcome.map_err(|error| error.to_string())
     };
-    for routes in super::term::SECOND_PROOFS.chunks(1) {
+    for routes in super::proof::SECOND_PROOFS.chunks(1) {
         assert_eq!(verify(routes, 1.into()), Ok(()));
         assert!(
             verify(routes, 2.into())
@@ -281,7 +281,8 @@ fn the_dominant_root_encloses_exact_terms_near_and_far() {
     for order in (1..9).cycle().take(80) {
         let sequence = random_recurrence(&mut rng, order);
         let series = sequence.sequence().minimal().unwrap();
-        let Some(term) = ScaledTerm::first_of_range(series, &ten(1)).unwrap() else {
+        let Some(term) = ScaledTerm::first_of_range(series, &Default::default(), &ten(1)).unwrap()
+        else {
             continue;
         };
         let Some(root) = DominantRoot::find(&term.series, &mut Fuel::new("a test", 0.0)).unwrap()
@@ -360,8 +361,9 @@ fn far_terms_by_roots_match_powers_of_x() {
 
 /// Compares a range with its terms one by one, and returns the number that the steps answered.
 fn assert_stepped(sequence: &Recurrence, first: BigInt, length: usize, count: usize) -> usize {
-    let (range, mut stepped) = (first.clone()..&first + length, 0);
-    let all = Vec::from_iter(sequence.digits_of_terms(range).unwrap());
+    let (position, mut stepped) = (&first - sequence.offset(), 0);
+    let range = TermDigits::of_range(&sequence.0, position.clone(), position + length - 1);
+    let all = Vec::from_iter(range);
     assert_eq!(all.len(), length);
     // The last one is out of turn.
     for i in (0..length).chain([length / 2]) {
@@ -372,9 +374,9 @@ fn assert_stepped(sequence: &Recurrence, first: BigInt, length: usize, count: us
                 digits.last(count).unwrap(),
             )
         };
-        let ask = |steps: &mut super::Stepper, at: &BigInt| steps.leading(at, count);
+        let ask = |steps: &mut Stepper, at: &BigInt| steps.leading(at, count);
         stepped += usize::from(all[i].stepped(ask).unwrap().is_some());
-        let found = answers(&all[i]);
+        let found = answers(&Digits::from_source(all[i].clone()));
         if i % 59 == 0 || length < 50 {
             let alone = sequence.digits_of_term(&first + i).unwrap();
             assert_eq!(found, answers(&alone), "{alone:?}");
