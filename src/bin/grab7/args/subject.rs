@@ -1,7 +1,7 @@
 //! The sequence that a command is about.
 
 use grab7::num_bigint::BigInt;
-use grab7::{AnySequence, Game, Matrix, Rational};
+use grab7::{AnySequence, Game, Matrix, Rational, TransferMatrix};
 
 use crate::failure::{Failure, Result};
 
@@ -33,8 +33,14 @@ pub struct Subject {
 /// What a sequence was made from, as far as the answers show it.
 pub enum Source {
     Game(Game),
+    /// The chance to win a game.
+    Chance,
     Matrix(Matrix<Rational>),
-    Equations { name: String },
+    /// A graph, words or a tiling.
+    Model(grab7::Result<TransferMatrix>),
+    Equations {
+        name: String,
+    },
     Other,
 }
 

@@ -1,20 +1,18 @@
 //! `grab7 formula`.
 
+mod latex;
+mod matrix;
+
 use std::io::{self, Write};
 
 use clap::Args;
-use grab7::num_bigint::BigInt;
-use grab7::{Decimal, Formula, Matrix, Notation};
+use grab7::{Decimal, Formula, Fraction, Notation, Rational};
 
 use super::traits::Run;
 use crate::args::{GameOrSequenceFlags, Needs, Source};
 use crate::failure::Result;
 use crate::output::Output;
-use crate::render::format::short;
 
-/// A matrix with more rows shows only its top left corner.
-const MAX_SHOWN_ROWS: usize = 24;
-const CORNER_ROWS: usize = 8;
 /// More initial terms than this are listed without their names.
 const MAX_NAMED_TERMS: usize = 6;
 
@@ -37,47 +35,37 @@ impl Run for FormulaCommand {
         grab7 formula --signature 1,1,1 --init 0,0,1 --json"#;
 
     fn run(self, out: &mut Output) -> Result<()> {
-        let subject = self
-            .subject
-            .subject(Needs {
-                matrix: true,
-                modulus: None,
-            })?
-            .without_modulus("formula")?;
-        let grab7::AnySequence::Integer(sequence) = &subject.sequence else {
-            return Ok(subject.sequence.formula().map(drop)?);
+        let needs = Needs {
+            matrix: !out.is_json(),
+            ..Needs::default()
         };
-        let mut formula = sequence.formula()?;
+        let subject = self.subject.subject(needs)?.without_modulus("formula")?;
+        let mut formula = subject.sequence.formula()?;
         if out.is_json() {
             return Ok(json(&formula, out)?);
         }
-        let mut page = Sections {
-            latex: self.latex,
-            sections: Vec::new(),
-        };
-        let index = match subject.source {
-            Source::Game(game) => {
-                page.matrix(game.matrix());
-                'M'
-            }
-            Source::Matrix(matrix) => {
-                page.matrix(Matrix::new(matrix.rows().map(|row| {
-                    row.iter().map(|x| x.numer().clone()).collect::<Vec<_>>()
-                })));
-                'n'
-            }
+        let (latex, is_game) = (
+            self.latex,
+            matches!(subject.source, Source::Game(_) | Source::Chance),
+        );
+        let matrix = match subject.source {
+            Source::Game(game) => Some(game.matrix().map(|t| matrix::of_numbers(&t, latex))),
+            Source::Matrix(t) => Some(Ok(matrix::of_numbers(&t, latex))),
+            Source::Model(model) => Some(model.map(|t| matrix::of_model(&t, latex))),
             Source::Equations { name } => {
                 formula = formula.with_name(&name);
-                'n'
+                None
             }
-            Source::Other => 'n',
+            Source::Chance | Source::Other => None,
         };
-        page.formula(&formula, index);
+        let sections = Vec::from_iter(matrix.map(|made| made.unwrap_or_else(matrix::not_shown)));
+        let mut page = Sections { latex, sections };
+        page.formula(&formula, if is_game { 'M' } else { 'n' });
         Ok(page.print(out)?)
     }
 }
 
-fn json(formula: &Formula, out: &mut Output) -> io::Result<()> {
+fn json(formula: &Formula<Rational>, out: &mut Output) -> io::Result<()> {
     let object = (out.object())
         .number("order", formula.order())?
         .numbers("signature", formula.signature())?
@@ -88,10 +76,28 @@ fn json(formula: &Formula, out: &mut Output) -> io::Result<()> {
         Ok(form) => (object.text("closed_form", form)?).number("closed_form_from", form.start())?,
         Err(_) => object.null("closed_form")?.null("closed_form_from")?,
     };
-    match formula.growth() {
-        Ok(growth) => object.text("growth", growth)?.end()?,
-        Err(_) => object.null("growth")?.end()?,
+    let mut object = match formula.growth() {
+        Ok(growth) => object.text("growth", growth)?,
+        Err(_) => object.null("growth")?,
+    };
+    let leading = formula.asymptotic();
+    for (key, value) in [
+        (
+            "asymptotic_constant",
+            leading.map(|term| term.constant().into()),
+        ),
+        (
+            "asymptotic_power",
+            leading.map(|term| term.power().to_string()),
+        ),
+        ("asymptotic_base", leading.map(|term| term.base().into())),
+    ] {
+        object = match value {
+            Some(value) => object.text(key, value)?,
+            None => object.null(key)?,
+        };
     }
+    object.end()?;
     if let Err(why) = formula.closed_form() {
         out.note(format_args!("no closed form: {why}"))?;
     }
@@ -104,7 +110,7 @@ fn json(formula: &Formula, out: &mut Output) -> io::Result<()> {
 /// Headings, each with the lines below it.
 struct Sections {
     latex: bool,
-    sections: Vec<(String, Vec<String>)>,
+    sections: Vec<matrix::Section>,
 }
 
 impl Sections {
@@ -112,46 +118,7 @@ impl Sections {
         self.sections.push((heading.into(), lines));
     }
 
-    fn matrix(&mut self, matrix: grab7::Result<Matrix>) {
-        let matrix = match matrix {
-            Ok(matrix) => matrix,
-            Err(why) => return self.add(format!("Transfer matrix: not shown, as {why}"), vec![]),
-        };
-        let size = matrix.size();
-        let shown = if size > MAX_SHOWN_ROWS {
-            CORNER_ROWS
-        } else {
-            size
-        };
-        let cells = |row: &[BigInt]| row[..shown].iter().map(short).collect();
-        let mut rows: Vec<Vec<String>> = matrix.rows().take(shown).map(cells).collect();
-        let mut heading = format!("Transfer matrix, {size} by {size}");
-        if shown < size {
-            let [right, down] = if self.latex {
-                [r"\cdots", r"\vdots"]
-            } else {
-                ["...", ":"]
-            };
-            rows.iter_mut().for_each(|row| row.push(right.into()));
-            rows.push(vec![down.into(); shown]);
-            heading += " (its top left corner)";
-        }
-        if self.latex {
-            let body = Vec::from_iter(rows.iter().map(|row| row.join(" & "))).join(r" \\ ");
-            // An array, since amsmath's matrices stop at ten columns.
-            let columns = "r".repeat(rows[0].len());
-            let array = format!(r"\left(\begin{{array}}{{{columns}}} {body} \end{{array}}\right)");
-            return self.add(heading, vec![array]);
-        }
-        let entries = rows.iter().flat_map(|row| &row[..shown]);
-        let width = entries.map(String::len).max().unwrap_or(0);
-        let line = |row: &Vec<String>| {
-            Vec::from_iter(row.iter().map(|c| format!("{c:>width$}"))).join(" ")
-        };
-        self.add(heading, rows.iter().map(line).collect());
-    }
-
-    fn formula(&mut self, formula: &Formula, index: char) {
+    fn formula(&mut self, formula: &Formula<Rational>, index: char) {
         let notation = if self.latex {
             Notation::Latex
         } else {
@@ -163,10 +130,12 @@ impl Sections {
             format!("Shortest recurrence, of order {}", formula.order()),
             lines,
         );
+        let is_whole = formula.signature().iter().all(Rational::is_integer);
+        let numbers = if is_whole { "integers" } else { "rationals" };
         let heading = match formula.factors() {
-            Ok([(_, 1)]) => "Characteristic polynomial, irreducible over the integers",
-            Ok(_) => "Characteristic polynomial, factored over the integers",
-            Err(_) => "Characteristic polynomial, not factored",
+            Ok([(_, 1)]) => format!("Characteristic polynomial, irreducible over the {numbers}"),
+            Ok(_) => format!("Characteristic polynomial, factored over the {numbers}"),
+            Err(_) => "Characteristic polynomial, not factored".into(),
         };
         self.add(heading, vec![formula.characteristic(notation)]);
         self.add(
@@ -190,16 +159,19 @@ impl Sections {
             ),
             Err(why) => self.add(format!("No closed form: {why}"), vec![]),
         }
+        if let Some(leading) = formula.asymptotic() {
+            self.add("Leading term", vec![leading.equation(notation, index)]);
+        }
     }
 
-    fn initial_terms(&self, formula: &Formula, notation: Notation) -> Option<String> {
+    fn initial_terms(&self, formula: &Formula<Rational>, notation: Notation) -> Option<String> {
         let sequence = formula.name(notation);
         let name =
             |position: usize| format!("{sequence}({})", Decimal::from(formula.offset() + position));
         let values = formula
             .init()
             .iter()
-            .map(|term| Decimal::from(term).to_string());
+            .map(|term| Fraction::from(term).to_string());
         let last = formula.order().checked_sub(1)?;
         if last < MAX_NAMED_TERMS {
             let named = values
@@ -214,20 +186,18 @@ impl Sections {
 
     /// In LaTeX a heading is a paragraph, and each line a display.
     fn print(&self, out: &mut Output) -> io::Result<()> {
-        let [open, close] = if self.latex {
-            [r"\[ ", r" \]"]
-        } else {
-            ["    ", ""]
-        };
         for (i, (heading, lines)) in self.sections.iter().enumerate() {
             let gap = if i == 0 { "" } else { "\n" };
-            writeln!(
-                out,
-                "{gap}{heading}{}",
-                if lines.is_empty() { '.' } else { ':' }
-            )?;
+            let end = if lines.is_empty() { '.' } else { ':' };
+            match self.latex {
+                true => writeln!(out, "{gap}{}{end}", latex::escaped(heading))?,
+                false => writeln!(out, "{gap}{heading}{end}")?,
+            }
             for line in lines {
-                writeln!(out, "{open}{line}{close}")?;
+                match self.latex {
+                    true => writeln!(out, "{}", latex::display(line))?,
+                    false => writeln!(out, "    {line}")?,
+                }
             }
         }
         Ok(())
