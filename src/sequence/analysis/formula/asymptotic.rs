@@ -6,7 +6,7 @@
 //! products of balls at the order d.
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::{FromPrimitive, One, Signed, ToPrimitive};
+use num_traits::{FromPrimitive, One, Signed, ToPrimitive, Zero};
 
 use super::notation::{Notation, Text};
 use super::roots::{Part, Roots, keep_refusal};
@@ -17,6 +17,7 @@ use crate::integer::norms::height;
 use crate::integer::rational::{Fraction, Rational, Scale};
 use crate::poly::derivative;
 use crate::poly::roots::radius::{Radius, significant};
+use crate::ring::power::element_power;
 use crate::ring::{Ball, Balls, Integers, LIMB_DIGITS, Ring, Semiring, cost};
 use crate::runtime::error::Result;
 use crate::runtime::fuel::Fuel;
@@ -114,7 +115,9 @@ impl Asymptotic {
         }
         for digits in PRECISIONS {
             let ring = Balls::new(digits);
-            let steps = 2 * (newton_steps(&ring) + 3) * (f.len() + 50) + 2 * series.order();
+            let steps = 2 * (newton_steps(&ring) + 3) * (operations(f) + 50)
+                + operations(&residue.top)
+                + operations(&residue.bottom);
             let powering = 2.0 * offset.bits() as f64;
             let signs = match part.degree() {
                 1 if f[0].is_positive() => &[-1],
@@ -220,8 +223,8 @@ impl<'a> Residue<'a> {
         let bits = power_bits + height(&self.top).max(height(&self.bottom));
         fuel.spend(cost::products(2 * len, bits, root.bits()) + scalar_gcd_seconds(bits))?;
         let power = base.pow(exponent);
-        let above = root * value(&Integers, &self.top, root) * power.denom();
-        let below = &self.divisor * value(&Integers, &self.bottom, root) * power.numer();
+        let above = root * value(&Integers, &self.top, root)? * power.denom();
+        let below = &self.divisor * value(&Integers, &self.bottom, root)? * power.numer();
         let constant = fraction(&above, &below);
         Ok((size(&constant) <= MAX_EXACT_BITS).then_some([constant, base]))
     }
@@ -232,19 +235,39 @@ impl<'a> Residue<'a> {
         if self.offset.is_positive() {
             base = ring.inverse(&base)?;
         }
-        let above = ring.mul(root, &value(ring, &self.top, root));
-        let below = ring.mul(&ring.embed(&self.divisor), &value(ring, &self.bottom, root));
+        let above = ring.mul(root, &value(ring, &self.top, root)?);
+        let below = ring.mul(
+            &ring.embed(&self.divisor),
+            &value(ring, &self.bottom, root)?,
+        );
         let quotient = ring.mul(&above, &ring.inverse(&below)?);
         Ok(ring.mul(&quotient, &ring.power(&base, self.offset.magnitude())?))
     }
 }
 
-fn value<R: Ring>(ring: &R, f: &[BigInt], x: &R::Element) -> R::Element {
-    f.iter().rev().fold(ring.zero(), |sum, c| {
-        let mut sum = ring.mul(&sum, x);
+/// f(`x`) by Horner's rule, which passes a run of zeros in one power.
+fn value<R: Ring>(ring: &R, f: &[BigInt], x: &R::Element) -> Result<R::Element> {
+    let (mut sum, mut reached) = (ring.zero(), f.len());
+    for (k, c) in f
+        .iter()
+        .enumerate()
+        .rev()
+        .filter(|(k, c)| *k == 0 || !c.is_zero())
+    {
+        sum = match reached - k {
+            1 => ring.mul(&sum, x),
+            gap => ring.mul(&sum, &element_power(ring, x, &gap.into())?),
+        };
         ring.add_assign(&mut sum, &ring.embed(c));
-        sum
-    })
+        reached = k;
+    }
+    Ok(sum)
+}
+
+/// The products and sums in [`value`].
+fn operations(f: &[BigInt]) -> usize {
+    let terms = 1 + f.iter().filter(|c| !c.is_zero()).count();
+    terms * (1 + 2 * (1 + f.len() / terms).ilog2() as usize)
 }
 
 /// Each step doubles the digits by which a point is nearer to the root than to any other.
@@ -257,14 +280,15 @@ fn root_near(ring: &Balls, f: &[BigInt], guess: &Ball) -> Result<Option<Ball>> {
     let (slope, mut x) = (derivative(&Integers, f), guess.clone().center());
     for _ in 0..newton_steps(ring) {
         let step = ring.mul(
-            &value(ring, f, &x),
-            &ring.inverse(&value(ring, &slope, &x))?,
+            &value(ring, f, &x)?,
+            &ring.inverse(&value(ring, &slope, &x)?)?,
         );
         x = ring.sub(&x, &step).center();
     }
     let limbs = (ring.digits() as usize / LIMB_DIGITS).div_ceil(2);
     let width = x.clone().shifted(&-BigInt::from(limbs));
     let [a, b] = [ring.sub(&x, &width), ring.add(&x, &width)].map(|end| value(ring, f, &end));
+    let (a, b) = (a?, b?);
     let root = ring.add(&x, &width.around_zero());
     let reach = ring.mul(
         guess,

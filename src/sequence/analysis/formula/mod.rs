@@ -116,7 +116,7 @@ impl Formula {
             name: "a".into(),
             offset: offset.clone(),
             scale: scale.clone(),
-            denominator: series::factors(denominator, given, &roots)?,
+            denominator: series::factors(denominator, given, &roots, &scale.ratio)?,
             factors: factors.clone().ok(),
             growth: radius
                 .map(|radius| radius.to_text(&scale.ratio))

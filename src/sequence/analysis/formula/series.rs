@@ -6,9 +6,11 @@ use num_traits::{One, Signed, Zero};
 use super::notation::{Notation, Text};
 use super::roots::Roots;
 use super::scaling::{compress, fraction, split_content};
+use crate::integer::norms::height;
 use crate::integer::rational::Scale;
 use crate::poly;
 use crate::poly::factored::Factored;
+use crate::poly::sparse::SparsePolynomial;
 use crate::runtime::error::Result;
 
 /// Polynomials with the constant term 1, each with its exponent.
@@ -20,17 +22,17 @@ pub(super) fn factors(
     denominator: &[BigInt],
     given: Option<Factored>,
     roots: &Roots,
+    ratio: &BigInt,
 ) -> Result<Product> {
     let is_kept = |given: &Factored| {
         given.degree() + 1 == denominator.len() && !matches!(given.0[..], [(_, 1)])
     };
     if let Some(given) = given.filter(is_kept) {
-        let dense =
-            |(f, exponent): (poly::sparse::SparsePolynomial, _)| Ok((f.to_dense()?, exponent));
+        let dense = |(f, exponent): (SparsePolynomial, _)| Ok((f.to_dense()?, exponent));
         return given.0.into_iter().map(dense).collect();
     }
     let terms = |f: &[BigInt]| f[1..].iter().filter(|c| !c.is_zero()).count();
-    let own = roots.refusal.is_none().then(|| own_factors(roots));
+    let own = roots.refusal.is_none().then(|| own_factors(roots, ratio));
     let is_short =
         |own: &Product| own.iter().map(|(f, _)| terms(f)).sum::<usize>() < 2 * terms(denominator);
     let whole = || vec![(denominator.to_vec(), 1)];
@@ -38,7 +40,7 @@ pub(super) fn factors(
 }
 
 /// The irreducible factors, but 1 − (tx)ᵏ for those that multiply to it, the highest k first.
-fn own_factors(roots: &Roots) -> Product {
+fn own_factors(roots: &Roots, ratio: &BigInt) -> Product {
     let parts = &roots.parts;
     let mut left = Vec::from_iter(parts.iter().map(|part| part.factor.exponent));
     let periodic = parts
@@ -65,7 +67,14 @@ fn own_factors(roots: &Roots) -> Product {
         .map(|part| poly::reversed(&part.factor.polynomial));
     product.extend(rest.zip(left));
     product.retain(|(_, exponent)| *exponent > 0);
-    product.sort_by_cached_key(|(f, _)| (f.len(), f[f.len() - 1].abs(), f.clone()));
+    product.sort_by_cached_key(|(f, _)| {
+        (
+            f.len(),
+            height(&poly::primitive(&compress(f, ratio))),
+            f[f.len() - 1].abs(),
+            f.clone(),
+        )
+    });
     product
 }
 

@@ -42,7 +42,8 @@ struct Place {
 
 pub(super) fn sum(notation: Notation, n: &Text, terms: &[Term]) -> Text {
     let mut outside = vec![Rational::one()];
-    if terms.len() > 1 && terms.iter().all(|term| size(&term.coefficient) <= MAX_BITS) {
+    let is_plain = |term: &Term| size(&term.coefficient) <= MAX_BITS && term.below.is_empty();
+    if terms.len() > 1 && terms.iter().all(is_plain) {
         let lcm = |all: BigInt, c: &Rational| all.lcm(c.denom());
         let own = terms.iter().map(|term| &term.coefficient);
         let cancelled = Vec::from_iter(terms.iter().map(|t| t.cancel(&t.coefficient).0));

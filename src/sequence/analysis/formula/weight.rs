@@ -6,7 +6,8 @@
 use std::collections::BTreeMap;
 
 use num_bigint::BigInt;
-use num_traits::Zero;
+use num_integer::Integer;
+use num_traits::{ToPrimitive, Zero};
 
 use super::scaling::{compress, split_content, stretch};
 use crate::integer::norms::height;
@@ -15,6 +16,8 @@ use crate::poly::{cyclotomic, primitive};
 
 /// Integer roots are tried this far past the degree.
 const ROOT_MARGIN: i64 = 8;
+/// A trial is made modulo this prime first.
+const PRIME: i64 = (1 << 31) - 1;
 /// The longest rest that is factored, and the most bits of its coefficients.
 const MAX_DEGREE: usize = 32;
 const MAX_BITS: u64 = 256;
@@ -47,7 +50,11 @@ impl Weight {
             return weight;
         };
         let mut roots = BTreeMap::<i64, usize>::new();
-        for root in (0..f.len() as i64 + ROOT_MARGIN).flat_map(|r| [r, -r - 1]) {
+        let residue = |c: &BigInt| c.mod_floor(&PRIME.into()).to_i64().unwrap_or(0);
+        let residues = Vec::from_iter(rest.iter().rev().map(residue));
+        let may_be_root = |r: &i64| residues.iter().fold(0, |sum, c| (sum * r + c) % PRIME) == 0;
+        let reach = f.len() as i64 + ROOT_MARGIN;
+        for root in (-reach..=reach).filter(may_be_root) {
             while let Some(quotient) = without_root(&rest, root) {
                 rest = quotient;
                 *roots.entry(root).or_default() += 1;

@@ -30,7 +30,10 @@ pub fn display(formula: &str) -> String {
         } else {
             ""
         };
-        lines.push(format!("{sign}{}", piece.trim_start()));
+        lines.push(format!(
+            "{sign}{}",
+            piece.trim_start().trim_start_matches(r"\quad ")
+        ));
         used = own;
     }
     let body = || {
@@ -48,13 +51,15 @@ pub fn display(formula: &str) -> String {
 
 /// The formula, cut outside all groups: before a sign or a factor, after a comma, and in a long number.
 fn pieces(formula: &str) -> Vec<&str> {
-    const SIGNS: [&str; 6] = [" + ", " - ", " = ", r" \quad", r" \cdot", r" \big/"];
+    const SIGNS: [&str; 5] = [" + ", " - ", r" \quad", r" \cdot", r" \big/"];
     let (mut pieces, mut start, mut depth, mut digits) = (Vec::new(), 0, 0usize, 0);
     for (at, c) in formula.char_indices() {
         let (before, rest) = formula.split_at(at);
         let starts = |words: &[&str]| words.iter().any(|word| rest.starts_with(word));
         digits = if c.is_ascii_digit() { digits + 1 } else { 0 };
-        let is_factor = starts(&[r" \left", r" \bigl"]) && before.ends_with([')', '}']);
+        let is_factor = starts(&[r" \left", r" \bigl"])
+            && before.ends_with([')', '}'])
+            && !formula[start..at].contains(r"\sum");
         let is_cut = match c {
             ' ' => starts(&SIGNS) || before.ends_with(',') || is_factor,
             _ => digits > 1 && digits % RUN_DIGITS == 1,
@@ -63,7 +68,9 @@ fn pieces(formula: &str) -> Vec<&str> {
             pieces.push(&formula[start..at]);
             start = at;
         }
-        if starts(&["{", r"\left"]) {
+        if before.ends_with('\\') {
+            continue;
+        } else if starts(&["{", r"\left"]) {
             depth += 1;
         } else if starts(&["}", r"\right"]) {
             depth = depth.saturating_sub(1);
@@ -73,8 +80,13 @@ fn pieces(formula: &str) -> Vec<&str> {
     pieces
 }
 
-/// About the room that a piece takes, in digits. The name of a command takes none.
+/// About the room that a piece takes, in digits. The name of a command takes none, and a
+/// fraction that of its wider part.
 fn width(piece: &str) -> usize {
+    piece.split("}{").map(visible).max().unwrap_or(0)
+}
+
+fn visible(piece: &str) -> usize {
     let mut is_name = false;
     let each = |c: char| {
         is_name = c == '\\' || is_name && c.is_ascii_alphabetic();
