@@ -125,7 +125,13 @@ mod tests {
         let mut terms = vec![BigInt::ZERO; offset];
         terms.extend(init.iter().map(|&term| BigInt::from(term)));
         while terms.len() < COUNT {
-            terms.push(signature.iter().zip(terms.iter().rev()).map(|(c, a)| c * a).sum());
+            terms.push(
+                signature
+                    .iter()
+                    .zip(terms.iter().rev())
+                    .map(|(c, a)| c * a)
+                    .sum(),
+            );
         }
         let sequence = Recurrence::new(signature, init).unwrap();
         (sequence.with_offset(offset), terms)
@@ -136,7 +142,11 @@ mod tests {
         for method in [Method::Auto, Method::Matrix, Method::Dp] {
             let sequence = sequence.clone().with_method(method);
             for &n in indices {
-                assert_eq!(sequence.term_bigint(n).unwrap(), term(n), "{sequence:?} {n}");
+                assert_eq!(
+                    sequence.term_bigint(n).unwrap(),
+                    term(n),
+                    "{sequence:?} {n}"
+                );
                 for modulus in [1, 360, 998_244_353, 1i128 << 70].map(BigInt::from) {
                     let residue = sequence.term_mod(n, &modulus).unwrap();
                     assert_eq!(BigInt::from(residue), term(n).mod_floor(&modulus));
@@ -176,12 +186,16 @@ mod tests {
         for size in [1, 2, 3, 5, 24] {
             let entry = |_| BigInt::from(rng.i8(-3..4) * i8::from(rng.usize(..size) < 3));
             let entries = Vec::from_iter((0..size * size).map(entry));
-            let mut power = Vec::from_iter((0..size * size).map(|i| (i % (size + 1) == 0).into()));
+            let mut power: Vec<BigInt> =
+                Vec::from_iter((0..size * size).map(|i| (i % (size + 1) == 0).into()));
             let mut traces: Vec<BigInt> = Vec::new();
             for _ in 0..=30 {
                 traces.push(power.iter().step_by(size + 1).sum());
-                let product = |i: usize, k| &power[i / size * size + k] * &entries[k * size + i % size];
-                power = Vec::from_iter((0..size * size).map(|i| (0..size).map(|k| product(i, k)).sum()));
+                let product =
+                    |i: usize, k| &power[i / size * size + k] * &entries[k * size + i % size];
+                power = Vec::from_iter(
+                    (0..size * size).map(|i| (0..size).map(|k| product(i, k)).sum()),
+                );
             }
             let trace = Recurrence::from_trace(SparseMatrix::new(&Integers, size, entries));
             assert_terms(&trace, &[0, 1, 2, 3, 23, 24, 30], |n| traces[n].clone());

@@ -252,7 +252,7 @@ impl GameOrSequenceFlags {
             );
         }
         Ok(match self.chance {
-            true => Subject::new(game.chance(self.game.winner())?, Source::Other),
+            true => Subject::new(game.chance(self.game.winner())?, Source::Chance),
             false => Subject::new(game.wins(self.game.winner())?, Source::Game(game)),
         })
     }
