@@ -14,11 +14,12 @@ use crate::integer::rational::{
 use crate::matrix::dense::Matrix;
 use crate::runtime::error::Result;
 use crate::runtime::{format, limits};
+use crate::sequence::analysis::formula::Formula;
 use crate::sequence::analysis::reach;
 use crate::sequence::api::range::{Bounded, Ends};
 use crate::sequence::eval::evaluator::Question;
 use crate::sequence::eval::sequence::Sequence;
-use crate::sequence::{Digits, Formula, IndexRange, Method, Modular, Recurrence, Verification};
+use crate::sequence::{Digits, IndexRange, Method, Modular, Recurrence, Verification};
 
 /// A sequence of fractions that obeys a linear recurrence with constant coefficients.
 ///
