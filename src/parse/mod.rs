@@ -1,4 +1,4 @@
-//! Reads numbers, lists, matrices and equations as people write them.
+//! Reads numbers, lists, matrices, graphs and equations as people write them.
 //!
 //! An [`Input`] is text from a string, a reader or a file, and its methods say what the text
 //! should hold. Text that could mean two things is refused, with a mark under the place.
@@ -20,6 +20,6 @@ mod tabular;
 mod text;
 
 pub use expr::span::Span;
-pub use input::Input;
+pub use input::{Input, NoEdge};
 pub use tabular::rationals::{RationalList, RationalListIter, RationalMatrix};
 pub use tabular::terms::{FirstTerms, RationalTerms};

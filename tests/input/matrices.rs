@@ -128,7 +128,7 @@ fn a_bad_matrix_is_refused_with_its_place() {
         ("[[1 ... 2]\n ...\n [3 ... 4]]", "outside"),
         ("1..2,3;4,5", "range"),
         (
-            "%%MatrixMarket matrix coordinate integer general\n3 3 2\n1 2 5\n2 3 7",
+            "Saved\n%%MatrixMarket matrix coordinate integer general\n3 3 2\n1 2 5\n2 3 7",
             "Matrix Market",
         ),
         ("[[1,2] [3,4]]", "Julia"),

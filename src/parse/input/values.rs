@@ -10,7 +10,7 @@ use crate::parse::tabular::cell::{Cell, Domain};
 use crate::parse::tabular::list::List;
 use crate::parse::tabular::rationals::{RationalList, RationalMatrix};
 use crate::parse::tabular::terms::{FirstTerms, RationalTerms};
-use crate::parse::tabular::{entries, index, matrix, terms, whole_list};
+use crate::parse::tabular::{entries, index, market, matrix, terms, whole_list};
 use crate::runtime::error::Result;
 
 /// Numbers, lists and tables.
@@ -72,13 +72,14 @@ impl Input<'_> {
     /// ```
     #[inline]
     pub fn next_entry(&mut self) -> Result<Option<Span>> {
-        let mut cell = self.list.next(&mut self.lines, &mut self.notes)?;
-        if let Some(Cell::Costly { word, .. }) = &cell {
-            cell = Some(entries::compute(word, Some(self.line()), Domain::Integers)?);
-        }
-        Ok(match cell {
+        Ok(match self.list.next(&mut self.lines, &mut self.notes)? {
+            // This list is one of integers.
+            None | Some(Cell::Fraction(_)) => None,
             Some(Cell::Ready(span)) => Some(span),
-            _ => None,
+            Some(Cell::Costly { word, .. }) => {
+                let value = entries::compute(&word, Some(self.line()), Domain::Integers)?;
+                Some(value.into_raw().0.into())
+            }
         })
     }
 
@@ -125,7 +126,7 @@ impl Input<'_> {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn matrix(&mut self) -> Result<Matrix> {
-        let matrix = matrix::read(self.lines.rest()?, Domain::Integers, &mut self.notes)?;
+        let matrix = self.matrix_of(Domain::Integers)?;
         Ok(Matrix::from_entries(matrix.size, matrix.entries.numerators))
     }
 }
@@ -175,6 +176,19 @@ impl Input<'_> {
 
     /// A [matrix](Input::matrix) that may hold fractions.
     pub fn rational_matrix(&mut self) -> Result<RationalMatrix> {
-        matrix::read(self.lines.rest()?, Domain::Fractions, &mut self.notes)
+        self.matrix_of(Domain::Fractions)
+    }
+
+    /// Whether the text is in the Matrix Market format, whose matrix may be too large for anything
+    /// but [`Input::matrix_graph`]. It takes nothing, so a reading method may follow.
+    pub fn is_matrix_market(&mut self) -> Result<bool> {
+        Ok(market::is_market(self.lines.head()?))
+    }
+
+    fn matrix_of(&mut self, domain: Domain) -> Result<RationalMatrix> {
+        match self.is_matrix_market()? {
+            true => market::matrix(&mut self.lines, domain, &mut self.notes),
+            false => matrix::read(self.lines.rest()?, domain, &mut self.notes),
+        }
     }
 }

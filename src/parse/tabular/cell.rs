@@ -13,8 +13,8 @@ use crate::parse::expr::span::Span;
 use crate::parse::expr::syntax::{Expr, Kind};
 use crate::parse::expr::{literal, number, syntax};
 use crate::parse::text::excerpt::quote;
-use crate::parse::text::markup;
 use crate::parse::text::slices::trim;
+use crate::parse::text::{label, markup};
 use crate::runtime::error::{At, Error, Result};
 
 /// An expression for a number of more bits than this, such as `9^99999`, is evaluated last.
@@ -189,6 +189,9 @@ pub(crate) enum Domain {
     #[default]
     Integers,
     Fractions,
+    /// Fractions and `inf`, which is held as 0/0.
+    WithInfinity,
+    WithNegativeInfinity,
 }
 
 /// What a cell holds.
@@ -209,21 +212,6 @@ impl From<Rational> for Cell {
             true => Self::Ready(value.into_raw().0.into()),
             false => Self::Fraction(value.into()),
         }
-    }
-}
-
-/// The value of the expression `written` at `place`.
-pub(crate) fn evaluate(
-    written: &SpanExpr<'_>,
-    text: &str,
-    place: Range<usize>,
-    domain: Domain,
-) -> Result<Cell> {
-    match written.span() {
-        Err(error) if domain != Domain::Integers => {
-            fraction::expression(text, place, error).map(Cell::from)
-        }
-        span => span.map(Cell::Ready),
     }
 }
 
@@ -286,6 +274,9 @@ impl CellReader {
             if let Some(value) = fraction::plain(word) {
                 return value.map(Cell::from).at(at);
             }
+            if label::is_infinity(unsigned.trim_start_matches('+')) {
+                return self.infinity(word, at);
+            }
         } else if literal::has_small_exponent(unsigned) {
             let size = number::whole(
                 literal::exact(unsigned).at(at)?,
@@ -318,8 +309,30 @@ impl CellReader {
                 word: word.into(),
                 bits,
             },
-            None => evaluate(&written, text, place, self.domain)?,
+            None => match written.span() {
+                Err(error) if self.domain != Domain::Integers => {
+                    fraction::expression(text, place, error)?.into()
+                }
+                span => Cell::Ready(span?),
+            },
         })
+    }
+
+    fn infinity(&self, word: &str, at: usize) -> Result<Cell> {
+        let message = match (self.domain, word.starts_with('-')) {
+            (Domain::WithInfinity, false) | (Domain::WithNegativeInfinity, true) => {
+                return Ok(Rational::new_raw(BigInt::ZERO, BigInt::ZERO).into());
+            }
+            (Domain::WithInfinity, _) => "for shortest walks, write inf where there is no edge",
+            (Domain::WithNegativeInfinity, _) => {
+                "for longest walks, write -inf where there is no edge"
+            }
+            _ => "it stands only in a matrix for shortest or longest walks",
+        };
+        Err(Error::bad_input_at(
+            at,
+            format!("{} is no number; {message}", quote(word)),
+        ))
     }
 
     /// Whether the cells so far are ambiguous. Among fractions, a later cell may settle a point.

@@ -1,11 +1,13 @@
 //! Parsed values, gathered within the memory budget.
 
 use num_bigint::BigInt;
-use num_traits::{One, ToPrimitive};
+use num_traits::{One, ToPrimitive, Zero};
 
-use super::cell::{self, Cell, Domain};
+use super::cell::{Cell, Domain};
+use super::fraction;
 use super::rationals::RationalList;
 use crate::integer::rational::Rational;
+use crate::parse::expr::bounded::Bounded;
 use crate::parse::expr::number::SpanExpr;
 use crate::parse::expr::span::Span;
 use crate::parse::text::clean::{Comments, Text};
@@ -40,6 +42,13 @@ struct Costly {
 }
 
 impl Entries {
+    pub fn zeros(count: usize) -> Result<Self> {
+        let mut entries = Self::default();
+        entries.reserve(count, 0)?;
+        entries.values.resize(count, BigInt::ZERO);
+        Ok(entries)
+    }
+
     pub fn len(&self) -> usize {
         self.values.len()
     }
@@ -79,7 +88,7 @@ impl Entries {
             }) => self.push_run(first, &last),
             Cell::Fraction(value) => {
                 self.push(BigInt::ZERO)?;
-                self.set_fraction(self.len() - 1, *value)
+                self.set(self.len() - 1, *value)
             }
             Cell::Costly { word, bits } => {
                 self.costly_bits += bits;
@@ -98,12 +107,26 @@ impl Entries {
         }
     }
 
-    fn set_fraction(&mut self, position: usize, value: Rational) -> Result<()> {
+    /// Adds `value` to the entry at `position`.
+    pub fn add(&mut self, position: usize, mut value: Rational) -> Result<()> {
+        let known = std::mem::take(&mut self.values[position]);
+        if !known.is_zero() {
+            let denominator = self.denominators.get(position).cloned();
+            value =
+                Rational::new_raw(known, denominator.unwrap_or_else(BigInt::one)).plus(&value)?;
+        }
+        self.set(position, value)
+    }
+
+    fn set(&mut self, position: usize, value: Rational) -> Result<()> {
         let (numerator, denominator) = value.into_raw();
         self.tally
             .add(heap_bytes(numerator.bits()) + heap_bytes(denominator.bits()))?;
-        self.pad_denominators(position + 1)?;
-        (self.values[position], self.denominators[position]) = (numerator, denominator);
+        self.values[position] = numerator;
+        if position < self.denominators.len() || !denominator.is_one() {
+            self.pad_denominators(position + 1)?;
+            self.denominators[position] = denominator;
+        }
         Ok(())
     }
 
@@ -135,13 +158,15 @@ impl Entries {
             line,
         } in std::mem::take(&mut self.costly)
         {
-            match compute(&word, line, domain)? {
-                Cell::Fraction(value) => self.set_fraction(position, *value)?,
-                Cell::Ready(span) => self.values[position] = span.first,
-                Cell::Costly { .. } => {}
+            let value = compute(&word, line, domain)?;
+            match value.is_integer() {
+                true => self.values[position] = value.into_raw().0,
+                false => self.set(position, value)?,
             }
         }
-        if !self.denominators.is_empty() {
+        if self.denominators.iter().all(BigInt::is_one) {
+            self.denominators = Vec::new();
+        } else {
             self.pad_denominators(self.len())?;
         }
         Ok(RationalList {
@@ -171,7 +196,7 @@ impl Entries {
 }
 
 /// The value of a [`Cell::Costly`]. Its column was not kept, so an error has no position.
-pub(crate) fn compute(word: &str, line: Option<u64>, domain: Domain) -> Result<Cell> {
+pub(crate) fn compute(word: &str, line: Option<u64>, domain: Domain) -> Result<Rational> {
     let start = Position::line_start(line.unwrap_or(1));
     let text = Text {
         typed: word,
@@ -179,19 +204,17 @@ pub(crate) fn compute(word: &str, line: Option<u64>, domain: Domain) -> Result<C
         names_line: line.is_some(),
         comments: Comments::Anywhere,
     };
-    let value = text.parse(|word| {
-        cell::evaluate(
-            &SpanExpr::read(word, 0, false)?,
-            word,
-            0..word.len(),
-            domain,
-        )
+    let value = text.parse(|word| match SpanExpr::read(word, 0, false)?.span() {
+        Err(error) if domain != Domain::Integers => {
+            fraction::expression(word, 0..word.len(), error)
+        }
+        span => Ok(span?.first.into()),
     });
     value.map_err(|error| error.with_position(None))
 }
 
 /// What an integer takes beyond its own size, with the allocator's header.
-fn heap_bytes(bits: u64) -> usize {
+pub(crate) fn heap_bytes(bits: u64) -> usize {
     if bits <= 64 {
         0
     } else {

@@ -10,7 +10,7 @@ use crate::parse::expr::bounded::Bounded;
 use crate::parse::expr::syntax::{Dialect, Parser};
 use crate::parse::expr::{literal, number};
 use crate::parse::text::markup;
-use crate::runtime::error::{At, Error, ErrorKind, Result};
+use crate::runtime::error::{Error, ErrorKind, Result};
 
 /// The value of a word that needs no grammar: a literal, a percentage, or a quotient of two
 /// integers as Python, Julia or anyone writes it.
@@ -57,6 +57,5 @@ pub(crate) fn expression(text: &str, place: Range<usize>, refusal: Error) -> Res
     if refusal.kind() != ErrorKind::BadInput || text[place.clone()].contains("..") {
         return Err(refusal);
     }
-    let node = Parser::new(&text[..place.end], place.start, Dialect::Number).sum()?;
-    number::admitted(number::evaluate(&node, &|_| Err(refusal.clone()))?).at(place.start)
+    number::fraction(&Parser::new(&text[..place.end], place.start, Dialect::Number).sum()?)
 }

@@ -37,12 +37,7 @@ pub(crate) fn is_blank(line: &str) -> bool {
 /// Whether the line is a title or a header, when its cells are separated by `separators`.
 pub(crate) fn is_title(line: &str, separators: &[char]) -> bool {
     let line = line.trim_matches([' ', '\t']);
-    // Excel's first line, which names the separator.
-    if line
-        .trim_matches('"')
-        .strip_prefix("sep=")
-        .is_some_and(|rest| rest.len() <= 1)
-    {
+    if names_separator(line) {
         return true;
     }
     let damaged = line.contains(|c: char| c.is_control() && c != '\t')
@@ -58,13 +53,24 @@ pub(crate) fn is_title(line: &str, separators: &[char]) -> bool {
     !damaged && (is_caption || !has_data()) && !is_labelled()
 }
 
-/// Refuses a file in the Matrix Market format, whose sizes and coordinates would pass for entries.
-pub(crate) fn refuse_matrix_market(at: usize, line: &str) -> Result<()> {
+/// Whether this is Excel's first line, such as `sep=;`.
+pub(crate) fn names_separator(line: &str) -> bool {
+    let separator = line.trim_matches('"').strip_prefix("sep=");
+    separator.is_some_and(|separator| separator.len() <= 1)
+}
+
+/// Whether the line starts a file in the Matrix Market format.
+pub(crate) fn is_banner(line: &str) -> bool {
     let banner = line.trim_start_matches([' ', '"']).strip_prefix('%');
     let word = banner.and_then(|rest| rest.trim_start_matches(['%', ' ']).get(..12));
-    if word.is_some_and(|word| word.eq_ignore_ascii_case("MatrixMarket")) {
+    word.is_some_and(|word| word.eq_ignore_ascii_case("MatrixMarket"))
+}
+
+/// Refuses a misplaced Matrix Market file, whose sizes and coordinates would pass for entries.
+pub(crate) fn refuse_matrix_market(at: usize, line: &str) -> Result<()> {
+    if is_banner(line) {
         let message =
-            "the Matrix Market format is not supported; write every entry, a row to a line";
+            "Matrix Market is read only as a matrix or a graph, with nothing above this line";
         return Err(Error::bad_input_at(at, message));
     }
     Ok(())

@@ -1,7 +1,8 @@
-//! Numbers in rows and columns: streams of indices, lists, first terms and matrices.
+//! Numbers in rows and columns: streams of indices, lists, first terms, matrices and graphs.
 
 pub(super) mod cell;
 mod commas;
+pub(super) mod edges;
 pub(super) mod entries;
 mod fraction;
 mod groups;
@@ -10,9 +11,11 @@ pub(super) mod index;
 mod labels;
 mod layout;
 pub(super) mod list;
+pub(super) mod market;
 pub(super) mod matrix;
 pub(super) mod rationals;
 mod records;
 mod table;
 pub(super) mod terms;
+mod weights;
 pub(super) mod whole_list;

@@ -9,9 +9,12 @@ const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵏ";
 const SUBSCRIPTS: &str = "₀₁₂₃₄₅₆₇₈₉₊₋₍₎ₙᵢₖ";
 const SCRIPT_VALUES: &[u8] = b"0123456789+-()nik";
 const EN_DASH: char = '–';
+const INVISIBLE: [char; 7] = [
+    '\u{200b}', '\u{200e}', '\u{200f}', '\u{202a}', '\u{202c}', '\u{2060}', '\u{feff}',
+];
 
 /// What a spreadsheet saves in place of a value. Read as a comment, it would drop data.
-pub(super) const CELL_ERRORS: [&str; 8] = [
+pub(crate) const CELL_ERRORS: [&str; 8] = [
     "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!",
 ];
 
@@ -21,6 +24,9 @@ pub(crate) enum Comments {
     Anywhere,
     /// Only at the start of a line and before a space, so that labels such as `C#` stay whole.
     WholeLines,
+    /// Nowhere, and labels stay as they were typed: only separators, quotes and the characters of
+    /// a plain number are cleaned.
+    Nowhere,
 }
 
 /// Some decoded input.
@@ -88,6 +94,12 @@ impl<'t> Text<'t> {
     fn for_each_char(self, mut emit: impl FnMut(usize, char)) {
         let (mut in_comment, mut script) = (false, None);
         for (at, c) in self.typed.char_indices() {
+            if self.comments == Comments::Nowhere && is_of_label(c) {
+                if !in_comment {
+                    emit(at, c);
+                }
+                continue;
+            }
             // A run of raised or lowered characters is one bracketed exponent or index.
             let scripted = if in_comment { None } else { unscript(c) };
             let operator = scripted.map(|(operator, _)| operator);
@@ -112,8 +124,7 @@ impl<'t> Text<'t> {
             }
             match c {
                 _ if in_comment => {}
-                '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}' | '\u{202c}' | '\u{2060}' => {}
-                '\u{feff}' => {}
+                _ if !c.is_ascii() && INVISIBLE.contains(&c) => {}
                 '-' if spans_range(self.typed, at) => emit(at, EN_DASH),
                 '…' | '⋯' => "...".chars().for_each(|c| emit(at, c)),
                 '≥' | '⩾' | '≧' => ">=".chars().for_each(|c| emit(at, c)),
@@ -125,6 +136,12 @@ impl<'t> Text<'t> {
             emit(self.typed.len(), ')');
         }
     }
+}
+
+/// Whether `c` stays as it is in a label.
+fn is_of_label(c: char) -> bool {
+    let is_cleaned = c == '−' || c == '`' || c == '\n' || INVISIBLE.contains(&c);
+    !is_cleaned && !matches!(to_ascii(c), '0'..='9' | ' ' | ',' | ';' | '"' | '.' | '/')
 }
 
 /// Whether the text has nothing to clean and no markup to strip, by a quick test.

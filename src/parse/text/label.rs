@@ -6,7 +6,13 @@ use super::markup;
 /// A label is at most this many bytes long.
 pub(crate) const MAX_LABEL: usize = 200;
 /// What programs print for a value that they lack. It is no title: skipping it would drop data.
-const MISSING: [&str; 7] = ["nan", "na", "n/a", "inf", "infinity", "null", "none"];
+const MISSING: [&str; 5] = ["nan", "na", "n/a", "null", "none"];
+const INFINITY: [&str; 6] = ["inf", "infinity", "∞", "np.inf", "math.inf", "float('inf')"];
+
+/// Whether a cell without its sign is infinity.
+pub(crate) fn is_infinity(cell: &str) -> bool {
+    INFINITY.iter().any(|word| cell.eq_ignore_ascii_case(word))
+}
 
 /// Whether a cell is meant as data, be it good or bad.
 pub(crate) fn is_data(cell: &str) -> bool {
@@ -15,6 +21,7 @@ pub(crate) fn is_data(cell: &str) -> bool {
         || CELL_ERRORS.iter().any(|error| cell.starts_with(error))
         || markup::uncast(cell, 0..cell.len()).start > 0
         || markup::fraction_arguments(cell).is_some()
+        || is_infinity(cell)
         || MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word))
 }
 

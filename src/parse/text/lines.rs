@@ -25,6 +25,8 @@ const PIECE: usize = 1 << 15;
 pub(crate) enum Unit {
     /// A whole line, of an input that may go on for ever.
     Line,
+    /// A whole line, of an input that has a limit.
+    Row,
     /// A line, or as much of a long one as has come, cut after a separator.
     Piece,
 }
@@ -35,6 +37,7 @@ pub(crate) struct LineReader<'a> {
     bytes_read: u64,
     /// Whether the text was given as a string, rather than read.
     pub is_argument: bool,
+    pub comments: Comments,
     buffer: String,
     buffer_is_clean: bool,
     current: Range<usize>,
@@ -70,6 +73,7 @@ impl<'a> LineReader<'a> {
             is_argument: reader.is_none(),
             decoder: Decoder::new(reader),
             bytes_read: 0,
+            comments: Comments::Anywhere,
             buffer_is_clean: clean::is_clean(&buffer),
             buffer,
             current: 0..0,
@@ -109,7 +113,7 @@ impl<'a> LineReader<'a> {
             typed,
             start,
             names_line: !is_all,
-            comments: Comments::Anywhere,
+            comments: self.comments,
         }
     }
 
@@ -154,7 +158,7 @@ impl<'a> LineReader<'a> {
             if searched > MAX_LINE {
                 return Err(line_too_long(self.number + u64::from(self.ends_line)));
             }
-            self.fill(unit == Unit::Piece)?;
+            self.fill(unit != Unit::Line)?;
         };
         self.number += u64::from(self.ends_line);
         (self.column, self.ends_line) = (column, ends_line);

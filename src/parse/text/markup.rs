@@ -5,12 +5,13 @@ use std::ops::Range;
 use super::slices::{split, trim, unquote};
 
 /// The LaTeX that may surround a matrix, and what stands for it. The first match counts.
-const LATEX: [(&str, &str); 13] = [
+const LATEX: [(&str, &str); 14] = [
     (r"\\", ";"),
     (r"\cr", ";"),
     ("&", ","),
     (r"\left", ""),
     (r"\right", ""),
+    (r"\infty", "inf"),
     (r"\hline", ""),
     (r"\displaystyle", ""),
     (r"\pmatrix", ""),

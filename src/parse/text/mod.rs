@@ -8,3 +8,4 @@ pub(super) mod lines;
 pub(super) mod markup;
 pub(super) mod slices;
 pub(super) mod tally;
+pub(super) mod verbatim;
