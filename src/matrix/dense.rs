@@ -5,10 +5,11 @@ use std::ops::Index;
 use num_bigint::BigInt;
 
 use crate::integer::convert::IntoInteger;
+use crate::integer::rational::{IntoRational, Rational};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::limits;
 
-/// A square matrix, of integers unless it is the result of a power.
+/// A square matrix, of integers unless it is one of fractions or the result of a power.
 ///
 /// ```
 /// let matrix = grab7::Matrix::new([[1, 1], [1, 0]])?;
@@ -33,15 +34,36 @@ impl Matrix {
     pub fn new<M>(
         rows: impl IntoIterator<Item = impl IntoIterator<Item = impl IntoInteger<M>>>,
     ) -> Result<Self> {
+        let integer = |entry| Ok(IntoInteger::into_integer(entry));
+        Self::from_rows(rows.into_iter().map(|row| row.into_iter().map(integer)))
+    }
+}
+
+impl Matrix<Rational> {
+    /// [`Matrix::new`] for entries that may be fractions.
+    ///
+    /// ```
+    /// let halves = grab7::Matrix::from_fractions([[(1, 2), (1, 2)], [(0, 1), (2, 2)]])?;
+    /// assert_eq!(halves.to_string(), "1/2 1/2\n0 1");
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn from_fractions<M>(
+        rows: impl IntoIterator<Item = impl IntoIterator<Item = impl IntoRational<M>>>,
+    ) -> Result<Self> {
+        let rows = rows.into_iter();
+        Self::from_rows(rows.map(|row| row.into_iter().map(IntoRational::into_rational)))
+    }
+}
+
+impl<T> Matrix<T> {
+    fn from_rows(rows: impl Iterator<Item = impl Iterator<Item = Result<T>>>) -> Result<Self> {
         let (mut entries, mut lengths) = (Vec::new(), Vec::new());
         for row in rows {
             limits::admit_rows(lengths.len() + 1)?;
             let before = entries.len();
-            entries.extend(
-                row.into_iter()
-                    .take(limits::MAX_ROWS + 1)
-                    .map(IntoInteger::into_integer),
-            );
+            for entry in row.take(limits::MAX_ROWS + 1) {
+                entries.push(entry?);
+            }
             lengths.push(entries.len() - before);
         }
         let size = lengths.len();
@@ -59,9 +81,7 @@ impl Matrix {
         }
         Ok(Self { size, entries })
     }
-}
 
-impl<T> Matrix<T> {
     /// The number of rows.
     pub fn size(&self) -> usize {
         self.size

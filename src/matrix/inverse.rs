@@ -10,7 +10,7 @@ use crate::poly;
 use crate::poly::Polynomial;
 use crate::ring::plain::subtract_multiple;
 use crate::ring::{Residues, Ring, Semiring, cost};
-use crate::runtime::error::Result;
+use crate::runtime::error::{Error, Reason, Result};
 use crate::runtime::{progress, threads};
 
 /// Matrices of this many rows are eliminated on all threads.
@@ -82,8 +82,15 @@ pub(crate) fn inverse_mod<R: Residues>(
     Ok(inverse.map(|(entries, _)| Matrix::from_entries(matrix.size(), entries)))
 }
 
-/// The inverse over the integers, if the determinant is ±1. The cost is admitted as it shows.
-pub(crate) fn inverse(matrix: &Matrix) -> Result<Option<Matrix>> {
+/// The inverse over the integers, for which the determinant must be ±1.
+pub(crate) fn unimodular_inverse(matrix: &Matrix) -> Result<Matrix> {
+    let (adjugate, determinant) = adjugate(matrix, true)?;
+    Ok(adjugate.map(|entry| entry * &determinant))
+}
+
+/// The inverse times the determinant, and the determinant, which must not be 0. With `needs_unit`
+/// it must be ±1. The cost is admitted as it shows.
+pub(crate) fn adjugate(matrix: &Matrix, needs_unit: bool) -> Result<(Matrix, BigInt)> {
     let (size, n) = (matrix.size(), matrix.size() as f64);
     let most_primes = 2.0 + determinant_bits(matrix) / PRIME_BITS;
     let entry_bits = height(matrix.entries());
@@ -96,26 +103,43 @@ pub(crate) fn inverse(matrix: &Matrix) -> Result<Option<Matrix>> {
             cost.admit(|| format!("inverting a matrix of {size} rows"))?;
         }
         let image = matrix.map(|entry| field.embed(entry));
-        let Some((entries, determinant)) = gauss_jordan(&field, &image)? else {
-            return Ok(None);
+        let Some((inverse, determinant)) = gauss_jordan(&field, &image)? else {
+            // No determinant but 0 is a multiple of so many primes.
+            match () {
+                _ if needs_unit => return Err(none_because("is not 1 or -1")),
+                _ if lift.values().is_empty() && used as f64 >= most_primes - 1.0 => {
+                    return Err(none_because("is 0"));
+                }
+                _ => continue,
+            }
         };
-        if field.mul(&determinant, &determinant) != 1 {
-            return Ok(None);
+        if needs_unit && field.mul(&determinant, &determinant) != 1 {
+            return Err(none_because("is not 1 or -1").because(Reason::Fractions));
         }
-        if used == 1 {
-            lift = IncrementalCrt::new(size * size);
+        if lift.values().is_empty() {
+            lift = IncrementalCrt::new(size * size + 1);
         }
-        lift.push(&field, &entries);
-        // The product with the matrix is the identity modulo the primes, and too small to differ.
-        if lift.covers(height(lift.values()) + entry_bits + u64::from(size.ilog2()) + 2) {
-            let entries: Vec<BigInt> = lift.into_values();
-            return Ok(Some(Matrix::from_entries(size, entries)));
+        let mut residues = poly::scale(&field, &inverse, &determinant);
+        residues.push(determinant);
+        lift.push(&field, &residues);
+        // Its product with the matrix is diagonal modulo the primes, and too small to differ.
+        if lift.covers(height(lift.values()) + entry_bits + u64::from(size.ilog2()) + 3) {
+            let mut entries = lift.into_values();
+            let determinant = entries.pop().unwrap_or_default();
+            return Ok((Matrix::from_entries(size, entries), determinant));
         }
     }
     Err(out_of_primes())
 }
 
-/// The entries of the inverse, and the determinant up to its sign.
+/// The error for a determinant of which `fault` is true.
+pub(super) fn none_because(fault: &str) -> Error {
+    Error::no_answer(format!(
+        "the matrix has no negative power: its determinant {fault}"
+    ))
+}
+
+/// The entries of the inverse, and the determinant.
 fn gauss_jordan<R: Residues>(
     ring: &R,
     matrix: &Matrix<R::Element>,
@@ -130,8 +154,13 @@ fn gauss_jordan<R: Residues>(
     for j in 0..size {
         progress::checkpoint()?;
         let mut column: Polynomial<R> = rows[j..].iter().map(|row| row[j].clone()).collect();
-        let Some(inverse) = find_pivot(ring, &mut column, |step| step.apply(ring, &mut rows[j..]))
-        else {
+        let mirror = |step: RowStep<R::Element>| {
+            if matches!(step, RowStep::Swap(1..)) {
+                determinant = ring.neg(&determinant);
+            }
+            step.apply(ring, &mut rows[j..]);
+        };
+        let Some(inverse) = find_pivot(ring, &mut column, mirror) else {
             return Ok(None);
         };
         determinant = ring.mul(&determinant, &column[0]);
@@ -201,9 +230,20 @@ mod tests {
             RowStep::Swap(rng.usize(..5)).apply(&Integers, &mut rows);
         }
         let matrix = Matrix::new(rows).unwrap();
-        assert_inverse(&Integers, &matrix, &inverse(&matrix).unwrap().unwrap());
+        assert_inverse(&Integers, &matrix, &unimodular_inverse(&matrix).unwrap());
         for entry in [0, 2, fields().next().unwrap().word() + 1] {
-            assert_eq!(inverse(&Matrix::new([[entry]]).unwrap()).unwrap(), None);
+            let error = unimodular_inverse(&Matrix::new([[entry]]).unwrap()).unwrap_err();
+            assert_eq!(error.reason(), (entry > 0).then_some(Reason::Fractions));
         }
+    }
+
+    #[test]
+    fn a_determinant_that_the_first_primes_divide_is_not_zero() {
+        let hidden: BigInt = fields().take(3).map(|field| field.word()).product();
+        let matrix = Matrix::new([[0.into(), hidden.clone()], [1.into(), 5.into()]]).unwrap();
+        let expected = Matrix::new([[5.into(), -&hidden], [(-1).into(), 0.into()]]).unwrap();
+        assert_eq!(adjugate(&matrix, false).unwrap(), (expected, -&hidden));
+        let singular = matrix.map(|_| hidden.clone());
+        assert!(adjugate(&singular, false).is_err());
     }
 }

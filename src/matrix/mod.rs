@@ -1,5 +1,6 @@
 //! Square matrices, their powers and their recurrences.
 
+pub(crate) mod action;
 pub(crate) mod automaton;
 mod binomial;
 mod bounds;
@@ -7,9 +8,10 @@ mod cayley_hamilton;
 pub(crate) mod charpoly;
 pub(crate) mod dense;
 mod elimination;
+pub(crate) mod fixed_point;
 mod frobenius;
 mod growth;
-mod inverse;
+pub(crate) mod inverse;
 mod krylov;
 mod lumping;
 mod magnitudes;
@@ -22,4 +24,5 @@ pub(crate) mod squaring;
 mod stepper;
 #[cfg(test)]
 mod tests;
+pub(crate) mod triples;
 pub(crate) mod wiedemann;

@@ -6,6 +6,7 @@ use num_traits::Signed;
 use super::dense::Matrix;
 use super::growth::{self, Growth};
 use super::sparse::SparseMatrix;
+use super::squaring::Workload;
 use super::{binomial, cayley_hamilton, frobenius, inverse, squaring};
 use crate::integer::convert::{IntoInteger, positive_modulus};
 use crate::poly::roots::term_size;
@@ -75,7 +76,10 @@ impl<T: Clone + Into<BigInt>> Matrix<T> {
     }
 }
 
-fn decimal_power(matrix: &SparseMatrix<BigInt>, exponent: &BigInt) -> Result<Matrix<Decimal>> {
+pub(super) fn decimal_power(
+    matrix: &SparseMatrix<BigInt>,
+    exponent: &BigInt,
+) -> Result<Matrix<Decimal>> {
     exact_power(&Decimals, matrix, exponent)
 }
 
@@ -99,8 +103,7 @@ fn exact_power<R: Exact>(
     exponent: &BigInt,
 ) -> Result<Matrix<R::Element>> {
     let (size, n, inverted) = (matrix.size(), exponent.magnitude(), exponent.is_negative());
-    let inverse = inverted
-        .then(|| inverse::inverse(&matrix.to_dense(&Integers))?.ok_or_else(|| singular("1 or -1")));
+    let inverse = inverted.then(|| inverse::unimodular_inverse(&matrix.to_dense(&Integers)));
     let inverse = inverse.transpose()?.map(|inverse| inverse.sparse());
     let base = inverse.as_ref().unwrap_or(matrix);
     let admit = |cost: Cost, bits: f64| {
@@ -112,19 +115,19 @@ fn exact_power<R: Exact>(
             )
         })
     };
-    let Growth { bits, cycle } = growth::of_power(base, n, &|bits| {
-        admit(squaring::exact_cost(base, n, bits), bits)
-    })?;
-    let cost = squaring::exact_cost(base, n, bits);
+    let workload = Workload::new(base, n);
+    let Growth { bits, cycle } =
+        growth::of_power(base, n, &|bits| admit(workload.exact_cost(bits), bits))?;
     // The binomial sum takes a product for each row of a Jordan block, and two short powers.
     let cycle =
         cycle.filter(|(period, rows)| n.bits() > 2 * (period * size).bits() + *rows as u64 / 8);
     let mut power = None;
     if let Some((period, _)) = cycle {
-        admit(Cost::memory(squaring::held_bytes(base, n, bits)), bits)?;
+        admit(Cost::memory(workload.held_bytes(bits)), bits)?;
         power = binomial::power(ring, base, n, &period, &|cost| admit(cost, bits))?;
     }
     let power = power.map(Ok).unwrap_or_else(|| {
+        let cost = workload.exact_cost(bits);
         admit(cost, bits)?;
         let work = || squaring::power(ring, &base.embed(ring), n);
         progress::track(cost.seconds, || memory::reusing(Default::default(), work))
@@ -147,38 +150,33 @@ pub(super) fn check<R: Exact>(
     }
 }
 
-/// The algorithms for a power modulo m.
+/// The algorithms for a power modulo m whose products of matrices do not grow with the exponent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Algorithm {
-    Squaring,
+pub(super) enum Shortcut {
     Frobenius,
     CayleyHamilton,
 }
 
-/// The algorithms that fit the memory, the fastest first, or else squaring. Only the Frobenius
-/// form can fail, and then the next is taken.
-pub(super) fn by_speed<T>(
+/// The shortcuts that fit the memory and beat squaring, the fastest first, and the cost of squaring.
+pub(super) fn shortcuts<T>(
     base: &SparseMatrix<T>,
     exponent: &BigUint,
     bits: f64,
-) -> Vec<(Algorithm, Cost)> {
+) -> (Vec<(Shortcut, Cost)>, Cost) {
+    let squaring = Workload::new(base, exponent).modular_cost(bits);
     let mut all = vec![
+        (Shortcut::Frobenius, frobenius::cost(base, exponent, bits)),
         (
-            Algorithm::Squaring,
-            squaring::modular_cost(base, exponent, bits),
-        ),
-        (Algorithm::Frobenius, frobenius::cost(base, exponent, bits)),
-        (
-            Algorithm::CayleyHamilton,
+            Shortcut::CayleyHamilton,
             cayley_hamilton::cost(base.size(), exponent, bits),
         ),
     ];
-    all.retain(|(algorithm, cost)| *algorithm == Algorithm::Squaring || cost.fits());
+    all.retain(|(_, cost)| cost.seconds < squaring.seconds && cost.fits());
     all.sort_by(|a, b| a.1.seconds.total_cmp(&b.1.seconds));
-    all
+    (all, squaring)
 }
 
-fn modular_power<R: Residues>(
+pub(super) fn modular_power<R: Residues>(
     ring: &R,
     matrix: &SparseMatrix<BigInt>,
     exponent: &BigInt,
@@ -186,23 +184,26 @@ fn modular_power<R: Residues>(
     let (size, n, mut base) = (matrix.size(), exponent.magnitude(), matrix.embed(ring));
     if exponent.is_negative() {
         let unit = format!("a unit modulo {}", format::integer(&ring.modulus().into()));
-        let inverse =
-            inverse::inverse_mod(ring, &base.to_dense(ring))?.ok_or_else(|| singular(&unit))?;
+        let inverse = inverse::inverse_mod(ring, &base.to_dense(ring))?;
+        let inverse = inverse.ok_or_else(|| inverse::none_because(&format!("is not {unit}")))?;
         base = SparseMatrix::new(ring, size, inverse.into_entries());
     }
-    let run = |(algorithm, cost): (Algorithm, Cost)| {
+    let (shortcuts, squaring) = shortcuts(&base, n, ring.bits() as f64);
+    for (shortcut, cost) in shortcuts {
         cost.admit(|| subject(size, exponent))?;
-        progress::track(cost.seconds, || match algorithm {
-            Algorithm::Squaring => squaring::power(ring, &base, n).map(Some),
-            Algorithm::Frobenius => frobenius::power(ring, &base, n),
-            Algorithm::CayleyHamilton => {
+        // The Frobenius form can fail, and then the next algorithm is taken.
+        let power = progress::track(cost.seconds, || match shortcut {
+            Shortcut::Frobenius => frobenius::power(ring, &base, n),
+            Shortcut::CayleyHamilton => {
                 cayley_hamilton::power(ring, &base.to_dense(ring), n).map(Some)
             }
-        })
-    };
-    let algorithms = by_speed(&base, n, ring.bits() as f64).into_iter();
-    let power = algorithms.map(run).find_map(Result::transpose);
-    power.unwrap_or_else(|| squaring::power(ring, &base, n))
+        })?;
+        if let Some(power) = power {
+            return Ok(power);
+        }
+    }
+    squaring.admit(|| subject(size, exponent))?;
+    progress::track(squaring.seconds, || squaring::power(ring, &base, n))
 }
 
 /// The subject of a refusal.
@@ -213,24 +214,15 @@ pub(crate) fn subject(size: usize, exponent: &BigInt) -> String {
     )
 }
 
-fn singular(unit: &str) -> Error {
-    Error::no_answer(format!(
-        "the matrix has no negative power: its determinant is not {unit}"
-    ))
-}
-
 /// What Tⁿ costs by squaring, exactly or modulo `modulus`.
 pub(crate) fn squaring_cost(
     matrix: &SparseMatrix<BigInt>,
     exponent: &BigUint,
     modulus: Option<&BigUint>,
 ) -> Result<Cost> {
+    let workload = Workload::new(matrix, exponent);
     Ok(match modulus {
-        Some(modulus) => squaring::modular_cost(matrix, exponent, residue_bits(modulus) as f64),
-        None => squaring::exact_cost(
-            matrix,
-            exponent,
-            growth::of_power(matrix, exponent, &|_| Ok(()))?.bits,
-        ),
+        Some(modulus) => workload.modular_cost(residue_bits(modulus) as f64),
+        None => workload.exact_cost(growth::of_power(matrix, exponent, &|_| Ok(()))?.bits),
     })
 }

@@ -4,11 +4,13 @@ use fastrand::Rng;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
+use super::action::{Action, Route};
 use super::dense::Matrix;
-use super::sparse::SparseMatrix;
+use super::fixed_point::FixedPoint;
+use super::sparse::{SparseMatrix, SparseVector};
 use super::{binomial, cayley_hamilton, frobenius, power, squaring};
 use crate::ErrorKind;
-use crate::ring::{Integers, Ring, WordResidues, plain};
+use crate::ring::{Integers, Ring, Semiring, WordResidues, plain};
 
 fn moduli() -> Vec<BigInt> {
     let words = [1, 2, 12, 998_244_353, 1_000_000_007, u64::MAX].map(BigInt::from);
@@ -141,24 +143,18 @@ fn the_frobenius_form_matches_squaring_and_never_fails_modulo_a_large_prime() {
 
 #[test]
 fn each_modular_algorithm_has_its_range() {
-    use power::Algorithm::{CayleyHamilton, Frobenius, Squaring};
+    use power::Shortcut::{CayleyHamilton, Frobenius};
     let (dense, identity) = (
         SparseMatrix::new(&Integers, 200, vec![1.into(); 40_000]),
         SparseMatrix::identity(&Integers, 200),
     );
     let order = |base, exponent: u64| {
-        Vec::from_iter(
-            power::by_speed(base, &exponent.into(), 30.0)
-                .iter()
-                .map(|next| next.0),
-        )
+        let shortcuts = power::shortcuts(base, &exponent.into(), 30.0).0;
+        Vec::from_iter(shortcuts.iter().map(|next| next.0))
     };
-    assert_eq!(
-        order(&dense, u64::MAX),
-        [Frobenius, CayleyHamilton, Squaring]
-    );
-    assert_eq!(order(&dense, 4)[0], Squaring);
-    assert_eq!(order(&identity, u64::MAX)[0], Squaring);
+    assert_eq!(order(&dense, u64::MAX), [Frobenius, CayleyHamilton]);
+    assert_eq!(order(&dense, 4), []);
+    assert_eq!(order(&identity, u64::MAX), []);
 }
 
 #[test]
@@ -201,4 +197,120 @@ fn a_forgotten_modulus_is_refused_from_a_trace() {
     let hasty = crate::Budget::new().with_max_time(Some(std::time::Duration::from_millis(100)));
     let refusal = hasty.run(|| matrix.power(1u64 << 60)).unwrap_err();
     assert_eq!(refusal.kind(), ErrorKind::MemoryLimit);
+}
+
+/// Tⁿ·V by plain products, for V given row by row.
+fn stepped(matrix: &SparseMatrix<BigInt>, mut image: Vec<BigInt>, exponent: u32) -> Vec<BigInt> {
+    let dense = matrix.to_dense(&Integers);
+    for _ in 0..exponent {
+        image = plain::matrix_product(&Integers, dense.entries(), &image, dense.size()).unwrap();
+    }
+    image
+}
+
+fn action(matrix: SparseMatrix<BigInt>, v: &[BigInt]) -> Action {
+    let (height, width) = (matrix.size(), v.len() / matrix.size());
+    let column = |j: usize| SparseVector::new(&Integers, v[j..].iter().step_by(width).cloned());
+    let columns = Some((0..width).map(column).collect());
+    Action {
+        matrix,
+        columns,
+        height,
+    }
+}
+
+#[test]
+fn every_route_to_a_power_times_columns_matches_plain_products() {
+    let mut rng = Rng::with_seed(12);
+    for size in (1..9).flat_map(|size| [size; 8]) {
+        let (mut matrix, width) = (structured(&mut rng, size), rng.usize(1..3));
+        // Absorbing states.
+        for i in rng.usize(1..=size)..size {
+            matrix.rows[i] = SparseVector::from_entries(&Integers, [(i, rng.i8(-2..3).into())]);
+        }
+        let (v, exponent) = (values(&mut rng, size * width, 2), rng.u32(..40));
+        let expected = stepped(&matrix, v.clone(), exponent);
+        let (action, denominator) = (action(matrix, &v), BigInt::from(rng.u8(1..7)));
+        for route in [Route::Steps, Route::Polynomial, Route::WholePower].map(Some) {
+            let (found, powers) = action
+                .integers(&exponent.into(), &denominator, route)
+                .unwrap();
+            let power = |(base, n): &(BigInt, BigUint)| base.pow(n.try_into().unwrap());
+            let over: BigInt = powers.iter().map(power).product();
+            for (found, expected) in found.iter().zip(&expected) {
+                assert_eq!(
+                    found.to_bigint() * denominator.pow(exponent),
+                    expected * &over
+                );
+            }
+            for ring in [1, 2, 12, 998_244_353].map(WordResidues::new) {
+                let found = action.residues(&ring, &exponent.into(), route).unwrap();
+                assert_eq!(found, ring.embed_all(&expected), "{route:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_vector_takes_steps_or_its_polynomial_and_fails_the_self_check_if_wrong() {
+    let (size, one) = (500, Integers.one());
+    let shift = (0..size).map(|i| [(i, one.clone()), (i + 1, one.clone())]);
+    let rows = shift
+        .map(|row| SparseVector::from_entries(&Integers, row.into_iter().filter(|x| x.0 < size)));
+    let sparse = action(
+        SparseMatrix {
+            rows: rows.collect(),
+        },
+        &vec![one.clone(); size],
+    );
+    assert_eq!(sparse.modular_route(&100u8.into(), 30).0, Route::Steps);
+    assert_eq!(
+        sparse.modular_route(&u64::MAX.into(), 30).0,
+        Route::Polynomial
+    );
+    let doubling = action(SparseMatrix::new(&Integers, 1, [2.into()]), &[3.into()]);
+    for (claimed, is_right) in [(96, true), (97, false)] {
+        assert_eq!(
+            doubling
+                .check(&5u8.into(), &[claimed.into()], &one, 0)
+                .is_ok(),
+            is_right
+        );
+    }
+}
+
+#[test]
+fn an_enclosure_holds_the_true_power_at_a_low_precision() {
+    let (mut rng, mut enclosed) = (Rng::with_seed(13), 0);
+    for size in (1..6).flat_map(|size| [size; 40]) {
+        // Rows of magnitudes that sum to about the denominator, so that many powers converge.
+        let (mut entries, signs) = (values(&mut rng, size * size, 9), rng.bool());
+        let denominator = BigInt::from(9 * size);
+        for row in entries.chunks_mut(size).filter(|_| !signs) {
+            row.iter_mut()
+                .for_each(|x| *x = x.magnitude().clone().into());
+            row[0] = &denominator - row[1..].iter().sum::<BigInt>();
+        }
+        let width = rng.usize(1..3).min(size);
+        let (v, precision) = (values(&mut rng, size * width, 9), rng.u64(20..40));
+        let exponent = [rng.u32(..5), rng.u32(..600)][rng.usize(..2)];
+        let fixed = |x: &BigInt| (x << precision).div_floor(&denominator);
+        let rounded = SparseMatrix::new(&Integers, size, entries.iter().map(fixed));
+        let fixed_point = FixedPoint {
+            action: &action(rounded, &Vec::from_iter(v.iter().map(fixed))),
+            precision,
+            sums_columns: rng.bool(),
+        };
+        let Some(found) = fixed_point.power(&exponent.into()).unwrap() else {
+            continue;
+        };
+        let expected = stepped(&SparseMatrix::new(&Integers, size, entries), v, exponent);
+        let over = denominator.pow(exponent + 1);
+        for (midpoint, exact) in found.midpoints.iter().zip(expected) {
+            let error = midpoint * &over - (exact << precision);
+            assert!(*error.magnitude() <= &found.radius * over.magnitude());
+        }
+        enclosed += 1;
+    }
+    assert!(enclosed > 150);
 }

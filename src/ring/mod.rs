@@ -6,6 +6,7 @@
 //! | [`Decimals`] | [`Decimal`] | exact answers that will be printed |
 //! | [`WordResidues`], [`MultiwordResidues`], [`WideResidues`] | `u64`, `[u64; 4]`, `BigInt` | ℤ/m, chosen by [`with_residues`] |
 //! | [`Montgomery`] | `[u64; N]` | factoring integers |
+//! | [`min_plus::MinPlus`] | `i64`, `i128`, `BigInt`, or ∞ | shortest walks |
 //! | [`Balls`] | [`Ball`] | leading digits, with a proven error |
 //!
 //! In the headers of this layer and those above, M(n) is the time of a product of length n.
@@ -14,6 +15,7 @@ mod ball;
 mod commutative;
 pub(crate) mod cost;
 mod integer;
+pub(crate) mod min_plus;
 mod modular;
 pub(crate) mod plain;
 pub(crate) mod power;

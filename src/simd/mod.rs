@@ -6,6 +6,7 @@ mod decimal_text;
 mod dot;
 pub(crate) mod lanewise;
 mod limb;
+pub(crate) mod min_plus;
 pub(crate) mod modulus;
 mod panels;
 pub(crate) mod vector;

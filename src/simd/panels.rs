@@ -4,6 +4,8 @@
 //! panel passes. An m×k by k×n product takes m·k·n/lanes multiply-adds of vectors.
 //! Source: Goto and van de Geijn (2008).
 
+use std::marker::PhantomData;
+
 use super::backend::Backend;
 use super::vector::{Job, MAX_LANES, Vector};
 
@@ -14,6 +16,25 @@ const BLOCK_VECTORS: usize = 2;
 const PANEL: usize = BLOCK_VECTORS * MAX_LANES;
 /// A panel is fetched this many rows ahead, since a large factor does not stay in the cache.
 const AHEAD: usize = 16;
+
+/// What a sum of products means.
+pub(crate) trait Arithmetic {
+    /// The sum of no products.
+    const ZERO: f64;
+
+    fn add_product<V: Vector>(sum: V, a: V, b: V) -> V;
+}
+
+struct Ordinary;
+
+impl Arithmetic for Ordinary {
+    const ZERO: f64 = 0.0;
+
+    #[inline(always)]
+    fn add_product<V: Vector>(sum: V, a: V, b: V) -> V {
+        a.mul_add(b, sum)
+    }
+}
 
 /// Aligned, so that no vector lies in two cache lines.
 #[derive(Clone, Copy)]
@@ -61,21 +82,28 @@ impl Panels {
 
     /// Sets `product` to `left` times this matrix. It is exact while all sums are below 2⁵³.
     pub fn multiply(&self, left: &[f64], product: &mut [f64]) {
-        self.backend.run(Multiply {
+        self.multiply_in::<Ordinary>(left, product);
+    }
+
+    /// The same in another arithmetic.
+    pub fn multiply_in<A: Arithmetic>(&self, left: &[f64], product: &mut [f64]) {
+        self.backend.run(Multiply::<A> {
             right: self,
             left,
             product,
+            arithmetic: PhantomData,
         });
     }
 }
 
-struct Multiply<'a> {
+struct Multiply<'a, A> {
     right: &'a Panels,
     left: &'a [f64],
     product: &'a mut [f64],
+    arithmetic: PhantomData<A>,
 }
 
-impl Job for Multiply<'_> {
+impl<A: Arithmetic> Job for Multiply<'_, A> {
     type Output = ();
 
     fn run<V: Vector>(self) {
@@ -96,7 +124,7 @@ impl Job for Multiply<'_> {
                         .chunks(BLOCK_ROWS * inner)
                         .zip(self.product.chunks_mut(BLOCK_ROWS * columns));
                     for (left, product) in blocks {
-                        let sums = block::<V>(left, panel, first % PANEL);
+                        let sums = block::<V, A>(left, panel, first % PANEL);
                         for (row, sums) in product.chunks_exact_mut(columns).zip(&sums) {
                             let count = span.min(columns - first);
                             row[first..first + count]
@@ -111,7 +139,7 @@ impl Job for Multiply<'_> {
 
 /// Up to [`BLOCK_ROWS`] rows times the vectors of `panel` from `column` on.
 #[inline(always)]
-fn block<V: Vector>(
+fn block<V: Vector, A: Arithmetic>(
     left: &[f64],
     panel: &[PanelRow],
     column: usize,
@@ -120,7 +148,7 @@ fn block<V: Vector>(
     let len = panel.len();
     let row = |i: usize| &left[(i * len).min(left.len() - len)..][..len];
     let rows: [&[f64]; BLOCK_ROWS] = [row(0), row(1), row(2), row(3), row(4), row(5)];
-    let mut sums = [[V::zeroed(); BLOCK_VECTORS]; BLOCK_ROWS];
+    let mut sums = [[V::splat(A::ZERO); BLOCK_VECTORS]; BLOCK_ROWS];
     for (k, right) in (0..len).zip(panel) {
         let right = &right.0[column..column + BLOCK_VECTORS * V::LANES];
         for vector in 0..BLOCK_VECTORS {
@@ -133,7 +161,7 @@ fn block<V: Vector>(
         let right: [V; BLOCK_VECTORS] = bytemuck::pod_read_unaligned(bytemuck::cast_slice(right));
         for (sums, row) in sums.iter_mut().zip(rows) {
             for (sum, right) in sums.iter_mut().zip(right) {
-                *sum = V::splat(row[k]).mul_add(right, *sum);
+                *sum = A::add_product(*sum, V::splat(row[k]), right);
             }
         }
     }

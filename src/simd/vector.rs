@@ -42,6 +42,12 @@ pub(crate) trait Vector: Lanewise + Pod + Send + Sync {
     /// The even lanes of `self` and then of `next`, and likewise their odd lanes.
     fn unzip(self, next: Self) -> (Self, Self);
 
+    /// The lesser of `self` and `a + b` in each lane, none of which is a NaN.
+    fn min_plus(self, a: Self, b: Self) -> Self;
+
+    /// The same for each half of a lane, read as a `u32`. No sum may overflow.
+    fn min_plus_halves(self, a: Self, b: Self) -> Self;
+
     /// [`limb::to_ascii`], which a back end may do in vectors.
     fn to_ascii(limbs: &[u64], text: &mut [LimbText]) {
         limb::to_ascii(limbs, text);

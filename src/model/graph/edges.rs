@@ -1,13 +1,16 @@
 //! A graph as its list of edges.
 
+use std::collections::HashSet;
 use std::fmt;
+use std::sync::Arc;
 
 use num_bigint::BigInt;
 use num_traits::{One, ToPrimitive};
 
 use super::labels::Labels;
-use crate::integer::rational::Rational;
+use crate::integer::rational::{IntoRational, Rational, common_denominator};
 use crate::matrix::dense::Matrix;
+use crate::ring::cost;
 use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
 
@@ -15,15 +18,30 @@ const MAX_EDGES: usize = 10_000_000;
 
 /// A graph with labelled vertices, and edges whose weights are integers or fractions.
 ///
-/// It holds up to 1,000,000 vertices and 10,000,000 edges, in 20 bytes an edge. Loops and repeated
-/// edges are allowed. A label is any text, and `1` and `"1"` are the same.
+/// It holds up to 1,000,000 vertices and 10,000,000 edges, in 20 bytes an edge, and is cheap to
+/// clone. Loops and repeated edges are allowed. A label is any text, and `1` and `"1"` are the same.
+///
+/// ```
+/// let mut triangle = grab7::Graph::new().undirected();
+/// for (from, to) in [("a", "b"), ("b", "c"), ("c", "a")] {
+///     triangle.add_edge(from, to)?;
+/// }
+/// assert_eq!(triangle.walks(Some("a"), Some("b"))?.counts()?.term(10)?, 341);
+/// assert_eq!(triangle.closed_walks().counts()?.term(3)?, 6);
+/// # Ok::<(), grab7::Error>(())
+/// ```
 #[derive(Clone, Default)]
 pub struct Graph {
-    pub(super) labels: Labels,
-    edges: Vec<Edge>,
+    pub(super) labels: Arc<Labels>,
+    edges: Arc<Edges>,
+    is_undirected: bool,
+}
+
+#[derive(Clone, Default)]
+struct Edges {
+    list: Vec<Edge>,
     /// The weights that do not fit an [`Edge`].
     long_weights: Vec<Rational>,
-    is_undirected: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -31,7 +49,7 @@ pub struct Graph {
 struct Edge {
     from: u32,
     to: u32,
-    /// If the denominator is 0, this is a place in [`Graph::long_weights`].
+    /// If the denominator is 0, this is a place in [`Edges::long_weights`].
     numerator: i64,
     denominator: u32,
 }
@@ -64,16 +82,17 @@ impl Graph {
 
     /// Adds an edge of weight 1, and its ends if they are new.
     pub fn add_edge(&mut self, from: impl fmt::Display, to: impl fmt::Display) -> Result<()> {
-        self.add_weighted_edge(from, to, Rational::one())
+        self.add_weighted_edge(from, to, 1)
     }
 
     /// Adds an edge, and its ends if they are new.
-    pub fn add_weighted_edge(
+    pub fn add_weighted_edge<M>(
         &mut self,
         from: impl fmt::Display,
         to: impl fmt::Display,
-        weight: Rational,
+        weight: impl IntoRational<M>,
     ) -> Result<()> {
+        let weight = weight.into_rational()?;
         let from = self.vertex(&from.to_string())?;
         let to = self.vertex(&to.to_string())?;
         self.connect(from, to, weight)
@@ -88,28 +107,32 @@ impl Graph {
 
     /// The vertex with this label, which is added if it is new. Vertices count from 0.
     pub(crate) fn vertex(&mut self, label: &str) -> Result<u32> {
-        self.labels.insert(label)
+        match self.labels.find(label) {
+            Some(vertex) => Ok(vertex),
+            None => Arc::make_mut(&mut self.labels).push(label),
+        }
     }
 
     /// Adds an edge between two results of [`Graph::vertex`], with a weight in lowest terms.
     pub(crate) fn connect(&mut self, from: u32, to: u32, weight: Rational) -> Result<()> {
-        let count = self.edges.len();
+        let Edges { list, long_weights } = Arc::make_mut(&mut self.edges);
+        let count = list.len();
         if count == MAX_EDGES {
             return Err(Error::limit(format!(
                 "the graph has more than {MAX_EDGES} edges, which is the limit"
             )));
         }
-        if count == self.edges.capacity() {
-            let long = self.long_weights.len() * 2 * size_of::<Rational>();
+        if count == list.capacity() {
+            let long = long_weights.len() * 2 * size_of::<Rational>();
             Cost::memory((count.min(MAX_EDGES - count) * size_of::<Edge>() + long) as f64)
                 .admit(|| format!("a graph of more than {count} edges"))?;
         }
         let short = weight.numer().to_i64().zip(weight.denom().to_u32());
         let (numerator, denominator) = short.unwrap_or_else(|| {
-            self.long_weights.push(weight);
-            (self.long_weights.len() as i64 - 1, 0)
+            long_weights.push(weight);
+            (long_weights.len() as i64 - 1, 0)
         });
-        self.edges.push(Edge {
+        list.push(Edge {
             from,
             to,
             numerator,
@@ -146,20 +169,60 @@ impl Graph {
 
     /// The number of edges that were added.
     pub fn edge_count(&self) -> usize {
-        self.edges.len()
+        self.edges.list.len()
     }
 
-    /// Each edge with its weight, and its reverse too if the graph is undirected.
-    pub(crate) fn arcs(&self) -> impl Iterator<Item = (u32, u32, Rational)> {
-        self.edges.iter().flat_map(|&edge| {
-            let weight = match edge.denominator {
-                0 => self.long_weights[edge.numerator as usize].clone(),
-                denominator => Rational::new_raw(BigInt::from(edge.numerator), denominator.into()),
-            };
-            let goes_back = self.is_undirected && edge.from != edge.to;
-            let reverse = goes_back.then(|| (edge.to, edge.from, weight.clone()));
-            std::iter::once((edge.from, edge.to, weight)).chain(reverse)
+    /// The *arcs*: each edge, and its reverse too if the graph is undirected.
+    fn directed(&self) -> impl Iterator<Item = Edge> {
+        self.edges.list.iter().flat_map(|&edge| {
+            let (to, from) = (edge.from, edge.to);
+            let reverse = (self.is_undirected && from != to).then_some(Edge { from, to, ..edge });
+            std::iter::once(edge).chain(reverse)
         })
+    }
+
+    /// The start and the end of each arc.
+    pub(super) fn arc_ends(&self) -> impl Iterator<Item = (u32, u32)> {
+        self.directed().map(|edge| (edge.from, edge.to))
+    }
+
+    /// Each arc with its weight.
+    pub(crate) fn arcs(&self) -> impl Iterator<Item = (u32, u32, Rational)> {
+        self.directed().map(|edge| {
+            let weight = match edge.denominator {
+                0 => self.edges.long_weights[edge.numerator as usize].clone(),
+                denominator => Rational::new_raw(edge.numerator.into(), denominator.into()),
+            };
+            (edge.from, edge.to, weight)
+        })
+    }
+
+    /// Each arc with its weight times `scale`, which is a multiple of every denominator.
+    pub(super) fn scaled_arcs(&self, scale: &BigInt) -> impl Iterator<Item = (u32, u32, BigInt)> {
+        self.arcs().map(move |(from, to, weight)| {
+            let (numerator, denominator) = weight.into_raw();
+            match denominator == *scale {
+                true => (from, to, numerator),
+                false => (from, to, scale / denominator * numerator),
+            }
+        })
+    }
+
+    /// The least common denominator of the weights, if the weights times it fit the budget.
+    pub(super) fn denominator(&self) -> Result<BigInt> {
+        let Edges { list, long_weights } = &*self.edges;
+        let short = list.iter().map(|edge| edge.denominator);
+        let short: HashSet<u32> = short.filter(|&denominator| denominator > 1).collect();
+        let unit = |denominator: u32| Rational::new_raw(BigInt::one(), denominator.into());
+        let short = common_denominator(&Vec::from_iter(short.into_iter().map(unit)))?;
+        let both = [short, common_denominator(long_weights)?];
+        let common = common_denominator(&both.map(|q| Rational::new_raw(BigInt::one(), q)))?;
+        if common.bits() > 64 {
+            let arcs = (list.len() << u8::from(self.is_undirected)) as f64;
+            cost::on_integers(common.bits() as f64, 0.0, 10.0 * arcs, arcs)
+                .admit(|| format!("a common denominator of {} weights", list.len()))?;
+        }
+        Ok(common)
     }
 }
 

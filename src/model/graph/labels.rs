@@ -6,6 +6,8 @@ use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
 
 const MAX_VERTICES: usize = 1_000_000;
+/// A message names this many labels.
+const NAMED: usize = 5;
 /// The memory of a label in a hash table, beside its text.
 const HASHED_BYTES: usize = 80;
 
@@ -29,11 +31,25 @@ impl Labels {
         }
     }
 
-    /// The vertex with this label, which is added if it is new.
-    pub fn insert(&mut self, label: &str) -> Result<u32> {
-        if let Some(vertex) = self.find(label) {
-            return Ok(vertex);
-        }
+    /// [`Labels::find`], with an error that shows what the labels look like.
+    pub fn require(&self, label: &str) -> Result<u32> {
+        self.find(label).ok_or_else(|| {
+            let quoted = |label: &str| format!("{:?}", String::from_iter(label.chars().take(40)));
+            let first = Vec::from_iter(self.to_vec().iter().take(NAMED).map(|label| quoted(label)));
+            let others = match self.count() {
+                0 => "it has none at all".into(),
+                ..=NAMED => format!("its vertices are {}", first.join(", ")),
+                count => format!("its {count} vertices start with {}", first.join(", ")),
+            };
+            Error::bad_input(format!(
+                "the graph has no vertex {}; {others}",
+                quoted(label)
+            ))
+        })
+    }
+
+    /// Adds a vertex with a label that is new.
+    pub fn push(&mut self, label: &str) -> Result<u32> {
         let vertex = self.count;
         if vertex as usize == MAX_VERTICES {
             return Err(Error::limit(format!(

@@ -130,6 +130,21 @@ impl Vector for Avx2 {
         }
     }
 
+    #[inline(always)]
+    fn min_plus(self, a: Self, b: Self) -> Self {
+        // SAFETY: `Detected` vouches for the instruction.
+        Self(unsafe { _mm256_min_pd(self.0, (a + b).0) })
+    }
+
+    #[inline(always)]
+    fn min_plus_halves(self, a: Self, b: Self) -> Self {
+        // SAFETY: `Detected` vouches for the instructions.
+        Self(unsafe {
+            let sum = _mm256_add_epi32(_mm256_castpd_si256(a.0), _mm256_castpd_si256(b.0));
+            _mm256_castsi256_pd(_mm256_min_epu32(_mm256_castpd_si256(self.0), sum))
+        })
+    }
+
     fn to_ascii(limbs: &[u64], text: &mut [LimbText]) {
         // SAFETY: `Detected` vouches for the instructions.
         unsafe { to_ascii(limbs, text) }

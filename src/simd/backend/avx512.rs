@@ -142,6 +142,21 @@ impl Vector for Avx512 {
         }
     }
 
+    #[inline(always)]
+    fn min_plus(self, a: Self, b: Self) -> Self {
+        // SAFETY: `Detected` vouches for the instruction.
+        Self(unsafe { _mm512_min_pd(self.0, (a + b).0) })
+    }
+
+    #[inline(always)]
+    fn min_plus_halves(self, a: Self, b: Self) -> Self {
+        // SAFETY: `Detected` vouches for the instructions.
+        Self(unsafe {
+            let sum = _mm512_add_epi32(_mm512_castpd_si512(a.0), _mm512_castpd_si512(b.0));
+            _mm512_castsi512_pd(_mm512_min_epu32(_mm512_castpd_si512(self.0), sum))
+        })
+    }
+
     fn to_ascii(limbs: &[u64], text: &mut [LimbText]) {
         // SAFETY: `Detected` vouches for AVX-512F, which implies AVX2 and FMA.
         unsafe { super::avx2::to_ascii(limbs, text) }

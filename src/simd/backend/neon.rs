@@ -110,4 +110,19 @@ impl Vector for Neon {
             )
         }
     }
+
+    #[inline(always)]
+    fn min_plus(self, a: Self, b: Self) -> Self {
+        // SAFETY: `Detected` vouches for the instruction.
+        Self(unsafe { vminq_f64(self.0, (a + b).0) })
+    }
+
+    #[inline(always)]
+    fn min_plus_halves(self, a: Self, b: Self) -> Self {
+        // SAFETY: `Detected` vouches for the instructions.
+        Self(unsafe {
+            let sum = vaddq_u32(vreinterpretq_u32_f64(a.0), vreinterpretq_u32_f64(b.0));
+            vreinterpretq_f64_u32(vminq_u32(vreinterpretq_u32_f64(self.0), sum))
+        })
+    }
 }

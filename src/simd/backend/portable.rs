@@ -121,4 +121,22 @@ impl<const N: usize> Vector for Lanes<N> {
         let from = |first| Self::each(|i| [self.0, next.0].as_flattened()[first + 2 * i]);
         (from(0), from(1))
     }
+
+    #[inline(always)]
+    fn min_plus(self, a: Self, b: Self) -> Self {
+        let sum = a + b;
+        Self::each(|i| match sum.0[i] < self.0[i] {
+            true => sum.0[i],
+            false => self.0[i],
+        })
+    }
+
+    #[inline(always)]
+    fn min_plus_halves(self, a: Self, b: Self) -> Self {
+        let halves = |vector: Self, i: usize| bytemuck::cast::<f64, [u32; 2]>(vector.0[i]);
+        Self::each(|i| {
+            let (least, a, b) = (halves(self, i), halves(a, i), halves(b, i));
+            bytemuck::cast([least[0].min(a[0] + b[0]), least[1].min(a[1] + b[1])])
+        })
+    }
 }
