@@ -18,11 +18,20 @@ use crate::runtime::format;
 /// A signature, and the terms that it fits. Modulo a prime, both are residues.
 pub(crate) type Fitted = [Vec<BigInt>; 2];
 
-fn max_order(count: usize, forced: bool) -> usize {
+pub(crate) fn require_terms(count: usize) -> Result<()> {
+    if count == 0 {
+        return Err(Error::bad_input(
+            "there are no terms to guess from; give at least one",
+        ));
+    }
+    Ok(())
+}
+
+pub(crate) fn max_order(count: usize, forced: bool) -> usize {
     if forced { count } else { (count - 1) / 2 }
 }
 
-fn unconfirmed(count: usize, order: usize) -> Error {
+pub(crate) fn unconfirmed(count: usize, order: usize) -> Error {
     let terms = if count == 1 { "term" } else { "terms" };
     Error::no_answer(format!(
         "no recurrence is confirmed: to fit {count} {terms} takes order {order} or more, which \

@@ -4,9 +4,9 @@ use num_bigint::BigInt;
 
 use super::recurrence::Recurrence;
 use crate::integer::convert::{IntoInteger, integers};
-use crate::runtime::error::{Error, Result};
+use crate::runtime::error::Result;
 use crate::runtime::limits;
-use crate::sequence::analysis::guess::{Fitted, modulo, over_integers};
+use crate::sequence::analysis::guess::{Fitted, modulo, over_integers, require_terms};
 
 /// A shortest recurrence that fits some terms. For the terms after them it is a conjecture.
 ///
@@ -158,10 +158,6 @@ impl Guess {
 
 fn collect<M>(terms: impl IntoIterator<Item = impl IntoInteger<M>>) -> Result<Vec<BigInt>> {
     let terms = integers(terms)?;
-    if terms.is_empty() {
-        return Err(Error::bad_input(
-            "there are no terms to guess from; give at least one",
-        ));
-    }
+    require_terms(terms.len())?;
     Ok(terms)
 }

@@ -10,6 +10,7 @@ pub mod normalize;
 mod pairing;
 mod sequence;
 mod subject;
+pub mod terms;
 mod units;
 
 pub use answer::AnswerFlags;

@@ -1,25 +1,23 @@
 //! `grab7 guess`: the shortest recurrence that fits some terms.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
 use clap::Args;
-use grab7::ErrorKind;
 use grab7::num_bigint::BigInt;
-use num_traits::{One, Signed, Zero};
+use grab7::{HolonomicGuess, Rational};
+use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::traits::Run;
 use crate::args::input::{self, Argument};
-use crate::failure::{Failure, Result};
+use crate::args::terms::{Constant, FirstTerms, caveats, chance, confirmation};
+use crate::failure::Result;
 use crate::output::Output;
 use crate::render::format::shorten;
 
-/// Fewer spare terms than this may be chance: the primes to 17 fit order 3, with one to spare.
-const CONVINCING_SPARE: i64 = 3;
-/// If this many terms confirm nothing, more are unlikely to.
-const AMPLE_TERMS: usize = 40;
 /// How many of the next terms are printed, and how many the command on the last line asks for.
 const SHOWN_TERMS: usize = 5;
-const NEXT_TERMS: u8 = 10;
+const NEXT_TERMS: usize = 10;
 /// An equation with more terms than this is left out: its signature is easier to read.
 const EQUATION_TERMS: usize = 24;
 /// The longest argument that Linux passes to a program.
@@ -46,6 +44,14 @@ pub struct Guess {
     /// Print a shortest recurrence even if no term is spare
     #[arg(long)]
     force: bool,
+
+    /// Allow fractions as coefficients, also if the terms are integers
+    #[arg(long)]
+    fractions: bool,
+
+    /// Also try coefficients that are polynomials in n, up to degree D or of `any` degree
+    #[arg(long, value_name = "D", conflicts_with_all = ["modulus", "force"])]
+    degree: Option<String>,
 }
 
 impl Run for Guess {
@@ -53,7 +59,9 @@ impl Run for Guess {
         grab7 guess 0 1 1 2 3 5 8 13
         grab7 guess 1,5,14,30,55,91,140,204,285,385,506 --offset 1
         grab7 8..30 | grab7 guess --json
-        grab7 guess 1,3,2,6,4,5,1 --mod 7";
+        grab7 guess 1,3,2,6,4,5,1 --mod 7
+        grab7 guess 16,8,4,2,1 --fractions
+        grab7 guess 1,1,2,5,14,42,132,429 --degree any";
 
     fn run(self, out: &mut Output) -> Result<()> {
         let number =
@@ -62,182 +70,179 @@ impl Run for Guess {
             number(&self.modulus, "--mod")?,
             number(&self.offset, "--offset")?,
         );
-        let given = input::read_list(&self.terms, "TERM", |input| input.terms())?;
-        if let (Some(asked), Some(own)) = (&offset, &given.offset)
-            && asked != own
-        {
-            out.note(format_args!(
-                "the terms are numbered from {own}, and --offset renumbers them from {asked}"
-            ))?;
-        }
-        let terms = given.values;
-        let (count, offset) = (terms.len(), offset.or(given.offset).unwrap_or_default());
-        let guess = match (modulus.clone(), self.force) {
-            (None, false) => grab7::guess(terms),
-            (None, true) => grab7::Guess::forced(terms),
-            (Some(prime), false) => grab7::guess_mod(terms, prime),
-            (Some(prime), true) => grab7::Guess::forced_mod(terms, prime),
-        };
-        let guess = guess.map_err(|error| {
-            // --force lifts the refusal for too few terms, but not that for fractions.
-            let hint = if error.reason() == Some(grab7::Reason::Fractions) {
-                "--mod P accepts a recurrence with fractions"
-            } else if count >= AMPLE_TERMS {
-                "there may be no recurrence with constant coefficients, as for Catalan numbers, \
-                 and then no number of terms is enough; check for a typo, and give --mod P if the \
-                 terms are residues; --force accepts a recurrence that no term confirms"
-            } else {
-                "give more terms, if the sequence has a recurrence with constant coefficients; \
-                 --force accepts one that no term confirms"
-            };
-            Failure::from(error)
-                .hint(&[ErrorKind::NoAnswer], hint)
-                .or_hint("try fewer terms")
-        })?;
-        if guess.spare() < CONVINCING_SPARE {
-            out.note(format_args!(
-                "the fit may be chance, since {}; give {} or more terms to test it",
-                confirmation(guess.spare()),
-                2 * guess.order() as i64 + CONVINCING_SPARE
-            ))?;
-        }
+        let read = input::read_list(&self.terms, "TERM", |input| input.rational_terms())?;
+        let given = FirstTerms::new(read, offset);
         let report = Report {
-            guess,
-            count,
-            offset,
-            modulus,
+            next: &given.offset + given.terms.len(),
+            offset: &given.offset,
+            modulus: modulus.as_ref(),
         };
-        if out.is_json() {
-            Ok(report.json(out)?)
-        } else {
-            Ok(report.plain(out)?)
+        if let Some(degree) = &self.degree {
+            let guess = given.holonomic(degree)?;
+            (caveats(&guess, given.terms.len()).iter()).try_for_each(|note| out.note(note))?;
+            return Ok(report.holonomic(&guess, out)?);
         }
+        let guess = given.constant(modulus.as_ref(), self.fractions, self.force);
+        let guess = guess.map_err(|error| given.explain(error, modulus.is_none(), true))?;
+        if let Some(note) = chance(guess.spare, given.terms.len()) {
+            out.note(note)?;
+        }
+        Ok(report.constant(&guess, out)?)
     }
 }
 
-fn shortened(
-    terms: impl Iterator<Item = grab7::Result<impl ToString>>,
-) -> grab7::Result<Vec<String>> {
-    terms.map(|term| Ok(shorten(term?.to_string()))).collect()
+/// Where the terms start, the index after them, and the prime that they are residues of.
+struct Report<'a> {
+    offset: &'a BigInt,
+    next: BigInt,
+    modulus: Option<&'a BigInt>,
 }
 
-fn confirmation(spare: i64) -> String {
-    match spare {
-        ..=0 => "no spare term confirms it".into(),
-        1 => "1 spare term confirms it".into(),
-        _ => format!("{spare} spare terms confirm it"),
+impl Report<'_> {
+    fn constant(&self, guess: &Constant, out: &mut Output) -> io::Result<()> {
+        let order = guess.signature.len();
+        if out.is_json() {
+            return out
+                .object()
+                .number("order", order)?
+                .numbers("signature", &guess.signature)?
+                .numbers("init", &guess.init)?
+                .number("offset", self.offset)?
+                .text("spare", guess.spare)?
+                .end();
+        }
+        conjecture(format_args!("order {order}"), guess.spare, out)?;
+        self.equation(&guess.signature, out)?;
+        let (sequence, indices) = (&guess.sequence, &self.next..&(&self.next + SHOWN_TERMS));
+        let next_terms = || match self.modulus {
+            Some(prime) => shortened(sequence.modulo(prime)?.terms(indices.clone())?),
+            None => shortened(sequence.terms(indices.clone())?),
+        };
+        self.continuation(next_terms(), NEXT_TERMS, out)?;
+        let lists = [("signature", &guess.signature), ("init", &guess.init)];
+        for (flag, list) in lists {
+            // Double quotes keep every shell from reading the brackets.
+            let empty = if list.is_empty() { "\"[]\"" } else { "" };
+            write!(out, " --{flag} {empty}")?;
+            out.numbers(list, ",")?;
+        }
+        let offset = Some(self.offset).filter(|offset| !offset.is_zero());
+        for (flag, value) in [("offset", offset), ("mod", self.modulus)] {
+            if let Some(value) = value {
+                write!(out, " --{flag} ")?;
+                out.number(value)?;
+            }
+        }
+        writeln!(out)?;
+        let bits = |x: &Rational| (x.numer().bits() + x.denom().bits()) as f64;
+        let bytes = |x| bits(x) * std::f64::consts::LOG10_2 + 2.0;
+        if (lists.iter()).any(|list| list.1.iter().map(bytes).sum::<f64>() > ARGUMENT_BYTES) {
+            out.note("if the shell finds the lists too long, put each in a file and pass @FILE")?;
+        }
+        Ok(())
     }
-}
 
-/// The guess, and the `count` terms from `offset` on that it was made from.
-struct Report {
-    guess: grab7::Guess,
-    count: usize,
-    offset: BigInt,
-    modulus: Option<BigInt>,
-}
-
-impl Report {
-    fn json(&self, out: &mut Output) -> io::Result<()> {
-        out.object()
-            .number("order", self.guess.order())?
-            .numbers("signature", self.guess.signature())?
-            .numbers("init", self.guess.init())?
-            .number("offset", &self.offset)?
-            .text("spare", self.guess.spare())?
-            .end()
-    }
-
-    fn plain(&self, out: &mut Output) -> io::Result<()> {
-        let (order, spare) = (self.guess.order(), confirmation(self.guess.spare()));
-        writeln!(
+    fn holonomic(&self, guess: &HolonomicGuess, out: &mut Output) -> io::Result<()> {
+        let (order, degree, equations) = (guess.order(), guess.degree(), guess.equations());
+        if out.is_json() {
+            return out
+                .object()
+                .number("order", order)?
+                .number("degree", degree)?
+                .rows("coefficients", guess.coefficients())?
+                .numbers("init", guess.init())?
+                .number("offset", self.offset)?
+                .text("spare", guess.spare())?
+                .text("equations", equations)?
+                .end();
+        }
+        conjecture(
+            format_args!("order {order} and degree {degree}"),
+            guess.spare(),
             out,
-            "A conjecture: a recurrence of order {order} fits the terms, and {spare}."
         )?;
-        self.equation(out)?;
+        writeln!(out, "  {equations}")?;
+        let determined = guess.undetermined().map(|index| index - &self.next);
+        let count = |most: usize| {
+            determined
+                .iter()
+                .flat_map(ToPrimitive::to_usize)
+                .fold(most, usize::min)
+        };
+        if count(1) == 0 {
+            return Ok(());
+        }
+        let end = &self.next + count(SHOWN_TERMS);
+        let next_terms = || shortened(guess.sequence()?.terms(&self.next..&end)?);
+        self.continuation(next_terms(), count(NEXT_TERMS), out)?;
+        writeln!(out, " --rec \"{equations}\"")?;
+        if equations.len() as f64 > ARGUMENT_BYTES {
+            out.note(
+                "if the shell finds the equations too long, put them in a file and pass @FILE",
+            )?;
+        }
+        Ok(())
+    }
+
+    /// The `next_terms`, and the start of the command that gives `count` of them.
+    fn continuation(
+        &self,
+        next_terms: grab7::Result<Vec<String>>,
+        count: usize,
+        out: &mut Output,
+    ) -> io::Result<()> {
         // The guess stands even if the budget allows no more terms.
-        if let Ok(terms) = self.next_terms() {
+        if let Ok(terms) = next_terms {
             writeln!(
                 out,
                 "The next terms, if it holds:\n  {}, ...",
                 terms.join(", ")
             )?;
         }
-        writeln!(out, "This command continues the sequence:")?;
-        self.command(out)?;
-        let bytes = |list: &[BigInt]| -> f64 {
-            list.iter()
-                .map(|n| n.bits() as f64 * std::f64::consts::LOG10_2 + 2.0)
-                .sum()
-        };
-        if bytes(self.guess.signature()).max(bytes(self.guess.init())) > ARGUMENT_BYTES {
-            out.note("if the shell finds the lists too long, put each in a file and pass @FILE")?;
-        }
-        Ok(())
-    }
-
-    fn next_terms(&self) -> grab7::Result<Vec<String>> {
-        let (sequence, indices) = (
-            self.guess.recurrence(),
-            self.count..=self.count + SHOWN_TERMS - 1,
-        );
-        match self.modulus.clone() {
-            Some(prime) => shortened(sequence.modulo(prime)?.terms(indices)?),
-            None => shortened(sequence.terms(indices)?),
-        }
+        write!(out, "This command continues the sequence:\ngrab7 term ")?;
+        out.numbers([&self.next, &(&self.next + (count - 1))], "..")
     }
 
     /// `a(n) = 2*a(n-1) - a(n-3) for n >= 3`, if it is short.
-    fn equation(&self, out: &mut Output) -> io::Result<()> {
-        let lags = (1..)
-            .zip(self.guess.signature())
-            .filter(|(_, c)| !c.is_zero());
-        let lags: Vec<(usize, &BigInt)> = lags.take(EQUATION_TERMS + 1).collect();
+    fn equation(&self, signature: &[Rational], out: &mut Output) -> io::Result<()> {
+        let lags = (1..).zip(signature).filter(|(_, c)| !c.is_zero());
+        let lags: Vec<(usize, &Rational)> = lags.take(EQUATION_TERMS + 1).collect();
         if lags.len() > EQUATION_TERMS {
             return Ok(());
         }
         write!(out, "  a(n) = {}", if lags.is_empty() { "0" } else { "" })?;
         for (i, (lag, c)) in lags.into_iter().enumerate() {
             let signs = if i == 0 { ["", "-"] } else { [" + ", " - "] };
-            write!(out, "{}", signs[usize::from(c.is_negative())])?;
-            if !c.magnitude().is_one() {
-                out.number(c.magnitude())?;
+            write!(out, "{}", signs[usize::from(c.numer().is_negative())])?;
+            if !(c.is_integer() && c.numer().magnitude().is_one()) {
+                out.number(Rational::new_raw(c.numer().abs(), c.denom().clone()))?;
                 write!(out, "*")?;
             }
             write!(out, "a(n-{lag})")?;
         }
-        if let Some(modulus) = &self.modulus {
+        if let Some(modulus) = self.modulus {
             write!(out, " mod ")?;
             out.number(modulus)?;
         }
         write!(out, " for n >= ")?;
-        out.number(&self.offset + self.guess.order())?;
+        out.number(self.offset + signature.len())?;
         writeln!(out)
     }
+}
 
-    fn command(&self, out: &mut Output) -> io::Result<()> {
-        let next = &self.offset + self.count;
-        write!(out, "grab7 term ")?;
-        out.numbers([&next, &(&next + (NEXT_TERMS - 1))], "..")?;
-        for (flag, list) in [
-            ("signature", self.guess.signature()),
-            ("init", self.guess.init()),
-        ] {
-            // Double quotes keep every shell from reading the brackets.
-            write!(
-                out,
-                " --{flag} {}",
-                if list.is_empty() { "\"[]\"" } else { "" }
-            )?;
-            out.numbers(list, ",")?;
-        }
-        let offset = Some(&self.offset).filter(|offset| !offset.is_zero());
-        for (flag, value) in [("offset", offset), ("mod", self.modulus.as_ref())] {
-            if let Some(value) = value {
-                write!(out, " --{flag} ")?;
-                out.number(value)?;
-            }
-        }
-        writeln!(out)
-    }
+fn conjecture(size: impl Display, spare: i64, out: &mut Output) -> io::Result<()> {
+    let spare = confirmation(spare);
+    writeln!(
+        out,
+        "A conjecture: a recurrence of {size} fits the terms, and {spare}."
+    )
+}
+
+fn shortened(
+    terms: impl Iterator<Item = grab7::Result<impl ToString>>,
+) -> grab7::Result<Vec<String>> {
+    let parts = |text: String| Vec::from_iter(text.split('/').map(|part| shorten(part.into())));
+    terms
+        .map(|term| Ok(parts(term?.to_string()).join("/")))
+        .collect()
 }
