@@ -1,8 +1,15 @@
 //! Problems as people state them, each turned into a linear representation.
 
+mod explorer;
+mod fault;
 mod graph;
+mod lazy;
+mod tiling;
 mod transfer_matrix;
+mod words;
 
 #[allow(unused_imports)]
 pub use graph::*;
+pub use tiling::{Shape, Shapes, Tiling};
 pub use transfer_matrix::TransferMatrix;
+pub use words::Words;

@@ -3,9 +3,14 @@
 use num_traits::Zero;
 
 use crate::integer::rational::Rational;
+use crate::matrix::automaton::Automaton;
+use crate::matrix::reduction::simplified;
+use crate::runtime::error::Result;
 
 /// The most states that are listed.
-pub(super) const SHOWN_STATES: usize = 16;
+const SHOWN_STATES: usize = 16;
+/// Up to so many states, the matrix is written out, where more of them may turn out to be equivalent.
+const WRITTEN_STATES: usize = 8 * SHOWN_STATES;
 
 /// The matrix T of a model, whose counts are a(n) = left·Tⁿ·right. Past 16 states, only `size` is
 /// filled in.
@@ -41,5 +46,27 @@ impl TransferMatrix {
             entries.for_each(|(i, j, value)| matrix.rows[i][j] += value);
         }
         matrix
+    }
+
+    /// Without the states that are idle or equivalent to others. `name` takes a state's number.
+    pub(super) fn of_automaton(whole: &Automaton, name: &dyn Fn(usize) -> String) -> Result<Self> {
+        let automaton = simplified(whole, WRITTEN_STATES)?;
+        let Automaton {
+            rows,
+            left,
+            right,
+            labels,
+        } = &automaton;
+        let state = |i: usize| {
+            (
+                name(labels[i] as usize),
+                left[i].clone().into(),
+                right[i].clone().into(),
+            )
+        };
+        let entries =
+            |i| (rows.row(i)).map(move |(j, w)| (i, j as usize, rows.value(w).into_owned().into()));
+        let size = automaton.size();
+        Ok(Self::new(size, &state, &mut (0..size).flat_map(entries)))
     }
 }
