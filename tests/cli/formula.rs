@@ -42,6 +42,8 @@ fn a_denominator_keeps_its_factors_unless_one_cancels() {
         ("1/((1-x^2)*(1+x))", "1/((1 - x^2)(1 + x))"),
         ("(1+x)/((1-x)*(1-x^2))", "1/(1 - x)^2"),
         ("(x-1)/(1-5x+6x^2)", "-(1 - x)/((1 - 2x)(1 - 3x))"),
+        ("(1+x)^9/(1-x)^10", "(1 + x)^9/(1 - x)^10"),
+        ("1/((1-x/2)*(1-x/3))", "6/((2 - x)(3 - x))"),
         ("1/(1-x-x^5)", "1/(1 - x - x^5)"),
     ] {
         run(&format!("formula --gf {given}")).shows(&[&format!("function: {written} Growth")]);
@@ -81,6 +83,18 @@ fn a_leading_term_needs_a_dominant_root() {
                 .contains('~')
         );
     }
+}
+
+#[test]
+fn a_small_model_names_its_states() {
+    let words = run("formula --alphabet 01 --avoid 11");
+    words.shows(&[
+        "Transfer matrix, 2 by 2",
+        "left = 1, 0 right = 1, 1",
+        "F(n + 2)",
+    ]);
+    run("formula --alphabet 01 --avoid 1{20}").shows(&["Transfer matrix, 20 by 20. Shortest"]);
+    run("formula --chance").shows(&["a(M) ~ 1/2"]);
 }
 
 #[test]

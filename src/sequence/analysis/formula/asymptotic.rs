@@ -221,7 +221,9 @@ impl<'a> Residue<'a> {
             return Ok(None);
         };
         let bits = power_bits + height(&self.top).max(height(&self.bottom));
-        fuel.spend(cost::products(2 * len, bits, root.bits()) + scalar_gcd_seconds(bits))?;
+        if !fuel.affords(cost::products(2 * len, bits, root.bits()) + scalar_gcd_seconds(bits))? {
+            return Ok(None);
+        }
         let power = base.pow(exponent);
         let above = root * value(&Integers, &self.top, root)? * power.denom();
         let below = &self.divisor * value(&Integers, &self.bottom, root)? * power.numer();

@@ -5,10 +5,16 @@ use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 
 use crate::integer::rational::Rational;
-use crate::poly::content;
+use crate::poly::{content, reversed};
+
+/// If each coefficient is longer, no common factor is looked for.
+const MAX_CONTENT_BITS: u64 = 1 << 16;
 
 /// In lowest terms, by a gcd that is fast for long numbers too.
 pub(super) fn fraction(numerator: &BigInt, denominator: &BigInt) -> Rational {
+    if denominator.is_one() {
+        return numerator.clone().into();
+    }
     let common = content(&[numerator.clone(), denominator.clone()]) * denominator.signum();
     Rational::new_raw(numerator / &common, denominator / &common)
 }
@@ -26,7 +32,7 @@ pub(super) fn fractions(values: &[BigInt], divisor: &BigInt, ratio: &BigInt) -> 
 
 /// The monic polynomial whose roots are those of a monic `f`, over `ratio`.
 pub(super) fn monic(f: &[BigInt], ratio: &BigInt) -> Vec<Rational> {
-    let mut coefficients = fractions(&crate::poly::reversed(f), &BigInt::one(), ratio);
+    let mut coefficients = fractions(&reversed(f), &BigInt::one(), ratio);
     coefficients.reverse();
     coefficients
 }
@@ -53,14 +59,17 @@ fn times_powers<'a>(values: impl Iterator<Item = &'a BigInt>, factor: &BigInt) -
     values.map(next).collect()
 }
 
-/// The content of a nonzero `f`, with the sign of `like`, and `f` divided by it.
+/// A common factor of a nonzero `f`, which is its content unless that takes long, with the sign of
+/// `like`; and `f` divided by it.
 pub(super) fn split_content(f: &[BigInt], like: Option<&BigInt>) -> (BigInt, Vec<BigInt>) {
     let sign = if like.is_some_and(BigInt::is_negative) {
         -1
     } else {
         1
     };
-    let common = content(f) * sign;
+    let mut nonzero = f.iter().filter(|c| !c.is_zero());
+    let is_slow = nonzero.clone().count() > 1 && nonzero.all(|c| c.bits() > MAX_CONTENT_BITS);
+    let common = if is_slow { BigInt::one() } else { content(f) } * sign;
     let rest = f.iter().map(|c| c / &common).collect();
     (common, rest)
 }

@@ -5,13 +5,17 @@ use num_traits::{One, Signed, Zero};
 
 use super::notation::{Notation, Text};
 use super::roots::Roots;
-use super::scaling::{compress, fraction, split_content};
+use super::scaling::{compress, fraction, length, split_content};
+use super::weight::Weight;
 use crate::integer::norms::height;
 use crate::integer::rational::Scale;
 use crate::poly;
 use crate::poly::factored::Factored;
 use crate::poly::sparse::SparsePolynomial;
 use crate::runtime::error::Result;
+
+/// A longer numerator is not factored.
+const MAX_NUMERATOR_LENGTH: usize = 256;
 
 /// Polynomials with the constant term 1, each with its exponent.
 pub(super) type Product = Vec<(Vec<BigInt>, usize)>;
@@ -78,6 +82,15 @@ fn own_factors(roots: &Roots, ratio: &BigInt) -> Product {
     product
 }
 
+/// The factors of a primitive `f`, if they are shorter. All have positive constant terms.
+fn shorter_factors(f: &[BigInt]) -> Option<Product> {
+    let weight = (f.len() <= MAX_NUMERATOR_LENGTH).then(|| Weight::factored(f))?;
+    let room: u64 = weight.factors.iter().map(|(g, _)| length(g)).sum();
+    let signed = |(g, exponent): &(Vec<BigInt>, usize)| (split_content(g, g.first()).1, *exponent);
+    let is_all = weight.binomial.is_none() && weight.content.magnitude().is_one();
+    (is_all && room < length(f)).then(|| weight.factors.iter().map(signed).collect())
+}
+
 /// x^`offset`·P(x/ρ)/(D·Q(x/ρ)) with integer coefficients, for the `scale` D·ρᵏ.
 pub(super) fn write(
     notation: Notation,
@@ -101,5 +114,13 @@ pub(super) fn write(
     }
     let below = &scale.divisor * scale.ratio.pow(numerator.len() as u32 - 1);
     let shift = notation.power(x.clone(), Text::integer(&(offset + zeros)));
-    notation.term(&fraction(&above, &below), vec![shift, series(&top)], bottom)
+    let top = shorter_factors(&top).unwrap_or_else(|| vec![(top, 1)]);
+    let top = top
+        .iter()
+        .map(|(f, e)| notation.power(series(f), Text::atom(e)));
+    notation.term(
+        &fraction(&above, &below),
+        [shift].into_iter().chain(top).collect(),
+        bottom,
+    )
 }

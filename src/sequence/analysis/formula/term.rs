@@ -13,8 +13,8 @@ use crate::integer::rational::Rational;
 use crate::poly;
 use crate::ring::Integers;
 
-/// A longer coefficient is written as it is, since each step costs its square.
-pub(super) const MAX_BITS: u64 = 4096;
+/// Longer coefficients are written as they are, since the time grows with the square of the bits.
+const MAX_BITS: u64 = 1 << 14;
 /// An exponent n + s with a larger s is not tried as n.
 pub(super) const MAX_SHIFT: i32 = 64;
 
@@ -42,8 +42,8 @@ struct Place {
 
 pub(super) fn sum(notation: Notation, n: &Text, terms: &[Term]) -> Text {
     let mut outside = vec![Rational::one()];
-    let is_plain = |term: &Term| size(&term.coefficient) <= MAX_BITS && term.below.is_empty();
-    if terms.len() > 1 && terms.iter().all(is_plain) {
+    let bits: u64 = terms.iter().map(|term| size(&term.coefficient)).sum();
+    if terms.len() > 1 && bits <= MAX_BITS && terms.iter().all(|term| term.below.is_empty()) {
         let lcm = |all: BigInt, c: &Rational| all.lcm(c.denom());
         let own = terms.iter().map(|term| &term.coefficient);
         let cancelled = Vec::from_iter(terms.iter().map(|t| t.cancel(&t.coefficient).0));

@@ -475,11 +475,13 @@ impl<'a> Writer<'a> {
         let (mark, is_named) = (self.sums.next(notation), self.names.is_some());
         let is_long = is_named && (p.len() > WRITTEN_DEGREE + 1 || length(&p) > WRITTEN_LENGTH);
         let name = format!("{}{mark}", self.free("p", "q"));
-        let slope = derivative(&Integers, &p);
-        let zeros = match sum.over_derivative && !is_long {
-            true => poly::valuation(&slope),
-            false => 0,
-        };
+        // What divides all terms of p′ cancels.
+        let (mut slope, mut zeros) = (derivative(&Integers, &p), 0);
+        if sum.over_derivative && !is_long {
+            let (common, rest) = split_content(&slope, None);
+            coefficient = fraction(coefficient.numer(), &(coefficient.denom() * common));
+            (zeros, slope) = (poly::valuation(&rest), rest);
+        }
         let power = notation.power(x.clone(), self.m(shift - zeros as i32));
         let above = vec![weight, power];
         let slope = sum.over_derivative.then(|| match is_long {

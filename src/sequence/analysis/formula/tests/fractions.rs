@@ -75,7 +75,7 @@ fn iterate(signature: &[Rational], mut terms: Vec<Rational>, count: usize) -> Ve
 }
 
 #[test]
-fn written_closed_forms_give_the_terms() {
+fn written_series_and_closed_forms_give_the_terms() {
     let mut rng = fastrand::Rng::with_seed(11);
     for _ in 0..400 {
         let (formula, terms) = sample(&mut rng, 28);
@@ -83,6 +83,20 @@ fn written_closed_forms_give_the_terms() {
             iterate(formula.signature(), formula.init().to_vec(), 28),
             terms
         );
+        // At x = 1/64, the terms that are left out add less than a float holds.
+        let series = formula.generating_function(Notation::SymPy);
+        let x = Rational::new(1.into(), 64.into());
+        let sum = terms
+            .iter()
+            .rev()
+            .fold(Rational::zero(), |sum, term| sum * &x + term);
+        let expected = float(&(sum * x.pow(formula.offset().to_i32().unwrap())));
+        let ([found, _], _) = evaluate(&series.replace('x', "(1/64)"), 0);
+        assert!(
+            (found - expected).abs() <= 1e-12 * expected.abs(),
+            "{series}"
+        );
+
         let form = formula.closed_form().unwrap();
         let lines = form.equations(Notation::SymPy, 'n');
         let mut texts = vec![form.to_string()];
