@@ -58,7 +58,7 @@ impl Recurrence {
     }
 
     /// a(`step`·n + `start`) for n = 0, 1, …, where `step` is 1 or more and `start` is not below
-    /// the offset.
+    /// the offset. If either is past 1,024, [`Method::Dp`](crate::Method) steps by the subsequence's own recurrence.
     ///
     /// ```
     /// let odd = grab7::Recurrence::new([1, 1], [0, 1])?.subsequence(2, 1)?;

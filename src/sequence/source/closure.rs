@@ -10,9 +10,9 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive};
 
-use super::interface::{FarTerms, Scope, Source, Workload};
+use super::interface::{FarTerms, MAX_SKIPPED, Scope, Source, Workload};
 use super::signature::{Definition, Naive};
-use crate::integer::norms::{float, height};
+use crate::integer::norms::height;
 use crate::poly;
 use crate::poly::minimal::integer::{Fit, minimal_recurrence};
 use crate::poly::minimal::reeds_sloane;
@@ -185,6 +185,12 @@ impl Subsequence {
         &self.start + &self.step * n.into()
     }
 
+    /// The start and the step, if the oracle steps over the terms that they leave out.
+    fn stepped(&self) -> Option<[usize; 2]> {
+        let [start, step] = [&self.start, &self.step].map(|n| n.to_usize());
+        Some([start?, step?]).filter(|ends| ends.iter().all(|&n| n <= MAX_SKIPPED))
+    }
+
     fn widen<'a>(&self, scope: Scope<'a>) -> Scope<'a> {
         let horizon = scope.horizon.and_then(|n| self.position(n).to_u64());
         Scope { horizon, ..scope }
@@ -211,19 +217,20 @@ impl Source for Subsequence {
         })
     }
 
-    /// The cost of the terms before the `start` is spread over those that are read, by
-    /// [`Source::workload`], so that a start which cannot be reached is refused.
     fn naive(&self, scope: Scope<'_>) -> Result<Naive> {
-        let (Some(start), Some(step)) = (self.start.to_usize(), self.step.to_usize()) else {
-            return Err(Error::limit("the subsequence lies too far out for steps"));
+        let Some([start, step]) = self.stepped() else {
+            return self.definition(scope)?.naive(scope);
         };
         let terms = self.whole.naive(self.widen(scope))?;
         Ok(Box::new(terms.skip(start).step_by(step)))
     }
 
     fn workload(&self, scope: Scope<'_>) -> Result<Workload> {
+        let Some([_, step]) = self.stepped() else {
+            return self.definition(scope)?.workload(scope);
+        };
         let mut workload = self.whole.workload(self.widen(scope))?;
-        workload.products *= float(&self.position(1u8));
+        workload.products *= step as f64;
         Ok(workload)
     }
 }

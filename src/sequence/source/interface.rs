@@ -26,6 +26,10 @@ impl<'a> Scope<'a> {
     }
 }
 
+/// An oracle steps over this many terms that its sequence leaves out. Past that it starts from
+/// [`FarTerms`].
+pub(super) const MAX_SKIPPED: usize = 1 << 10;
+
 /// So many terms of a sequence from a position on, exactly or modulo a number, by a fast route.
 pub(crate) type FarTerms =
     fn(&Arc<Definition>, &BigInt, usize, Option<&BigUint>) -> Result<Vec<BigInt>>;

@@ -5,14 +5,10 @@ use std::sync::Arc;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::interface::{FarTerms, Scope, Source, Workload};
+use super::interface::{FarTerms, MAX_SKIPPED, Scope, Source, Workload};
 use super::signature::{Definition, Naive};
 use crate::ring::Integers;
 use crate::runtime::error::Result;
-
-/// The oracle steps over this many dropped terms, or over the preperiod. Past that it starts from
-/// a jump.
-const MAX_STEPPED: usize = 1 << 10;
 
 /// The dropped terms are worked out on first need, and only modulo what is asked, so there may
 /// be 10¹⁸ of them.
@@ -32,7 +28,7 @@ impl Shift {
     /// The number of dropped terms, if the oracle steps over them.
     fn stepped(&self) -> Option<usize> {
         let count = self.dropped.to_usize()?;
-        (count <= MAX_STEPPED.max(self.preperiod())).then_some(count)
+        (count <= MAX_SKIPPED.max(self.preperiod())).then_some(count)
     }
 }
 

@@ -2,11 +2,11 @@
 
 use clap::{Args, ValueEnum};
 use grab7::num_bigint::BigInt;
-use grab7::{AnySequence, Method};
+use grab7::{AnySequence, BestWalks, Method};
 
 use super::input::Argument;
 use crate::failure::{Failure, Result};
-use crate::render::{Answers, DigitsForm, Form};
+use crate::render::{Answers, DigitsForm, Form, WalkAnswers};
 
 const HEADING: &str = "Answer";
 
@@ -101,6 +101,20 @@ impl AnswerFlags {
             sequence,
             sum: self.sum,
             has_fixed_route: method != Method::Auto,
+            checks_named: 0,
+        })
+    }
+
+    /// The same for the best `walks`, where `no_walk` stands for none.
+    pub fn walk_answers(&self, walks: BestWalks, no_walk: &'static str) -> Result<WalkAnswers> {
+        let mut walks = walks.with_method(self.method());
+        if self.verify {
+            walks = walks.with_verification();
+        }
+        Ok(WalkAnswers {
+            walks,
+            form: self.form()?,
+            no_walk,
             checks_named: 0,
         })
     }

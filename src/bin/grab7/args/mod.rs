@@ -5,7 +5,10 @@
 mod answer;
 mod common;
 mod game;
+mod graph;
 pub mod input;
+mod matrix;
+mod model;
 pub mod normalize;
 mod pairing;
 mod sequence;

@@ -2,18 +2,21 @@
 
 use clap::Args;
 use grab7::num_bigint::BigInt;
-use grab7::parse::Input;
-use grab7::{AnySequence, Game, Rational, RationalRecurrence, Recurrence};
-use num_traits::ToPrimitive;
+use grab7::parse::{Input, NoEdge};
+use grab7::{AnySequence, Game, RationalRecurrence, Recurrence, Walks};
 
 use super::game::GameFlags;
+use super::graph::GraphFlags;
 use super::input::Argument;
+use super::matrix::MatrixFlags;
+use super::model::ModelFlags;
 use super::pairing::{self, Flag};
 use super::subject::{Needs, Source, Subject};
+use super::terms;
 use crate::failure::{Failure, Result};
 use crate::output::stderr;
 
-const HEADING: &str = "Sequence, by signature, equations, series, terms or matrix";
+const HEADING: &str = "Sequence, by signature, equations, series or terms";
 
 /// A sequence, given in any of these ways.
 #[derive(Args)]
@@ -48,24 +51,16 @@ pub struct SequenceFlags {
 
     /// Let --terms find coefficients of degree up to D in n, or of `any`
     #[arg(long, value_name = "D", help_heading = HEADING)]
-    degree: Option<Argument>,
+    degree: Option<String>,
 
-    /// The T of a(n) = left * T^n * right, such as "1,1;1,0"
-    #[arg(long, value_name = "MATRIX", help_heading = HEADING)]
-    matrix: Option<Argument>,
+    #[command(flatten)]
+    matrix: MatrixFlags,
 
-    /// Follow the entry in row I and column J of T^n, counted from 1
-    #[arg(long, value_name = "I,J", help_heading = HEADING)]
-    #[arg(conflicts_with_all = ["left", "right"])]
-    entry: Option<Argument>,
+    #[command(flatten)]
+    graph: GraphFlags,
 
-    /// The row vector before T^n [default: all ones]
-    #[arg(long, value_name = "LIST", help_heading = HEADING)]
-    left: Option<Argument>,
-
-    /// The column vector after T^n [default: all ones]
-    #[arg(long, value_name = "LIST", help_heading = HEADING)]
-    right: Option<Argument>,
+    #[command(flatten)]
+    model: ModelFlags,
 }
 
 /// A game or a sequence; Grab 7 if neither is given.
@@ -85,14 +80,12 @@ pub struct GameOrSequenceFlags {
 impl SequenceFlags {
     /// The flag that says which kind of sequence is given, if any.
     fn kind(&self) -> Result<Option<&'static str>> {
-        const MATRIX: &[&str] = &["--matrix"];
         let flag = |name, value: &Option<Argument>, kinds| Flag::new(name, value.is_some(), kinds);
         let own = [
             flag("--signature", &self.signature, &["--signature"]),
             flag("--rec", &self.rec, &["--rec"]),
             flag("--gf", &self.gf, &["--gf"]),
             flag("--terms", &self.terms, &["--terms"]),
-            flag("--matrix", &self.matrix, MATRIX),
             flag("--init", &self.init, &["--signature", "--rec"]),
             flag(
                 "--offset",
@@ -100,17 +93,15 @@ impl SequenceFlags {
                 &["--signature", "--rec", "--gf", "--terms"],
             ),
             Flag::new("--of", self.of.is_some(), &["--rec"]),
-            flag("--degree", &self.degree, &["--terms"]),
-            flag("--entry", &self.entry, MATRIX),
-            flag("--left", &self.left, MATRIX),
-            flag("--right", &self.right, MATRIX),
+            Flag::new("--degree", self.degree.is_some(), &["--terms"]),
         ];
-        pairing::kind(own)
+        let flags = own.into_iter().chain(self.matrix.flags());
+        pairing::kind(flags.chain(self.graph.flags()).chain(self.model.flags()))
     }
 
     /// The sequence, if one is given.
     pub fn subject(&self, needs: Needs<'_>) -> Result<Option<Subject>> {
-        let Some(_) = self.kind()? else {
+        let Some(kind) = self.kind()? else {
             return Ok(None);
         };
         let offset = self.offset.as_ref().map(|offset| offset.number("--offset"));
@@ -126,10 +117,19 @@ impl SequenceFlags {
         } else if let Some(function) = &self.gf {
             let read = |input: &mut Input<'_>| input.any_generating_function(offset);
             Subject::new(function.read("--gf", read)?, Source::Other)
-        } else if let Some(matrix) = &self.matrix {
-            self.by_matrix(matrix, needs.matrix)?
+        } else if let Some(list) = &self.terms {
+            let sequence = terms::sequence(list, offset, self.degree.as_deref(), needs.modulus)?;
+            Subject::new(sequence, Source::Other)
+        } else if let Some(subject) = self.matrix.subject(&self.graph, needs)? {
+            subject
+        } else if let Some(walks) = self.graph.walks()? {
+            Subject::of_walks(&walks, needs)?
+        } else if kind == "--tiles" {
+            let tiling = self.model.tiling()?;
+            Subject::of_model(tiling.counts()?.into(), needs, || tiling.transfer_matrix())
         } else {
-            return Ok(None);
+            let words = self.model.words()?;
+            Subject::of_model(words.counts()?.into(), needs, || words.transfer_matrix())
         }))
     }
 
@@ -176,57 +176,18 @@ impl SequenceFlags {
         })
     }
 
-    /// The sequence a(n) = left·Tⁿ·right.
-    fn by_matrix(&self, matrix: &Argument, is_shown: bool) -> Result<Subject> {
-        let matrix = matrix.read("--matrix", Input::rational_matrix)?;
-        let (size, shown) = (
-            matrix.size(),
-            is_shown.then(|| matrix.clone().into_rationals()),
-        );
-        let vector = |list: &Option<Argument>, name, place: Option<usize>| match list {
-            Some(list) => list.read(name, Input::rational_list).map(Vec::from_iter),
-            None => {
-                let entry = |i| BigInt::from(place.is_none_or(|place| place == i)).into();
-                Ok((1..=size).map(entry).collect())
-            }
-        };
-        let [row, column] = self.places(size)?;
-        let left: Vec<Rational> = vector(&self.left, "--left", row)?;
-        let right: Vec<Rational> = vector(&self.right, "--right", column)?;
-        let integers = match left.iter().chain(&right).all(Rational::is_integer) {
-            true => matrix.into_integers(),
-            false => Err(matrix),
-        };
-        let sequence: AnySequence = match integers {
-            Ok(matrix) => {
-                let [left, right] =
-                    [&left, &right].map(|vector| vector.iter().map(Rational::numer));
-                Recurrence::from_matrix(matrix, left, right)?.into()
-            }
-            Err(matrix) => {
-                RationalRecurrence::from_matrix(matrix.into_rationals(), left, right)?.into()
-            }
-        };
-        Ok(Subject::new(
-            sequence,
-            shown.map_or(Source::Other, Source::Matrix),
-        ))
-    }
-
-    /// The row and the column that are picked from a matrix of `size` rows, counted from 1.
-    fn places(&self, size: usize) -> Result<[Option<usize>; 2]> {
-        let place = |place: &BigInt| place.to_usize().filter(|place| (1..=size).contains(place));
-        if let Some(entry) = &self.entry {
-            return match &entry.read("--entry", Input::list)?[..] {
-                [row, column] if place(row).and(place(column)).is_some() => {
-                    Ok([row, column].map(place))
-                }
-                _ => Err(Failure::bad_input(format!(
-                    "--entry takes a row and a column, each from 1 to {size}, such as 1,{size}"
-                ))),
-            };
-        }
-        Ok([None, None])
+    /// The walks whose weights `flag` adds up, where a matrix may hold `no_edge`.
+    pub fn weighted_walks(&self, flag: &str, no_edge: NoEdge) -> Result<Walks> {
+        self.kind()?;
+        let walks = self
+            .matrix
+            .walks(&self.graph, no_edge)?
+            .or(self.graph.walks()?);
+        walks.ok_or_else(|| {
+            Failure::bad_input(format!(
+                "{flag} needs --graph, or --matrix without --left and --right"
+            ))
+        })
     }
 }
 

@@ -1,7 +1,7 @@
 //! The sequence that a command is about.
 
 use grab7::num_bigint::BigInt;
-use grab7::{AnySequence, Game, Matrix, Rational, TransferMatrix};
+use grab7::{AnySequence, Game, Matrix, Rational, TransferMatrix, Walks};
 
 use crate::failure::{Failure, Result};
 
@@ -51,6 +51,26 @@ impl Subject {
             source,
             modulus: None,
         }
+    }
+
+    /// A model's `sequence`, with its `matrix` if that is needed.
+    pub(super) fn of_model(
+        sequence: AnySequence,
+        needs: Needs<'_>,
+        matrix: impl FnOnce() -> grab7::Result<TransferMatrix>,
+    ) -> Self {
+        let source = needs.matrix.then(|| Source::Model(matrix()));
+        Self::new(sequence, source.unwrap_or(Source::Other))
+    }
+
+    pub(super) fn of_walks(walks: &Walks, needs: Needs<'_>) -> Result<Self> {
+        let counts = walks.rational_counts()?;
+        let counts = counts.to_integer().map_or(counts.into(), Into::into);
+        Ok(Self::of_model(
+            counts,
+            needs,
+            || Ok(walks.transfer_matrix()),
+        ))
     }
 
     /// Refuses a modulus in the equations, which means nothing for `what`.

@@ -1,6 +1,7 @@
 //! `grab7 term`.
 
 use clap::Args;
+use grab7::parse::NoEdge;
 
 use super::traits::Run;
 use crate::args::input::{self, Argument};
@@ -25,6 +26,14 @@ pub struct Term {
     /// Give a fraction where a term below the offset is no integer
     #[arg(long, help_heading = "Answer")]
     fractions: bool,
+
+    /// Print the least total weight of a walk of n edges, in --graph or --matrix
+    #[arg(long, help_heading = "Answer", conflicts_with_all = ["max", "modulus", "sum"])]
+    min: bool,
+
+    /// Print the greatest such total
+    #[arg(long, help_heading = "Answer", conflicts_with_all = ["modulus", "sum"])]
+    max: bool,
 }
 
 impl Run for Term {
@@ -40,6 +49,9 @@ impl Run for Term {
         grab7 term 8 --tiles domino --width 8"#;
 
     fn run(self, out: &mut Output) -> Result<()> {
+        if self.min || self.max {
+            return self.best_walks(out);
+        }
         let modulus = self.answer.modulus()?;
         let subject = self.sequence.subject(Needs::modulo(modulus.as_ref()))?;
         let mut subject = subject.ok_or_else(|| {
@@ -70,5 +82,22 @@ impl Run for Term {
             }
             Ok(())
         })
+    }
+}
+
+impl Term {
+    fn best_walks(&self, out: &mut Output) -> Result<()> {
+        let (flag, no_edge, no_walk) = match self.min {
+            true => ("--min", NoEdge::Infinity, "inf"),
+            false => ("--max", NoEdge::NegativeInfinity, "-inf"),
+        };
+        let walks = self.sequence.weighted_walks(flag, no_edge)?;
+        let best = if self.min {
+            walks.shortest()
+        } else {
+            walks.longest()
+        };
+        let mut answers = self.answer.walk_answers(best?, no_walk)?;
+        input::for_each_index(&self.indices, out, |span, out| answers.print(span, out))
     }
 }

@@ -4,5 +4,7 @@ mod answers;
 pub mod explain;
 pub mod format;
 pub mod graph;
+mod walks;
 
 pub use answers::{Answers, DigitsForm, Form};
+pub use walks::WalkAnswers;

@@ -1,0 +1,94 @@
+//! The flags that count words and tilings.
+
+use clap::Args;
+use grab7::parse::Input;
+use grab7::{Reason, Shapes, Tiling, Words};
+
+use super::input::Argument;
+use super::pairing::Flag;
+use crate::failure::{Failure, Result};
+
+const WORDS: &str = "Sequence, by the strings of n characters";
+const TILINGS: &str = "Sequence, by the tilings of a board of n columns";
+
+#[derive(Args)]
+pub struct ModelFlags {
+    /// A regular expression that each string matches whole; may be repeated
+    #[arg(long, value_name = "REGEX", help_heading = WORDS)]
+    words: Vec<Argument>,
+
+    /// A regular expression that matches nowhere in a string; may be repeated
+    #[arg(long, value_name = "REGEX", help_heading = WORDS)]
+    avoid: Vec<Argument>,
+
+    /// Characters and ranges, such as ACGT or 0-9a-f [default: those in --words]
+    #[arg(long, value_name = "CHARS", help_heading = WORDS)]
+    alphabet: Option<Argument>,
+
+    /// Shapes, such as domino, 2x3, L3, tetrominoes or the picture "##/#."
+    #[arg(long, value_name = "SHAPES", help_heading = TILINGS)]
+    tiles: Option<Argument>,
+
+    /// The rows of the board
+    #[arg(long, value_name = "W", help_heading = TILINGS)]
+    width: Option<Argument>,
+
+    /// Do not turn or flip the shapes
+    #[arg(long, help_heading = TILINGS)]
+    no_turn: bool,
+}
+
+impl ModelFlags {
+    pub(super) fn flags(&self) -> [Flag; 6] {
+        const STRINGS: &[&str] = &["--words", "--avoid", "--alphabet"];
+        [
+            Flag::new("--words", !self.words.is_empty(), STRINGS),
+            Flag::new("--avoid", !self.avoid.is_empty(), STRINGS),
+            Flag::new("--alphabet", self.alphabet.is_some(), STRINGS),
+            Flag::new("--tiles", self.tiles.is_some(), &["--tiles"]),
+            Flag::new("--width", self.width.is_some(), &["--tiles"]),
+            Flag::new("--no-turn", self.no_turn, &["--tiles"]),
+        ]
+    }
+
+    pub(super) fn words(&self) -> Result<Words> {
+        let hint = |failure: Failure| {
+            failure.hint_for(Reason::NoAlphabet, "give --alphabet, such as 01 or a-z")
+        };
+        let mut words = match &self.alphabet {
+            Some(alphabet) => alphabet.read("--alphabet", |input| {
+                Words::over(&input.patterns()?.concat())
+            })?,
+            None => Words::new(),
+        };
+        type Add = fn(Words, &str) -> grab7::Result<Words>;
+        let lists: [(_, _, Add); 2] = [
+            ("--words", &self.words, Words::matching),
+            ("--avoid", &self.avoid, Words::avoiding),
+        ];
+        for (name, arguments, add) in lists {
+            for argument in arguments {
+                let read = |input: &mut Input<'_>| {
+                    let patterns = input.patterns()?;
+                    patterns
+                        .iter()
+                        .try_fold(words, |words, text| add(words, text))
+                };
+                words = argument.read(name, read).map_err(hint)?;
+            }
+        }
+        Ok(words)
+    }
+
+    pub(super) fn tiling(&self) -> Result<Tiling> {
+        let (Some(tiles), Some(width)) = (&self.tiles, &self.width) else {
+            return Err(Failure::bad_input("--tiles needs --width"));
+        };
+        let shapes: Shapes = tiles.read("--tiles", |input| input.patterns()?.join("\n").parse())?;
+        let tiling = Tiling::new(width.number("--width")?, shapes)?;
+        match self.no_turn {
+            true => (tiling.without_turning()).map_err(|e| Failure::from(e).at("--no-turn")),
+            false => Ok(tiling),
+        }
+    }
+}
