@@ -1,9 +1,12 @@
 //! Input as people write it: what is read, what is refused, and where the mark stands.
 
 mod equations;
+mod fractions;
+mod graphs;
 mod limits;
 mod lists;
 mod matrices;
+mod mutations;
 mod notes;
 mod numbers;
 mod series;

@@ -124,6 +124,12 @@ pub(crate) fn is_annotation(word: &str) -> bool {
     word.starts_with("dtype=") || word == "ZZ" || word == "QQ"
 }
 
+/// Whether the word may follow the last bracket: it ends a sentence or a statement of Maple or
+/// Maxima, or asks Mathematica for a layout.
+pub(crate) fn is_terminator(word: &str) -> bool {
+    matches!(word, "." | ":" | "$" | "//" | "MatrixForm" | "//MatrixForm")
+}
+
 /// Refuses a cell such as the `000` of `10 000`, given that another precedes it on its line.
 #[inline]
 pub(crate) fn refuse_group(text: &str, place: Range<usize>) -> Result<()> {

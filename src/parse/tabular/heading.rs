@@ -18,14 +18,14 @@ pub(crate) const SEPARATORS: [char; 4] = [',', ';', '\t', ' '];
 /// What programs print around a list or a matrix, before its bracket.
 const CONSTRUCTORS: [&str; 9] = [
     "array",
-    "np.array",
-    "numpy.array",
     "matrix",
-    "np.matrix",
+    "matrixform",
     "mat",
     "tensor",
     "c",
     "vec!",
+    "rbind",
+    "cbind",
 ];
 
 /// Whether the line holds nothing but separators, as the empty row of a spreadsheet does.
@@ -78,21 +78,47 @@ pub(crate) fn refuse_matrix_market(at: usize, line: &str) -> Result<()> {
 
 /// The length of what introduces the data of a line: `name =`, `Input:`, `array`, or nothing.
 pub(crate) fn data_start(line: &str) -> usize {
-    let rest = line[label::length(line)..].trim_start_matches([' ', '\t']);
-    let name = rest
+    let assigned = assignment_length(line).unwrap_or_else(|| label::length(line));
+    let rest = line[assigned..].trim_start_matches([' ', '\t']);
+    line.len() - rest.len() + constructor_length(rest).unwrap_or(0)
+}
+
+/// The length of R's `x <-`, or of Maxima's `(%o1)` and `x:`, if a list or a matrix follows.
+fn assignment_length(line: &str) -> Option<usize> {
+    let prompt = line
+        .strip_prefix("(%i")
+        .or_else(|| line.strip_prefix("(%o"));
+    let prompted =
+        prompt.and_then(|rest| rest.trim_start_matches(char::is_numeric).strip_prefix(')'));
+    let name = prompted.unwrap_or(line).trim_start_matches([' ', '>']);
+    let sign = name.trim_start_matches(|c: char| c.is_alphanumeric() || "_.".contains(c));
+    let sign = Some(sign.trim_start()).filter(|_| name.starts_with(char::is_alphabetic));
+    let value = sign.and_then(|sign| sign.strip_prefix("<-").or_else(|| sign.strip_prefix(':')));
+    let value = value.or(prompted)?.trim_start();
+    let entries = value[constructor_length(value).unwrap_or(0)..].strip_prefix(['[', '('])?;
+    let is_data =
+        constructor_length(value).is_some() || (value.starts_with('[') && is_data(entries));
+    is_data.then_some(line.len() - value.len())
+}
+
+/// The length of the name before the bracket that opens a list or a matrix.
+fn constructor_length(text: &str) -> Option<usize> {
+    let end = text
         .bytes()
         .take(MAX_LABEL)
-        .position(|b| b"([".contains(&b));
-    let name = name.filter(|&end| {
-        let (name, bracket) = rest.split_at(end);
-        CONSTRUCTORS.iter().any(|c| c.eq_ignore_ascii_case(name))
-            || (bracket.starts_with('[')
-                && markup::is_number_type(name)
-                && !bracket[1..].starts_with(char::is_alphabetic))
-    });
+        .position(|b| b"([".contains(&b))?;
+    let (path, bracket) = text.split_at(end);
+    let (module, name) = path.rsplit_once('.').unwrap_or(("", path));
+    let is_known = CONSTRUCTORS
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(name))
+        || (name.eq_ignore_ascii_case("vector") && bracket.starts_with("(["));
+    let is_type = (markup::is_number_type(path) || path.starts_with("Rational{"))
+        && bracket.starts_with('[')
+        && !bracket[1..].starts_with(char::is_alphabetic);
     // `C(5,2)` is a binomial coefficient, and only `c(5,2)` is R's list.
-    let name = name.filter(|_| !rest.starts_with("C("));
-    line.len() - rest.len() + name.unwrap_or(0)
+    let is_call = is_known && name != "C" && module.chars().all(char::is_alphabetic);
+    (is_call || is_type).then_some(end)
 }
 
 /// The note for a title that was skipped.
@@ -133,9 +159,14 @@ impl Titles {
                 .get_or_insert_with(|| lines.locate(no_data(0, line)));
             return Ok(true);
         }
+        self.pass(notes);
+        Ok(false)
+    }
+
+    /// Ends the titles, since data has come.
+    pub fn pass(&mut self, notes: &mut Vec<String>) {
         notes.append(&mut self.notes);
         (self.passed, self.if_no_data) = (true, None);
-        Ok(false)
     }
 
     /// Fails if the input has ended with titles only.

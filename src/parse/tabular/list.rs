@@ -6,6 +6,7 @@ use super::cell::{Brackets, Cell, CellReader, Domain, Token};
 use super::groups::GroupMarks;
 use super::heading::Titles;
 use super::layout::Layout;
+use super::oeis::{self, Entry};
 use super::records::Records;
 use super::{cell, groups, heading, records};
 use crate::parse::expr::literal;
@@ -28,12 +29,15 @@ pub(crate) struct List {
     pub is_bracketed: bool,
     pub layout: Layout,
     pub records: Records,
+    pub entry: Entry,
     pub marks: GroupMarks,
     titles: Titles,
     /// The entries on the lines before this one.
     above: usize,
     /// Whether each line starts with the position of its first entry.
     has_positions: bool,
+    /// Whether lines start with the OEIS's tags.
+    has_tags: bool,
     /// What is left of the current piece.
     unread: Range<usize>,
     brackets: Brackets,
@@ -106,6 +110,20 @@ impl List {
         let is_table_row = lines.strip_markup() && lines.text().typed.contains('|');
         let text = lines.clean();
         self.unread = 0..text.len();
+        if lines.starts_line() && (self.has_tags || (!self.has_entries && text.starts_with('%'))) {
+            let start = self
+                .entry
+                .terms_start(text)
+                .map_err(|error| lines.locate(error))?;
+            if let Some(start) = start {
+                (self.has_tags, self.unread.start) = (true, start);
+                if start < text.len() {
+                    self.is_bracketed = true;
+                    self.titles.pass(notes);
+                }
+                return Ok(true);
+            }
+        }
         if markup::is_rule(text) {
             let doubt = "a rule, so the numbers above may be a header; remove one";
             self.ended_by = self.has_entries.then_some(doubt);
@@ -129,7 +147,11 @@ impl List {
                 return Ok(true);
             }
             // cmd.exe passes single quotes on. But "1,200" is a spreadsheet's cell.
-            let all = heading::data_start(text)..text.len();
+            let (start, mut all) = (heading::data_start(text), oeis::listed_terms(text));
+            if start > 0 {
+                let statement = text.trim_end_matches([' ', ':', '$']);
+                all = start..statement.len().max(start);
+            }
             let inner = unquote(text, all.clone());
             let digits = text[inner.clone()].trim_start_matches('-');
             let is_cell = !digits.is_empty() && literal::length(digits, true, true) == digits.len();
@@ -181,6 +203,8 @@ impl List {
         })?;
         self.records.finish()?;
         self.cells.finish()?;
+        let note = "the lines with other tags than %S, %T, %U and %O are skipped";
+        notes.extend(self.entry.has_skipped.then(|| note.into()));
         notes.extend(self.layout.count_note());
         // Terms may stand in a table, which their own reader looks for.
         if !self.is_terms {
@@ -247,7 +271,8 @@ impl List {
                 self.ended_by
                     .get_or_insert("the list's closing bracket; give one flat list");
             }
-            _ if self.ended_by.is_some() && (cell::is_annotation(word) || word == ".") => {}
+            _ if self.ended_by.is_some()
+                && (cell::is_annotation(word) || cell::is_terminator(word)) => {}
             // An empty quoted cell is a gap, like two separators.
             _ if word.is_empty() => self.separators += 1,
             _ => {
@@ -317,7 +342,7 @@ impl List {
         if self.on_line > 0 {
             cell::refuse_group(text, place.clone())?;
         }
-        if self.has_entries {
+        if self.has_entries && !self.has_tags {
             self.marks.observe(lines, place);
         }
         (self.has_entries, self.separators) = (true, 0);

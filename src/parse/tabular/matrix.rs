@@ -82,6 +82,7 @@ fn entries(text: &str, domain: Domain) -> Result<(RationalMatrix, Vec<String>)> 
         places,
         size,
         may_be_columns,
+        are_columns,
     } = table::rows(text, &mut notes)?;
     if size == 0 {
         return Err(empty());
@@ -101,7 +102,10 @@ fn entries(text: &str, domain: Domain) -> Result<(RationalMatrix, Vec<String>)> 
         }
     }
     reader.cells.finish()?;
-    let entries = reader.values.finish(domain)?;
+    let mut entries = reader.values.finish(domain)?;
+    if are_columns {
+        (0..size).for_each(|i| (0..i).for_each(|j| entries.swap(i * size + j, j * size + i)));
+    }
     let is_symmetric =
         || (0..size).all(|i| (0..i).all(|j| entries.are_equal(i * size + j, j * size + i)));
     if let Some(at) = may_be_columns.filter(|_| !is_symmetric()) {

@@ -1,5 +1,6 @@
 //! Numbers in rows and columns: streams of indices, lists, first terms, matrices and graphs.
 
+mod call;
 pub(super) mod cell;
 mod commas;
 pub(super) mod edges;
@@ -13,6 +14,7 @@ mod layout;
 pub(super) mod list;
 pub(super) mod market;
 pub(super) mod matrix;
+mod oeis;
 pub(super) mod rationals;
 mod records;
 mod table;

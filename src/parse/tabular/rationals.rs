@@ -55,6 +55,13 @@ impl RationalList {
         is_whole.then(|| &self.numerators[i])
     }
 
+    pub(crate) fn swap(&mut self, i: usize, j: usize) {
+        self.numerators.swap(i, j);
+        if !self.are_integers() {
+            self.denominators.swap(i, j);
+        }
+    }
+
     pub(crate) fn are_equal(&self, i: usize, j: usize) -> bool {
         self.numerators[i] == self.numerators[j]
             && self.denominators.get(i) == self.denominators.get(j)

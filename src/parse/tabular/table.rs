@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::call::{self, Content};
 use super::cell::{Brackets, Token};
 use super::heading::{DELIMITERS, MAX_TITLES, SEPARATORS};
 use super::{cell, heading, labels};
@@ -21,6 +22,8 @@ pub(crate) struct Rows {
     pub places: Vec<Place>,
     /// The first bracket that Julia would read as another column.
     pub may_be_columns: Option<usize>,
+    /// Whether the places hold columns, as in R.
+    pub are_columns: bool,
 }
 
 impl Rows {
@@ -32,7 +35,7 @@ impl Rows {
         Ok(Self {
             size,
             places,
-            may_be_columns: None,
+            ..Self::default()
         })
     }
 }
@@ -78,6 +81,27 @@ pub(crate) fn rows(text: &str, notes: &mut Vec<String>) -> Result<Rows> {
     if !text[first.start..][..introduction].trim().is_empty() {
         data.start += introduction;
     }
+    let name = text[first.start..data.start]
+        .rsplit(|c: char| !c.is_alphabetic())
+        .next();
+    match call::content(text, name.unwrap_or_default(), data.clone())? {
+        Some(Content::Rows(rows)) => return Rows::collect(rows.into_iter()),
+        Some(Content::Columns(columns)) => {
+            let rows = Rows::collect(columns.into_iter())?;
+            return Ok(Rows {
+                are_columns: true,
+                ..rows
+            });
+        }
+        Some(Content::Nested(place, size)) => {
+            let rows = bracketed(text, place.clone())?;
+            let message = format!("this list must have the {size} rows that are stated");
+            return (rows.size == size)
+                .then_some(rows)
+                .ok_or_else(|| Error::bad_input_at(place.start, message));
+        }
+        None => {}
+    }
     let inner = unquote(text, data.clone());
     if text[..inner.start].trim_end().len() > data.start {
         data = inner;
@@ -100,7 +124,7 @@ pub(crate) fn rows(text: &str, notes: &mut Vec<String>) -> Result<Rows> {
         return Ok(Rows {
             size,
             places,
-            may_be_columns: None,
+            ..Rows::default()
         });
     }
     let line = &text[first.clone()];
@@ -173,7 +197,8 @@ fn bracketed(text: &str, data: Place) -> Result<Rows> {
                 }
             }
             Token::Separator(_) => {}
-            _ if is_annotation || (brackets.depth() == 0 && &text[place.clone()] == ".") => {}
+            _ if is_annotation
+                || (brackets.depth() == 0 && cell::is_terminator(&text[place.clone()])) => {}
             _ => match &mut row {
                 Some(row) => row.end = at,
                 None if *row_depth.get_or_insert(brackets.depth()) == brackets.depth() => {

@@ -74,7 +74,10 @@ pub(crate) fn read(
             }
         }
     }
-    let (mut values, mut offset) = (values.finish(domain)?, list.records.offset.take());
+    let (mut values, mut offset) = (
+        values.finish(domain)?,
+        list.records.offset.take().or(list.entry.offset.take()),
+    );
     let rows = if list.is_bracketed { &[][..] } else { &rows };
     let table = Table {
         rows,

@@ -5,13 +5,18 @@ use std::ops::Range;
 use super::slices::{split, trim, unquote};
 
 /// The LaTeX that may surround a matrix, and what stands for it. The first match counts.
-const LATEX: [(&str, &str); 14] = [
+const LATEX: [(&str, &str); 19] = [
     (r"\\", ";"),
     (r"\cr", ";"),
     ("&", ","),
     (r"\left", ""),
     (r"\right", ""),
     (r"\infty", "inf"),
+    (r"\dots", "..."),
+    (r"\ldots", "..."),
+    (r"\cdots", "..."),
+    (r"\{", "{"),
+    (r"\}", "}"),
     (r"\hline", ""),
     (r"\displaystyle", ""),
     (r"\pmatrix", ""),
@@ -66,6 +71,10 @@ pub(crate) fn strip(text: &str) -> Option<String> {
     let (is_latex, mut done) = (text.contains('\\'), 0);
     for (at, _) in text.match_indices(['\\', '&', '$', '[', '"']) {
         let rest = &text[at..];
+        if let Some((place, new)) = fraction(text, at).filter(|(place, _)| place.start >= done) {
+            done = place.end;
+            put(place, &new);
+        }
         let found = latex(rest).filter(|_| is_latex);
         let found = found.map(|(length, new)| (length, new.to_string()));
         if let Some((length, new)) = found.or_else(|| margin(rest)).filter(|_| at >= done) {
@@ -126,7 +135,44 @@ fn latex(text: &str) -> Option<(usize, &str)> {
     })
 }
 
-/// The same for R's labels `[1,]` and `[,1]`, which become names, and the key of a JSON matrix.
+/// The place of the `\frac` at byte `at` with its sign, and its plain form, if it fills its cell.
+fn fraction(text: &str, at: usize) -> Option<(Range<usize>, String)> {
+    let mut names = [r"\frac", r"\dfrac", r"\tfrac"].into_iter();
+    let mut rest = names.find_map(|name| text[at..].strip_prefix(name))?;
+    let mut argument = || {
+        let is_plain = |c: char| c.is_ascii_digit() || "-.".contains(c);
+        let part;
+        (part, rest) = match rest.strip_prefix('{') {
+            Some(group) => group
+                .split_once(|c| !is_plain(c))
+                .filter(|(part, _)| group[part.len()..].starts_with('}'))?,
+            None => rest.split_at_checked(1)?,
+        };
+        Some(part)
+    };
+    let (above, below) = (argument()?, argument()?);
+    let before = text[..at].trim_end_matches(' ');
+    let signless = before.strip_suffix('-');
+    let outside = signless.unwrap_or(before).trim_end_matches(' ');
+    // A brace after a digit closes another fraction.
+    let starts_cell = outside.is_empty()
+        || outside.ends_with(|c| "&\\,;|$[({=\n".contains(c))
+        || outside
+            .strip_suffix('}')
+            .is_some_and(|rest| rest.ends_with(char::is_alphabetic));
+    let next = rest.trim_start_matches(' ');
+    let ends_cell = next.is_empty() || next.starts_with(|c| "&\\,;|$])}\n".contains(c));
+    let is_next_fraction = next.get(1..6).is_some_and(|name| name.contains("frac"));
+    let (start, sign) = signless.map_or((at, ""), |signless| (signless.len(), "-"));
+    (starts_cell && ends_cell && !is_next_fraction).then(|| {
+        (
+            start..text.len() - rest.len(),
+            format!("{sign}{above}/{below}"),
+        )
+    })
+}
+
+/// As [`latex`], for R's labels `[1,]` and `[,1]`, which become names, and a JSON matrix's key.
 fn margin(text: &str) -> Option<(usize, String)> {
     const KEY: &str = "\"rows\":";
     if text.starts_with(KEY) {
@@ -183,8 +229,12 @@ pub(crate) fn quotient_call(text: &str) -> Option<(usize, [&str; 2])> {
     Some((text.len() - after.len(), [above.trim(), below.trim()]))
 }
 
-/// `place` without a cast around all of it, as in `np.int64(5)`.
+/// `place` without a cast around all of it, as in `np.int64(5)` or R's `5L`.
 pub(crate) fn uncast(text: &str, place: Range<usize>) -> Range<usize> {
+    let long = text[place.clone()].strip_suffix('L');
+    if long.is_some_and(|digits| digits.parse::<i64>().is_ok()) {
+        return place.start..place.end - 1;
+    }
     let call = text[place.clone()].strip_suffix(')');
     let cast = call.and_then(|call| call.split_once('('));
     cast.filter(|(name, _)| is_number_type(name))
