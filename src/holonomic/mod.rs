@@ -1,7 +1,16 @@
 //! Sequences whose recurrence has coefficients that depend on n.
-#![allow(dead_code)]
+//!
+//! | file | job |
+//! | --- | --- |
+//! | [`rule`], [`naive`] | the equations as written, and their oracle |
+//! | [`system`], [`chain`] | the same as a product of matrices of polynomials |
+//! | [`exact`], [`witness`], [`checked`] | exact values, and their checks |
+//! | [`modular`] | residues |
+//! | [`approximate`] | digits, decimal places, and the index that reaches a bound |
+//! | [`guess`] | a recurrence from its terms |
 
 mod api;
+mod approximate;
 mod chain;
 mod checked;
 mod exact;
@@ -11,6 +20,8 @@ mod modular;
 mod naive;
 mod rule;
 mod system;
+#[cfg(test)]
+mod tests;
 mod witness;
 
 pub use api::Holonomic;

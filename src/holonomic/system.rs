@@ -153,6 +153,12 @@ impl System {
         runs
     }
 
+    /// The step to `position` + k, if it serves for all k ≥ 0. The position is past the head.
+    pub fn regular_step(&self, position: &BigInt) -> Option<Step> {
+        let n = self.origin() + position;
+        (self.singular.range(&n..).next().is_none()).then(|| self.step.shifted(&n))
+    }
+
     /// The state whose entry 0 is the term at `position`, or the last of the head if that is later.
     pub fn state(&self, position: &BigInt) -> Chain {
         chain(&self.start.0, self.runs(&BigInt::ZERO, position), 0)

@@ -27,7 +27,7 @@ use crate::integer::rational::Fraction;
 use crate::ring::{Decimal, cost};
 use crate::runtime::cost::{Cost, KERNEL_CALL};
 use crate::runtime::error::{Error, Result};
-use crate::runtime::{format, progress};
+use crate::runtime::format;
 
 /// Shorter work is not worth a closer look at its factors, or at what will cancel.
 const FACTOR_FROM: f64 = 50.0 * KERNEL_CALL;
@@ -52,12 +52,6 @@ pub(crate) struct Plan {
     pub(super) route: Route,
     pub(super) size: Size,
     pub cost: Cost,
-}
-
-/// The value of `chain`, unchecked. The cost is admitted.
-pub(crate) fn value(chain: &Chain) -> Result<Fraction> {
-    let plan = Plan::new(chain.clone(), false)?;
-    plan.within(Cost::default(), || plan.value())
 }
 
 impl Plan {
@@ -141,12 +135,6 @@ impl Plan {
         total
     }
 
-    /// Admits this plan with some `more` work, and tracks the progress of both.
-    pub fn within<T>(&self, more: Cost, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        self.admit(self.cost + more)?;
-        progress::track((self.cost + more).seconds, work)
-    }
-
     /// Refuses a `cost` that is past the budget, in the name of this answer.
     pub fn admit(&self, cost: Cost) -> Result<()> {
         let digits = (self.size.reduced[0] + self.size.reduced[1]) * LOG10_2;
@@ -191,7 +179,7 @@ impl Plan {
     }
 
     /// The state by the tree, or one `row` of it, not yet in lowest terms.
-    pub(super) fn product(&self, piece: f64, row: Option<usize>) -> Result<Matrix> {
+    fn product(&self, piece: f64, row: Option<usize>) -> Result<Matrix> {
         let (mut state, runs) = (Matrix::start(&self.chain), &self.chain.runs);
         for (at, (run, bits)) in runs.iter().zip(&self.size.runs).enumerate() {
             let count = count(run)?;

@@ -251,21 +251,23 @@ impl PrimePowers {
         net.abs().max(uncancelled) + (self.rest[0].bits() + self.rest[1].bits()) as f64
     }
 
-    /// The time of sieving, and of finding the exponents.
-    pub fn sieve_seconds(&self) -> f64 {
+    /// The cost of sieving, and of finding the exponents.
+    pub fn sieve_cost(&self) -> Cost {
         let end = self.end() as f64;
         let primes = end / (LN_2 * libm::log2(end + 2.0));
-        (2.0 * end + 15.0 * primes * self.progressions.len() as f64) * WORD_OP
+        Cost {
+            bytes: (self.end() / SEGMENT) as f64 * cost::bytes(0.0),
+            seconds: (2.0 * end + 15.0 * primes * self.progressions.len() as f64) * WORD_OP,
+        }
     }
 
     pub fn cost(&self) -> Cost {
         let bits = self.bits();
         let primes = bits.min(3.0 * self.end() as f64);
         let trees = tree::long_seconds(1.0, primes) + 100.0 * cost::limbs(primes) * WORD_OP;
-        let segments = (self.end() / SEGMENT) as f64 * cost::bytes(0.0);
-        Cost {
-            bytes: 7.0 * cost::bytes(bits) + segments,
-            seconds: self.sieve_seconds() + trees + cost::transforms(9.0, bits),
+        self.sieve_cost() + Cost {
+            bytes: 7.0 * cost::bytes(bits),
+            seconds: trees + cost::transforms(9.0, bits),
         }
     }
 
@@ -291,8 +293,8 @@ impl PrimePowers {
         let small = primes_below(end.isqrt() as usize + 1);
         let special: Vec<u64> = self.constants.keys().flat_map(BigUint::to_u64).collect();
         let segments = tree::split(0..end, end.div_ceil(SEGMENT));
-        let seconds = self.sieve_seconds() / segments.len() as f64;
-        let threads = threads::threads_for(self.sieve_seconds());
+        let seconds = self.sieve_cost().seconds / segments.len() as f64;
+        let threads = threads::threads_for(self.sieve_cost().seconds);
         let products = tree::shared(segments, threads, &|segment, observer| {
             let mut words = Lists::<u64>::default();
             for p in primes_in(segment, &small) {
