@@ -64,7 +64,7 @@ macro_rules! as_fractions {
                 $body
             }
             AnySequence::Rational($sequence) => $body,
-            AnySequence::Holonomic(_) => Err(Error::limit("not yet")),
+            AnySequence::Holonomic($sequence) => $body,
         }
     };
 }
@@ -146,20 +146,12 @@ impl AnySequence {
 
     /// See [`RationalRecurrence::modulo`].
     pub fn modulo<M>(&self, modulus: impl IntoInteger<M>) -> Result<Modular> {
-        match self {
-            Self::Integer(s) => s.modulo(modulus),
-            Self::Rational(s) => s.modulo(modulus),
-            _ => Err(Error::limit("not yet")),
-        }
+        each!(self, |sequence| sequence.modulo(modulus))
     }
 
     /// See [`RationalRecurrence::digits_of_term`].
     pub fn digits_of_term<M>(&self, index: impl IntoInteger<M>) -> Result<Digits> {
-        match self {
-            Self::Integer(s) => s.digits_of_term(index),
-            Self::Rational(s) => s.digits_of_term(index),
-            _ => Err(Error::limit("not yet")),
-        }
+        each!(self, |sequence| sequence.digits_of_term(index))
     }
 
     /// See [`RationalRecurrence::digits_of_terms`].
@@ -168,17 +160,13 @@ impl AnySequence {
         Ok(match self {
             Self::Integer(sequence) => Box::new(sequence.digits_of_terms(range)?.map(Ok)),
             Self::Rational(sequence) => Box::new(sequence.digits_of_terms(range)?),
-            Self::Holonomic(_) => return Err(Error::limit("not yet")),
+            Self::Holonomic(sequence) => Box::new(sequence.digits_of_terms(range)?),
         })
     }
 
     /// See [`RationalRecurrence::digits_of_sum`].
     pub fn digits_of_sum<M>(&self, range: impl IndexRange<M>) -> Result<Digits> {
-        match self {
-            Self::Integer(s) => s.digits_of_sum(range),
-            Self::Rational(s) => s.digits_of_sum(range),
-            _ => Err(Error::limit("not yet")),
-        }
+        each!(self, |sequence| sequence.digits_of_sum(range))
     }
 
     /// See [`RationalRecurrence::places_of_term`].
@@ -205,11 +193,7 @@ impl AnySequence {
 
     /// See [`Recurrence::reach`].
     pub fn reach<M>(&self, bound: impl IntoRational<M>) -> Result<BigInt> {
-        match self {
-            Self::Integer(s) => s.reach(bound),
-            Self::Rational(s) => s.reach(bound),
-            _ => Err(Error::limit("not yet")),
-        }
+        each!(self, |sequence| sequence.reach(bound))
     }
 
     /// See [`Recurrence::formula`]. Coefficients that depend on n are bad input.

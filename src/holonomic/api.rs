@@ -251,7 +251,9 @@ impl Holonomic {
         let places = Places::new(count)?;
         range.terms(&*self.0.system, |range| {
             let mut reader = self.reader(range)?;
-            Ok(Box::new(terms_of(range).map(move |term| reader.places(&term, places))))
+            Ok(Box::new(
+                terms_of(range).map(move |term| reader.places(&term, places)),
+            ))
         })
     }
 

@@ -17,26 +17,66 @@ use crate::runtime::error::Result;
 use crate::runtime::progress;
 use crate::sequence::eval::evaluator::Question;
 
-/// The steps between two reports of progress.
-const BATCH: u64 = 1 << 14;
+/// The steps that are taken together: a power of two.
+const BATCH: u64 = 1 << 11;
 /// A sequence that has not become 0 for good after this many steps has the rest admitted.
 const FREE_STEPS: u64 = 1 << 24;
 
-/// The time of the steps to `position`.
-pub(super) fn seconds(rules: &Rules, position: f64) -> f64 {
-    let rule = |rule: &Rule| {
-        let links = rule.links.iter().map(|link| link.coefficient.len() + 2);
-        let scaled = !rule.leading.iter().eq([&BigInt::one()]);
-        let state = rules.depths.iter().sum::<usize>() + 2;
-        links.sum::<usize>() + rule.leading.len() + state * usize::from(scaled)
+/// The time of so many `steps`.
+pub(super) fn seconds(rules: &Rules, steps: f64) -> f64 {
+    let state = match (&rules.list[..], &rules.depths[..]) {
+        ([rule], [1]) if rule.links.len() == 1 => 0,
+        _ => rules.depths.iter().sum::<usize>() + rules.list.len() + 2,
     };
-    let words: usize = rules
-        .list
-        .iter()
-        .map(rule)
-        .chain(rules.depths.clone())
-        .sum();
-    position * words as f64 * WORD_OP
+    let rule = |rule: &Rule| {
+        let links = rule.links.iter().map(|link| link.coefficient.len() + 1);
+        let scales = rule.leading != [BigInt::one()];
+        links.sum::<usize>() + (rule.leading.len() + 1 + 2 * state) * usize::from(scales)
+    };
+    steps * (state + rules.list.iter().map(rule).sum::<usize>()) as f64 * WORD_OP
+}
+
+#[derive(Clone, Copy)]
+struct Prime {
+    value: u64,
+    /// Modulo 2⁶⁴.
+    inverse: u64,
+}
+
+impl Prime {
+    /// The residue of a number below twice the prime.
+    #[inline]
+    fn reduced(self, x: u64) -> u64 {
+        x.min(x.wrapping_sub(self.value))
+    }
+
+    /// a·b/2⁶⁴.
+    #[inline]
+    fn mul(self, a: u64, b: u64) -> u64 {
+        let product = u128::from(a) * u128::from(b);
+        let multiple = (product as u64).wrapping_mul(self.inverse);
+        let cleared = (u128::from(multiple) * u128::from(self.value)) >> 64;
+        self.reduced((product >> 64) as u64 + self.value - cleared as u64)
+    }
+
+    /// The product of the next [`BATCH`] values of a polynomial, whose `differences` move on.
+    fn product(self, differences: &mut [u64], buffer: &mut [u64]) -> u64 {
+        buffer.fill(differences[differences.len() - 1]);
+        for difference in differences.iter_mut().rev().skip(1) {
+            let mut sum = *difference;
+            for value in buffer.iter_mut() {
+                (*value, sum) = (sum, self.reduced(sum + *value));
+            }
+            *difference = sum;
+        }
+        let mut values = buffer;
+        while values.len() > 1 {
+            let (low, high) = values.split_at_mut(values.len() / 2);
+            (low.iter_mut().zip(high)).for_each(|(a, b)| *a = self.mul(*a, *b));
+            values = low;
+        }
+        values[0]
+    }
 }
 
 /// A rule, as places in the [`Witness`]'s state and differences.
@@ -51,8 +91,7 @@ struct Equation {
 pub(super) struct Witness {
     rules: Rules,
     field: WordResidues,
-    /// 1/p modulo 2⁶⁴.
-    inverse: u64,
+    prime: Prime,
     reducer: Reducer<Decimals>,
     equations: Vec<Equation>,
     /// For each coefficient, its value at the next index and its differences, all times 2⁶⁴.
@@ -104,7 +143,10 @@ impl Witness {
         Self {
             rules: rules.clone(),
             field,
-            inverse: (0..5).fold(prime, refine),
+            prime: Prime {
+                value: prime,
+                inverse: (0..5).fold(prime, refine),
+            },
             reducer: Reducer::new(&Decimals, field),
             equations,
             differences,
@@ -123,13 +165,13 @@ impl Witness {
         let (term, sum) = (self.equations[self.rules.target].slot, self.state.len() - 2);
         let place = match question {
             Question::Sum(first, last) => {
-                self.advance(&(&before + first))?;
+                self.advance(&(&before + first), false)?;
                 self.state[sum] = 0;
-                self.advance(&(before + last + 1u8))?;
+                self.advance(&(before + last + 1u8), true)?;
                 sum
             }
             _ => {
-                self.advance(&(before + question.first() + 1u8))?;
+                self.advance(&(before + question.first() + 1u8), false)?;
                 term
             }
         };
@@ -144,8 +186,8 @@ impl Witness {
         Ok(q != 0 && field.mul(&p, &self.state[sum + 1]) == field.mul(&q, &self.state[place]))
     }
 
-    /// Goes on until so many steps have been taken.
-    fn advance(&mut self, steps: &BigInt) -> Result<()> {
+    /// Goes on until so many steps have been taken. The sum is kept if it `counts`.
+    fn advance(&mut self, steps: &BigInt, counts: bool) -> Result<()> {
         let (end, start) = (steps.to_u64().unwrap_or(u64::MAX), self.taken);
         while self.taken < end {
             let values = &self.state[..self.state.len() - 2];
@@ -157,7 +199,9 @@ impl Witness {
                     .admit(|| "the check of the answer".into())?;
             }
             let count = BATCH.min(end - self.taken);
-            (0..count).for_each(|_| self.step());
+            if count < BATCH || counts || !self.multiply() {
+                (0..count).for_each(|_| self.step());
+            }
             if count == BATCH {
                 progress::advance(seconds(&self.rules, count as f64))?;
             }
@@ -165,15 +209,33 @@ impl Witness {
         Ok(())
     }
 
+    /// Takes a whole batch of steps, if they only multiply and divide one value. Those products do
+    /// not wait for each other, which makes them several times faster.
+    fn multiply(&mut self) -> bool {
+        let [Equation { leading, links, .. }] = &self.equations[..] else {
+            return false;
+        };
+        let ([(1, split)], true) = (&links[..], self.taken >= self.stated) else {
+            return false;
+        };
+        let (prime, buffer) = (self.prime, &mut [0; BATCH as usize]);
+        let mut differences = self.differences.clone();
+        let (below, above) = differences.split_at_mut(*split);
+        let divisor = leading.map(|_| prime.product(below, buffer));
+        if divisor == Some(0) {
+            return false;
+        }
+        let (last, factor) = (self.state.len() - 1, prime.product(above, buffer));
+        (self.state[0], self.state[1]) = (prime.mul(self.state[0], factor), 0);
+        self.state[last] = divisor.map_or(self.state[last], |q| prime.mul(self.state[last], q));
+        (self.differences, self.taken) = (differences, self.taken + BATCH);
+        true
+    }
+
     #[inline]
     fn step(&mut self) {
-        let (prime, inverse) = (self.field.word(), self.inverse);
-        let reduced = |x: u64| x.min(x.wrapping_sub(prime));
-        let mul = |a: u64, b: u64| {
-            let product = u128::from(a) * u128::from(b);
-            let multiple = u128::from((product as u64).wrapping_mul(inverse)) * u128::from(prime);
-            reduced((product >> 64) as u64 + prime - (multiple >> 64) as u64)
-        };
+        let prime = self.prime;
+        let (reduced, mul) = (|x| prime.reduced(x), |a, b| prime.mul(a, b));
         let (sum, mut newer) = (self.state.len() - 2, 0);
         (self.state[..sum].iter_mut()).for_each(|value| std::mem::swap(value, &mut newer));
         for (number, equation) in self.equations.iter().enumerate() {

@@ -7,7 +7,8 @@ use std::f64::consts::LOG2_10;
 use std::ops::Range;
 
 use crate::holonomic::chain::{Chain, Run};
-use crate::holonomic::exact::tree::{self, Factors, LONG_LIMBS, Workspace};
+use crate::holonomic::exact::matrix::{Matrix, pairs};
+use crate::holonomic::exact::tree::{self, Factors};
 use crate::holonomic::exact::{count, size};
 use crate::integer::norms::float;
 use crate::ntt::Observer;
@@ -18,6 +19,9 @@ use crate::runtime::{progress, threads};
 
 /// The length of a product of fewer steps is not estimated.
 const FEW_STEPS: f64 = 8.0;
+/// The length of an exact product, and how many are made at a time.
+const BLOCK_LIMBS: usize = 64;
+const BLOCKS: usize = 64;
 /// The parts of a run for each thread.
 const TASKS_PER_THREAD: usize = 16;
 
@@ -39,19 +43,14 @@ fn bits(run: &Run) -> [f64; 2] {
     }
 }
 
-/// The limbs of the longest exact product.
-fn block_limbs(digits: usize) -> f64 {
-    cost::limbs(digits as f64 * LOG2_10).max(LONG_LIMBS as f64)
-}
-
 /// The cost of `runs` at a precision of `digits`.
 pub fn cost(runs: &[Run], digits: usize) -> Cost {
     let (product, mut total) = (Balls::new(digits).product_seconds(), Cost::default());
     for run in runs {
         let (size, bits) = (run.step.size as f64, bits(run));
-        let blocks = cost::limbs(bits[0].max(bits[1])) / block_limbs(digits);
-        let held = (libm::log2(blocks + 2.0) + 4.0 * TASKS_PER_THREAD as f64) * size * size;
-        let exact = tree::short_seconds(&run.step, float(&run.count), bits);
+        let blocks = cost::limbs(bits[0].max(bits[1])) / BLOCK_LIMBS as f64;
+        let held = (libm::log2(blocks + 2.0) + 2.0 * BLOCKS as f64) * size * size;
+        let exact = tree::short_seconds(&run.step, float(&run.count), bits, BLOCK_LIMBS);
         let balls = (blocks * size + 1.0) * (size * size + 1.0) * product;
         total.bytes = held.min((blocks + 4.0) * size * size) * cost::bytes(digits as f64 * LOG2_10);
         total.seconds += 2.0 * KERNEL_CALL + exact + balls;
@@ -100,7 +99,7 @@ impl Enclosure {
     }
 
     fn times(&self, left: &[Ball], right: &[Ball], columns: usize) -> Vec<Ball> {
-        let entries = tree::pairs(self.entries.len() - 1, columns).map(|pairs| {
+        let entries = pairs(self.entries.len() - 1, columns).map(|pairs| {
             let pairs = pairs.map(|(a, b)| [&left[a], &right[b]]);
             let nonzero = pairs.filter(|pair| !pair.iter().any(|ball| self.ring.is_zero(ball)));
             let products = nonzero.map(|[a, b]| self.ring.mul(a, b));
@@ -110,23 +109,17 @@ impl Enclosure {
     }
 
     fn product(&self, run: &Run) -> Result<Vec<Ball>> {
-        let (count, size) = (count(run)?, run.step.size);
+        let count = count(run)?;
         let factors = Factors::new(&run.step, count, bits(run));
         let seconds = cost(std::slice::from_ref(run), self.digits).seconds;
         let threads = threads::threads_for(seconds);
         let tasks = tree::split(0..count, (TASKS_PER_THREAD * (threads - 1) + 1) as u64);
-        let mut parts = tree::shared(tasks, threads, &|range, observer| {
-            let observer = |steps: f64| observer(steps * seconds / count as f64);
-            self.part(&factors, range, &mut Workspace::default(), &observer)
+        let parts = tree::shared(tasks, threads, &|range, observer| {
+            self.part(&factors, range, &|steps| {
+                observer(steps * seconds / count as f64)
+            })
         })?;
-        while parts.len() > 1 {
-            let pair = |pair: &[Vec<Ball>]| match pair {
-                [right, left] => self.times(left, right, size),
-                _ => pair[0].clone(),
-            };
-            parts = parts.chunks(2).map(pair).collect();
-        }
-        Ok(parts.remove(0))
+        Ok(self.merge(parts))
     }
 
     /// The product of the steps in `range`. The `observer` hears how many have been taken.
@@ -134,18 +127,37 @@ impl Enclosure {
         &self,
         factors: &Factors<'_>,
         range: Range<u64>,
-        space: &mut Workspace,
         observer: Observer<'_>,
     ) -> Result<Vec<Ball>> {
-        let count = range.end - range.start;
-        if count == 1 || count as f64 * factors.limbs_per_step <= block_limbs(self.digits) {
-            observer(count as f64)?;
-            let exact = factors.product(range, space, &|_| Ok(()))?.entries;
-            return Ok(exact.into_iter().map(|x| self.ring.of_decimal(x)).collect());
+        let count = (range.end - range.start) as f64;
+        if count > BLOCKS as f64 && count * factors.limbs_per_step > (BLOCKS * BLOCK_LIMBS) as f64 {
+            let halves = tree::split(range, 2).into_iter();
+            let halves = halves.map(|half| self.part(factors, half, observer));
+            return Ok(self.merge(halves.collect::<Result<_>>()?));
         }
-        let middle = range.start + count / 2;
-        let right = self.part(factors, range.start..middle, space, observer)?;
-        let left = self.part(factors, middle..range.end, space, observer)?;
-        Ok(self.times(&left, &right, self.entries.len() - 1))
+        observer(count)?;
+        let balls = |block: Matrix| {
+            block
+                .entries
+                .into_iter()
+                .map(|x| self.ring.of_decimal(x))
+                .collect()
+        };
+        Ok(self.merge(
+            factors
+                .blocks(range, BLOCK_LIMBS)
+                .into_iter()
+                .map(balls)
+                .collect(),
+        ))
+    }
+
+    /// The product of one or more `parts`, from the last to the first.
+    fn merge(&self, mut parts: Vec<Vec<Ball>>) -> Vec<Ball> {
+        if parts.len() == 1 {
+            return parts.remove(0);
+        }
+        let later = self.merge(parts.split_off(parts.len() / 2));
+        self.times(&later, &self.merge(parts), self.entries.len() - 1)
     }
 }

@@ -36,7 +36,10 @@ pub fn first_position(checked: &Checked, bound: &Rational) -> Result<BigInt> {
     };
     let is_checked = is_naive(checked.method)? || checked.log.is_some();
     if !bound.is_positive() {
-        return checked.system.require(&BigInt::ZERO, &BigInt::ZERO).map(|()| BigInt::ZERO);
+        return checked
+            .system
+            .require(&BigInt::ZERO, &BigInt::ZERO)
+            .map(|()| BigInt::ZERO);
     }
     let found = search.run()?;
     for (position, expected) in [(&found - 1u8, false), (found.clone(), true)] {
@@ -101,7 +104,9 @@ impl Search<'_> {
             fuel.spend(2.0 * step + enclosure::cost(&runs, state.digits).seconds)?;
             let next = state.after(&runs)?;
             let verdict = match compare(&next, &bound) {
-                None if doubted.as_ref() == Some(&position) => self.exactly(&position, &mut fuel)?,
+                None if doubted.as_ref() == Some(&position) => {
+                    self.exactly(&position, &mut fuel)?
+                }
                 verdict => verdict,
             };
             match verdict {
@@ -134,7 +139,9 @@ impl Search<'_> {
         if !cost.fits() || !fuel.affords(cost.seconds)? {
             return Ok(None);
         }
-        Ok(Some(self.is_reached(&(&self.checked.value(&question)?).into())))
+        Ok(Some(
+            self.is_reached(&(&self.checked.value(&question)?).into()),
+        ))
     }
 
     /// Whether the terms after `position` are proven never to fall. It fails if they are proven to
@@ -148,7 +155,9 @@ impl Search<'_> {
         };
         if step.denominator.iter().any(BigInt::is_negative) {
             let all = step.entries.iter_mut().map(|entry| &mut entry.polynomial);
-            all.chain([&mut step.denominator]).flatten().for_each(|c| *c = -&*c);
+            all.chain([&mut step.denominator])
+                .flatten()
+                .for_each(|c| *c = -&*c);
         }
         let state = plan.state()?;
         let mut values: Vec<Rational> = state.iter().map(|x| (&**x).into()).collect();
@@ -198,7 +207,13 @@ fn never_falls(step: &Step, state: &[BigInt]) -> bool {
 /// After k steps, entry i is shown to be at most (K·sᵢ + k·Lᵢ)/(K + k) in absolute value, for the
 /// `span` K. That starts at its size sᵢ and tends to a limit Lᵢ: the bound for the terms, and for
 /// the other entries 0 if that can be shown, else their size.
-fn stays_below(step: &Step, state: &[BigInt], depth: usize, bound: &BigInt, span: &BigInt) -> Result<bool> {
+fn stays_below(
+    step: &Step,
+    state: &[BigInt],
+    depth: usize,
+    bound: &BigInt,
+    span: &BigInt,
+) -> Result<bool> {
     // All is doubled, so that the terms may be taken to start at half of the bound or more.
     let mut sizes: Vec<BigInt> = state.iter().map(|value| 2u8 * value.abs()).collect();
     let largest = sizes[..depth].iter().fold(bound, |a, b| a.max(b)).clone();
@@ -206,15 +221,24 @@ fn stays_below(step: &Step, state: &[BigInt], depth: usize, bound: &BigInt, span
     sizes[..depth].fill(largest);
     limits[..depth].fill(2u8 * bound);
     let holds = |row: usize, limits: &[BigInt]| {
-        let envelope = |i: usize, ahead: u8| [span * &sizes[i] + ahead * &limits[i], limits[i].clone()];
+        let envelope =
+            |i: usize, ahead: u8| [span * &sizes[i] + ahead * &limits[i], limits[i].clone()];
         let mut sum = Vec::new();
         for entry in step.row(row) {
             let magnitude: Vec<BigInt> = entry.polynomial.iter().map(BigInt::abs).collect();
-            add_assign(&Integers, &mut sum, &mul(&Integers, &magnitude, &envelope(entry.column, 0))?);
+            add_assign(
+                &Integers,
+                &mut sum,
+                &mul(&Integers, &magnitude, &envelope(entry.column, 0))?,
+            );
         }
         let allowed = mul(&Integers, &step.denominator, &envelope(row, 1))?;
         let mut margin = mul(&Integers, &allowed, &[span.clone(), 1.into()])?;
-        sub_assign(&Integers, &mut margin, &mul(&Integers, &sum, &[span + 1u8, 1.into()])?);
+        sub_assign(
+            &Integers,
+            &mut margin,
+            &mul(&Integers, &sum, &[span + 1u8, 1.into()])?,
+        );
         Ok::<_, Error>(is_positive(&margin))
     };
     let mut row = 0;

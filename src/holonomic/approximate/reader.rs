@@ -51,12 +51,16 @@ impl<T> Cursor<T> {
             Some(cursor) => cursor,
             None => {
                 let mut rest = open()?;
-                let first = rest.next().ok_or_else(|| Error::mismatch("the question"))??;
+                let first = rest
+                    .next()
+                    .ok_or_else(|| Error::mismatch("the question"))??;
                 (rest, position.clone(), first)
             }
         };
         while at < *position {
-            answer = rest.next().ok_or_else(|| Error::mismatch("the question"))??;
+            answer = rest
+                .next()
+                .ok_or_else(|| Error::mismatch("the question"))??;
             at += 1u8;
         }
         Ok(&self.0.insert((rest, at, answer)).2)
@@ -138,7 +142,13 @@ impl Reader {
             self.residues = (count, Cursor(None));
         }
         let (suffixes, rest) = (Suffixes::new(count)?, self.rest(question));
-        let open = || Reduced::new(self.checked.clone(), suffixes.modulus.clone().into())?.many(&rest);
+        let open = || {
+            let reduced = Reduced::new(self.checked.clone(), suffixes.modulus.clone().into())?;
+            match rest {
+                Question::Terms(..) => reduced.many(&rest),
+                _ => Ok(Box::new(std::iter::once(reduced.one(&rest))) as Stream<_>),
+            }
+        };
         Ok(suffixes.of(self.residues.1.at(question.first(), open)?, negative))
     }
 
@@ -211,7 +221,9 @@ impl Reader {
                 4.0 * enclosure::cost(&chain.runs, digits).seconds + PATIENCE_SECONDS
             });
             digits = precision(&chain, reading.digits, whole).max(digits.saturating_mul(2));
-            let next = enclosure::cost(&chain.runs, digits).seconds.max(CHEAP_SECONDS);
+            let next = enclosure::cost(&chain.runs, digits)
+                .seconds
+                .max(CHEAP_SECONDS);
             if chain.runs.is_empty() || next >= self.checked.cost(question)?.seconds.min(patience) {
                 break;
             }
@@ -220,17 +232,28 @@ impl Reader {
     }
 
     /// The value of `question`, whose `chain` is given, from the enclosure number `which`.
-    fn ball(&mut self, which: usize, question: &Question, chain: &Chain, digits: usize) -> Result<Ball> {
+    fn ball(
+        &mut self,
+        which: usize,
+        question: &Question,
+        chain: &Chain,
+        digits: usize,
+    ) -> Result<Ball> {
         let (system, position) = (&self.checked.system, question.first());
         let state = match self.enclosures[which].take() {
             Some((at, known))
-                if known.digits == digits && at <= *position && at >= system.head().len().into() =>
+                if known.digits == digits
+                    && at <= *position
+                    && at >= system.head().len().into() =>
             {
                 known.after(&system.runs(&(at + 1u8), position))?
             }
             _ => Enclosure::new(chain, digits)?,
         };
-        self.enclosures[which].insert((position.clone(), state)).1.value()
+        self.enclosures[which]
+            .insert((position.clone(), state))
+            .1
+            .value()
     }
 }
 
@@ -337,7 +360,10 @@ mod tests {
             sequence(&rules)
         });
         for (sequence, count) in all.iter().zip([30, 2, 5].into_iter().cycle()) {
-            assert_eq!(answers(sequence, count, true), answers(sequence, count, false));
+            assert_eq!(
+                answers(sequence, count, true),
+                answers(sequence, count, false)
+            );
         }
     }
 }

@@ -7,6 +7,8 @@
 //! | [`steps`] | there are few steps, or the matrices are large and sparse |
 
 mod fraction;
+mod lanes;
+pub(super) mod matrix;
 pub(super) mod prime_powers;
 pub(super) mod size;
 pub(super) mod steps;
@@ -15,11 +17,12 @@ pub(super) mod tree;
 use std::f64::consts::LOG10_2;
 use std::sync::Arc;
 
+use matrix::Matrix;
 use num_traits::ToPrimitive;
 use prime_powers::PrimePowers;
 use size::Size;
 use steps::State;
-use tree::{Factors, Matrix};
+use tree::Factors;
 
 use super::chain::{Chain, Run};
 use crate::integer::norms::float;

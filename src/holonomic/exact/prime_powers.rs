@@ -15,7 +15,8 @@ use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::fraction;
-use super::tree::{self, Matrix};
+use super::matrix::Matrix;
+use super::tree;
 use crate::holonomic::chain::{Chain, Entry, Run};
 use crate::holonomic::linear_factors::split;
 use crate::holonomic::rule::evaluate;
@@ -265,10 +266,11 @@ impl PrimePowers {
         let bits = self.bits();
         let primes = bits.min(3.0 * self.end() as f64);
         let trees = tree::long_seconds(1.0, primes) + 100.0 * cost::limbs(primes) * WORD_OP;
-        self.sieve_cost() + Cost {
-            bytes: 7.0 * cost::bytes(bits),
-            seconds: trees + cost::transforms(9.0, bits),
-        }
+        self.sieve_cost()
+            + Cost {
+                bytes: 7.0 * cost::bytes(bits),
+                seconds: trees + cost::transforms(9.0, bits),
+            }
     }
 
     fn valuation(&self, p: u64) -> i64 {
