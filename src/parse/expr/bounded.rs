@@ -4,7 +4,7 @@ use std::f64::consts::{LOG2_10, LOG10_2};
 
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::{One, Signed, Zero};
+use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use crate::integer::gcd::{scalar_gcd, scalar_gcd_seconds};
 use crate::integer::norms::{float, log2};
@@ -38,6 +38,9 @@ pub(crate) fn fraction(numerator: BigInt, denominator: BigInt) -> Result<Rationa
 
 /// The gcd, unless it takes too long.
 pub(crate) fn gcd(a: &BigInt, b: &BigInt) -> Result<BigInt> {
+    if let (Some(a), Some(b)) = (a.magnitude().to_u64(), b.magnitude().to_u64()) {
+        return Ok(a.gcd(&b).into());
+    }
     let bits = a.bits().min(b.bits());
     if bits > LONG_BITS {
         Cost::time(scalar_gcd_seconds(bits))
@@ -101,9 +104,7 @@ impl Bounded for Rational {
 /// `a · b`, unless it is too large.
 pub(crate) fn product(a: &BigInt, b: &BigInt) -> Result<BigInt> {
     let bits = a.bits() + b.bits();
-    if bits > WORKING_BITS {
-        return Err(too_long(bits as f64 * LOG10_2));
-    }
+    admit_bits(bits as f64)?;
     if bits > LONG_BITS {
         progress::checkpoint()?;
     }
@@ -122,12 +123,25 @@ pub(crate) fn power(base: &BigInt, exponent: &BigInt) -> Result<BigInt> {
             base.abs()
         });
     }
-    let bits = log2(base) * float(exponent);
+    admit_bits(log2(base) * float(exponent))?;
+    progress::checkpoint()?;
+    element_power(&Integers, base, exponent.magnitude())
+}
+
+/// Refuses a value on the way to a result, if it has so many `bits`.
+pub(crate) fn admit_bits(bits: f64) -> Result<()> {
     if bits > WORKING_BITS as f64 {
         return Err(too_long(bits * LOG10_2));
     }
-    progress::checkpoint()?;
-    element_power(&Integers, base, exponent.magnitude())
+    Ok(())
+}
+
+/// Multiplies `ratio` by what it lacks for `denominator` to divide its power `exponent` ≥ 1.
+pub(crate) fn cover(ratio: &mut BigInt, exponent: usize, denominator: &BigInt) -> Result<()> {
+    // No higher power has more in common with the denominator.
+    let power = power(ratio, &(exponent as u64).min(denominator.bits()).into())?;
+    *ratio *= denominator / gcd(denominator, &power)?;
+    Ok(())
 }
 
 /// Refuses an integer of more than [`MAX_DIGITS`].

@@ -1,4 +1,4 @@
-//! Expressions: their one grammar, and their values as integers.
+//! Expressions: their one grammar, and their constant values.
 
 pub(super) mod bounded;
 pub(super) mod literal;
@@ -6,3 +6,4 @@ pub(super) mod names;
 pub(super) mod number;
 pub(super) mod span;
 pub(super) mod syntax;
+mod tree;

@@ -22,10 +22,30 @@ const CONNECTIVES: [&str; 18] = [
     "和",
 ];
 
-pub(crate) fn is_connective(word: &str) -> bool {
-    CONNECTIVES
+/// More such words, which are names where an index follows: `values[n]`.
+const PROSE: &str = "also alternatively any are base beginning by case cases condition conditions \
+    define defined each else equivalently every have hence in initial integer integers is let or \
+    otherwise recurrence relation satisfies seed seeds so start starts subject such terms that the \
+    thus to value values we";
+
+/// What opens an index.
+pub(crate) const INDEX_MARKS: [char; 4] = ['(', '[', '{', '_'];
+
+/// Whether `word` is among the `words`, which spaces separate, in any case.
+pub(crate) fn is_among(word: &str, words: &str) -> bool {
+    words
+        .split(' ')
+        .any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// The connective that `text` starts with, if any.
+pub(crate) fn connective(text: &str) -> Option<&str> {
+    let word = name(text);
+    let is_prose = || !text[word.len()..].starts_with(INDEX_MARKS) && is_among(word, PROSE);
+    let is_reserved = CONNECTIVES
         .iter()
-        .any(|connective| connective.eq_ignore_ascii_case(word))
+        .any(|known| known.eq_ignore_ascii_case(word));
+    (word.len() > 1 && (is_reserved || is_prose())).then_some(word)
 }
 
 /// The name that `text` starts with, which may be empty.

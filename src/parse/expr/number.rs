@@ -1,7 +1,6 @@
-//! The value of an integer expression.
+//! The value of a constant expression.
 
 use num_bigint::BigInt;
-use num_traits::ToPrimitive;
 
 use super::bounded::{Bounded, MAX_BITS};
 use super::span::Span;
@@ -11,9 +10,6 @@ use crate::integer::rational::Rational;
 use crate::parse::text::excerpt::quote;
 use crate::runtime::error::{At, Error, Result};
 use crate::runtime::format;
-
-/// The highest k of `binomial(n, k)`, which takes k multiplications.
-const MAX_LOWER_INDEX: u32 = 1000;
 
 /// A number or a range, parsed and not yet evaluated.
 pub(crate) struct SpanExpr<'t> {
@@ -74,7 +70,7 @@ impl<'t> SpanExpr<'t> {
 
 /// The integer that a constant expression stands for.
 pub(crate) fn integer(node: &Expr<'_>) -> Result<BigInt> {
-    whole(fraction(node)?, node)
+    whole(value(node, literal::exact, &no_names)?, node)
 }
 
 /// The fraction that a constant expression stands for.
@@ -106,22 +102,27 @@ pub(crate) fn whole(value: Rational, node: &Expr<'_>) -> Result<BigInt> {
     Ok(value)
 }
 
-/// The value of an expression, where `leaf` gives that of each name and term.
-pub(crate) fn evaluate<'t>(
+/// The value of an expression, where `leaf` gives that of all but numbers and their arithmetic.
+pub(crate) fn evaluate<'t>(node: &Expr<'t>, leaf: Leaf<'_, 't>) -> Result<Rational> {
+    value(node, literal::value, leaf)
+}
+
+type Leaf<'a, 't> = &'a dyn Fn(&Expr<'t>) -> Result<Rational>;
+
+fn value<'t>(
     node: &Expr<'t>,
-    leaf: &dyn Fn(&Expr<'t>) -> Result<Rational>,
+    read: fn(&str) -> Result<Rational>,
+    leaf: Leaf<'_, 't>,
 ) -> Result<Rational> {
-    let value = |node| evaluate(node, leaf);
+    let value = |node: &Expr<'t>| value(node, read, leaf);
     let fold = |parts: &[Expr<'t>], step: fn(&Rational, &Rational) -> Result<Rational>| {
-        let next = |so_far, part: &Expr<'t>| step(&so_far, &evaluate(part, leaf)?).at(part.at);
-        parts[1..].iter().try_fold(evaluate(&parts[0], leaf)?, next)
+        let next = |so_far, part: &Expr<'t>| step(&so_far, &value(part)?).at(part.at);
+        parts[1..].iter().try_fold(value(&parts[0])?, next)
     };
     match &node.kind {
-        Kind::Literal(literal) => literal::value(literal).at(node.at),
-        Kind::Name(_) | Kind::Term(..) => leaf(node),
+        Kind::Literal(literal) => read(literal).at(node.at),
         Kind::Negative(inner) => Ok(-value(inner)?),
         Kind::Reciprocal(inner) => value(inner)?.reciprocal().at(node.at),
-        Kind::Whole(inner) => refuse_floor(value(inner)?, node.at),
         Kind::Sum(parts) => fold(parts, Rational::plus),
         Kind::Product(parts) => fold(parts, Rational::times),
         Kind::Power(parts) => {
@@ -129,33 +130,8 @@ pub(crate) fn evaluate<'t>(
             let (base, exponent) = (value(base)?, whole(value(exponent)?, exponent)?);
             base.power(&exponent).at(node.at)
         }
-        Kind::Binomial(parts) => binomial(&value(&parts[0])?, lower_index(&parts[1])?).at(node.at),
+        _ => leaf(node),
     }
-}
-
-/// The `value` of a [`Kind::Whole`] at byte `at`, if it is an integer.
-pub(crate) fn refuse_floor(value: Rational, at: usize) -> Result<Rational> {
-    let message = "square brackets around a fraction may mean its floor, which is not supported; \
-                   group with round brackets, and write floor(n/2) as (2n-1+(-1)^n)/4";
-    let integer = value.into_integer().map(Rational::from);
-    integer.ok_or_else(|| Error::bad_input_at(at, message))
-}
-
-/// The k of `binomial(n, k)`.
-pub(crate) fn lower_index(node: &Expr<'_>) -> Result<u32> {
-    let message =
-        || format!("the k of binomial(n, k) must be a number from 0 to {MAX_LOWER_INDEX}");
-    let k = integer(node)?.to_u32().filter(|&k| k <= MAX_LOWER_INDEX);
-    k.ok_or_else(|| Error::bad_input_at(node.at, message()))
-}
-
-fn binomial(top: &Rational, k: u32) -> Result<Rational> {
-    let integer = |i: i64| Rational::from(BigInt::from(i));
-    (0..i64::from(k)).try_fold(integer(1), |so_far, i| {
-        so_far
-            .times(&integer(-i).plus(top)?)?
-            .times(&integer(i + 1).reciprocal()?)
-    })
 }
 
 fn no_names(node: &Expr<'_>) -> Result<Rational> {
@@ -174,11 +150,11 @@ fn magnitude(node: &Expr<'_>) -> f64 {
             let digits = size.map_or(mantissa.len() as f64, libm::log10);
             (digits + exponent.parse().unwrap_or(0.0)) * std::f64::consts::LOG2_10
         }
-        Kind::Negative(inner) | Kind::Whole(inner) => magnitude(inner),
+        Kind::Negative(inner) => magnitude(inner),
         Kind::Reciprocal(inner) => -magnitude(inner),
         Kind::Sum(parts) => parts.iter().map(magnitude).fold(0.0, f64::max),
         Kind::Product(parts) => parts.iter().map(magnitude).sum(),
         Kind::Power(parts) => magnitude(&parts[0]) * libm::exp2(magnitude(&parts[1])),
-        Kind::Name(_) | Kind::Term(..) | Kind::Binomial(_) => 0.0,
+        _ => 0.0,
     }
 }

@@ -1,16 +1,18 @@
 //! The one grammar of expressions, for numbers, generating functions and equations.
 //!
 //! ```text
-//! sum     = product { ("+" | "-") product }
+//! sum     = ( product { ("+" | "-") product } | product ("mod" | "%") signed ) [ "(mod" sum ")" ]
 //! product = signed { ("*" | "/" | nothing) signed }
-//! signed  = { "+" | "-" } atom [ ("^" | "**") signed ]
-//! atom    = literal | name [ index ] | "(" sum ")"
+//! signed  = { "+" | "-" } atom [ "!" ] [ ("^" | "**") signed ]
+//! atom    = literal | name [ index | arguments ] | "(" sum ")" | "⌊" sum "⌋" | "\frac" atom atom
+//!         | ("Sum" | "Product") ( "_{" limits "}" product | "(" sum "," limits ")" )
 //! ```
 
 use std::collections::HashSet;
 
 use super::literal;
-use super::names::{is_connective, name};
+use super::names::{INDEX_MARKS, connective, is_among, name};
+pub(crate) use super::tree::{Expr, Function, Kind, Operator};
 use crate::parse::text::excerpt::quote;
 use crate::parse::text::tally::MemoryTally;
 use crate::runtime::error::{At, Error, Result};
@@ -18,48 +20,7 @@ use crate::runtime::error::{At, Error, Result};
 /// The deepest nesting of brackets and exponents. It bounds every recursion over an [`Expr`].
 const MAX_DEPTH: usize = 200;
 
-/// An expression, and the byte at which it starts.
-#[derive(Debug)]
-pub(crate) struct Expr<'t> {
-    pub at: usize,
-    pub kind: Kind<'t>,
-}
-
-#[derive(Debug)]
-pub(crate) enum Kind<'t> {
-    Literal(&'t str),
-    Name(&'t str),
-    /// A sequence at an index.
-    Term(&'t str, Box<Expr<'t>>),
-    Binomial(Box<[Expr<'t>; 2]>),
-    Negative(Box<Expr<'t>>),
-    Reciprocal(Box<Expr<'t>>),
-    /// Square brackets around a division, which may group it or round it down. The two agree only
-    /// if the value is an integer, so any other is refused.
-    Whole(Box<Expr<'t>>),
-    Sum(Vec<Expr<'t>>),
-    Product(Vec<Expr<'t>>),
-    Power(Box<[Expr<'t>; 2]>),
-}
-
-impl Expr<'_> {
-    pub fn has_name(&self) -> bool {
-        matches!(self.kind, Kind::Name(_)) || self.parts().iter().any(Self::has_name)
-    }
-
-    /// The subexpressions.
-    pub fn parts(&self) -> &[Self] {
-        match &self.kind {
-            Kind::Literal(_) | Kind::Name(_) => &[],
-            Kind::Term(_, inner)
-            | Kind::Negative(inner)
-            | Kind::Reciprocal(inner)
-            | Kind::Whole(inner) => std::slice::from_ref(inner),
-            Kind::Binomial(parts) | Kind::Power(parts) => &parts[..],
-            Kind::Sum(parts) | Kind::Product(parts) => parts,
-        }
-    }
-}
+const BRACKETS: [char; 3] = ['(', '[', '{'];
 
 /// What an expression may hold.
 pub(crate) enum Dialect<'t> {
@@ -77,19 +38,23 @@ pub(crate) struct Parser<'t> {
     text: &'t str,
     pub at: usize,
     dialect: Dialect<'t>,
+    /// Whether `a(1) =` ends a product, as it does on the right of `a(0) = 2 a(1) = 1`.
+    pub stops_at_values: bool,
     depth: usize,
+    open_brackets: usize,
     tally: MemoryTally,
 }
 
 impl<'t> Parser<'t> {
     pub fn new(text: &'t str, at: usize, dialect: Dialect<'t>) -> Self {
-        let (depth, tally) = (0, MemoryTally::default());
         Self {
             text,
             at,
             dialect,
-            depth,
-            tally,
+            stops_at_values: false,
+            depth: 0,
+            open_brackets: 0,
+            tally: MemoryTally::default(),
         }
     }
 
@@ -98,7 +63,7 @@ impl<'t> Parser<'t> {
         let mut rest = self.text[self.at..].trim_start_matches([' ', '\t']);
         if rest.starts_with('\n') && !matches!(self.dialect, Dialect::Number) {
             let below = rest.trim_start_matches([' ', '\t', '\n']);
-            let goes_on = self.depth > 0 || below.starts_with(['+', '-', '=']);
+            let goes_on = self.open_brackets > 0 || below.starts_with(['+', '-', '=']);
             if goes_on || matches!(self.dialect, Dialect::Function) {
                 rest = below;
             }
@@ -114,6 +79,23 @@ impl<'t> Parser<'t> {
             self.at += token.len();
         }
         found
+    }
+
+    /// Takes `token`, which must come next.
+    pub fn expect(&mut self, token: &str) -> Result<()> {
+        match self.eat(token) {
+            true => Ok(()),
+            false => Err(self.unexpected(&format!("`{token}`"))),
+        }
+    }
+
+    /// Whether `word` is an index variable of the equations.
+    pub fn is_variable(&self, word: &str) -> bool {
+        matches!(&self.dialect, Dialect::Equations { variables } if variables.contains(word))
+    }
+
+    fn reads_equations(&self) -> bool {
+        matches!(self.dialect, Dialect::Equations { .. })
     }
 
     /// The error for the next token, where `wanted` was expected.
@@ -138,31 +120,81 @@ impl<'t> Parser<'t> {
     }
 
     pub fn sum(&mut self) -> Result<Expr<'t>> {
-        let first = self.product()?;
+        let first = self.product(None)?;
         let mut others = Vec::new();
-        // The sign is left for the product to read.
         while self.rest().starts_with(['+', '-']) {
-            others.push(self.product()?);
+            let at = self.at;
+            let after = self.text[at..].strip_prefix('+').map(str::trim_start);
+            match after.filter(|after| after.starts_with("...")) {
+                Some(dots) if !matches!(self.dialect, Dialect::Number) => {
+                    self.at = self.text.len() - dots.len() + 3;
+                    let kind = Kind::Ellipsis;
+                    others.push(Expr { at, kind });
+                }
+                // The sign is left for the product to read.
+                _ => others.push(self.product(None)?),
+            }
         }
-        Ok(join(first, others, Kind::Sum))
+        let is_product = others.is_empty();
+        let sum = first.joined(others, Kind::Sum);
+        match self.reads_equations() {
+            true => self.reduced(sum, is_product),
+            false => Ok(sum),
+        }
     }
 
-    fn product(&mut self) -> Result<Expr<'t>> {
+    /// The `value` just read, with the `mod m` or `(mod m)` that follows it.
+    fn reduced(&mut self, value: Expr<'t>, is_product: bool) -> Result<Expr<'t>> {
+        let (rest, at) = (self.rest(), self.at);
+        let two_ways = || {
+            let message = "this `mod` could bind in two ways; bracket both of its sides, as in \
+                           (a(n-1) + n) mod (10^9+7) or a(n-1) + (n mod 2)";
+            Err(Error::bad_input_at(at, message))
+        };
+        let closing = rest.trim_start_matches([',', ' ']);
+        let modulus = if let Some(length) = mod_length(rest) {
+            self.at += length;
+            if !is_product || self.rest().starts_with(['+', '-']) {
+                return two_ways();
+            }
+            let modulus = self.signed()?;
+            if self.rest().starts_with(['+', '-', '*', '/']) || self.factor_follows() {
+                return two_ways();
+            }
+            modulus
+        } else if let Some(length) = closing.strip_prefix('(').and_then(mod_length) {
+            self.at += rest.len() - closing.len();
+            self.bracketed(|parser| {
+                parser.at += length;
+                parser.sum()
+            })?
+        } else {
+            return Ok(value);
+        };
+        let kind = Kind::Call(Function::Mod, vec![value, modulus]);
+        Ok(Expr { at, kind })
+    }
+
+    /// A product. As the body of a sum or product `over` a variable, it ends before the next one
+    /// over the same variable.
+    fn product(&mut self, over: Option<&str>) -> Result<Expr<'t>> {
         let first = self.signed()?;
         let mut others: Vec<Expr<'t>> = Vec::new();
-        loop {
-            let factor = if self.eat("*") {
+        while over.is_none()
+            || over != fold_variable(self.rest().trim_start_matches(['*', '/', ' ']))
+        {
+            others.push(if self.eat("*") {
                 self.signed()?
             } else if self.eat("/") {
-                wrap(self.signed()?, Kind::Reciprocal)
+                self.signed()?.wrapped(Kind::Reciprocal)
             } else if self.factor_follows() {
                 self.refuse_loose_factor(others.last().unwrap_or(&first))?;
                 self.signed()?
             } else {
-                return Ok(join(first, others, Kind::Product));
-            };
-            others.push(factor);
+                break;
+            });
         }
+        Ok(first.joined(others, Kind::Product))
     }
 
     /// Whether a factor comes next with its `*` left out.
@@ -172,7 +204,8 @@ impl<'t> Parser<'t> {
         }
         let rest = self.rest();
         match rest.chars().next() {
-            Some('(' | '[' | '{') => !self.bound_follows(),
+            Some('(' | '[' | '{') => !holds_statements(rest) && mod_length(&rest[1..]).is_none(),
+            Some('\\' | '⌊' | '⌈' | '∑' | '∏') => true,
             // `(n+1)2^n` is a product, and `x 2` is a typo.
             Some('0'..='9') => {
                 let after = &rest[literal::length(rest, false, false)..];
@@ -180,20 +213,26 @@ impl<'t> Parser<'t> {
                 (after.starts_with('^') || after.starts_with("**"))
                     && !before.ends_with(|c: char| c.is_ascii_digit())
             }
-            _ => !name(rest).is_empty() && !self.bound_follows(),
+            _ => !name(rest).is_empty() && mod_length(rest).is_none() && !self.statement_follows(),
         }
     }
 
-    /// Whether words such as `for` or a range such as `(n > 1)` come next, which end a product.
-    pub fn bound_follows(&mut self) -> bool {
+    /// Whether what comes next starts a statement, and so ends a product: a word such as `for`, a
+    /// range such as `n > 1`, or a stated value.
+    pub fn statement_follows(&mut self) -> bool {
         let rest = self.rest();
-        let rest = rest
-            .strip_prefix('(')
-            .unwrap_or(rest)
-            .trim_start_matches(' ');
         let word = name(rest);
         let after = rest[word.len()..].trim_start_matches(' ');
-        is_connective(word) || (!word.is_empty() && after.starts_with(['<', '>']))
+        let states_value = || {
+            let end =
+                after.trim_start_matches(|c: char| "([{_}]) ".contains(c) || c.is_ascii_digit());
+            after.starts_with(INDEX_MARKS)
+                && end.starts_with('=')
+                && self.text[..self.at].ends_with(' ')
+        };
+        let is_range = after.starts_with(['<', '>']);
+        connective(rest).is_some()
+            || (!word.is_empty() && (is_range || (self.stops_at_values && states_value())))
     }
 
     /// Refuses `1/2n` and `2^2n`, which people read in two ways.
@@ -214,6 +253,9 @@ impl<'t> Parser<'t> {
             {
                 "this n may be in the exponent or after the power; write 2^(3n) or 2^3*n"
             }
+            Kind::Literal(_) if is_numeric_fraction(&self.text[self.at..]) => {
+                "this may be a product or a mixed number; write a `*` or a `+` before the fraction"
+            }
             _ => return Ok(()),
         };
         Err(Error::bad_input_at(self.at, message))
@@ -231,13 +273,21 @@ impl<'t> Parser<'t> {
             }
         }
         let mut node = self.atom()?;
+        if self.reads_equations() && !self.rest().starts_with("!=") && self.eat("!") {
+            if self.eat("!") {
+                let message =
+                    "a double factorial is not supported; write (2n-1)!! as (2n)!/(2^n*n!)";
+                return Err(Error::bad_input_at(self.at - 2, message));
+            }
+            node = node.wrapped(|inner| Kind::Call(Function::Factorial, vec![*inner]));
+        }
         if self.eat("^") || self.eat("**") {
             let (at, exponent) = (node.at, self.nested(Self::signed)?);
             let kind = Kind::Power(Box::new([node, exponent]));
             node = Expr { at, kind };
         }
         Ok(if negative {
-            wrap(node, Kind::Negative)
+            node.wrapped(Kind::Negative)
         } else {
             node
         })
@@ -247,58 +297,90 @@ impl<'t> Parser<'t> {
         let (rest, at) = (self.rest(), self.at);
         let is_number = matches!(self.dialect, Dialect::Number);
         self.tally.add(3 * size_of::<Expr<'_>>())?;
-        if rest.starts_with('(') || (!is_number && rest.starts_with(['[', '{'])) {
+        let length = literal::length(rest, is_number, is_number);
+        let kind = if rest.starts_with('(') || (!is_number && rest.starts_with(BRACKETS)) {
             let inner = self.bracketed(Self::sum)?;
-            let may_be_floor = rest.starts_with('[')
-                && matches!(self.dialect, Dialect::Equations { .. })
-                && self.text[at..self.at].contains(['/', '.']);
-            return Ok(match may_be_floor {
-                true => Expr {
-                    at,
-                    kind: Kind::Whole(Box::new(inner)),
-                },
-                false => inner,
-            });
-        }
-        let (length, word) = (literal::length(rest, is_number, is_number), name(rest));
-        let kind = if length > 0 {
+            let text = &self.text[at..self.at];
+            let divides = || text.replace("..", "").contains(['/', '.']) || text.contains("frac");
+            if !(rest.starts_with('[') && self.reads_equations() && divides()) {
+                return Ok(inner);
+            }
+            Kind::Whole(Box::new(inner))
+        } else if length > 0 {
             self.at += length;
             Kind::Literal(&rest[..length])
         } else if is_number {
             return Err(self.unexpected("a number, such as 100, 1e18 or 2^61-1"));
-        } else if word.is_empty() || is_connective(word) {
-            return Err(self.unexpected("a number, a name or a bracket"));
         } else {
-            self.at += word.len();
-            self.named(word)?
+            self.symbolic(rest)?
         };
         Ok(Expr { at, kind })
     }
 
-    /// What the name just read stands for, with its index.
+    /// An atom that starts with a name or a symbol.
+    fn symbolic(&mut self, rest: &'t str) -> Result<Kind<'t>> {
+        let word = head(rest);
+        if let Some(operator) = operator(word).filter(|_| fold_variable(rest).is_some()) {
+            self.at += word.len();
+            return self.nested(|parser| parser.big_operator(operator));
+        }
+        if rest.starts_with(['⌊', '⌈']) {
+            let is_floor = rest.starts_with('⌊');
+            let function = if is_floor {
+                Function::Floor
+            } else {
+                Function::Ceiling
+            };
+            return Ok(Kind::Call(function, vec![self.bracketed(Self::sum)?]));
+        }
+        if let Some(command) = rest.strip_prefix('\\') {
+            return self.command(command);
+        }
+        if word.is_empty() || connective(rest).is_some() {
+            return Err(self.unexpected("a number, a name or a bracket"));
+        }
+        self.at += word.len();
+        self.named(word)
+    }
+
+    /// LaTeX's `\frac` or `\binom`, from the text after the backslash.
+    fn command(&mut self, rest: &'t str) -> Result<Kind<'t>> {
+        let word = &rest[..rest.bytes().take_while(u8::is_ascii_alphabetic).count()];
+        if !is_among(word, "frac dfrac tfrac binom dbinom tbinom") {
+            let message = format!("{} is not understood", quote(&format!("\\{word}")));
+            return Err(Error::bad_input_at(self.at, message));
+        }
+        self.at += 1 + word.len();
+        let (upper, lower) = (self.argument()?, self.argument()?);
+        Ok(match word.ends_with("frac") {
+            true => Kind::Product(vec![upper, lower.wrapped(Kind::Reciprocal)]),
+            false => Kind::Call(Function::Binomial, vec![upper, lower]),
+        })
+    }
+
+    /// An argument in LaTeX: a bracket, or one character.
+    fn argument(&mut self) -> Result<Expr<'t>> {
+        let (rest, at) = (self.rest(), self.at);
+        let kind = match rest.bytes().next() {
+            Some(b'{' | b'(') => return self.bracketed(Self::sum),
+            Some(b'0'..=b'9') => Kind::Literal(&rest[..1]),
+            Some(letter) if letter.is_ascii_alphabetic() => Kind::Name(&rest[..1]),
+            _ => return Err(self.unexpected("`{`")),
+        };
+        self.at += 1;
+        Ok(Expr { at, kind })
+    }
+
+    /// What the name just read stands for, with its index or arguments.
     fn named(&mut self, word: &'t str) -> Result<Kind<'t>> {
-        match &self.dialect {
-            Dialect::Equations { variables } if !variables.contains(word) => {}
-            _ => return Ok(Kind::Name(word)),
+        let takes_index = self.reads_equations() && !self.is_variable(word);
+        if !takes_index && operator(word).is_none() {
+            return Ok(Kind::Name(word));
         }
         let lowered = self.eat("_");
         let (rest, at) = (self.rest(), self.at);
-        if rest.starts_with(['(', '[', '{']) {
-            return self.bracketed(|parser| {
-                let index = parser.sum()?;
-                if ["binomial", "Binomial", "C"].contains(&word) && parser.eat(",") {
-                    return Ok(Kind::Binomial(Box::new([index, parser.sum()?])));
-                }
-                if parser.rest().starts_with(',') {
-                    let message = format!(
-                        "{} has a second argument; a sequence takes one index, and the only \
-                         function is binomial(n, k)",
-                        quote(word)
-                    );
-                    return Err(Error::bad_input_at(parser.at, message));
-                }
-                Ok(Kind::Term(word, Box::new(index)))
-            });
+        if rest.starts_with(BRACKETS) {
+            return self.bracketed(|parser| parser.arguments(word));
         }
         if !lowered {
             return Ok(Kind::Name(word));
@@ -313,27 +395,244 @@ impl<'t> Parser<'t> {
         Ok(Kind::Term(word, Box::new(Expr { at, kind })))
     }
 
+    /// What the brackets after `word` hold.
+    fn arguments(&mut self, word: &'t str) -> Result<Kind<'t>> {
+        let rest = self.rest();
+        // PARI/GP puts the limits first.
+        if let Some(operator) = operator(word)
+            && rest[name(rest).len()..].trim_start().starts_with('=')
+        {
+            let (variable, [first, last]) = self.limits()?;
+            self.expect(",")?;
+            return Ok(Kind::Fold(
+                operator,
+                variable,
+                Box::new([first, last, self.sum()?]),
+            ));
+        }
+        let (body, at) = (self.sum()?, self.at);
+        if !self.eat(",") {
+            return Ok(Kind::Term(word, Box::new(body)));
+        }
+        if let Some(operator) = operator(word) {
+            let (variable, [first, last]) = match self.rest().starts_with(BRACKETS) {
+                true => self.bracketed(Self::limits)?,
+                false => self.limits()?,
+            };
+            return Ok(Kind::Fold(
+                operator,
+                variable,
+                Box::new([first, last, body]),
+            ));
+        }
+        if word == "Rational" {
+            return Ok(Kind::Product(vec![
+                body,
+                self.sum()?.wrapped(Kind::Reciprocal),
+            ]));
+        }
+        let Some(function) = Function::named(word, 2) else {
+            let message = format!(
+                "{} has a second argument; a sequence takes one index, and only binomial(n, k) and \
+                 mod(n, k) take two",
+                quote(word)
+            );
+            return Err(Error::bad_input_at(at, message));
+        };
+        Ok(Kind::Call(function, vec![body, self.sum()?]))
+    }
+
+    /// What follows `Sum` or `Product`: `_{k=0..n}` or `_{k=0}^{n}`, and the body.
+    fn big_operator(&mut self, operator: Operator) -> Result<Kind<'t>> {
+        self.eat("_");
+        self.rest();
+        let (variable, first, last) = self.bracketed(Self::open_limits)?;
+        let last = match last {
+            Some(last) => last,
+            None if self.eat("^") => match self.rest().starts_with(|c: char| c.is_ascii_digit()) {
+                true => self.atom()?,
+                false => self.argument()?,
+            },
+            None => return Err(self.unexpected("the last value, as in _{k=0..n} or _{k=0}^{n}")),
+        };
+        let is_bracket = self.rest().starts_with(BRACKETS);
+        let (start, body) = (self.at, self.product(Some(variable))?);
+        if let (Operator::Product, Kind::Product(parts)) = (operator, &body.kind)
+            && let Some(loose) = parts.last().filter(|last| !last.mentions(variable))
+            && !(is_bracket && bracket_length(&self.text[start..]) >= loose.at - start)
+        {
+            let message = "this factor may be inside the product or outside; put it before the \
+                           product, or bracket all that is inside";
+            return Err(Error::bad_input_at(loose.at, message));
+        }
+        Ok(Kind::Fold(
+            operator,
+            variable,
+            Box::new([first, last, body]),
+        ))
+    }
+
+    /// A variable with its first and last value.
+    fn limits(&mut self) -> Result<(&'t str, [Expr<'t>; 2])> {
+        match self.open_limits()? {
+            (variable, first, Some(last)) => Ok((variable, [first, last])),
+            _ => Err(self.unexpected("the last value, as in k=0..n or {k, 0, n}")),
+        }
+    }
+
+    /// `k=a..b`, `k=a,b`, `k,a,b` or `a<=k<=b`; or `k=a`, with no last value.
+    fn open_limits(&mut self) -> Result<(&'t str, Expr<'t>, Option<Expr<'t>>)> {
+        let rest = self.rest();
+        let mut variable = name(rest);
+        let is_first =
+            !variable.is_empty() && !rest[variable.len()..].trim_start().starts_with('<');
+        let (at, first) = if is_first {
+            self.at += variable.len();
+            let at = self.at;
+            if !(self.eat("=") || self.eat(",")) {
+                return Err(not_finite(at));
+            }
+            (at, self.sum()?)
+        } else {
+            let first = self.sum()?;
+            self.expect("<=")?;
+            variable = name(self.rest());
+            self.at += variable.len();
+            (self.at, first)
+        };
+        if is_first && !(self.eat("...") || self.eat("..") || self.eat(",")) {
+            return Ok((variable, first, None));
+        }
+        if is_first || self.eat("<=") {
+            return Ok((variable, first, Some(self.sum()?)));
+        }
+        self.expect("<").map_err(|_| not_finite(at))?;
+        let kind = Kind::Literal("1");
+        let one_less = vec![Expr { at, kind }.wrapped(Kind::Negative)];
+        Ok((
+            variable,
+            first,
+            Some(self.sum()?.joined(one_less, Kind::Sum)),
+        ))
+    }
+
     /// Reads the opening bracket that comes next, its `content`, and its partner.
     fn bracketed<T>(&mut self, content: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let closing = char::from(partner(self.text.as_bytes()[self.at]));
+        let closing = match self.text[self.at..].chars().next() {
+            Some('⌊') => '⌋',
+            Some('⌈') => '⌉',
+            _ => char::from(partner(self.text.as_bytes()[self.at])),
+        };
         self.nested(|parser| {
-            parser.at += 1;
-            let inner = content(parser)?;
-            if !parser.rest().starts_with(closing) {
-                return Err(parser.unexpected(&format!("an operator or `{closing}`")));
-            }
-            parser.at += 1;
-            Ok(inner)
+            parser.at += closing.len_utf8();
+            parser.open_brackets += 1;
+            let inner =
+                content(parser).and_then(|inner| match parser.rest().starts_with(closing) {
+                    true => Ok(inner),
+                    false => Err(parser.unexpected(&format!("an operator or `{closing}`"))),
+                });
+            parser.open_brackets -= 1;
+            inner.inspect(|_| parser.at += closing.len_utf8())
         })
     }
 
     fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        admit_depth(self.depth + 1).at(self.at)?;
         self.depth += 1;
-        admit_depth(self.depth).at(self.at)?;
         let parsed = inner(self);
         self.depth -= 1;
         parsed
     }
+}
+
+fn not_finite(at: usize) -> Error {
+    let message = "an endless sum or product is not rational, as a rule; give its first and last \
+                   value, as in k=1..100";
+    Error::bad_input_at(at, message)
+}
+
+/// The name, or the sign of a sum or product, that `text` starts with.
+fn head(text: &str) -> &str {
+    match text.starts_with(['∑', '∏']) {
+        true => &text[..'∑'.len_utf8()],
+        false => name(text),
+    }
+}
+
+fn operator(word: &str) -> Option<Operator> {
+    let sum = is_among(word, "sum add summation ∑ Σ").then_some(Operator::Sum);
+    sum.or(is_among(word, "product prod mul ∏ Π").then_some(Operator::Product))
+}
+
+/// The k of the `Sum_{k=…` or `Product_{1<=k…` that `text` starts with.
+fn fold_variable(text: &str) -> Option<&str> {
+    operator(head(text))?;
+    let rest = text[head(text).len()..].trim_start_matches(' ');
+    let limits = match rest.strip_prefix('_') {
+        Some(lowered) => lowered.trim_start_matches(' ').strip_prefix(BRACKETS)?,
+        None => rest.strip_prefix('{')?,
+    };
+    let limits = &limits[..limits.find(['}', ')'])?];
+    let letter = limits.find(char::is_alphabetic)?;
+    limits
+        .contains(['=', '<', '>'])
+        .then(|| name(&limits[letter..]))
+}
+
+/// The length of the operator `mod` or `%` that `text` starts with. `mod(n, 2)` is no operator.
+fn mod_length(text: &str) -> Option<usize> {
+    if text.starts_with('%') {
+        return Some(1);
+    }
+    let word = &text[..text.bytes().take_while(u8::is_ascii_alphabetic).count()];
+    let after = &text[word.len()..];
+    let is_modulus = || {
+        let digits = after.trim_start_matches(|c: char| c.is_ascii_digit());
+        match after.strip_prefix(BRACKETS) {
+            Some(inner) => {
+                inner.starts_with(|c: char| c.is_ascii_digit()) && !holds_statements(after)
+            }
+            None => !digits.starts_with(INDEX_MARKS),
+        }
+    };
+    (is_among(word, "mod modulo") && is_modulus()).then_some(word.len())
+}
+
+/// Whether `text` starts as `\frac{1}{2}` does, with two numbers.
+fn is_numeric_fraction(text: &str) -> bool {
+    let command = text.trim_start_matches(['\\', 'd', 't']);
+    command.strip_prefix("frac").is_some_and(|arguments| {
+        let end = arguments.find(|c: char| !c.is_ascii_digit() && !"{}".contains(c));
+        arguments[..end.unwrap_or(arguments.len())]
+            .matches('}')
+            .count()
+            == 2
+    })
+}
+
+/// Each byte of the bracket that `text` starts with, and how many brackets are open after it.
+fn within_bracket(text: &str) -> impl Iterator<Item = (u8, usize)> {
+    let depths = text.bytes().scan(0, |depth: &mut usize, byte| {
+        *depth += usize::from(b"([{".contains(&byte));
+        *depth = depth.saturating_sub(b")]}".contains(&byte).into());
+        Some((byte, *depth))
+    });
+    depths.take_while(|&(_, depth)| (1..=MAX_DEPTH).contains(&depth))
+}
+
+/// The distance from the bracket that `text` starts with to its partner.
+pub(crate) fn bracket_length(text: &str) -> usize {
+    within_bracket(text).count()
+}
+
+/// Whether `text` starts with a bracket that holds statements or a list, and is no factor:
+/// `(n > 1)`, `(with a(1) = 0)`, `{f(0): 1}`.
+pub(crate) fn holds_statements(text: &str) -> bool {
+    let Some(inner) = text.strip_prefix(BRACKETS).map(str::trim_start) else {
+        return false;
+    };
+    let is_mark = |(byte, depth)| depth == 1 && b"=<>:,;".contains(&byte);
+    connective(inner).is_some() || inner.starts_with("Eq(") || within_bracket(text).any(is_mark)
 }
 
 /// Refuses nesting past [`MAX_DEPTH`].
@@ -352,29 +651,5 @@ pub(crate) fn partner(opening: u8) -> u8 {
         b'(' => b')',
         b'[' => b']',
         _ => b'}',
-    }
-}
-
-fn wrap<'t>(inner: Expr<'t>, kind: fn(Box<Expr<'t>>) -> Kind<'t>) -> Expr<'t> {
-    Expr {
-        at: inner.at,
-        kind: kind(Box::new(inner)),
-    }
-}
-
-fn join<'t>(
-    first: Expr<'t>,
-    mut others: Vec<Expr<'t>>,
-    kind: fn(Vec<Expr<'t>>) -> Kind<'t>,
-) -> Expr<'t> {
-    if others.is_empty() {
-        return first;
-    }
-    let at = first.at;
-    others.insert(0, first);
-    others.shrink_to_fit();
-    Expr {
-        at,
-        kind: kind(others),
     }
 }

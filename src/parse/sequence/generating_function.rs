@@ -1,46 +1,35 @@
-//! A generating function: a rational function of x, brought to one fraction of two products.
+//! A generating function: a rational function of one letter, and the sequence of its coefficients.
+
+use std::cell::{Cell, RefCell};
 
 use num_bigint::BigInt;
-use num_traits::{One, Signed, ToPrimitive, Zero};
+use num_traits::{One, Signed, ToPrimitive};
 
-use crate::parse::expr::syntax::{Dialect, Expr, Kind, Parser};
-use crate::parse::expr::{bounded, literal, number};
+use super::laurent::{Laurent, degree};
+use super::surroundings::{self, Subject, other_kind};
+use crate::integer::rational::{Rational, Scale};
+use crate::parse::expr::syntax::{Dialect, Expr, Kind, Operator, Parser};
+use crate::parse::expr::{bounded, literal, names, number};
 use crate::parse::text::excerpt::quote;
 use crate::parse::text::label;
 use crate::parse::text::slices::unquote;
+use crate::parse::text::tally::MemoryTally;
 use crate::poly::factored::Factored;
-use crate::poly::sparse::{MAX_DEGREE, SparsePolynomial};
+use crate::poly::sparse::{self, SparsePolynomial};
+use crate::rational::RationalRecurrence;
 use crate::ring::product_tree;
-use crate::runtime::error::{At, Error, Result};
+use crate::runtime::cost::HEAP_OP;
+use crate::runtime::error::{At, Error, ErrorKind, Result};
+use crate::runtime::fuel::Fuel;
 use crate::runtime::{format, limits};
 use crate::sequence::Recurrence;
 use crate::sequence::source::Product;
 
-/// The other kinds of generating function, each with the starts of the words that name it.
-const OTHER_KINDS: [(&str, &[&str]); 4] = [
-    (
-        "an exponential",
-        &["egf", " e gf", " exponential", " exp ", "!", "指数"],
-    ),
-    (
-        "a logarithmic",
-        &[" lgf", " l gf", " logarithmic", " log ", " ln ", "对数"],
-    ),
-    ("a Dirichlet", &[" dgf", " d gf", " dirichlet", "狄利克雷"]),
-    ("a Lambert", &[" lambert"]),
-];
-
-/// The kind of generating function that `words` name, unless it is the ordinary one.
-fn other_kind(words: &str) -> Option<&'static str> {
-    let words = words.to_lowercase();
-    let words = words.split(|c: char| !c.is_alphabetic() && c != '!');
-    let words = Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ");
-    let words = format!(" {words} ")
-        .replace(" g f ", " gf ")
-        .replace(" generating f", " gf");
-    let is_named = |(_, signs): &(_, &[&str])| signs.iter().any(|sign| words.contains(sign));
-    OTHER_KINDS.into_iter().find(is_named).map(|(kind, _)| kind)
-}
+/// The time to write out one factor or summand, and the fixed budget for all.
+const SECONDS_PER_COPY: f64 = 200.0 * HEAP_OP;
+const COPY_SECONDS: f64 = 4.0 * limits::MAX_ORDER as f64 * SECONDS_PER_COPY;
+/// If so many first coefficients are integers, all may be.
+const TRIED_TERMS: usize = 16;
 
 /// The note for a comment that names another kind, in a text that was read as the ordinary one.
 pub(crate) fn comment_note(typed: &str) -> Option<String> {
@@ -51,51 +40,56 @@ pub(crate) fn comment_note(typed: &str) -> Option<String> {
     ))
 }
 
+/// The coefficients from the `offset` on. Fractions are refused unless they are `allowed`.
 pub(crate) fn read(
     text: &str,
     offset: Option<BigInt>,
+    allowed: bool,
     notes: &mut Vec<String>,
-) -> Result<Recurrence> {
-    if let Some(kind) = text
-        .rfind(['=', ':'])
-        .and_then(|end| other_kind(&text[..end]))
-    {
-        let message = format!(
-            "this is labelled as {kind} generating function; give an ordinary one, in which a(n) \
-             is the coefficient of x^n"
-        );
-        return Err(Error::bad_input_at(0, message));
-    }
-    let place = unquote(text, 0..text.len());
-    let (text, start) = (&text[..place.end], place.start);
-    let mut parser = Parser::new(
-        text,
-        start + label_length(&text[start..]),
-        Dialect::Function,
-    );
-    let node = parser.sum()?;
-    parser.eat(".");
-    if !parser.rest().is_empty() {
-        return Err(parser.unexpected("one of + - * / ^, or the end of the function"));
-    }
-    let Laurent {
-        mut valuation,
-        numerator,
-        denominator,
-    } = expand(&node)?;
+) -> Result<RationalRecurrence> {
+    let text = surroundings::stripped(text, Subject::Series, notes)?;
+    let refuse_label = |label: &str| match other_kind(label) {
+        Some(kind) => Err(Error::bad_input_at(
+            0,
+            format!(
+                "this is labelled as {kind} generating function; give an ordinary one, in which \
+                 a(n) is the coefficient of x^n"
+            ),
+        )),
+        None => Ok(()),
+    };
+    let labels = text
+        .match_indices(['=', ':'])
+        .filter(|(at, _)| is_balanced(&text[..*at]));
+    refuse_label(&text[..labels.take(label::MAX_LABEL).last().map_or(0, |(at, _)| at)])?;
+    let (
+        Laurent {
+            mut valuation,
+            numerator,
+            denominator,
+        },
+        at,
+    ) = function(&text, notes).or_else(|error| {
+        let prose = ["exp", "log", "ln", "!"]
+            .iter()
+            .fold(text.to_lowercase(), |text, call| {
+                text.replace(&format!("{call}("), "")
+            });
+        refuse_label(&prose.replace('!', "")).and(Err(error))
+    })?;
     if offset.is_none() && valuation.is_negative() {
         let lowest = format::integer(&valuation);
         let message = format!(
             "the series starts at x^{lowest}; give a function with no pole at 0, or the offset {lowest}"
         );
-        return Err(Error::bad_input_at(node.at, message));
+        return Err(Error::bad_input_at(at, message));
     }
     let offset = offset.unwrap_or_default();
     if numerator.is_zero() {
         valuation.clone_from(&offset);
     }
-    let zeros = degree(&(&valuation - &offset).max(BigInt::ZERO)).at(node.at)?;
-    let series = series(zeros, numerator, denominator).at(node.at)?;
+    let zeros = degree(&(&valuation - &offset).max(BigInt::ZERO)).at(at)?;
+    let (integers, mut scale) = series(zeros, numerator, denominator, allowed).at(at)?;
     let dropped = (&offset - &valuation).max(BigInt::ZERO);
     if dropped.is_positive() {
         let (lowest, offset) = (format::integer(&valuation), format::integer(&offset));
@@ -104,192 +98,316 @@ pub(crate) fn read(
              none: a(n) is the coefficient of x^n"
         ));
     }
-    Ok(series
-        .without_first(dropped)
-        .at(node.at)?
-        .with_offset(offset))
+    scale.divisor *= bounded::power(&scale.ratio, &dropped).at(at)?;
+    let integers = integers.without_first(dropped).at(at)?.with_offset(offset);
+    Ok(RationalRecurrence::from_scaled(integers, scale))
 }
 
-/// x^`zeros`·`numerator`/`denominator`. They are expanded at once only if that is needed to tell
-/// whether the series has integer coefficients.
-fn series(zeros: usize, mut numerator: Factored, mut denominator: Factored) -> Result<Recurrence> {
-    let is_unit = |(factor, _): &(SparsePolynomial, _)| factor.terms()[0].1.magnitude().is_one();
-    if numerator.is_zero() || !denominator.0.iter().all(is_unit) {
-        let top = numerator.to_sparse()?.raised(zeros);
-        return Recurrence::from_gf(top.to_dense()?, denominator.to_sparse()?.to_dense()?);
-    }
-    for (factor, exponent) in &mut denominator.0 {
-        if factor.terms()[0].1.is_negative() {
-            *factor = std::mem::take(factor).negative();
-            numerator
-                .0
-                .push((SparsePolynomial::constant(-1), *exponent % 2));
-        }
-    }
-    Ok(Recurrence::from_source(Product {
-        zeros,
-        numerator,
-        denominator,
-    }))
+fn is_balanced(text: &str) -> bool {
+    let tail = text.bytes().rev().take(label::MAX_LABEL);
+    tail.map(|byte| i32::from(b"([{".contains(&byte)) - i32::from(b")]}".contains(&byte)))
+        .sum::<i32>()
+        <= 0
 }
 
-/// The length of `G.f.:` or `A(x) =`, as the OEIS writes them.
-fn label_length(text: &str) -> usize {
-    let is_caption = |caption: &&str| {
-        text.get(..caption.len())
-            .is_some_and(|t| t.eq_ignore_ascii_case(caption))
+/// The function that `text` states, once or in several ways, and its place.
+fn function(text: &str, notes: &mut Vec<String>) -> Result<(Laurent, usize)> {
+    let place = unquote(text, 0..text.len());
+    let text = &text[..place.end];
+    let label = &text[place.start..][..label::length(&text[place.start..])];
+    let label = if is_balanced(label) { label } else { "" };
+    let mut parser = Parser::new(text, place.start + label.len(), Dialect::Function);
+    let mut sides = vec![parser.sum()?];
+    while parser.eat("=") {
+        sides.push(parser.sum()?);
+    }
+    let expander = Expander {
+        variable: Cell::new(None),
+        work: RefCell::new((
+            Fuel::new("writing out the sums and products", COPY_SECONDS),
+            MemoryTally::default(),
+        )),
     };
-    let caption = ["g.f.:", "o.g.f.:", "gf:"]
-        .into_iter()
-        .find(is_caption)
-        .map_or(0, str::len);
-    caption + label::length(&text[caption..])
+    let function = expander.expand(&sides[0], &[])?;
+    let argument = label
+        .trim_end_matches([' ', ':', '='])
+        .strip_suffix(')')
+        .and_then(|call| call.rsplit_once('('));
+    if let Some((_, letter)) = argument.filter(|_| expander.variable.get() != Some("x"))
+        && letter.chars().count() == 1
+    {
+        expander.variable(letter, place.start)?;
+    }
+    if parser.eat("in powers of ") {
+        let letter = names::name(parser.rest());
+        expander.variable(letter, parser.at)?;
+        parser.at += letter.len();
+    }
+    while [".", ";", ",", ":"].iter().any(|end| parser.eat(end)) {}
+    if !parser.rest().is_empty() {
+        return Err(parser.unexpected("one of + - * / ^, or the end of the function"));
+    }
+    for side in &sides[1..] {
+        expander.compare(&sides[0], side)?;
+    }
+    if expander.variable.get() == Some("n") {
+        notes.push("`n` is taken as the variable of the series, and not as an index".into());
+    }
+    Ok((function, sides[0].at))
 }
 
-/// x^valuation · numerator/denominator, where neither has the factor x. Zero has valuation 0.
-///
-/// The power of x is kept separate, so that even x^(10^18) takes no memory.
-struct Laurent {
-    valuation: BigInt,
+/// x^`zeros`·`numerator`/`denominator`, as integers over a scale. They are expanded at once only if
+/// that is needed to tell whether the series has integer coefficients.
+fn series(
+    zeros: usize,
     numerator: Factored,
     denominator: Factored,
-}
-
-fn expand(node: &Expr<'_>) -> Result<Laurent> {
-    let monomial = |valuation: u8, numerator, denominator| {
-        Laurent::new(
-            valuation.into(),
-            SparsePolynomial::constant(numerator),
-            SparsePolynomial::constant(denominator).into(),
-        )
+    allows_fractions: bool,
+) -> Result<(Recurrence, Scale)> {
+    let is_unit = |(factor, _): &(SparsePolynomial, _)| factor.terms()[0].1.magnitude().is_one();
+    if !numerator.is_zero() && denominator.0.iter().all(is_unit) {
+        return scaled(zeros, numerator, denominator);
+    }
+    let integers = || {
+        let top = numerator.to_sparse()?;
+        sparse::admit(zeros, 0.0)?;
+        let series = Recurrence::from_gf(
+            top.raised(zeros).to_dense()?,
+            denominator.to_sparse()?.to_dense()?,
+        )?;
+        Ok((series, Scale::default()))
     };
-    match &node.kind {
-        Kind::Literal(literal) => {
-            let (numerator, denominator) = literal::value(literal).at(node.at)?.into_raw();
-            bounded::admit_digits(&numerator).at(node.at)?;
-            Ok(monomial(0, numerator, denominator))
-        }
-        Kind::Name("x") => Ok(monomial(1, 1.into(), 1.into())),
-        Kind::Negative(inner) => Ok(expand(inner)?.times(monomial(0, (-1).into(), 1.into()))),
-        Kind::Whole(inner) => expand(inner),
-        Kind::Reciprocal(inner) => expand(inner)?.reciprocal().at(node.at),
-        Kind::Sum(parts) => product_tree(parts, &expand, &|a, b, part| a.plus(b).at(part.at)),
-        Kind::Product(parts) => product_tree(parts, &expand, &|a, b, _| Ok(a.times(b))),
-        Kind::Power(parts) => expand(&parts[0])?
-            .power(&number::integer(&parts[1])?)
-            .at(node.at),
-        Kind::Name(name) | Kind::Term(name, _) => {
-            let message = format!(
-                "{} is unknown; write a rational function of x, such as x/(1-x-x^2)",
-                quote(name)
-            );
-            Err(Error::bad_input_at(node.at, message))
-        }
-        Kind::Binomial(_) => Err(Error::bad_input_at(
-            node.at,
-            "write a rational function of x",
-        )),
+    if numerator.is_zero() || !allows_fractions {
+        return integers();
+    }
+    let [top, bottom] = [&numerator, &denominator].map(|product| product.truncated(TRIED_TERMS));
+    let opening = scaled(0, top, bottom)
+        .map(|(integers, scale)| RationalRecurrence::from_scaled(integers, scale));
+    let has_fraction = opening.and_then(|opening| {
+        Ok(opening
+            .terms(..TRIED_TERMS)?
+            .flatten()
+            .any(|term| !term.is_integer()))
+    });
+    match has_fraction {
+        Ok(true) => scaled(zeros, numerator, denominator),
+        _ => integers().or_else(|error: Error| match error.kind() {
+            ErrorKind::Cancelled => Err(error),
+            _ => scaled(zeros, numerator.clone(), denominator.clone()),
+        }),
     }
 }
 
-impl Laurent {
-    fn new(valuation: BigInt, numerator: SparsePolynomial, denominator: Factored) -> Self {
-        let (valuation, lowest, denominator) = match numerator.terms().first() {
-            Some(&(lowest, _)) => (valuation + lowest, lowest, denominator),
-            None => (BigInt::ZERO, 0, Factored::default()),
-        };
-        Self {
-            valuation,
-            numerator: numerator.lowered(lowest).into(),
-            denominator,
+/// The series F, kept as a product: divisor·F(ratio·x), in which each factor below starts with 1.
+fn scaled(
+    zeros: usize,
+    mut numerator: Factored,
+    mut denominator: Factored,
+) -> Result<(Recurrence, Scale)> {
+    let (mut divisor, mut ratio) = (BigInt::one(), BigInt::one());
+    for (factor, exponent) in denominator
+        .0
+        .iter()
+        .filter(|(factor, _)| !factor.terms()[0].1.is_one())
+    {
+        let constant = &factor.terms()[0].1;
+        for (power, c) in &factor.terms()[1..] {
+            bounded::cover(
+                &mut ratio,
+                *power,
+                bounded::fraction(c.clone(), constant.abs())?.denom(),
+            )?;
         }
+        divisor = bounded::product(&divisor, &bounded::power(constant, &(*exponent).into())?)?;
     }
-
-    fn plus(self, other: Self) -> Result<Self> {
-        if self.numerator.is_zero() || other.numerator.is_zero() {
-            return Ok(if self.numerator.is_zero() {
-                other
-            } else {
-                self
-            });
-        }
-        let (mut low, high) = if self.valuation <= other.valuation {
-            (self, other)
-        } else {
-            (other, self)
+    let substituted = |factor: &SparsePolynomial, constant: &BigInt| {
+        let term = |(power, c): &(usize, BigInt)| {
+            Ok((
+                *power,
+                bounded::product(c, &bounded::power(&ratio, &(*power).into())?)? / constant,
+            ))
         };
-        let shift = degree(&(high.valuation - &low.valuation))?;
-        let mut tops = [
-            low.numerator.to_sparse()?,
-            high.numerator.to_sparse()?.raised(shift),
-        ];
-        let bottoms = [low.denominator.to_sparse()?, high.denominator.to_sparse()?];
-        if bottoms[0] != bottoms[1] {
-            tops = [tops[0].times(&bottoms[1])?, tops[1].times(&bottoms[0])?];
-            low.denominator.0.extend(high.denominator.0);
-        }
-        let [first, second] = tops;
-        Ok(Self::new(
-            low.valuation,
-            first.plus(second),
-            low.denominator,
-        ))
-    }
-
-    fn times(mut self, other: Self) -> Self {
-        if self.numerator.is_zero() || other.numerator.is_zero() {
-            return if self.numerator.is_zero() {
-                self
+        factor
+            .terms()
+            .iter()
+            .map(term)
+            .collect::<Result<SparsePolynomial>>()
+    };
+    for (product, is_below) in [(&mut numerator, false), (&mut denominator, true)] {
+        for (factor, _) in &mut product.0 {
+            let constant = if is_below {
+                factor.terms()[0].1.clone()
             } else {
-                other
+                BigInt::one()
             };
-        }
-        self.valuation += other.valuation;
-        self.numerator.0.extend(other.numerator.0);
-        self.denominator.0.extend(other.denominator.0);
-        self
-    }
-
-    fn reciprocal(self) -> Result<Self> {
-        if self.numerator.is_zero() {
-            return Err(bounded::division_by_zero());
-        }
-        Ok(Self {
-            valuation: -self.valuation,
-            numerator: self.denominator,
-            denominator: self.numerator,
-        })
-    }
-
-    fn power(self, exponent: &BigInt) -> Result<Self> {
-        let mut base = if exponent.is_negative() {
-            self.reciprocal()?
-        } else {
-            self
-        };
-        let exponent = exponent.abs();
-        for product in [&mut base.numerator, &mut base.denominator] {
-            product.0.retain(|_| !exponent.is_zero());
-            for (factor, times) in &mut product.0 {
-                if let [(_, constant)] = factor.terms() {
-                    let power = bounded::power(constant, &exponent)?;
-                    bounded::admit_digits(&power)?;
-                    *factor = SparsePolynomial::constant(power);
-                } else if !factor.is_zero() {
-                    let total = &exponent * *times;
-                    let too_high =
-                        || limits::order_too_high(format::integer(&(&total * factor.degree())));
-                    *times = total.to_usize().ok_or_else(too_high)?;
-                }
+            if !(constant.is_one() && ratio.is_one()) {
+                *factor = substituted(factor, &constant)?;
             }
         }
-        base.valuation = bounded::product(&base.valuation, &exponent)?;
-        Ok(base)
+    }
+    let gain = bounded::power(&ratio, &zeros.into())? * divisor.signum();
+    numerator
+        .0
+        .extend(Factored::from(SparsePolynomial::constant(gain)).0);
+    let (integers, divisor) = (
+        Recurrence::from_source(Product {
+            zeros,
+            numerator,
+            denominator,
+        }),
+        divisor.abs(),
+    );
+    Ok((integers, Scale { divisor, ratio }))
+}
+
+/// The values of the variables of the sums and products around an expression.
+type Bindings<'a, 't> = &'a [(&'t str, BigInt)];
+
+struct Expander<'t> {
+    /// The first letter that was met, which all others must equal.
+    variable: Cell<Option<&'t str>>,
+    work: RefCell<(Fuel, MemoryTally)>,
+}
+
+impl<'t> Expander<'t> {
+    fn variable(&self, name: &'t str, at: usize) -> Result<()> {
+        let is_letter = name.chars().count() == 1;
+        let variable = self
+            .variable
+            .get()
+            .unwrap_or(if is_letter { name } else { "x" });
+        self.variable.set(Some(variable));
+        if name == variable {
+            return Ok(());
+        }
+        let message = format!(
+            "{} is unknown, or not rational; write a rational function of {variable} alone, such as \
+             {variable}/(1-{variable}-{variable}^2)",
+            quote(name)
+        );
+        Err(Error::bad_input_at(at, message))
+    }
+
+    fn expand(&self, node: &Expr<'t>, bindings: Bindings<'_, 't>) -> Result<Laurent> {
+        let expand = |node: &Expr<'t>| self.expand(node, bindings);
+        match &node.kind {
+            Kind::Literal(literal) => literal::value(literal)
+                .and_then(number::admitted)
+                .map(|c| Laurent::monomial(c, 0)),
+            Kind::Name(name) => match bound(name, bindings) {
+                Some(value) => Ok(Laurent::monomial(value, 0)),
+                None => self
+                    .variable(name, node.at)
+                    .map(|()| Laurent::monomial(Rational::one(), 1)),
+            },
+            Kind::Negative(inner) => expand(inner).map(Laurent::negative),
+            Kind::Reciprocal(inner) => expand(inner)?.reciprocal(),
+            Kind::Sum(parts) => product_tree(parts, &expand, &|a, b, part| a.plus(b).at(part.at)),
+            Kind::Product(parts) => product_tree(parts, &expand, &|a, b, _| Ok(a.times(b))),
+            Kind::Power(parts) => expand(&parts[0])?.power(&integer(&parts[1], bindings)?),
+            Kind::Fold(operator, variable, parts) => {
+                self.fold(*operator, variable, parts, bindings)
+            }
+            _ => Err(Error::bad_input(
+                "write a rational function in full, with sums such as Sum_{k=1..6} x^k for `...`",
+            )),
+        }
+        .at(node.at)
+    }
+
+    fn fold(
+        &self,
+        operator: Operator,
+        variable: &'t str,
+        [first, last, body]: &[Expr<'t>; 3],
+        bindings: Bindings<'_, 't>,
+    ) -> Result<Laurent> {
+        let (first, last) = (integer(first, bindings)?, integer(last, bindings)?);
+        let count = (last - &first + 1u8).max(BigInt::ZERO);
+        let short = count
+            .to_usize()
+            .filter(|&count| count <= limits::MAX_ORDER)
+            .ok_or_else(|| {
+                let (count, limit) = (format::integer(&count), limits::MAX_ORDER);
+                Error::limit(format!(
+                    "this has {count} factors or summands, and the limit is {limit}; use fewer"
+                ))
+            })?;
+        if short == 0 {
+            return Ok(Laurent::monomial(
+                BigInt::from(operator == Operator::Product).into(),
+                0,
+            ));
+        }
+        let copy = |i: &usize| {
+            let copy = self.expand(body, &[bindings, &[(variable, &first + i)]].concat())?;
+            let (fuel, tally) = &mut *self.work.borrow_mut();
+            let bytes = |product: &Factored| {
+                (product.weight() + product.0.len()).min(1 << 20)
+                    * (160 + product.height() as usize / 8)
+            };
+            tally.add(bytes(&copy.numerator) + bytes(&copy.denominator))?;
+            fuel.spend(SECONDS_PER_COPY).map(|()| copy)
+        };
+        product_tree(
+            &Vec::from_iter(0..short),
+            &copy,
+            &|a, b, _| match operator {
+                Operator::Sum => a.plus(b),
+                Operator::Product => Ok(a.times(b)),
+            },
+        )
+    }
+
+    /// Refuses a `second` side that is not the `first`, or its start, as in `1 + x + 2x^2 + ...`.
+    fn compare(&self, first: &Expr<'t>, second: &Expr<'t>) -> Result<()> {
+        let is_tail = |part: &Expr<'_>| matches!(part.kind, Kind::Ellipsis) || part.mentions("O");
+        let (other, known) = match &second.kind {
+            Kind::Sum(parts) if parts.last().is_some_and(is_tail) => {
+                let (at, kind) = (second.at, Kind::Sum(parts[..parts.len() - 1].to_vec()));
+                let start = self.expand(&Expr { at, kind }, &[])?;
+                let degree = &start.valuation + start.numerator.degree();
+                (start, Some(degree))
+            }
+            _ => (self.expand(second, &[])?, None),
+        };
+        let difference = self
+            .expand(first, &[])?
+            .plus(other.negative())
+            .at(second.at)?;
+        if difference.numerator.is_zero() || known.is_some_and(|known| difference.valuation > known)
+        {
+            return Ok(());
+        }
+        let power = format::integer(&difference.valuation);
+        let message =
+            format!("this disagrees with the first formula at the power {power}; give one of them");
+        Err(Error::bad_input_at(second.at, message))
     }
 }
 
-/// A degree ≥ 0, unless it is too high.
-fn degree(value: &BigInt) -> Result<usize> {
-    let degree = value.to_usize().filter(|&degree| degree <= MAX_DEGREE);
-    degree.ok_or_else(|| limits::order_too_high(format::integer(value)))
+fn bound(name: &str, bindings: Bindings<'_, '_>) -> Option<Rational> {
+    let (_, value) = bindings.iter().rfind(|(own, _)| *own == name)?;
+    Some(value.clone().into())
+}
+
+/// An exponent, or an end of a sum or product.
+fn integer(node: &Expr<'_>, bindings: Bindings<'_, '_>) -> Result<BigInt> {
+    let leaf = |leaf: &Expr<'_>| {
+        let value = if let Kind::Name(name) = leaf.kind {
+            bound(name, bindings)
+        } else {
+            None
+        };
+        let message = "only a finite constant belongs here, or the function is not rational";
+        value.ok_or_else(|| Error::bad_input_at(leaf.at, message))
+    };
+    let value = number::evaluate(node, &leaf)?;
+    if !value.is_integer() {
+        return Err(Error::bad_input_at(
+            node.at,
+            "this is not an integer, so the function is not rational",
+        ));
+    }
+    number::whole(value, node)
 }

@@ -2,3 +2,6 @@
 
 pub(super) mod equations;
 pub(super) mod generating_function;
+mod latex;
+mod laurent;
+mod surroundings;

@@ -9,7 +9,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::One;
 
-use super::interface::{Scope, Source, Workload};
+use super::interface::{Dilation, Scope, Source, Workload};
 use super::signature::{Definition, Naive};
 use crate::poly::factored::Factored;
 use crate::poly::sparse::{self, MAX_DEGREE};
@@ -145,6 +145,37 @@ impl Source for Product {
     fn factors(&self, scope: Scope<'_>) -> Option<Factored> {
         let [top, bottom] = self.in_sight(scope);
         (order(self.zeros, &top, &bottom).min(terms_in(scope)) <= MAX_ORDER).then_some(bottom)
+    }
+
+    /// Within the limit on the order, the routes find a common factor of the exponents themselves.
+    fn dilation(&self, scope: Scope<'_>) -> Option<Dilation> {
+        let mut parts = self.in_sight(scope);
+        if order(self.zeros, &parts[0], &parts[1]) <= MAX_ORDER {
+            return None;
+        }
+        let factors = parts.iter().flat_map(|product| &product.0);
+        let terms = factors.flat_map(|(factor, _)| factor.terms());
+        let step = terms.fold(self.zeros, |step, term| step.gcd(&term.0));
+        if step < 2 {
+            return None;
+        }
+        for (factor, _) in parts.iter_mut().flat_map(|product| &mut product.0) {
+            *factor = factor
+                .terms()
+                .iter()
+                .map(|(i, c)| (i / step, c.clone()))
+                .collect();
+        }
+        let ([numerator, denominator], zeros) = (parts, self.zeros / step);
+        Some(Dilation {
+            base: Arc::new(Self {
+                zeros,
+                numerator,
+                denominator,
+            }),
+            factor: step.into(),
+            is_filled: false,
+        })
     }
 
     fn full_horizon(&self) -> u64 {

@@ -1,7 +1,8 @@
 //! A system of linear equations between sequences, as the source of one of them.
 //!
 //! A forcing term is a sequence like the others, with the equation of its own roots, so every
-//! system here is homogeneous.
+//! system here is homogeneous. A product of sequences is an input, whose recurrence is found on
+//! need, and only modulo what is asked.
 
 mod elimination;
 mod naive;
@@ -12,7 +13,7 @@ use std::sync::Arc;
 
 use naive::Evaluation;
 use system::Equations;
-pub(crate) use system::{Link, Roots, Rule, annihilator, dependency_order};
+pub(crate) use system::{Link, Rule, dependency_order};
 
 use super::interface::{Scope, Source, Workload};
 use super::signature::{Definition, Naive};
@@ -31,6 +32,9 @@ pub(crate) fn source(rules: Vec<Rule>, target: usize) -> Result<Arc<dyn Source>>
     let [only] = &mut equations.rules[..] else {
         return Ok(Arc::new(Arc::new(equations)));
     };
+    if let Some(input) = only.input.take() {
+        return Ok(input);
+    }
     // One equation is a recurrence as it stands, at any order.
     limits::admit_order(only.stated.len())?;
     let denominator = SparsePolynomial::constant(1).plus(only.polynomial(0).negative());
@@ -47,29 +51,44 @@ impl Source for Arc<Equations> {
     }
 
     fn definition(&self, scope: Scope<'_>) -> Result<Arc<Definition>> {
-        let mut values = Evaluation::new(Arc::clone(self), scope.modulus)?;
-        let early = values.terms_until(self.settled())?;
-        let state_size: usize = self.depths().iter().sum();
+        let equations = &self.resolved(scope)?;
+        let mut values = Evaluation::new(Arc::clone(equations), scope)?;
+        let early = values.terms_until(equations.settled())?;
+        let state_size: usize = equations.depths().iter().sum();
         let definition = if self.rules.len() > MAX_ELIMINATED && state_size <= MAX_ROWS {
-            transfer::definition(self, values, early, scope.modulus)?
+            transfer::definition(equations, values, early, scope.modulus)?
         } else {
-            elimination::definition(self, &values, early)?
+            elimination::definition(equations, &values, early)?
         };
         limits::admit_order(definition.order())?;
         Ok(definition)
     }
 
     fn naive(&self, scope: Scope<'_>) -> Result<Naive> {
-        let mut values = Evaluation::new(Arc::clone(self), scope.modulus)?;
+        let mut values = Evaluation::new(Arc::clone(self), scope)?;
         values.terms_until(self.rules[self.target].first)?;
         Ok(Box::new(std::iter::repeat_with(move || {
             values.step().clone()
         })))
     }
 
-    fn workload(&self, _scope: Scope<'_>) -> Result<Workload> {
+    fn workload(&self, scope: Scope<'_>) -> Result<Workload> {
         let links = self.rules.iter().flat_map(|rule| &rule.links);
         let coefficients = links.map(|link| &link.coefficient);
-        Ok(Workload::of(coefficients, self.depths().iter().sum()))
+        let mut workload = Workload::of(coefficients, self.depths().iter().sum());
+        for (_, input, scope) in self.inputs(scope) {
+            let more = input.workload(scope)?;
+            workload.products += more.products;
+            workload.coefficient_bits = workload.coefficient_bits.max(more.coefficient_bits);
+            workload.values += more.values;
+        }
+        Ok(workload)
+    }
+
+    fn full_horizon(&self) -> u64 {
+        let horizons = self
+            .inputs(Scope::default())
+            .map(|(_, input, _)| input.full_horizon());
+        horizons.max().unwrap_or(0)
     }
 }

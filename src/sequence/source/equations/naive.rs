@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigInt;
 use num_integer::Integer;
 
 use super::system::{Equations, Rule};
@@ -11,6 +11,8 @@ use crate::ring::cost;
 use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
 use crate::runtime::progress;
+use crate::sequence::source::interface::Scope;
+use crate::sequence::source::signature::Naive;
 
 /// The first step at which the growth so far is a guide to the rest.
 const FIRST_FORECAST: usize = 1 << 8;
@@ -21,12 +23,14 @@ pub(super) struct Evaluation {
     modulus: Option<BigInt>,
     /// For each sequence, a circular buffer that holds the value of time t at t modulo its length.
     recent: Vec<Vec<BigInt>>,
+    /// For each sequence, the oracle of its input, if it has one.
+    inputs: Vec<Option<Naive>>,
     /// The time of the next step.
     time: usize,
 }
 
 impl Evaluation {
-    pub fn new(equations: Arc<Equations>, modulus: Option<&BigUint>) -> Result<Self> {
+    pub fn new(equations: Arc<Equations>, scope: Scope<'_>) -> Result<Self> {
         let depths = equations.depths();
         let bytes = depths.iter().sum::<usize>() as f64 * size_of::<BigInt>() as f64;
         Cost::memory(bytes).admit(|| "the state of the equations".into())?;
@@ -34,11 +38,16 @@ impl Evaluation {
             .iter()
             .map(|depth| vec![BigInt::ZERO; depth + 1])
             .collect();
-        let modulus = modulus.cloned().map(BigInt::from);
+        let modulus = scope.modulus.cloned().map(BigInt::from);
+        let mut inputs = Vec::from_iter(depths.iter().map(|_| None));
+        for (i, input, scope) in equations.inputs(scope) {
+            inputs[i] = Some(input.naive(scope)?);
+        }
         Ok(Self {
             equations,
             modulus,
             recent,
+            inputs,
             time: 0,
         })
     }
@@ -55,7 +64,9 @@ impl Evaluation {
             let Some(position) = self.time.checked_sub(rule.first) else {
                 continue;
             };
-            let mut value = rule.stated.get(position).cloned().unwrap_or_else(|| {
+            let input = self.inputs[i].as_mut().and_then(Iterator::next);
+            let given = input.or_else(|| rule.stated.get(position).cloned());
+            let mut value = given.unwrap_or_else(|| {
                 let links = rule.links.iter();
                 links
                     .map(|link| &link.coefficient * self.back(link.sequence, link.lag))

@@ -1,47 +1,32 @@
 //! The rules of a system of equations, and the order in which they are evaluated.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use num_bigint::BigInt;
-use num_traits::{One, ToPrimitive};
+use num_traits::ToPrimitive;
 
 use crate::poly::sparse::SparsePolynomial;
-use crate::ring::product_tree;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::format;
 use crate::runtime::limits::MAX_ORDER;
+use crate::sequence::source::interface::{Scope, Source};
 
 /// The term `coefficient`·u(n − `lag`), where u has the number `sequence`.
 #[derive(Clone, Debug)]
-pub(crate) struct Link {
+pub(crate) struct Link<C = BigInt> {
     pub sequence: usize,
     pub lag: usize,
-    pub coefficient: BigInt,
+    pub coefficient: C,
 }
 
 /// A sequence: its `stated` values from the index `first` on, and then the sum of its `links`.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) struct Rule<Index = BigInt> {
     pub first: Index,
     pub stated: Vec<BigInt>,
     pub links: Vec<Link>,
-}
-
-/// The roots c of a sum of polynomials times cⁿ, each with one more than its polynomial's degree.
-pub(crate) type Roots = BTreeMap<BigInt, usize>;
-
-/// The links by which the sequence with number `own` has these `roots`: ∏(1 − cx)^m kills it.
-pub(crate) fn annihilator(roots: &Roots, own: usize) -> Result<Vec<Link>> {
-    let factor = |&(root, &multiplicity): &(&BigInt, &usize)| {
-        SparsePolynomial::from_iter([(0, BigInt::one()), (1, -root)]).power(multiplicity)
-    };
-    let product = product_tree(&Vec::from_iter(roots), &factor, &|a, b, _| a.times(&b))?;
-    let link = |(lag, c): &(usize, BigInt)| Link {
-        sequence: own,
-        lag: *lag,
-        coefficient: -c,
-    };
-    Ok(product.terms()[1..].iter().map(link).collect())
+    /// In place of values and links, a source of all its terms.
+    pub input: Option<Arc<dyn Source>>,
 }
 
 /// The numbers of the nodes in an order where each follows all that it `needs`, or else a node
@@ -75,7 +60,7 @@ pub(crate) fn dependency_order(needs: &[Vec<usize>]) -> Result<Vec<usize>, usize
 
 /// The sequences that one depends on, in an order of evaluation. Time counts from the lowest
 /// index of any of them.
-#[derive(Debug)]
+#[derive(Clone)]
 pub(super) struct Equations {
     pub rules: Vec<Rule<usize>>,
     pub target: usize,
@@ -129,6 +114,7 @@ impl Equations {
                 first: first.ok_or_else(|| too_far_apart(&late))?,
                 stated: rule.stated,
                 links: rule.links,
+                input: rule.input,
             })
         };
         let kept = order.iter().filter_map(|&i| rules[i].take());
@@ -136,6 +122,47 @@ impl Equations {
             rules: kept.map(renumbered).collect::<Result<_>>()?,
             target: rank[target],
         })
+    }
+
+    /// Each input with its number, and with what is asked of it in the `scope` of the target.
+    pub fn inputs<'a>(
+        &self,
+        scope: Scope<'a>,
+    ) -> impl Iterator<Item = (usize, &Arc<dyn Source>, Scope<'a>)> {
+        let end = scope
+            .horizon
+            .map(|last| last.saturating_add(self.rules[self.target].first as u64));
+        self.rules.iter().enumerate().filter_map(move |(i, rule)| {
+            let horizon = end.map(|end| end.saturating_sub(rule.first as u64));
+            Some((i, rule.input.as_ref()?, Scope { horizon, ..scope }))
+        })
+    }
+
+    /// The same system in the `scope`, with each input given by its recurrence.
+    pub fn resolved(self: &Arc<Self>, scope: Scope<'_>) -> Result<Arc<Self>> {
+        let mut resolved = Arc::clone(self);
+        for (sequence, input, scope) in self.inputs(scope) {
+            let (definition, rule) = (
+                input.definition(scope)?,
+                &mut Arc::make_mut(&mut resolved).rules[sequence],
+            );
+            let lags = definition
+                .denominator
+                .iter()
+                .enumerate()
+                .skip(1)
+                .filter(|(_, c)| c.bits() > 0);
+            rule.links = lags
+                .map(|(lag, c)| Link {
+                    sequence,
+                    lag,
+                    coefficient: -c,
+                })
+                .collect();
+            rule.stated = definition.naive(scope)?.take(definition.order()).collect();
+            rule.input = None;
+        }
+        Ok(resolved)
     }
 
     /// The time from which every sequence follows its equation.
