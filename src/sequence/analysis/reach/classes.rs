@@ -23,6 +23,8 @@ use crate::sequence::generating_function::GeneratingFunction;
 
 /// A search takes about this many leaps.
 const USUAL_LEAPS: f64 = 60.0;
+/// Exact steps reach this position in seconds.
+const MAX_NEAR: usize = 1 << 17;
 
 /// How a sequence would be cut.
 pub(super) struct Plan {
@@ -45,6 +47,13 @@ pub(super) struct Classes {
     pub ratio: BigInt,
     /// An integer: the terms are scaled by the denominator that it had.
     pub bound: BigInt,
+}
+
+/// A `t` from which on every class stays below the bound.
+pub(super) struct Horizon {
+    pub t: BigUint,
+    /// The same as a position, if a class tends to the bound itself and the position is near.
+    pub near_limit: Option<usize>,
 }
 
 impl Plan {
@@ -109,29 +118,36 @@ impl Classes {
         element_power(&Integers, &self.ratio, &self.terms.len().into())
     }
 
-    /// A t from which on every class stays below the bound, if one can be proven: bound − a(t) and
-    /// bound + a(t) are then positive.
-    pub fn horizon(&self, fuel: &mut Fuel) -> Result<Option<BigUint>> {
+    /// The horizon, if one can be proven: bound − a(t) and bound + a(t) are positive from there on.
+    pub fn horizon(&self, fuel: &mut Fuel) -> Result<Option<Horizon>> {
         // Integers that are bounded are periodic.
         if self.ratio.is_one() && self.monic.len() > 2 {
             return Ok(None);
         }
         let (root, denominator) = (self.root()?, poly::reversed(&self.monic));
         let (mut horizon, mut first) = (BigUint::ZERO, &self.bound * &self.divisor);
+        let mut is_limit = false;
         for terms in &self.terms {
             for sign in [1, -1] {
                 let bounds = std::iter::successors(Some(first.clone()), |last| Some(last * &root));
                 let gaps = Vec::from_iter(bounds.zip(terms).map(|(bound, b)| bound - b * sign));
                 let numerator = poly::mul_low(&Integers, &gaps, &denominator, gaps.len())?;
                 let series = GeneratingFunction::new(&Integers, numerator, denominator.clone());
-                match positive_from(&series.in_lowest_terms()?, fuel)? {
+                let series = series.in_lowest_terms()?;
+                let at_root = |value: BigInt, c: &BigInt| value * &root + c;
+                is_limit |= series.denominator.iter().fold(BigInt::ZERO, at_root).bits() > 0;
+                match positive_from(&series, fuel)? {
                     Some(position) => horizon = horizon.max(position),
                     None => return Ok(None),
                 }
             }
             first *= &self.ratio;
         }
-        Ok(Some(horizon))
+        let position = (&horizon * self.terms.len() + self.start).to_usize();
+        Ok(Some(Horizon {
+            t: horizon,
+            near_limit: position.filter(|&position| is_limit && position <= MAX_NEAR),
+        }))
     }
 }
 

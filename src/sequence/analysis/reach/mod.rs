@@ -8,9 +8,9 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
+use std::borrow::Cow;
 
-use classes::{Classes, Plan};
+use classes::{Classes, Horizon, Plan};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Signed};
 
@@ -25,9 +25,10 @@ use crate::runtime::fuel::Fuel;
 use crate::runtime::{budget, format};
 use crate::sequence::eval::checked::Checked;
 use crate::sequence::eval::evaluator::{Question, only};
+use crate::sequence::eval::sequence::Sequence;
 
 /// The steps of the first round. Each later round is as long as all before it.
-const FIRST_STEPS: u64 = 64;
+const FIRST_STEPS: usize = 64;
 /// What the search may spend beyond its estimate, since no theorem bounds its length.
 const FUEL_SECONDS: f64 = 4.0;
 /// An exact term is used to settle or to check the search if it takes no longer than this.
@@ -38,6 +39,31 @@ struct Reach<'a> {
     checked: &'a Checked,
     scale: &'a Scale,
     bound: &'a Rational,
+}
+
+/// How far the exact steps have come.
+#[derive(Default)]
+struct Steps {
+    next: usize,
+    /// The size of the longest number so far.
+    bits: u64,
+}
+
+impl Steps {
+    /// The last position of the next round.
+    fn last(&self) -> usize {
+        FIRST_STEPS.max(2 * self.next) - 1
+    }
+
+    /// The time of the next round.
+    fn seconds(&self, sequence: &Sequence) -> Result<f64> {
+        Ok((self.last() + 1 - self.next) as f64 * step_seconds(sequence, 2.0 * self.bits as f64)?)
+    }
+}
+
+/// The time of a step to a term of `bits` bits, with its check.
+fn step_seconds(sequence: &Sequence, bits: f64) -> Result<f64> {
+    Ok(sequence.iteration(false)?.step_seconds(bits) + 10.0 * HEAP_OP)
 }
 
 /// The least index, from the offset on, whose term is `bound` or more in absolute value.
@@ -64,54 +90,66 @@ pub(crate) fn first_index(checked: &Checked, scale: &Scale, bound: &Rational) ->
 
 impl Reach<'_> {
     fn first_position(&self) -> Result<Option<BigUint>> {
-        let (sequence, mut plan) = (&self.checked.sequence, None);
+        let sequence = &self.checked.sequence;
         let fuel = &mut Fuel::new("the search for the index", FUEL_SECONDS);
-        let (mut first, mut bits) = (0, 64.0);
-        loop {
-            let last = FIRST_STEPS.max(2 * first) - 1;
-            // A large model takes its first steps without its recurrence.
-            let is_early = sequence.horizon(&last.into()).is_some();
-            let near = match is_early {
-                true => Checked::new(Arc::clone(&sequence.truncated(&last.into()).source)),
-                false => self.checked.clone(),
-            };
-            let iteration = near.sequence.iteration(false)?;
-            let step = |bits| iteration.step_seconds(bits) + 10.0 * HEAP_OP;
-            let round = (last + 1 - first) as f64 * step(2.0 * bits);
-            if !is_early && first > 0 && first >= sequence.minimal()?.preperiod() as u64 {
-                let (plan, steps) = match &plan {
-                    Some(known) => known,
-                    None => {
-                        let steps = self.fewest_steps()? * step(self.bound.numer().bits() as f64);
-                        let made = Plan::new(sequence.minimal()?, &self.scale.ratio)?;
-                        let seconds = made.seconds().min(steps);
-                        Cost::time(seconds).admit(|| "the search for the index".into())?;
-                        fuel.top_up(FUEL_SECONDS + 10.0 * seconds);
-                        plan.insert((made, steps))
-                    }
-                };
-                if plan.seconds() < round.max(*steps) {
-                    return self.by_search(plan, fuel);
-                }
+        let mut steps = Steps::default();
+        // A large model takes its first steps without its recurrence.
+        let is_early = |steps: &Steps| sequence.horizon(&steps.last().into()).is_some();
+        while steps.next == 0 || is_early(&steps) || steps.next < sequence.minimal()?.preperiod() {
+            if let found @ Some(_) = self.round(&mut steps, fuel)? {
+                return Ok(found);
             }
-            fuel.spend(round)?;
-            let (mut least, range) = (
-                self.least(&first.into())?,
-                Question::Terms(first.into(), last.into()),
-            );
-            for (position, term) in (first..=last).zip(near.exact(Integers, &range)?) {
-                let term = term?;
-                if self.reaches(&term, &least) {
-                    return Ok(Some(position.into()));
-                }
-                bits = bits.max(term.bits() as f64);
-                if !self.scale.ratio.is_one() {
-                    least *= &self.scale.ratio;
-                    bits = bits.max(least.bits() as f64);
-                }
-            }
-            first = last + 1;
         }
+
+        let plan = Plan::new(sequence.minimal()?, &self.scale.ratio)?;
+        let step = step_seconds(sequence, self.bound.numer().bits() as f64)?;
+        let all_steps = self.fewest_steps()? * step;
+        let seconds = plan.seconds().min(all_steps);
+        Cost::time(seconds).admit(|| "the search for the index".into())?;
+        fuel.top_up(FUEL_SECONDS + 10.0 * seconds);
+        while steps.seconds(sequence)?.max(all_steps) < plan.seconds() {
+            if let found @ Some(_) = self.round(&mut steps, fuel)? {
+                return Ok(found);
+            }
+        }
+
+        let classes = Classes::new(&plan, self.checked, self.scale, self.bound)?;
+        let horizon = classes.horizon(fuel)?;
+        // Terms that tend to the bound need ever more digits in balls, and steps cost less.
+        let Some(end) = horizon.as_ref().and_then(|horizon| horizon.near_limit) else {
+            return self.by_search(&classes, horizon, fuel);
+        };
+        while steps.next < end {
+            if let found @ Some(_) = self.round(&mut steps, fuel)? {
+                return Ok(found);
+            }
+        }
+        Ok(None)
+    }
+
+    /// Takes the next round of exact `steps`.
+    fn round(&self, steps: &mut Steps, fuel: &mut Fuel) -> Result<Option<BigUint>> {
+        let (sequence, first, last) = (&self.checked.sequence, steps.next, steps.last());
+        let near = match sequence.truncated(&last.into()) {
+            Cow::Owned(truncated) => Checked::new(truncated.source),
+            Cow::Borrowed(_) => self.checked.clone(),
+        };
+        fuel.spend(steps.seconds(&near.sequence)?)?;
+        let mut least = self.least(&first.into())?;
+        let terms = near.exact(Integers, &Question::Terms(first.into(), last.into()))?;
+        for (position, term) in (first..=last).zip(terms) {
+            let term = term?;
+            if self.reaches(&term, &least) {
+                return Ok(Some(position.into()));
+            }
+            steps.bits = steps.bits.max(term.bits());
+            if !self.scale.ratio.is_one() {
+                least *= &self.scale.ratio;
+                steps.bits = steps.bits.max(least.bits());
+            }
+        }
+        steps.next = last + 1;
+        Ok(None)
     }
 
     /// About a lower bound on the answer, from the growth of the integers b.
@@ -125,10 +163,15 @@ impl Reach<'_> {
     }
 
     /// The search's answer, held against the exact terms on both sides of it where they are cheap.
-    fn by_search(&self, plan: &Plan, fuel: &mut Fuel) -> Result<Option<BigUint>> {
-        let classes = Classes::new(plan, self.checked, self.scale, self.bound)?;
+    fn by_search(
+        &self,
+        classes: &Classes,
+        horizon: Option<Horizon>,
+        fuel: &mut Fuel,
+    ) -> Result<Option<BigUint>> {
+        let horizon = horizon.map(|horizon| horizon.t);
         let exactly = |position: &BigUint| self.exactly(position);
-        let found = search::first_position(&classes, &exactly, fuel)?;
+        let found = search::first_position(classes, horizon, &exactly, fuel)?;
         if let Some(position) = &found
             && (position.bits() == 0
                 || exactly(position)? == Some(false)

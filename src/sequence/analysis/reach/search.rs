@@ -41,13 +41,15 @@ struct Search {
     leaps: Vec<Leap>,
 }
 
-/// The first position in `classes` that reaches their bound, or `None` if none ever does.
+/// The first position in `classes` that reaches their bound, or `None` if none does before
+/// t is the `horizon`.
 pub(super) fn first_position(
     classes: &Classes,
+    horizon: Option<BigUint>,
     exactly: Exactly<'_>,
     fuel: &mut Fuel,
 ) -> Result<Option<BigUint>> {
-    let (horizon, mut digits) = (classes.horizon(fuel)?, guard_digits(classes.monic.len()));
+    let mut digits = guard_digits(classes.monic.len());
     'precision: loop {
         let mut search = Search::new(classes, Balls::new(digits))?;
         digits *= 2;

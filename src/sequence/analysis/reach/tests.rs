@@ -59,7 +59,10 @@ fn steps_and_leaps_agree_with_plain_fractions() {
             scale,
             bound,
         };
-        match (reach.by_search(&plan, &mut Fuel::new("", 0.05)), expected) {
+        let classes = Classes::new(&plan, checked, scale, bound).unwrap();
+        let fuel = &mut Fuel::new("", 0.05);
+        let horizon = classes.horizon(fuel).unwrap();
+        match (reach.by_search(&classes, horizon, fuel), expected) {
             (Ok(Some(position)), Some(n)) if position == n.into() => found += 1,
             (Ok(Some(position)), None) if position >= COUNT.into() => {}
             (Ok(None), None) => never += 1,
