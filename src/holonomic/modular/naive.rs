@@ -65,14 +65,14 @@ impl Walk for Naive {
                     ticker.tick()?;
                 }
             }
+            at = to;
             let Some(inverse) = denominator.mod_floor(modulus).modinv(modulus) else {
-                return Ok(None);
+                break;
             };
             let residue = (inverse * &state[chain.output]).mod_floor(modulus);
             readings.push(Some(residue.into_parts().1));
-            at = to;
         }
         self.latest = Some((at, state, denominator));
-        Ok(Some(readings))
+        Ok((readings.len() == batch.count).then_some(readings))
     }
 }

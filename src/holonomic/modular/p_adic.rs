@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::ToPrimitive;
+use num_traits::{FromPrimitive, ToPrimitive};
 
 use super::plan::{PrimePower, Shape, then, times};
 use super::product;
@@ -41,11 +41,11 @@ pub(super) fn walk(target: &PrimePower, attempt: u32, chain: &Chain) -> Box<dyn 
         // A leaf may use up half of the spare digits.
         let losses = chain.runs.iter().map(|run| {
             let mut content = content(&run.step.denominator).into_parts().1;
-            let roots = Shape::of(&run.step).degree as f64 / (float(&target.base) - 1.0);
+            let roots = (run.step.denominator.len() - 1) as f64 / (float(&target.base) - 1.0);
             remove(&mut content, &target.base) as f64 + roots
         });
         let steps = (digits - target.exponent) as f64 / 2.0 / losses.fold(0.0, f64::max);
-        leaf = Some(BigUint::from((steps as u64).max(1)));
+        leaf = Some(BigUint::from_f64(steps.max(1.0)).unwrap_or_else(|| chain.count() + 1u8));
     }
     with_residues!(&modulus.value.clone(), |ring| Box::new(PAdic {
         ring,
