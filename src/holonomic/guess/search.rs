@@ -124,7 +124,7 @@ impl Search {
                     }
                 }
                 self.seen.push((high, image.degree()));
-                if image.degree() > 0 && self.is_evidence(&image)? {
+                if self.is_evidence(&image)? {
                     self.best = Some((high, image.degree()));
                     bound = image.coefficients.len() - 1;
                 }

@@ -5,7 +5,7 @@ use super::{HolonomicGuess, RationalGuess, interpolation};
 use crate::holonomic::rule::evaluate;
 use crate::integer::primes::word_primes;
 use crate::poly::samples::{integers, random};
-use crate::{AnySequence, ErrorKind, Rational};
+use crate::{ErrorKind, Rational};
 
 /// `count` terms from the index `offset` on, by plain steps in fractions.
 fn iterated(fit: &[Vec<BigInt>], init: &[BigInt], offset: i64, count: usize) -> Vec<Rational> {
@@ -18,8 +18,8 @@ fn iterated(fit: &[Vec<BigInt>], init: &[BigInt], offset: i64, count: usize) -> 
     terms
 }
 
-fn read_back(guess: &HolonomicGuess, offset: i64, count: usize) -> Vec<Rational> {
-    let sequence: AnySequence = guess.equations().parse().unwrap();
+fn continued(guess: &HolonomicGuess, offset: i64, count: usize) -> Vec<Rational> {
+    let sequence = guess.sequence().unwrap();
     let terms = sequence.terms(offset..offset + count as i64).unwrap();
     terms.map(|term| (&term.unwrap()).into()).collect()
 }
@@ -46,7 +46,7 @@ fn random_recurrences_with_polynomials_are_recovered() {
                 (guess.coefficients(), guess.spare()),
                 (&fit[..], spare as i64)
             );
-            assert_eq!(read_back(&guess, offset, count + 3), terms);
+            assert_eq!(continued(&guess, offset, count + 3), terms);
             assert!(HolonomicGuess::new(&terms[..count - spare], offset, None).is_err());
             assert!(HolonomicGuess::new(&terms[..count], offset, Some(degree - 1)).is_err());
         }
@@ -100,7 +100,7 @@ fn a_root_of_the_leading_coefficient_is_stated_or_named() {
     let among = any_degree(terms(9, 14)).unwrap();
     assert_eq!((among.order(), among.init().len()), (1, 11));
     let expected = integers(&terms(9, 17)).into_iter().map(Rational::from);
-    assert!(read_back(&among, 0, 17).into_iter().eq(expected));
+    assert!(continued(&among, 0, 17).into_iter().eq(expected));
     let later = any_degree(terms(1000, 14)).unwrap();
     assert_eq!(later.undetermined(), Some(&1001.into()));
 }

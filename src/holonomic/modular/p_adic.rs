@@ -38,13 +38,13 @@ pub(super) fn walk(target: &PrimePower, attempt: u32, chain: &Chain) -> Box<dyn 
         let words = ((target.bits() + digit) / 64.0).ceil() * libm::exp2(f64::from(attempt - 1));
         let digits = ((64.0 * words / digit) as u64).max(target.exponent + u64::from(attempt));
         modulus = PrimePower::new(target.base.clone(), digits);
-        // A leaf may use up half of the spare digits.
+        // The leaves, the tree and the steps after the last leaf each get a third of the spare digits.
         let losses = chain.runs.iter().map(|run| {
             let mut content = content(&run.step.denominator).into_parts().1;
             let roots = (run.step.denominator.len() - 1) as f64 / (float(&target.base) - 1.0);
             remove(&mut content, &target.base) as f64 + roots
         });
-        let steps = (digits - target.exponent) as f64 / 2.0 / losses.fold(0.0, f64::max);
+        let steps = (digits - target.exponent) as f64 / 3.0 / losses.fold(0.0, f64::max);
         leaf = Some(BigUint::from_f64(steps.max(1.0)).unwrap_or_else(|| chain.count() + 1u8));
     }
     with_residues!(&modulus.value.clone(), |ring| Box::new(PAdic {

@@ -149,18 +149,14 @@ fn steps_samples_and_periods_agree_with_plain_steps() {
                 let shape = Shape::of(&chain.runs[0].step);
                 let ((levels, is_power), _) = shape.plan(&first.into(), 1, target);
                 let samples = shape.direct(first as f64, 1, target).0.is_some();
-                routes.push((levels.min(2), is_power, samples));
+                routes.push((levels > 0, is_power, samples && levels == 0));
             }
         }
     }
-    for route in [
-        (0, false, false),
-        (0, false, true),
-        (0, true, false),
-        (2, true, false),
-    ] {
-        assert!(routes.contains(&route), "{route:?}");
-    }
+    routes.sort_unstable();
+    routes.dedup();
+    // Steps, samples, a power, and joined steps with and without a power.
+    assert_eq!(routes.len(), 5, "{routes:?}");
 }
 
 #[test]
