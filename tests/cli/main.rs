@@ -13,6 +13,7 @@ mod manual;
 mod memory;
 mod models;
 mod output;
+mod reach;
 mod runner;
 mod scripts;
 mod subjects;
