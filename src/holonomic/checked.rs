@@ -43,7 +43,7 @@ impl Checked {
     pub fn answers(&self, question: &Question) -> Result<Stream<Fraction>> {
         let by_oracle = is_naive(self.method)?;
         let plan = self.plan(question)?;
-        let cost = self.first_cost(&plan, by_oracle);
+        let cost = self.first_cost(&plan, by_oracle)?;
         plan.admit(cost)?;
         let mut checks = Checks::new(self, question)?;
         let (mut question, mut gap) = (question.clone(), None);
@@ -66,9 +66,9 @@ impl Checked {
 
     /// The cost of all answers to `question`.
     pub fn cost(&self, question: &Question) -> Result<Cost> {
-        let mut cost = self.first_cost(&self.plan(question)?, is_naive(self.method)?);
+        let mut cost = self.first_cost(&self.plan(question)?, is_naive(self.method)?)?;
         if let Question::Terms(first, last) = question {
-            let at_end = Plan::new(self.system.state(last), true)?.steps_cost();
+            let at_end = Plan::new(self.system.state(last), true)?.oracle_cost()?;
             let share = float(&(last - first)) / float(&(last + 1u8));
             cost.bytes = cost.bytes.max(at_end.bytes);
             cost.seconds += at_end.seconds * share * (2.0 - share);
@@ -86,7 +86,7 @@ impl Checked {
     }
 
     /// The cost of the first answer, with its checks.
-    fn first_cost(&self, plan: &Plan, by_oracle: bool) -> Cost {
+    fn first_cost(&self, plan: &Plan, by_oracle: bool) -> Result<Cost> {
         let witnesses = if self.log.is_some() {
             CHECK_PRIMES.len()
         } else {
@@ -94,11 +94,11 @@ impl Checked {
         };
         let steps = witnesses as f64 * float(&plan.chain.count());
         let check = Cost::time(witness::seconds(&self.system.rules, steps));
-        match by_oracle {
-            true => plan.steps_cost() + check,
+        Ok(match by_oracle {
+            true => plan.oracle_cost()? + check,
             false if plan.is_zero() => plan.cost,
             false => plan.cost + check,
-        }
+        })
     }
 
     /// The terms from `first` to `last`, by steps from the state of a `plan`.
@@ -161,7 +161,7 @@ impl Checks {
         let mut oracle = None;
         if checked.log.is_some() && !is_naive(checked.method)? {
             let extent = BigInt::from(question.extent().clone());
-            let cost = Plan::new(checked.system.state(&extent), true)?.steps_cost();
+            let cost = Plan::new(checked.system.state(&extent), true)?.oracle_cost()?;
             if cost.seconds <= AFFORDABLE_SECONDS && cost.admit(String::new).is_ok() {
                 oracle = Some(checked.naive(question, 0.0));
             }

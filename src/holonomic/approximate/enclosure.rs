@@ -6,19 +6,24 @@
 use std::f64::consts::LOG2_10;
 use std::ops::Range;
 
-use crate::holonomic::chain::{Chain, Run};
+use num_bigint::BigInt;
+
+use crate::holonomic::chain::{Chain, Run, Step};
 use crate::holonomic::exact::matrix::{Matrix, pairs};
 use crate::holonomic::exact::tree::{self, Factors};
 use crate::holonomic::exact::{count, size};
+use crate::holonomic::rule::evaluate;
 use crate::integer::norms::float;
 use crate::ntt::Observer;
-use crate::ring::{Ball, Balls, Ring, Semiring, cost};
-use crate::runtime::cost::{Cost, KERNEL_CALL};
+use crate::ring::{Ball, Balls, LIMB_DIGITS, Ring, Semiring, cost};
+use crate::runtime::cost::{Cost, WORD_OP};
 use crate::runtime::error::Result;
-use crate::runtime::{progress, threads};
+use crate::runtime::progress::{self, Ticker};
+use crate::runtime::threads;
+use crate::simd::vector::MAX_LANES;
 
-/// The length of a product of fewer steps is not estimated.
-const FEW_STEPS: f64 = 8.0;
+/// So few steps are always taken one by one.
+const FEW_STEPS: f64 = 4.0;
 /// The length of an exact product, and how many are made at a time.
 const BLOCK_LIMBS: usize = 64;
 const BLOCKS: usize = 64;
@@ -35,27 +40,42 @@ pub struct Enclosure {
     output: usize,
 }
 
-/// The bits that a `run` adds.
-fn bits(run: &Run) -> [f64; 2] {
-    match float(&run.count) {
-        ..FEW_STEPS => [0.0; 2],
-        count => size::unreduced(&run.step, count),
+/// The cost of a `run` at a precision of `digits`, with the bits of its product if the tree is
+/// cheaper than steps.
+fn plan(run: &Run, digits: usize) -> (Cost, Option<[f64; 2]>) {
+    let (size, count) = (run.step.size as f64, float(&run.count));
+    let (product, ball) = (
+        Balls::new(digits).product_seconds(),
+        cost::bytes(digits as f64 * LOG2_10),
+    );
+    let short = Balls::new(digits.min(BLOCK_LIMBS * LIMB_DIGITS));
+    let products = (run.step.entries.len() + 1) as f64;
+    let steps = Cost {
+        bytes: 3.0 * size * ball,
+        seconds: count * products * (Balls::new(0).product_seconds() + 2.0 * ball * WORD_OP),
+    };
+    if count <= FEW_STEPS {
+        return (steps, None);
+    }
+    let bits = size::unreduced(&run.step, count);
+    let blocks = cost::limbs(bits[0].max(bits[1])) / BLOCK_LIMBS as f64;
+    // Each level of the tree that is shorter than the precision costs as much as the first.
+    let levels = 1.0 + libm::log2(digits as f64 / short.digits()).max(0.0);
+    let merges = (blocks * levels + MAX_LANES as f64) * size * short.product_seconds();
+    let tree = Cost {
+        bytes: size * size * (8.0 * ball + 4.0 * (BLOCKS * BLOCK_LIMBS) as f64 * 8.0),
+        seconds: tree::short_seconds(&run.step, count, bits, BLOCK_LIMBS)
+            + (size * size + 1.0) * (merges + product),
+    };
+    match tree.seconds < steps.seconds {
+        true => (tree, Some(bits)),
+        false => (steps, None),
     }
 }
 
 /// The cost of `runs` at a precision of `digits`.
 pub fn cost(runs: &[Run], digits: usize) -> Cost {
-    let (product, mut total) = (Balls::new(digits).product_seconds(), Cost::default());
-    for run in runs {
-        let (size, bits) = (run.step.size as f64, bits(run));
-        let blocks = cost::limbs(bits[0].max(bits[1])) / BLOCK_LIMBS as f64;
-        let held = (libm::log2(blocks + 2.0) + 2.0 * BLOCKS as f64) * size * size;
-        let exact = tree::short_seconds(&run.step, float(&run.count), bits, BLOCK_LIMBS);
-        let balls = (blocks * size + 1.0) * (size * size + 1.0) * product;
-        total.bytes = held.min((blocks + 4.0) * size * size) * cost::bytes(digits as f64 * LOG2_10);
-        total.seconds += 2.0 * KERNEL_CALL + exact + balls;
-    }
-    total
+    runs.iter().map(|run| plan(run, digits).0).sum()
 }
 
 impl Enclosure {
@@ -78,8 +98,19 @@ impl Enclosure {
         total.admit(|| format!("a product of intervals of {} digits", self.digits))?;
         progress::track(total.seconds, || {
             for run in runs {
-                let product = self.product(run)?;
-                state.entries = self.times(&product, &state.entries, 1);
+                let (Cost { seconds, .. }, bits) = plan(run, self.digits);
+                let count = count(run)?;
+                if let Some(bits) = bits {
+                    let product =
+                        self.product(&Factors::new(&run.step, count, bits), count, seconds)?;
+                    state.entries = self.times(&product, &state.entries, 1);
+                    continue;
+                }
+                let mut ticker = Ticker::new(seconds / count as f64);
+                for k in 0..count {
+                    state.step(&run.step, &k.into());
+                    ticker.tick()?;
+                }
             }
             Ok(state)
         })
@@ -108,14 +139,27 @@ impl Enclosure {
         entries.map(Option::unwrap_or_default).collect()
     }
 
-    fn product(&self, run: &Run) -> Result<Vec<Ball>> {
-        let count = count(run)?;
-        let factors = Factors::new(&run.step, count, bits(run));
-        let seconds = cost(std::slice::from_ref(run), self.digits).seconds;
+    /// Takes the `step` number `k`.
+    fn step(&mut self, step: &Step, k: &BigInt) {
+        let (ring, old) = (self.ring, &self.entries);
+        let product = |p: &[BigInt], ball| ring.mul(&ring.embed(&evaluate(p, k)), ball);
+        let row = |row| {
+            let products = step
+                .row(row)
+                .iter()
+                .map(|e| product(&e.polynomial, &old[e.column]));
+            products.reduce(|a, b| ring.add(&a, &b)).unwrap_or_default()
+        };
+        let denominator = product(&step.denominator, &old[step.size]);
+        self.entries = (0..step.size).map(row).chain([denominator]).collect();
+    }
+
+    /// The product of `count` steps, which takes about `seconds`.
+    fn product(&self, factors: &Factors<'_>, count: u64, seconds: f64) -> Result<Vec<Ball>> {
         let threads = threads::threads_for(seconds);
         let tasks = tree::split(0..count, (TASKS_PER_THREAD * (threads - 1) + 1) as u64);
         let parts = tree::shared(tasks, threads, &|range, observer| {
-            self.part(&factors, range, &|steps| {
+            self.part(factors, range, &|steps| {
                 observer(steps * seconds / count as f64)
             })
         })?;

@@ -100,16 +100,15 @@ impl Plan {
         };
     }
 
-    /// The cost of stepping, which is about that of the oracle as well.
-    pub fn steps_cost(&self) -> Cost {
-        let mut total = Cost::default();
-        // Before the probe a denominator is given the benefit of the doubt if the value grows.
-        let is_open = self.size.reduced == self.size.unreduced && self.size.magnitude() > 0.0;
-        let bits = if is_open {
-            [self.size.magnitude(), 0.0]
-        } else {
-            self.size.reduced
-        };
+    /// The cost of the oracle, which is about that of the steps.
+    pub fn oracle_cost(&self) -> Result<Cost> {
+        let mut plan = self.clone();
+        plan.size.probe(&self.chain)?;
+        Ok(plan.steps_cost())
+    }
+
+    fn steps_cost(&self) -> Cost {
+        let (mut total, bits) = (Cost::default(), self.size.reduced);
         for Run { step, count } in &self.chain.runs {
             let one = steps::cost(step, bits.map(|bits| bits / 2.0));
             total.bytes = 2.0 * one.bytes;
@@ -131,7 +130,7 @@ impl Plan {
                 one.seconds += values * Decimal::division_seconds(quotient, bits[1]);
                 one.seconds += Decimal::gcd_seconds(bits[1], bottom) * f64::from(bottom > 64.0);
             }
-            let state = step.size as f64 * (cost::bytes(top) + cost::bytes(bottom));
+            let state = step.size as f64 * cost::bytes(top) + 10.0 * cost::bytes(bottom);
             total.bytes = total.bytes.max(one.bytes + state);
             total.seconds += one.seconds * pieces;
         }

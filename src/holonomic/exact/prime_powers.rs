@@ -265,10 +265,10 @@ impl PrimePowers {
     pub fn cost(&self) -> Cost {
         let bits = self.bits();
         let primes = bits.min(3.0 * self.end() as f64);
-        let trees = tree::long_seconds(1.0, primes) + 100.0 * cost::limbs(primes) * WORD_OP;
+        let trees = tree::long_seconds(1.0, primes) + 300.0 * cost::limbs(primes) * WORD_OP;
         self.sieve_cost()
             + Cost {
-                bytes: 7.0 * cost::bytes(bits),
+                bytes: tree::with_scratch(7.0 * cost::bytes(bits)),
                 seconds: trees + cost::transforms(9.0, bits),
             }
     }

@@ -24,12 +24,18 @@ pub fn cost(step: &Step, bits: [f64; 2]) -> Cost {
     let longest = bits[0].max(bits[1]);
     let entry = |entry: &Entry| {
         let factor = 20.0 * entry.polynomial.len() as f64;
-        let gcd = Decimal::gcd_seconds(longest, bits[1]) * f64::from(bits[1] > 64.0);
-        8.0 * cost::product(longest, factor) + factor * HEAP_OP + gcd
+        8.0 * cost::product(longest, factor) + factor * HEAP_OP
+    };
+    // Only a sum of two long fractions takes a long gcd, and an entry that never changes is short.
+    let varies = |entry: &&Entry| moved(step, step.row(entry.column)) != Some(entry.column);
+    let gcd = Decimal::gcd_seconds(longest, bits[1]) * f64::from(bits[1] > 64.0);
+    let row = |row: &[Entry]| {
+        let gcds = row.iter().filter(varies).skip(1).count();
+        row.iter().map(entry).sum::<f64>() + gcds as f64 * gcd
     };
     Cost {
         bytes: (step.size + 6) as f64 * (cost::bytes(bits[0]) + cost::bytes(bits[1])),
-        seconds: step.size as f64 * HEAP_OP + sums.flatten().map(entry).sum::<f64>(),
+        seconds: step.size as f64 * HEAP_OP + sums.map(row).sum::<f64>(),
     }
 }
 

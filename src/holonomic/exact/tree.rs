@@ -13,7 +13,7 @@ use super::matrix::Matrix;
 use crate::holonomic::chain::Step;
 use crate::ntt::{self, Observer};
 use crate::ring::{Decimal, ProductSum, cost, product_tree};
-use crate::runtime::cost::{Cost, LANE_OP, WORD_OP};
+use crate::runtime::cost::{Cost, HEAP_OP, HUGE_PAGE, LANE_OP, WORD_OP};
 use crate::runtime::error::Result;
 use crate::runtime::{progress, threads};
 use crate::simd::Backend;
@@ -155,7 +155,8 @@ pub fn short_seconds(step: &Step, count: f64, bits: [f64; 2], limbs: usize) -> f
     let each = 2.0 * coefficients as f64 + (size + 4.0) * size * size / 2.0;
     let products = 4.0 * top.min(limbs as f64) * LANE_OP;
     let entry = |size: f64| size * products + 30.0 * WORD_OP;
-    count * each * WORD_OP + top * size * size * entry(size) + bottom * entry(1.0)
+    let merges = count.min(MAX_LANES as f64) * size * size * (4.0 * size * WORD_OP + 4.0 * HEAP_OP);
+    count * each * WORD_OP + merges + top * size * size * entry(size) + bottom * entry(1.0)
 }
 
 /// The time of the transforms that multiply many blocks to a product of `bits` bits, with `size` rows.
@@ -163,17 +164,25 @@ pub fn long_seconds(size: f64, bits: f64) -> f64 {
     let limbs = cost::limbs(bits);
     let levels = libm::log2(limbs / BLOCK_LIMBS as f64).max(0.0);
     let middle = libm::sqrt(limbs * BLOCK_LIMBS as f64);
-    let level = ntt::seconds(middle, 9.0) / middle + 12.0 * size * LANE_OP;
+    let level = ntt::seconds(middle, 9.0) / middle + 12.0 * size * LANE_OP + 10.0 * WORD_OP;
     size * size * limbs * levels * level
+}
+
+/// So many `bytes`, and the scratch that each thread keeps from its own products.
+pub fn with_scratch(bytes: f64) -> f64 {
+    bytes + bytes.min((2 * HUGE_PAGE * threads::count()) as f64)
 }
 
 /// The cost of [`Factors::apply`] for `count` steps, whose product has so many `bits`.
 pub fn cost(step: &Step, count: f64, bits: [f64; 2]) -> Cost {
     let size = step.size as f64;
     let matrix = size * size * cost::bytes(bits[0]) + cost::bytes(bits[1]);
+    // The lanes hold a few blocks, in digits of a third of a limb.
+    let lanes = cost::limbs(bits[0]).min((MAX_LANES * BLOCK_LIMBS) as f64) * 100.0 + 1000.0;
     let long = long_seconds(size, bits[0]) + long_seconds(1.0, bits[1]);
     Cost {
-        bytes: 2.5 * matrix + 5.0 * cost::bytes(bits[0].max(bits[1])),
+        bytes: with_scratch(2.5 * matrix + 6.0 * cost::bytes(bits[0].max(bits[1])))
+            + size * size * lanes,
         seconds: short_seconds(step, count, bits, BLOCK_LIMBS) + long,
     }
 }

@@ -39,8 +39,8 @@ impl Decimal {
     /// The time of [`Decimal::gcd`] for a pair of `bits` bits, whose quotients by it have `left`.
     pub(crate) fn gcd_seconds(bits: f64, left: f64) -> f64 {
         let levels = libm::log2(1.0 + cost::limbs(left) / LEHMER_LIMBS as f64);
-        let steps = 100.0 * cost::limbs(left) * HEAP_OP;
-        steps + 3.0 * (levels * cost::product(left, left) + 2.0 * cost::product(bits, left))
+        let steps = 200.0 * cost::limbs(left) * HEAP_OP;
+        steps + 5.0 * (levels * cost::product(left, left) + 2.0 * cost::product(bits, left))
     }
 }
 
