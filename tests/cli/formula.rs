@@ -89,7 +89,7 @@ fn a_leading_term_needs_a_dominant_root() {
 fn a_small_model_names_its_states() {
     let words = run("formula --alphabet 01 --avoid 11");
     words.shows(&[
-        "Transfer matrix, 2 by 2",
+        "Transfer matrix, 2 by 2: 1 1 from ε 1 0 from 1",
         "left = 1, 0 right = 1, 1",
         "F(n + 2)",
     ]);

@@ -57,7 +57,11 @@ impl ClosedForm {
             [vec![first], writer.names.unwrap_or_default()].concat()
         };
         let direct = lines(index, self.origin.clone());
-        if self.origin.is_zero() || summands.len() < 2 || self.floor.is_some() {
+        let varies = |s: &&Summand| s.expression.order() > 1 || s.base != self.ratio;
+        if self.origin.is_zero()
+            || summands.iter().filter(varies).count() < 2
+            || self.floor.is_some()
+        {
             return direct;
         }
         // The distance from the origin gets a name if that pays. In a game it is n anyway.

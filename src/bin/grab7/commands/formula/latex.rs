@@ -106,6 +106,7 @@ pub fn escaped(text: &str) -> String {
         '\\' => r"\textbackslash{}".into(),
         '^' => r"\textasciicircum{}".into(),
         '~' => r"\textasciitilde{}".into(),
+        'ε' => r"$\varepsilon$".into(),
         _ => c.into(),
     };
     text.chars().map(each).collect()

@@ -53,14 +53,14 @@ pub fn of_numbers<T: Clone + Into<Rational>>(matrix: &Matrix<T>, is_latex: bool)
     (heading, lines(rows, &ends, is_latex))
 }
 
-/// Each row with the name of its state, and the two vectors below.
+/// Each row with the state that it steps from, and the two vectors below.
 pub fn of_model(matrix: &TransferMatrix, is_latex: bool) -> Section {
     let heading = format!("Transfer matrix, {0} by {0}", matrix.size);
     if matrix.rows.is_empty() {
         return (heading, Vec::new());
     }
     let cells = |row: &Vec<Rational>| Vec::from_iter(row.iter().map(|x| cell(x, is_latex)));
-    let names = Vec::from_iter(matrix.names.iter().map(|name| format!(" {name}")));
+    let names = Vec::from_iter(matrix.names.iter().map(|name| format!("  from {name}")));
     let mut all = lines(matrix.rows.iter().map(cells).collect(), &names, is_latex);
     for (name, vector) in [("left", &matrix.left), ("right", &matrix.right)] {
         let name = if is_latex {
@@ -70,7 +70,7 @@ pub fn of_model(matrix: &TransferMatrix, is_latex: bool) -> Section {
         };
         all.push(format!("{name} = {}", cells(vector).join(", ")));
     }
-    (heading + ", with the state that each row steps from", all)
+    (heading, all)
 }
 
 fn cell(value: &Rational, is_latex: bool) -> String {
