@@ -77,10 +77,10 @@ fn iterate(signature: &[Rational], mut terms: Vec<Rational>, count: usize) -> Ve
 #[test]
 fn written_series_and_closed_forms_give_the_terms() {
     let mut rng = fastrand::Rng::with_seed(11);
-    for _ in 0..400 {
-        let (formula, terms) = sample(&mut rng, 28);
+    for _ in 0..200 {
+        let (formula, terms) = sample(&mut rng, 60);
         assert_eq!(
-            iterate(formula.signature(), formula.init().to_vec(), 28),
+            iterate(formula.signature(), formula.init().to_vec(), 60),
             terms
         );
         // At x = 1/64, the terms that are left out add less than a float holds.
