@@ -43,8 +43,14 @@ impl Places {
 
     /// The text that all numbers in the `ball` round to, if they agree.
     pub fn of_ball(self, ball: &Ball) -> Option<String> {
-        let [low, high] = ball.times_power_of_ten(self.0).rounded_ends()?;
+        let [low, high] = Self::ends(&ball.times_power_of_ten(self.0))?;
         (low == high).then(|| self.text(&low))
+    }
+
+    /// [`Ball::rounded_ends`], if their text fits the memory.
+    pub fn ends(ball: &Ball) -> Option<[Decimal; 2]> {
+        Self::admit_digits(ball.log10().max(0.0)).ok()?;
+        ball.rounded_ends()
     }
 
     /// The integer nearest to 10ᴷ times the quotient.

@@ -117,6 +117,10 @@ impl Scale {
 
     /// The a for these first values of b, not in lowest terms.
     pub fn fractions(&self, integers: &[BigInt]) -> Result<Vec<Rational>> {
+        let places = (0..integers.len()).filter(|&k| !integers[k].is_zero());
+        let (first, each) = (log2(&self.divisor), log2(&self.ratio));
+        Cost::memory(places.map(|k| cost::bytes(first + k as f64 * each)).sum())
+            .admit(|| format!("a list of {} fractions", integers.len()))?;
         let (mut factor, mut reached) = (self.divisor.clone(), 0);
         let fraction = |(k, value): (usize, &BigInt)| {
             if value.is_zero() {

@@ -80,18 +80,18 @@ impl Ball {
         }
     }
 
-    /// The integers nearest to the two ends, with ties away from zero. There are none if the
-    /// midpoint lacks its last digits before the point.
+    /// The integers nearest to the two ends, with ties away from zero. There are none if
+    /// the radius reaches before the point. The caller admits their length.
     pub fn rounded_ends(&self) -> Option<[Decimal; 2]> {
-        if self.exponent.is_positive() && !self.is_zero() {
-            return None;
+        if !self.exponent.is_negative() {
+            let point = || self.in_units(&BigInt::ZERO);
+            let [point, _] = Decimals.is_zero(&self.radius).then(point)?;
+            return Some([point.clone(), point]);
         }
         let mut ends = [self.midpoint.clone(), self.midpoint.clone()];
         Decimals.sub_assign(&mut ends[0], &self.radius);
         Decimals.add_assign(&mut ends[1], &self.radius);
-        let Some(unread) = limbs(&self.exponent.abs()).checked_sub(1) else {
-            return Some(ends);
-        };
+        let unread = limbs(&-&self.exponent) - 1;
         Some(ends.map(|end| {
             let half = Decimals.small(if end.is_negative() { -HALF } else { HALF });
             let mut top = end.shifted_down(unread);

@@ -44,7 +44,7 @@ impl Proof<'_> {
 
     /// What a `ball` shows that was made for so many digits, `count`.
     fn read(&mut self, ball: &Ball, count: f64) -> Result<Option<Reading>> {
-        let ends = match ball.rounded_ends() {
+        let ends = match Places::ends(ball) {
             Some([low, high]) if low == high => return Ok(Some(Reading::Rounded(low))),
             ends => ends,
         };
