@@ -14,8 +14,6 @@ mod slopes;
 mod tests;
 mod unscaled;
 
-#[allow(unused_imports)]
 pub(crate) use digits::no_digits;
-#[allow(unused_imports)]
 pub use power::*;
 pub use recurrence::{Fractions, RationalRecurrence};
