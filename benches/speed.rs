@@ -1,8 +1,8 @@
-//! The four methods and the kernel, through the public API: `cargo bench`, or `cargo bench kernel`.
+//! The four methods, the kernel and the models, through the public API: `cargo bench`, or `cargo bench kernel`.
 //!
 //! Set `GRAB7_BACKEND` to time another back end.
 
-use grab7::{Budget, Game, Matrix, Method, Player, Recurrence};
+use grab7::{Budget, Game, Matrix, Method, Player, Recurrence, Shape, Shapes, Tiling, Words};
 
 fn main() {
     divan::main();
@@ -100,5 +100,38 @@ mod kernel {
     fn matrix_modulo_998244353(bencher: divan::Bencher, size: usize) {
         let matrix = Matrix::new(residues(size * size).chunks(size).map(<[u32]>::to_vec)).unwrap();
         bencher.bench(|| matrix.power_mod(10u64.pow(18), 998_244_353).unwrap());
+    }
+}
+
+/// Problems that become an automaton, from their statement on.
+#[divan::bench_group(sample_count = 3, sample_size = 1)]
+mod models {
+    use super::*;
+
+    /// Each must fit 1 GiB.
+    #[divan::bench(args = [12, 14, 16])]
+    fn dominoes_at_1e18_modulo_a_prime(width: u32) -> grab7::num_bigint::BigUint {
+        let counts = Tiling::new(width, [Shape::domino()])
+            .unwrap()
+            .counts()
+            .unwrap();
+        let far = || counts.term_mod(10u64.pow(18), 998_244_353);
+        Budget::new().with_max_memory(1 << 30).run(far).unwrap()
+    }
+
+    #[divan::bench]
+    fn trominoes_on_9_by_12() -> grab7::Decimal {
+        let tiling = Tiling::new(9, "trominoes".parse::<Shapes>().unwrap());
+        tiling.unwrap().counts().unwrap().term(12).unwrap()
+    }
+
+    #[divan::bench(args = [1_000, 10_000])]
+    fn strings_of_100_letters_that_avoid_words(count: usize) -> grab7::Decimal {
+        let (mut rng, mut words) = (fastrand::Rng::with_seed(1), Words::over("a-z").unwrap());
+        for _ in 0..count {
+            let word = String::from_iter((0..8).map(|_| rng.lowercase()));
+            words = words.avoiding(&word).unwrap();
+        }
+        words.counts().unwrap().term(100).unwrap()
     }
 }

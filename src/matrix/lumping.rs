@@ -134,3 +134,56 @@ impl Partition {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+
+    /// Moore's algorithm: renames each state by its class and its weights, as often as there are states.
+    fn classes(edges: &[(u32, u32, i32)], mut class_of: Vec<usize>) -> usize {
+        for _ in 0..class_of.len() {
+            let mut weights = vec![BTreeMap::new(); class_of.len()];
+            for &(from, to, weight) in edges {
+                *weights[from as usize]
+                    .entry(class_of[to as usize])
+                    .or_insert(0) += weight;
+            }
+            weights
+                .iter_mut()
+                .for_each(|row| row.retain(|_, sum| *sum != 0));
+            let keys = Vec::from_iter(class_of.into_iter().zip(weights));
+            class_of = Vec::from_iter(
+                keys.iter()
+                    .filter_map(|key| keys.iter().position(|k| k == key)),
+            );
+        }
+        (0..class_of.len()).filter(|&i| class_of[i] == i).count()
+    }
+
+    #[test]
+    fn as_many_states_are_left_as_plain_refinement_leaves() {
+        let mut rng = fastrand::Rng::with_seed(19);
+        for _ in 0..400 {
+            let (size, degree) = (rng.u32(1..14), rng.u32(1..3));
+            let edge = |i| {
+                (
+                    i / degree,
+                    rng.u32(..size),
+                    if rng.u8(..9) == 0 { -1 } else { 1 },
+                )
+            };
+            let edges = Vec::from_iter((0..size * degree).map(edge));
+            let right = Vec::from_iter((0..size).map(|_| usize::from(rng.u8(..4) == 0)));
+            let triples = edges.iter().map(|&(i, j, weight)| (i, j, weight.into()));
+            let ends = || right.iter().map(|&end| end.into()).collect();
+            let automaton = Automaton::from_triples(right.len(), triples, ends(), ends()).unwrap();
+            assert_eq!(
+                lumped(&automaton).unwrap().size(),
+                classes(&edges, right),
+                "{edges:?}"
+            );
+        }
+    }
+}

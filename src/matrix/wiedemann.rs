@@ -34,7 +34,7 @@ const PRODUCTS_PER_ROW: f64 = 3.0;
 const BYTES_PER_EDGE: f64 = 40.0;
 const BYTES_PER_STATE: f64 = 200.0;
 /// States are merged if more terms than this are wanted.
-pub(super) const MERGING_TERMS: usize = 128;
+const MERGING_TERMS: usize = 128;
 /// The bounds on exact terms take in one more power of T for each so many terms, up to the most.
 const TERMS_PER_POWER: usize = 64;
 const MOST_POWERS: usize = 16;
@@ -440,10 +440,11 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::matrix::dense::Matrix;
     use crate::matrix::krylov::STRIDED_ROWS;
+    use crate::matrix::rows::LARGE;
+    use crate::matrix::sparse::PRODUCTS_PER_TASK;
     use crate::poly::samples::random;
-    use crate::sequence::source::{Scope, Source};
+    use crate::sequence::source::{Definition, Scope, Source};
 
     fn system(
         size: usize,
@@ -555,5 +556,171 @@ mod tests {
             .run(|| dense.definition(Scope::default()))
             .unwrap_err();
         assert_eq!(refused.kind(), crate::ErrorKind::TimeLimit);
+    }
+
+    /// Copies of a few states, so that many are equivalent, with some edges changed.
+    fn automaton(rng: &mut fastrand::Rng) -> Automaton {
+        let (kinds, inner_kinds, copies) = (rng.u32(1..7), rng.u32(..4), rng.u32(1..4));
+        let weights = [1, 1, 1, 1, 2, -1, 2000, LARGE - 1, LARGE, i32::MIN];
+        let (variety, mut triples) = (rng.usize(1..=weights.len()), Vec::new());
+        for kind in 0..kinds + inner_kinds {
+            let targets = if kind < kinds {
+                kinds + inner_kinds
+            } else {
+                kind
+            };
+            for _ in 0..[1, 2, 3, 13][rng.usize(..4)] {
+                let (target, weight) = (rng.u32(..targets), weights[rng.usize(..variety)]);
+                for copy in 0..copies {
+                    let weight = BigInt::from(weight) * u8::from(rng.u8(..40) > 0);
+                    triples.push((
+                        kind * copies + copy,
+                        target * copies + rng.u32(..copies),
+                        weight,
+                    ));
+                }
+            }
+        }
+        let size = (kinds * copies) as usize;
+        let right = (0..size).map(|i| (i / copies as usize % 3).pow(2) as i64 - 1);
+        let (left, right) = (random(rng, size - 1, 1), right.map(BigInt::from).collect());
+        let count = size + (inner_kinds * copies) as usize;
+        Automaton::from_triples(count, triples.into_iter(), left, right).unwrap()
+    }
+
+    fn assert_expands_to(
+        quotient: Quotient,
+        automaton: &Automaton,
+        modulus: Option<&BigUint>,
+        count: usize,
+    ) {
+        let [numerator, denominator] = quotient;
+        let found = Definition::with_numerator(numerator, denominator).step_naively(modulus);
+        let expected = Arc::new(automaton.clone()).step_naively(modulus);
+        assert!(
+            found.take(count).eq(expected.take(count)),
+            "{automaton:?} {modulus:?}"
+        );
+    }
+
+    #[test]
+    fn reduction_keeps_the_sequence_and_the_bounds_hold() {
+        let mut rng = fastrand::Rng::with_seed(16);
+        let moduli = [
+            2,
+            998_244_353,
+            1 << 63,
+            u128::from(u64::MAX),
+            1 << 64,
+            1 << 99,
+        ]
+        .map(BigUint::from);
+        for _ in 0..150 {
+            let automaton = automaton(&mut rng);
+            let count = 2 * automaton.size() + 3;
+            for modulus in [None, Some(&moduli[rng.usize(..moduli.len())])] {
+                for horizon in [None, Some(count as u64 - 4)] {
+                    let found = of_automaton(&automaton, modulus, horizon).unwrap();
+                    assert_expands_to(found, &automaton, modulus, count - 3 * horizon.iter().len());
+                }
+            }
+            let magnitudes = Magnitudes::new(&automaton, rng.usize(1..5));
+            let written = Arc::new(automaton.to_representation().unwrap()).step_naively(None);
+            let terms = Arc::new(automaton).step_naively(None).zip(written);
+            for (position, (term, same)) in terms.take(count).enumerate() {
+                assert_eq!(term, same);
+                assert!(term.bits() as f64 <= magnitudes.term(position) + 1.0);
+            }
+        }
+    }
+
+    /// Without reduction, which would leave these too small to stop early.
+    fn search(
+        size: u32,
+        edges: impl FnMut(u32) -> Vec<(u32, u32, i64)>,
+        ends: [&dyn Fn(u32) -> u32; 2],
+    ) -> Search {
+        let triples = (0..size)
+            .flat_map(edges)
+            .map(|(i, j, weight)| (i, j, weight.into()));
+        let [left, right] = ends.map(|end| (0..size).map(end).map(BigInt::from).collect());
+        let automaton = Automaton::from_triples(size as usize, triples, left, right).unwrap();
+        Search {
+            rows: size as usize,
+            automaton: arranged(&automaton),
+            limit: usize::MAX,
+        }
+    }
+
+    #[test]
+    fn a_short_recurrence_is_proven_early_and_a_false_one_never() {
+        let (mut rng, heavy) = (fastrand::Rng::with_seed(17), 1 << 40);
+        let (uneven, ones) = (&|i: u32| i * i % 101, &|_| 1);
+        let hidden = |class| move |i: u32| u32::from(i % 4 != class);
+        let ring = |i| vec![(i, (i + 1) % 60, 1), (i, i, i64::from(i == 59))];
+        for (search, proof) in [
+            (
+                search(
+                    300,
+                    |i| vec![(i, rng.u32(..300), heavy), (i, i / 2, 1)],
+                    [uneven, ones],
+                ),
+                Proof::AnnihilatesRight,
+            ),
+            (
+                search(
+                    300,
+                    |j| vec![(rng.u32(..300), j, heavy), (j / 2, j, 1)],
+                    [ones, uneven],
+                ),
+                Proof::AnnihilatesLeft,
+            ),
+            // Each vector has a root that the other hides.
+            (
+                search(
+                    300,
+                    |i| vec![(i, i, heavy + i64::from(i % 4))],
+                    [&hidden(0), &hidden(1)],
+                ),
+                Proof::AnnihilatesRight,
+            ),
+            // The terms are constant until the walks reach the loop.
+            (
+                search(60, ring, [&|i| u32::from(i == 0), ones]),
+                Proof::EnoughTerms,
+            ),
+        ] {
+            let (_, image) = search
+                .first_image(usize::MAX, Cost::default())
+                .unwrap()
+                .unwrap();
+            assert_eq!(image.proof, proof);
+            assert_eq!(image.terms < search.size() / 4, proof != Proof::EnoughTerms);
+            let exact = search.exactly(&search.magnitudes()).unwrap();
+            assert_expands_to(exact, &search.automaton, None, 70);
+            for modulus in [2u64, 12, 1_000_000_007] {
+                let found = search.modulo(&WordResidues::new(modulus)).unwrap();
+                assert_expands_to(found, &search.automaton, Some(&modulus.into()), 130);
+            }
+        }
+    }
+
+    #[test]
+    fn a_large_graph_is_stepped_on_threads_and_through_primes() {
+        let (mut rng, size) = (fastrand::Rng::with_seed(18), PRODUCTS_PER_TASK as u32 / 4);
+        let edges = |i| {
+            Vec::from_iter(
+                (0..i % 20).map(|_| (i, rng.u32(..size), 1 - i64::from(i % 7 == 0) * (1 << 25))),
+            )
+        };
+        let search = Search {
+            limit: 5,
+            ..search(size, edges, [&|_| 1, &|i| i])
+        };
+        let bits = search.magnitudes().term(4).ceil() as u64 + 2;
+        let terms = crate::Budget::new()
+            .with_threads(2)
+            .run(|| search.terms_through_primes(bits));
+        assert_expands_to([terms.unwrap(), vec![1.into()]], &search.automaton, None, 5);
     }
 }
