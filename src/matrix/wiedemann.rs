@@ -43,7 +43,7 @@ const PROBE_SECONDS: f64 = 0.1;
 /// If the whole search is past the budget, a short recurrence is still sought for so many terms,
 /// and up to half as many as there are rows if those take at most so long.
 const PROBE_TERMS: usize = 64;
-const HOPEFUL_SECONDS: f64 = 20.0;
+const HOPEFUL_SECONDS: f64 = 10.0;
 /// Primes of at least this much work get a thread each.
 const THREADED_PRIME_SECONDS: f64 = 2e-4;
 /// An image is taken for the true one, though its order is lower, once it has been outvoted by

@@ -13,6 +13,7 @@ use super::shape::Tile;
 use crate::integer::norms::float;
 use crate::model::explorer::{Explored, MAX_STATES, outgrown};
 use crate::model::lazy::{self, Built, Model};
+use crate::runtime::cost::{Cost, HEAP_OP};
 use crate::runtime::error::Result;
 use crate::runtime::format;
 use crate::sequence::Method;
@@ -91,7 +92,9 @@ struct Sideways {
 
 impl Sideways {
     fn terms(&self, scope: Scope<'_>, method: Method) -> Result<Vec<BigInt>> {
-        let length = &self.board.width;
+        let (length, last) = (&self.board.width, scope.horizon.unwrap_or(self.columns));
+        Cost::time((last as f64).powi(2) * 10.0 * HEAP_OP)
+            .admit(|| format!("building an automaton for each of {last} columns"))?;
         let term = |columns| {
             let counts = lazy::counts(self.board.transposed(columns)).with_method(method);
             match scope.modulus {
@@ -100,7 +103,7 @@ impl Sideways {
             }
         };
         // The widest goes first: if any is refused, that one is.
-        let terms = (1..=scope.horizon.unwrap_or(self.columns)).rev().map(term);
+        let terms = (1..=last).rev().map(term);
         let mut terms = terms.collect::<Result<Vec<_>>>()?;
         terms.push(BigInt::from(scope.modulus != Some(&1u8.into())));
         terms.reverse();
