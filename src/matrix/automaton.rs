@@ -66,7 +66,7 @@ impl Automaton {
         Ok(Self::new(rows, left, right))
     }
 
-    pub(super) fn from_representation(given: &LinearRepresentation) -> Self {
+    pub fn from_representation(given: &LinearRepresentation) -> Self {
         let (mut rows, mut edges) = (Rows::new(), Vec::new());
         for row in &given.matrix.rows {
             edges.extend((row.entries()).map(|(j, value)| (j as u32, rows.weight(value.clone()))));

@@ -16,6 +16,7 @@ mod krylov;
 mod lumping;
 mod magnitudes;
 pub(crate) mod power;
+pub(crate) mod pumping;
 pub(crate) mod reduction;
 pub(crate) mod representation;
 pub(crate) mod rows;

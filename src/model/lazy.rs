@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use num_bigint::BigUint;
+
 use super::explorer::{Explored, MAX_STATES};
 use crate::matrix::representation::LinearRepresentation;
 use crate::runtime::error::Result;
@@ -67,6 +69,10 @@ impl Source for Lazy {
 
     fn representation(&self, scope: Scope<'_>) -> Result<Option<Arc<LinearRepresentation>>> {
         self.source(scope)?.representation(scope)
+    }
+
+    fn least_bits(&self, position: &BigUint) -> Result<f64> {
+        self.source(Scope::default())?.least_bits(position)
     }
 
     /// The size is not known yet.

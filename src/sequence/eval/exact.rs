@@ -32,6 +32,23 @@ fn admit(sequence: &Sequence, choice: Choice, position: &BigUint) -> Result<()> 
     })
 }
 
+/// Refuses a far term that is seen to be too long before its recurrence has been found.
+fn admit_early(sequence: &Sequence, position: &BigInt) -> Result<()> {
+    /// No term at a lower position is that long.
+    const FAR: u32 = 1 << 24;
+    /// Any route holds the answer, its two factors and their transforms.
+    const COPIES: f64 = 4.0;
+    if *position < FAR.into() || sequence.known.minimal.get().is_some() {
+        return Ok(());
+    }
+    let bits = sequence.source.least_bits(position.magnitude())?;
+    let cost = Cost {
+        bytes: COPIES * cost::bytes(bits),
+        seconds: cost::product(bits / 2.0, bits / 2.0),
+    };
+    cost.admit(|| format!("an answer of at least {} digits", term_size::digits(bits)))
+}
+
 fn summands(sequence: &Sequence, route: Route) -> Result<&PartialFractions> {
     if route == Route::PartialFractions
         && let Some(split) = sequence.split()?
@@ -96,6 +113,7 @@ impl<R: Exact> Evaluator for ExactEvaluator<R> {
     }
 
     fn choose(&self, first: &BigInt, last: Option<&BigInt>) -> Result<Choice> {
+        admit_early(&self.sequence, first)?;
         route::choose(
             &self.sequence,
             Arithmetic::Exact(R::RADIX),

@@ -109,6 +109,11 @@ pub(crate) trait Source: Send + Sync {
         None
     }
 
+    /// A lower estimate of the bits of a far term, if one costs far less than the recurrence.
+    fn least_bits(&self, _position: &BigUint) -> Result<f64> {
+        Ok(0.0)
+    }
+
     /// A horizon at this position or later saves no work.
     fn full_horizon(&self) -> u64 {
         0

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use num_bigint::BigUint;
+
 use super::interface::{Scope, Source, Workload};
 use super::signature::{Definition, Naive};
 use crate::matrix::automaton::Automaton;
+use crate::matrix::pumping::{self, PUMPED_STATES};
 use crate::matrix::representation::LinearRepresentation;
 use crate::matrix::wiedemann;
 use crate::runtime::error::Result;
@@ -31,6 +34,10 @@ impl Source for Arc<LinearRepresentation> {
 
     fn representation(&self, _scope: Scope<'_>) -> Result<Option<Arc<LinearRepresentation>>> {
         Ok(Some(Arc::clone(self)))
+    }
+
+    fn least_bits(&self, position: &BigUint) -> Result<f64> {
+        Arc::new(Automaton::from_representation(self)).least_bits(position)
     }
 
     /// Finding the recurrence takes twice as many terms as there are rows.
@@ -63,6 +70,13 @@ impl Source for Arc<Automaton> {
 
     fn representation(&self, _scope: Scope<'_>) -> Result<Option<Arc<LinearRepresentation>>> {
         Ok(Some(Arc::new(self.to_representation()?)))
+    }
+
+    fn least_bits(&self, position: &BigUint) -> Result<f64> {
+        match self.size() < PUMPED_STATES {
+            true => Ok(0.0),
+            false => pumping::least_bits(self, position),
+        }
     }
 
     fn full_horizon(&self) -> u64 {
