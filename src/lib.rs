@@ -24,8 +24,14 @@
 //! | the same modulo m, or the period | [`Recurrence::modulo`] |
 //! | the length and the end digits of a term too large to write | [`Recurrence::digits_of_term`] |
 //! | a closed form | [`Recurrence::formula`] |
-//! | a recurrence from its terms | [`guess`] |
-//! | a power of a matrix | [`Matrix::power`] |
+//! | the first index that reaches a bound | [`Recurrence::reach`] |
+//! | sums, products and subsequences of sequences | [`Recurrence::plus`], [`times`](Recurrence::times), [`subsequence`](Recurrence::subsequence) |
+//! | all that with fractions, and decimal places | [`RationalRecurrence`] |
+//! | terms where the coefficients depend on n | [`Holonomic`] |
+//! | a sequence of any kind from its equations | [`AnySequence`] |
+//! | walks, strings and tilings | [`Graph`], [`Words`], [`Tiling`] |
+//! | a recurrence from its terms | [`guess`], [`RationalGuess`], [`HolonomicGuess`] |
+//! | a power of a matrix | [`Matrix::power`]; with vectors, sums or fractions, [`Power`] |
 //! | best play, and the lines of play | [`Game`] |
 //! | the winner of Stone Game IX | [`Stones`] |
 //! | values from text | [`parse`] |
@@ -51,17 +57,23 @@ mod runtime;
 mod sequence;
 mod simd;
 
+pub use any_sequence::{AnySequence, DefinedSequence};
 pub use game::{BestPlay, Game, Line, LineIter, Lines, Node, Player, Stones, Turn, Winner, count};
+pub use holonomic::{Holonomic, HolonomicGuess, RationalGuess};
 pub use integer::convert::IntoInteger;
-pub use integer::rational::*;
+pub use integer::rational::{Fraction, IntoRational, Rational};
 pub use matrix::dense::Matrix;
+pub use model::{BestWalks, Graph, Shape, Shapes, Tiling, TransferMatrix, Walks, Words};
 pub use num_bigint;
 pub use num_rational;
+pub use rational::{Fractions, Power, RationalRecurrence};
 pub use ring::Decimal;
 pub use runtime::budget::{Budget, Progress};
 pub use runtime::error::{Error, ErrorKind, Position, Reason, Result};
-#[allow(unused_imports)]
-pub use {any_sequence::*, holonomic::*, model::*, rational::*, sequence::*};
+pub use sequence::{
+    Asymptotic, ClosedForm, Digits, Formula, Guess, IndexRange, Method, Modular, ModularTerms,
+    Notation, Period, Recurrence, Terms, Verification, guess, guess_mod,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

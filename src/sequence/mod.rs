@@ -21,9 +21,9 @@ pub(crate) mod source;
 mod tests;
 
 pub use analysis::digits::Digits;
-pub use analysis::formula::*;
+pub use analysis::formula::{Asymptotic, ClosedForm, Formula, Notation};
 pub use analysis::period::Period;
-pub use api::guess::*;
+pub use api::guess::{Guess, guess, guess_mod};
 pub use api::modular::Modular;
 pub use api::range::{IndexRange, ModularTerms, Terms};
 pub use api::recurrence::Recurrence;

@@ -20,7 +20,10 @@ fn a_flag_of_another_kind_of_sequence_is_named() {
     let cases = [
         ("term 5 --signature 1", "--signature needs --init"),
         ("term 5 --init 1", "--init needs --signature or --rec"),
-        ("term 5 --gf x --matrix 1", "--matrix cannot be used with --gf"),
+        (
+            "term 5 --gf x --matrix 1",
+            "--matrix cannot be used with --gf",
+        ),
         ("term 5 --gf x --width 2", "it goes with --tiles"),
         ("term 5 --avoid a --tiles 1x1", "give one sequence"),
         ("formula --steps 1,3 --gf x", "give a game or a sequence"),

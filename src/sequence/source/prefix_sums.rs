@@ -87,6 +87,12 @@ impl Source for PrefixSums {
         })
     }
 
+    /// A source has this estimate only if no term is negative. The last term may be 0 by parity.
+    fn least_bits(&self, position: &BigUint) -> Result<f64> {
+        let before = |gap: u8| self.0.least_bits(&(position.max(&gap.into()) - gap));
+        Ok(before(1)?.max(before(2)?))
+    }
+
     fn full_horizon(&self) -> u64 {
         self.0.full_horizon()
     }
