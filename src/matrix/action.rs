@@ -218,7 +218,7 @@ impl Action {
             Route::Steps => self.by_steps(ring, exponent, cost),
             Route::Polynomial => self.residues_by_polynomial(ring, exponent),
             Route::WholePower => {
-                let power = modular_power(ring, &self.matrix, &signed)?;
+                let power = modular_power(ring, self.matrix.embed(ring), &signed)?;
                 Ok(self.times_columns(ring, power.into_entries()))
             }
         })

@@ -78,6 +78,20 @@ impl<'a, R: Residues> Elimination<'a, R> {
         Row::Added
     }
 
+    /// The determinant of K, once it is square.
+    pub fn determinant(&self) -> R::Element {
+        let (ring, pivots) = (
+            self.ring,
+            self.upper.iter().flat_map(|column| column.last()),
+        );
+        let product = pivots.fold(ring.one(), |product, pivot| ring.mul(&product, pivot));
+        let inversions = |(i, column)| self.order[..i].iter().filter(|&c| c > column).count();
+        match self.order.iter().enumerate().map(inversions).sum::<usize>() % 2 {
+            0 => product,
+            _ => ring.neg(&product),
+        }
+    }
+
     /// Keeps the first `rank` rows.
     pub fn truncate(&mut self, rank: usize) {
         self.inverses.truncate(rank);

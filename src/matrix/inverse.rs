@@ -4,6 +4,8 @@ use num_bigint::BigInt;
 
 use super::bounds::determinant_bits;
 use super::dense::Matrix;
+use super::elimination::{Elimination, Row};
+use super::sparse::SparseMatrix;
 use crate::integer::crt::{IncrementalCrt, PRIME_BITS, fields, out_of_primes};
 use crate::integer::norms::height;
 use crate::poly;
@@ -78,7 +80,7 @@ pub(crate) fn inverse_mod<R: Residues>(
     let n = matrix.size() as f64;
     let cost = cost::on_residues(ring.bits(), 3.0 * n * n * n, n, 3.0 * n * n);
     cost.admit(|| format!("inverting a matrix of {n} rows"))?;
-    let inverse = gauss_jordan(ring, matrix)?;
+    let inverse = with_determinant(ring, matrix)?;
     Ok(inverse.map(|(entries, _)| Matrix::from_entries(matrix.size(), entries)))
 }
 
@@ -103,7 +105,7 @@ pub(crate) fn adjugate(matrix: &Matrix, needs_unit: bool) -> Result<(Matrix, Big
             cost.admit(|| format!("inverting a matrix of {size} rows"))?;
         }
         let image = matrix.map(|entry| field.embed(entry));
-        let Some((inverse, determinant)) = gauss_jordan(&field, &image)? else {
+        let Some((inverse, determinant)) = with_determinant(&field, &image)? else {
             // No determinant but 0 is a multiple of so many primes.
             match () {
                 _ if needs_unit => return Err(none_because("is not 1 or -1")),
@@ -140,6 +142,27 @@ pub(super) fn none_because(fault: &str) -> Error {
 }
 
 /// The entries of the inverse, and the determinant.
+fn with_determinant<R: Residues>(
+    ring: &R,
+    matrix: &Matrix<R::Element>,
+) -> Result<Option<(Polynomial<R>, R::Element)>> {
+    let size = matrix.size();
+    let mut transpose = Elimination::new(ring, size);
+    for j in 0..size {
+        progress::checkpoint()?;
+        match transpose.push(&Vec::from_iter(matrix.rows().map(|row| row[j].clone()))) {
+            Row::Added => {}
+            // Modulo 1, zero is a unit.
+            Row::Dependent(_) if ring.bits() > 0 => return Ok(None),
+            _ => return gauss_jordan(ring, matrix),
+        }
+    }
+    let identity = SparseMatrix::identity(ring, size).to_dense(ring);
+    let inverse = transpose.solve_transposed(identity.into_entries())?;
+    Ok(Some((inverse, transpose.determinant())))
+}
+
+/// The same by scalar row operations, which can make a pivot where no entry is a unit.
 fn gauss_jordan<R: Residues>(
     ring: &R,
     matrix: &Matrix<R::Element>,
@@ -213,11 +236,21 @@ mod tests {
                 let found = inverse_mod(&ring, &image).unwrap();
                 assert_eq!(found.is_some(), ring.inverse(&determinant).is_some());
                 found.inspect(|found| assert_inverse(&ring, &image, found));
+                for route in [with_determinant, gauss_jordan] {
+                    let found = route(&ring, &image).unwrap();
+                    let sign = ring.small(if size % 2 == 0 { 1 } else { -1 });
+                    found.inspect(|found| assert_eq!(found.1, ring.mul(&sign, &determinant)));
+                }
             }
         }
         let (ring, size) = (WordResidues::new(998_244_353), THREADED_ROWS);
         let large = Matrix::from_entries(size, (0..size * size).map(|_| rng.u64(..99)).collect());
-        assert_inverse(&ring, &large, &inverse_mod(&ring, &large).unwrap().unwrap());
+        let inverse = inverse_mod(&ring, &large).unwrap().unwrap();
+        assert_inverse(&ring, &large, &inverse);
+        assert_eq!(
+            gauss_jordan(&ring, &large).unwrap().unwrap().0,
+            inverse.entries()
+        );
     }
 
     #[test]

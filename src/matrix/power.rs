@@ -11,7 +11,8 @@ use super::{binomial, cayley_hamilton, frobenius, inverse, squaring};
 use crate::integer::convert::{IntoInteger, positive_modulus};
 use crate::poly::roots::term_size;
 use crate::ring::{
-    Decimal, Decimals, Exact, Integers, Reducer, Residues, WITNESS, residue_bits, with_residues,
+    Decimal, Decimals, Exact, Integers, Reducer, Residues, Ring, WITNESS, residue_bits,
+    with_residues,
 };
 use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
@@ -63,11 +64,9 @@ impl<T: Clone + Into<BigInt>> Matrix<T> {
         exponent: impl IntoInteger<M>,
         modulus: impl IntoInteger<N>,
     ) -> Result<Matrix<BigUint>> {
-        lifted_power(
-            &self.sparse(),
-            &exponent.into_integer(),
-            modulus.into_integer(),
-        )
+        let mut entries = self.entries().iter().cloned().map(Into::into);
+        let (exponent, modulus) = (exponent.into_integer(), modulus.into_integer());
+        lifted_power(self.size(), &mut entries, &exponent, modulus)
     }
 
     fn sparse(&self) -> SparseMatrix<BigInt> {
@@ -88,12 +87,14 @@ fn binary_power(matrix: &SparseMatrix<BigInt>, exponent: &BigInt) -> Result<Matr
 }
 
 fn lifted_power(
-    matrix: &SparseMatrix<BigInt>,
+    size: usize,
+    entries: &mut dyn Iterator<Item = BigInt>,
     exponent: &BigInt,
     modulus: BigInt,
 ) -> Result<Matrix<BigUint>> {
     with_residues!(&positive_modulus(modulus)?, |ring| {
-        Ok(modular_power(&ring, matrix, exponent)?.map(|entry| ring.lift(entry)))
+        let base = SparseMatrix::new(&ring, size, entries.map(|entry| ring.embed(&entry)));
+        Ok(modular_power(&ring, base, exponent)?.map(|entry| ring.lift(entry)))
     })
 }
 
@@ -144,7 +145,8 @@ pub(super) fn check<R: Exact>(
     exponent: &BigInt,
 ) -> Result<()> {
     let reducer = Reducer::new(ring, WITNESS);
-    match power.map(|entry| reducer.residue(entry)) == modular_power(&WITNESS, matrix, exponent)? {
+    let expected = modular_power(&WITNESS, matrix.embed(&WITNESS), exponent)?;
+    match power.map(|entry| reducer.residue(entry)) == expected {
         true => Ok(()),
         false => Err(Error::mismatch("its residue modulo a prime")),
     }
@@ -178,10 +180,10 @@ pub(super) fn shortcuts<T>(
 
 pub(super) fn modular_power<R: Residues>(
     ring: &R,
-    matrix: &SparseMatrix<BigInt>,
+    mut base: SparseMatrix<R::Element>,
     exponent: &BigInt,
 ) -> Result<Matrix<R::Element>> {
-    let (size, n, mut base) = (matrix.size(), exponent.magnitude(), matrix.embed(ring));
+    let (size, n) = (base.size(), exponent.magnitude());
     if exponent.is_negative() {
         let unit = format!("a unit modulo {}", format::integer(&ring.modulus().into()));
         let inverse = inverse::inverse_mod(ring, &base.to_dense(ring))?;

@@ -3,6 +3,8 @@
 //! Zero entries cost nothing for as long as most entries are zero. If the last rows are
 //! diagonal, as those of absorbing states are, they stay so, and only the others are multiplied.
 
+use std::borrow::Cow;
+
 use num_bigint::BigUint;
 
 use super::dense::Matrix;
@@ -28,32 +30,40 @@ pub(crate) fn power<R: Semiring>(
     exponent: &BigUint,
 ) -> Result<Matrix<R::Element>> {
     let size = base.size();
-    // For each bit of the exponent from the top: square, and multiply by the base if it is set.
-    let steps = (0..exponent.bits()).rev().flat_map(|bit| {
+    let Some(top) = exponent.bits().checked_sub(1) else {
+        return Ok(SparseMatrix::identity(ring, size).to_dense(ring));
+    };
+    // For each bit below the top one: square, and multiply by the base if the bit is set.
+    let steps = (0..top).rev().flat_map(|bit| {
         [true, false]
             .into_iter()
             .take(1 + usize::from(exponent.bit(bit)))
     });
     let mut steps = steps.peekable();
-    let mut sparse = SparseMatrix::identity(ring, size);
+    let mut sparse = Cow::Borrowed(base);
     while let Some(squares) = steps.next_if(|_| is_sparse(size, sparse.weight())) {
         progress::checkpoint()?;
-        sparse = sparse.product(ring, if squares { &sparse } else { base });
+        sparse = Cow::Owned(sparse.product(ring, if squares { &sparse } else { base }));
     }
-    let mut power = sparse.to_dense(ring).into_entries();
+    let is_base = matches!(sparse, Cow::Borrowed(_));
+    let needs_factor = steps.peek().is_some() && exponent.count_ones() > 1;
+    let factor = needs_factor.then(|| base.to_dense(ring).into_entries());
+    let mut power = match &factor {
+        Some(factor) if is_base => Cow::Borrowed(&factor[..]),
+        _ => Cow::Owned(sparse.to_dense(ring).into_entries()),
+    };
     drop(sparse);
-    let factor = steps.peek().map(|_| base.to_dense(ring).into_entries());
-    let (factor, has_sparse_base) = (factor.unwrap_or_default(), is_sparse(size, base.weight()));
-    let live = live_rows(base);
+    let (factor, live) = (factor.as_deref().unwrap_or_default(), live_rows(base));
+    let has_sparse_base = is_sparse(size, base.weight());
     for squares in steps {
         progress::checkpoint()?;
-        power = match (squares, has_sparse_base) {
+        power = Cow::Owned(match (squares, has_sparse_base) {
             (true, _) => product(ring, &power, &power, size, live)?,
-            (false, true) => plain::matrix_product(ring, &factor, &power, size)?,
-            (false, false) => product(ring, &factor, &power, size, live)?,
-        };
+            (false, true) => plain::matrix_product(ring, factor, &power, size)?,
+            (false, false) => product(ring, factor, &power, size, live)?,
+        });
     }
-    Ok(Matrix::from_entries(size, power))
+    Ok(Matrix::from_entries(size, power.into_owned()))
 }
 
 /// The rows above the last ones that are diagonal, or all rows if that saves little.
