@@ -148,6 +148,11 @@ impl Power {
             return Ok(self.rows(vec![of_sequence(sequence)?]));
         }
         let (problem, size) = (self.problem(), self.matrix.size());
+        if problem.has_integer_values() {
+            let (values, over) = problem.quotients()?;
+            let text = |value| places.of_quotient(value, &over.value);
+            return Ok(self.rows(values.iter().map(text).collect::<Result<_>>()?));
+        }
         let each = self.recurrence_cost();
         let mut texts = match problem.places(places) {
             // The vector may avoid the part of the matrix that grows.

@@ -41,6 +41,16 @@ impl<'a> Problem<'a> {
         self.first != self.last
     }
 
+    /// Whether the input alone shows that the answer holds only integers.
+    pub fn has_integer_values(&self) -> bool {
+        let mut given = self
+            .matrix
+            .entries()
+            .iter()
+            .chain(self.vector.unwrap_or_default());
+        !self.first.is_negative() && given.all(Rational::is_integer)
+    }
+
     /// The number of values in the answer.
     pub fn len(&self) -> usize {
         self.vector.map_or(self.matrix.entries().len(), <[_]>::len)
