@@ -206,30 +206,10 @@ impl<T: Total> Semiring for MinPlus<T> {
     }
 }
 
-/// The least and the greatest finite entry of a row or a column.
-#[derive(Clone)]
-struct Extent<T>(Option<(T, T)>);
-
-impl<T: Total> Extent<T> {
-    #[inline]
-    fn include(&mut self, entry: &T) {
-        match &mut self.0 {
-            _ if !entry.is_finite() => {}
-            None => self.0 = Some((entry.clone(), entry.clone())),
-            Some((least, _)) if entry < least => least.clone_from(entry),
-            Some((_, greatest)) if entry > greatest => greatest.clone_from(entry),
-            Some(_) => {}
-        }
-    }
-
-    /// The least entry of each, and the greatest distance of an entry from that.
-    fn least_and_spread(extents: Vec<Self>) -> (Vec<T>, u64) {
-        let ends = extents.iter().flat_map(|extent| &extent.0);
-        let spreads = ends.map(|(least, greatest)| greatest.minus(least).to_word());
-        let spread = spreads.max().unwrap_or(0);
-        let least = |extent: Self| extent.0.map_or(T::INFINITY, |(least, _)| least);
-        (extents.into_iter().map(least).collect(), spread)
-    }
+/// What an entry has beyond the least of its row or column, if it is finite.
+#[inline]
+fn excess<T: Total>(entry: &T, least: &T) -> Option<u64> {
+    entry.is_finite().then(|| entry.minus(least).to_word())
 }
 
 struct Factors<'a, T> {
@@ -244,17 +224,24 @@ struct Factors<'a, T> {
 
 impl<'a, T: Total> Factors<'a, T> {
     fn new(a: &'a [T], b: &'a [T], inner: usize) -> Self {
-        let mut rows = vec![Extent(None); a.len() / inner];
-        for (extent, row) in rows.iter_mut().zip(a.chunks(inner)) {
-            row.iter().for_each(|entry| extent.include(entry));
+        let columns = b.len() / inner;
+        let (mut row_least, mut row_spread) = (Vec::new(), 0);
+        for row in a.chunks(inner) {
+            let least = row.iter().fold(&row[0], |least, entry| least.min(entry));
+            let excesses = row.iter().map(|entry| excess(entry, least).unwrap_or(0));
+            row_spread = excesses.fold(row_spread, u64::max);
+            row_least.push(least.clone());
         }
-        let mut columns = vec![Extent(None); b.len() / inner];
-        for row in b.chunks(columns.len()) {
-            let pairs = columns.iter_mut().zip(row);
-            pairs.for_each(|(extent, entry)| extent.include(entry));
+        let (mut column_least, mut column_spread) = (vec![T::INFINITY; columns], 0);
+        for row in b.chunks(columns) {
+            let pairs = column_least.iter_mut().zip(row);
+            pairs.for_each(|(least, entry)| MinPlus::RING.add_assign(least, entry));
         }
-        let (row_least, row_spread) = Extent::least_and_spread(rows);
-        let (column_least, column_spread) = Extent::least_and_spread(columns);
+        for row in b.chunks(columns) {
+            let pairs = row.iter().zip(&column_least);
+            let excesses = pairs.map(|(entry, least)| excess(entry, least).unwrap_or(0));
+            column_spread = excesses.fold(column_spread, u64::max);
+        }
         Self {
             a,
             b,
@@ -280,12 +267,15 @@ impl<'a, T: Total> Factors<'a, T> {
     fn in_lanes<P: Packing>(&self, backend: Backend) -> Result<Vec<T>> {
         let columns = self.column_least.len();
         let (inner, lanes) = (self.b.len() / columns, columns.div_ceil(P::COUNT));
-        let excess = |entry: &T, least: &T| entry.is_finite().then(|| entry.minus(least).to_word());
-        let packed = self.b.chunks(columns).flat_map(|row| {
-            let at = move |j: usize| excess(row.get(j)?, &self.column_least[j]);
-            (0..lanes).map(move |lane| P::pack([at(lane * P::COUNT), at(lane * P::COUNT + 1)]))
-        });
-        let panels = Panels::new(backend, packed, inner, lanes);
+        let mut packed = Vec::with_capacity(inner * lanes);
+        for row in self.b.chunks(columns) {
+            let pairs = row.chunks(P::COUNT).zip(self.column_least.chunks(P::COUNT));
+            packed.extend(pairs.map(|(entries, least)| {
+                let last = entries.len() - 1;
+                P::pack([0, last].map(|j| excess(&entries[j], &least[j])))
+            }));
+        }
+        let panels = Panels::new(backend, packed.into_iter(), inner, lanes);
 
         let mut product = vec![T::INFINITY; self.row_least.len() * columns];
         let task = |(task, product): (usize, &mut [T])| {

@@ -2,6 +2,7 @@
 //!
 //! B is packed into panels of a few columns, and a block of C stays in registers while a whole
 //! panel passes. An m×k by k×n product takes m·k·n/lanes multiply-adds of vectors.
+//! The same loop serves the [`min_plus`](super::min_plus) product.
 //! Source: Goto and van de Geijn (2008).
 
 use std::marker::PhantomData;

@@ -38,7 +38,7 @@ impl Labels {
             let first = Vec::from_iter(self.to_vec().iter().take(NAMED).map(|label| quoted(label)));
             let others = match self.count() {
                 0 => "it has none at all".into(),
-                ..=NAMED => format!("its vertices are {}", first.join(", ")),
+                1..=NAMED => format!("its vertices are {}", first.join(", ")),
                 count => format!("its {count} vertices start with {}", first.join(", ")),
             };
             Error::bad_input(format!(

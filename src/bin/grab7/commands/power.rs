@@ -85,7 +85,7 @@ impl Run for Power {
             .map(|k| k.count("--places", 0))
             .transpose()?;
         if self.min || self.max {
-            return self.best_walks(first, places, out);
+            return self.best_walks(first, places, out).map_err(smaller);
         }
         let matrix = self.matrix.read("--matrix", Input::rational_matrix)?;
         let list = |list: &Option<Argument>, flag| {
@@ -103,8 +103,12 @@ impl Run for Power {
             modulus,
             places,
         };
-        question.answer(matrix, out)
+        question.answer(matrix, out).map_err(smaller)
     }
+}
+
+fn smaller(failure: Failure) -> Failure {
+    failure.or_hint("try a smaller exponent or matrix")
 }
 
 impl Power {
