@@ -67,6 +67,7 @@ fn a_label_stays_as_it_was_typed() {
         ("C# F# # sharp", ["C#", "F#"]),
         ("from,to\nNew York,Gate #2", ["New York", "Gate #2"]),
         ("\"#1\" \"a \"\"b\"\"; c\"", ["#1", "a \"b\"; c"]),
+        ("from,to\nR&amp;D,HR", ["R&amp;D", "HR"]),
         ("from;to\nRome, IT;NA", ["Rome, IT", "NA"]),
         ("(0, 0) (0, 1) {}", ["(0, 0)", "(0, 1)"]),
     ] {
@@ -84,6 +85,7 @@ fn the_first_row_is_a_header_only_if_the_rest_fits() {
         ("5 2\n1 2\n2 3", (5, 2), (4, 3)),
         ("5 2 9\n0 2 1\n2 4 1", (5, 2), (4, 3)),
         ("u v\n1 2", (2, 1), (4, 2)),
+        ("source dest\na b", (2, 1), (4, 2)),
         ("My roads\na,b", (2, 1), (4, 2)),
     ] {
         let doubt = Input::from(text).graph(None).unwrap_err();
@@ -112,6 +114,8 @@ fn a_doubtful_row_is_noted() {
         ("a b 2\nb c", "weight 1"),
         ("a b\n#b c", "comment"),
         ("a,b c", "one label"),
+        ("Bern bern.", "two vertices"),
+        ("Zürich Zu\u{308}rich", "two vertices"),
         ("a b {'cost': 2}", "attributes"),
         ("from,to,weight,kind\na,b,2,x", "`kind`"),
         ("a b 0.333333333333333", "1/3"),
@@ -145,6 +149,7 @@ fn a_bad_edge_is_refused_at_its_place() {
         ("a;b;1,250\nb;c;2", "decimals or thousands", (1, 5)),
         ("a;b;0,5\nb;c;1.5", "in one way", (2, 5)),
         ("Hall,Room 2\nRoom 2,Room 3", "quotes", (1, 1)),
+        ("Bern,1\nNew York,2", "quotes", (2, 1)),
         ("a b {'weight' 3}", "attributes", (1, 6)),
         ("id,source,target\n0,1,2", "names", (1, 1)),
         ("source,target\n1,2,3", "no name", (2, 5)),

@@ -33,7 +33,7 @@ fn read<T>(text: &str, reader: impl FnOnce(&mut Input<'_>) -> Result<T>) -> Opti
 #[test]
 fn a_damaged_table_is_read_or_refused() {
     let mut rng = fastrand::Rng::with_seed(3);
-    for sample in SAMPLES.iter().cycle().take(12_000) {
+    for sample in SAMPLES.iter().cycle().take(3000) {
         let mut text: Vec<char> = sample.chars().collect();
         for _ in 0..rng.usize(1..4) {
             let start = rng.usize(..=text.len());

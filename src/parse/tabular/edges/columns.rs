@@ -31,7 +31,8 @@ impl Default for Columns {
     }
 }
 
-fn role(text: &str, cell: &Range<usize>) -> Option<usize> {
+/// Which of [`NAMES`] the cell holds.
+pub(super) fn role(text: &str, cell: &Range<usize>) -> Option<usize> {
     let name = &text[unquote(text, cell.clone())];
     NAMES
         .iter()

@@ -2,6 +2,7 @@
 
 mod columns;
 mod contest;
+mod lookalikes;
 mod reader;
 mod row;
 

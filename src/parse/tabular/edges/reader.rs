@@ -6,6 +6,7 @@ use num_traits::One;
 
 use super::columns::{self, Columns};
 use super::contest::Contest;
+use super::lookalikes;
 use super::row::{self, Row};
 use crate::integer::rational::Rational;
 use crate::model::Graph;
@@ -157,6 +158,8 @@ struct Reader<'t> {
     tally: MemoryTally,
     first_comma: Option<String>,
     has_weights: bool,
+    /// Whether some label starts with no digit.
+    has_labels: bool,
     /// The first of each kind: refusals that other rows may bear out, and notes.
     comma_doubt: Option<Error>,
     gap: Option<Error>,
@@ -174,7 +177,7 @@ impl<'t> Reader<'t> {
         notes: &mut Vec<String>,
     ) -> Result<Self> {
         let (text, mut first, mut skipped) = (top.clean, Row::default(), Vec::new());
-        first.split(text, place.clone(), true);
+        first.split(text, place.clone(), Some(b' '));
         let columns = columns::read(text, &first.cells, header == Some(true), &mut skipped);
         let columns = columns.map_err(|error| top.text.locate(error))?;
         let opening = if columns.is_some() {
@@ -182,7 +185,7 @@ impl<'t> Reader<'t> {
             notes.append(&mut skipped);
             Opening::Names
         } else {
-            first.split(text, place.clone(), false);
+            first.split(text, place.clone(), None);
             let label = |i: usize| row::label(text, first.cells.get(i)?.clone()).ok();
             let ends = label(0).zip(label(1));
             match (ends.as_ref().and_then(|(n, m)| Contest::new(n, m)), header) {
@@ -216,6 +219,7 @@ impl<'t> Reader<'t> {
             tally: MemoryTally::default(),
             first_comma: None,
             has_weights: false,
+            has_labels: false,
             comma_doubt: None,
             gap: None,
             mixed: None,
@@ -232,18 +236,15 @@ impl<'t> Reader<'t> {
 
     fn first_edge(&mut self) -> Result<()> {
         self.row
-            .split(self.top.clean, self.first_place.clone(), false);
+            .split(self.top.clean, self.first_place.clone(), None);
         self.edge(self.top)
             .map_err(|error| self.top.text.locate(error))
     }
 
     /// Reads a row below the first.
     fn row(&mut self, line: Line<'_>, place: Place) -> Result<()> {
-        self.row.split(
-            line.clean,
-            place.clone(),
-            matches!(self.opening, Opening::Names),
-        );
+        let names = matches!(self.opening, Opening::Names).then_some(self.first.separator);
+        self.row.split(line.clean, place.clone(), names);
         let has_first_width = self.row.cells.len() == self.first.cells.len();
         if let Opening::Numbers(contest) = &self.opening
             && self.below.rows == 0
@@ -319,6 +320,9 @@ impl<'t> Reader<'t> {
             self.graph.vertex(&labels[0])?,
             self.graph.vertex(&labels[1])?,
         ];
+        self.has_labels |= labels
+            .iter()
+            .any(|label| !label.as_bytes()[0].is_ascii_digit());
         match &mut self.opening {
             Opening::Numbers(contest) => {
                 contest.add_edge([&labels[0], &labels[1]], line.text.start.line)
@@ -353,8 +357,8 @@ impl<'t> Reader<'t> {
     fn observe_separators(&mut self, line: Line<'_>, ends: [Place; 2], all: Place) -> Result<()> {
         let text = line.clean;
         if self.row.is_mixed && self.mixed.is_none() {
-            let message = "this may be an edge with a weight, or one whose label holds a space as \
-                           others do; put such labels in quotes, or name the columns";
+            let message = "this may be an edge with a weight, or one whose label holds a space; \
+                           put such labels in quotes, or name the columns";
             let note = format!(
                 "{} is read as an edge with a weight",
                 quote(&text[all.clone()])
@@ -442,9 +446,14 @@ impl<'t> Reader<'t> {
             )),
             Opening::Names if below.rows == 0 => Err(no_edges()),
             Opening::Words if below.rows > 0 && !below.has_first_vertex => {
-                if !below.has_words || !below.has_first_separator || !below.has_first_width {
+                let is_name = |cell| columns::role(top.clean, cell).is_some();
+                if self.first.cells.iter().any(is_name)
+                    || !below.has_words
+                    || !below.has_first_separator
+                    || !below.has_first_width
+                {
                     return doubt(format!(
-                        "{first} may be an edge, or a header whose names are not source and target"
+                        "{first} may be an edge, or a header that does not name source and target"
                     ));
                 }
                 notes.push(top.note(format_args!("{first} is read as an edge, and not as a header, though no other has its vertices")));
@@ -486,12 +495,13 @@ impl<'t> Reader<'t> {
 
     fn finish(mut self, notes: &mut Vec<String>) -> Result<Graph> {
         self.settle_opening(notes)?;
+        let has_pairs = self.spaced.is_some() || self.unweighted.is_some();
         if self.has_weights {
             self.gap.map_or(Ok(()), Err)?;
             notes.extend(self.unweighted);
         }
         match (self.mixed, self.spaced) {
-            (Some((refusal, _)), Some(_)) => return Err(refusal),
+            (Some((refusal, _)), _) if has_pairs => return Err(refusal),
             (mixed, spaced) => notes.extend(mixed.map(|(_, note)| note).or(spaced)),
         }
         let mark_decimals = self.commas.mark_decimals();
@@ -508,6 +518,9 @@ impl<'t> Reader<'t> {
         }
         notes.extend(self.first_comma.map(|cell| commas::note(&cell, meaning)));
         notes.extend(self.attributes);
+        if self.has_labels {
+            notes.extend(lookalikes::note(&self.graph.vertices()));
+        }
         self.weights.finish(notes)?;
         Ok(self.graph)
     }

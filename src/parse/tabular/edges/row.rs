@@ -116,7 +116,7 @@ pub(super) fn is_number(word: &str) -> bool {
 pub(super) struct Row {
     /// Without the empty ones at the end.
     pub cells: Vec<Place>,
-    /// A tab, `;`, `,` or a space. Labels may hold those that come later in this list.
+    /// `;`, a tab, `,` or a space. Labels may hold those that come later in this list.
     pub separator: u8,
     /// The first empty cell that is not among `cells`.
     pub gap: Option<usize>,
@@ -125,8 +125,10 @@ pub(super) struct Row {
 }
 
 impl Row {
-    /// Splits `place`. Unless the columns `are_named`, tabs may align and separators may differ.
-    pub fn split(&mut self, text: &str, place: Place, are_named: bool) {
+    /// Splits `place`, by the separator of the `names` if it can. Without those, tabs may align and
+    /// separators may differ.
+    pub fn split(&mut self, text: &str, place: Place, names: Option<u8>) {
+        let are_named = names.is_some();
         let filled = text[place.clone()].trim_end_matches(SEPARATORS);
         let end = place.start + filled.len();
         let (mut kinds, mut previous) = ([false; 4], 0);
@@ -144,8 +146,12 @@ impl Row {
                 byte
             };
         }
-        let first = kinds.iter().position(|&is_there| is_there);
-        self.separator = b";\t, "[first.unwrap_or(3)];
+        let mut found = b";\t,"
+            .iter()
+            .zip(kinds)
+            .filter_map(|(&kind, is_there)| is_there.then_some(kind));
+        let named = found.clone().find(|&kind| Some(kind) == names);
+        self.separator = named.or_else(|| found.next()).unwrap_or(b' ');
         let drops_empty = self.separator == b' ' || (self.separator == b'\t' && !are_named);
         self.cells.clear();
         (self.gap, self.is_mixed) = (None, false);
