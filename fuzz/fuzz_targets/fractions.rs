@@ -9,13 +9,20 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         if let Some(integers) = read(bytes, |input| input.list()) {
             assert_eq!(list, integers.into());
         }
-        for value in list.into_iter().take(100).filter(|value| value.denom().bits() < 1000) {
+        for value in list
+            .into_iter()
+            .take(100)
+            .filter(|value| value.denom().bits() < 1000)
+        {
             assert_eq!(value.reduced().denom(), value.denom());
         }
     }
     let terms = read(bytes, |input| input.rational_terms());
     if let Some((terms, integers)) = terms.zip(read(bytes, |input| input.terms())) {
-        assert_eq!((terms.values, terms.offset), (integers.values.into(), integers.offset));
+        assert_eq!(
+            (terms.values, terms.offset),
+            (integers.values.into(), integers.offset)
+        );
     }
     let matrix = read(bytes, |input| input.rational_matrix());
     if let Some((matrix, integers)) = matrix.zip(read(bytes, |input| input.matrix())) {

@@ -20,5 +20,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         }
         words.counts()
     });
-    if let Some(counts) = counts { assert_routes_agree(counts); }
+    if let Some(counts) = counts {
+        assert_routes_agree(counts);
+    }
 });

@@ -10,5 +10,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let shapes: Shapes = input.patterns()?.join(",").parse()?;
         Tiling::new(3, shapes)?.counts()
     });
-    if let Some(counts) = counts { assert_routes_agree(counts); }
+    if let Some(counts) = counts {
+        assert_routes_agree(counts);
+    }
 });

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use grab7::parse::Input;
-use grab7::{Budget, ErrorKind, Method, Recurrence, Result};
+use grab7::{AnySequence, Budget, ErrorKind, Method, Recurrence, Result};
 
 /// Runs `work` under a budget that keeps each input quick.
 pub fn within_budget<T>(work: impl FnOnce() -> T) -> T {
@@ -50,6 +50,19 @@ pub fn assert_routes_agree(sequence: Recurrence) {
         within_budget(|| sequence.term_mod(index.clone(), 1_000_000_008))
     };
     match (residue(Method::Auto), residue(Method::Dp)) {
+        (Ok(fast), Ok(plain)) => assert_eq!(fast, plain),
+        (Err(error), _) | (_, Err(error)) => assert_ne!(error.kind(), ErrorKind::CheckFailed),
+    }
+}
+
+/// The same for an early term of a sequence of any kind.
+pub fn assert_terms_agree(sequence: AnySequence) {
+    let index = sequence.offset() + 20u32;
+    let term = |method| {
+        let sequence = sequence.clone().with_method(method);
+        within_budget(|| sequence.term(index.clone()))
+    };
+    match (term(Method::Auto), term(Method::Dp)) {
         (Ok(fast), Ok(plain)) => assert_eq!(fast, plain),
         (Err(error), _) | (_, Err(error)) => assert_ne!(error.kind(), ErrorKind::CheckFailed),
     }
