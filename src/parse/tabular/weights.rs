@@ -34,12 +34,13 @@ impl Weights {
         }
         let cell = self.cells.word(clean, place, false)?;
         self.cells.keep_doubt(at, |doubt| line.locate(doubt));
+        let may_be_printed = word.len() >= f64::DIGITS as usize || word.contains(['e', 'E']);
         for (note, find) in self
             .notes
             .iter_mut()
             .zip([literal::float_note, literal::fraction_note])
         {
-            if note.is_none() {
+            if note.is_none() && may_be_printed {
                 *note = find(word).map(|note| format!("line {}: {note}", line.start.line));
             }
         }

@@ -216,6 +216,7 @@ pub(crate) fn is_number_type(name: &str) -> bool {
 
 /// What follows `Fraction(` or its like at the start of `text`.
 pub(crate) fn fraction_arguments(text: &str) -> Option<&str> {
+    text.bytes().next().filter(u8::is_ascii_alphabetic)?;
     let mut names = FRACTION_TYPES.iter();
     names.find_map(|name| text.strip_prefix(name)?.strip_prefix('('))
 }

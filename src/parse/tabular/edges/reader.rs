@@ -313,7 +313,7 @@ impl<'t> Reader<'t> {
             };
             return Err(Error::bad_input_at(surplus.start, message));
         }
-        if self.row.separator != b' ' {
+        if self.row.separator != b' ' && !matches!(self.opening, Opening::Names) {
             self.observe_separators(line, [from, to], start..end)?;
         }
         let ends = [
@@ -369,11 +369,7 @@ impl<'t> Reader<'t> {
             let cell = &text[(*end).clone()];
             cell.contains(SEPARATORS) && !cell.starts_with(['"', '('])
         };
-        let Some(end) = ends
-            .iter()
-            .find(is_spaced)
-            .filter(|_| !matches!(self.opening, Opening::Names))
-        else {
+        let Some(end) = ends.iter().find(is_spaced) else {
             return Ok(());
         };
         let (label, last) = (&text[end.clone()], text[all].rsplit(' ').next());

@@ -65,7 +65,7 @@ pub(super) fn parts(text: &str, place: Place, separators: &[u8]) -> impl Iterato
 
 /// `line` without its comment. A `#` in a label such as `C#` or `Gate #2` starts none.
 pub(super) fn uncommented(line: &str) -> &str {
-    if line.trim_start().starts_with('%') {
+    if !line.starts_with(char::is_alphanumeric) && line.trim_start().starts_with('%') {
         return "";
     }
     if memchr::memchr(b'#', line.as_bytes()).is_none() {
@@ -120,7 +120,7 @@ pub(super) struct Row {
     pub separator: u8,
     /// The first empty cell that is not among `cells`.
     pub gap: Option<usize>,
-    /// Whether two kinds of separator stand between the three cells, as in `a b,3`.
+    /// Whether a separator may also be part of a label, as in `a b,3`.
     pub is_mixed: bool,
 }
 
@@ -128,6 +128,10 @@ impl Row {
     /// Splits `place`, by the separator of the `names` if it can. Without those, tabs may align and
     /// separators may differ.
     pub fn split(&mut self, text: &str, place: Place, names: Option<u8>) {
+        (self.gap, self.is_mixed) = (None, false);
+        if self.split_plain(text, place.clone()).is_some() {
+            return;
+        }
         let are_named = names.is_some();
         let filled = text[place.clone()].trim_end_matches(SEPARATORS);
         let end = place.start + filled.len();
@@ -154,7 +158,6 @@ impl Row {
         self.separator = named.or_else(|| found.next()).unwrap_or(b' ');
         let drops_empty = self.separator == b' ' || (self.separator == b'\t' && !are_named);
         self.cells.clear();
-        (self.gap, self.is_mixed) = (None, false);
         let (separators, all) = match self.separator {
             b' ' => (&b" \t"[..], place.start..end),
             _ => (std::slice::from_ref(&self.separator), place.clone()),
@@ -179,16 +182,37 @@ impl Row {
             if let [_, _, last] = &words[..]
                 && (is_number(&text[last.clone()]) || text[last.clone()].starts_with('{'))
             {
-                (self.cells, self.is_mixed) = (words, true);
+                self.is_mixed = !words.iter().all(|word| is_number(&text[word.clone()]));
+                self.cells = words;
             }
         }
+    }
+
+    /// The same in one pass, if the row has no quotes, brackets or empty cells, and one separator.
+    fn split_plain(&mut self, text: &str, place: Place) -> Option<()> {
+        self.cells.clear();
+        let (mut start, mut separator) = (place.start, None);
+        for (at, &byte) in place.clone().zip(&text.as_bytes()[place.clone()]) {
+            match byte {
+                b'"' | b'\'' | b'(' | b'{' => return None,
+                b' ' | b'\t' | b',' | b';' => {
+                    let fits = at > start && *separator.get_or_insert(byte) == byte;
+                    (fits && self.cells.len() < MAX_CELLS).then(|| self.cells.push(start..at))?;
+                    start = at + 1;
+                }
+                _ => {}
+            }
+        }
+        self.separator = separator?;
+        (start < place.end).then(|| self.cells.push(start..place.end))
     }
 }
 
 /// The label in the cell at `place`. A whole number that is written as a float loses its point.
 pub(super) fn label(text: &str, place: Place) -> Result<Cow<'_, str>> {
     let cell = &text[place.clone()];
-    if !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_alphanumeric()) && cell != "NaN" {
+    let is_plain = |c: char| c.is_alphanumeric() || c == '_';
+    if !cell.is_empty() && cell.chars().all(is_plain) && cell != "NaN" {
         return Ok(cell.into());
     }
     let refuse = |cause: &str| {
