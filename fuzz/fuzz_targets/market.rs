@@ -1,4 +1,4 @@
-//! A Matrix Market file has the same size as a graph and as a matrix. The first byte picks the kind.
+//! Matrix Market has the same size as a graph and as a matrix. The first byte picks the kind.
 
 #![no_main]
 

@@ -1,4 +1,4 @@
-//! Words have the same counts by both routes. The length says whether the first line is an alphabet.
+//! Words have the same counts by both routes. The length says if the first line is an alphabet.
 
 #![no_main]
 

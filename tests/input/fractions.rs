@@ -81,6 +81,8 @@ fn a_printed_float_is_its_simple_fraction() {
     }
     let text = "2.9999999999999996";
     assert_bad(text, Input::from(text).list(), "not an integer");
+    assert_bad(text, Input::from(text).number(), "not an integer");
+    assert_eq!(list("0.333333333333333*3e15").unwrap(), "999999999999999");
 }
 
 #[test]

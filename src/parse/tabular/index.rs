@@ -16,34 +16,33 @@ use crate::runtime::error::{At, Error, Result};
 
 /// All of `text` as a number, or a range if that is allowed.
 pub(crate) fn single(text: &str, may_be_range: bool) -> Result<Span> {
-    let place = content(text);
-    let word = &text[place.clone()];
-    if literal::may_be_thousands(word) {
-        return Err(Error::bad_input_at(
-            place.start,
-            literal::ambiguous_point(word),
-        ));
-    }
+    let place = unambiguous_content(text)?;
     SpanExpr::read(&text[..place.end], place.start, may_be_range)?.span()
 }
 
 /// All of `text` as a number that may be a fraction.
 pub(crate) fn rational(text: &str) -> Result<Rational> {
-    let place = content(text);
-    let word = &text[place.clone()];
-    if literal::may_be_thousands(word) {
-        return Err(Error::bad_input_at(
-            place.start,
-            literal::ambiguous_point(word),
-        ));
-    }
-    if let Some(value) = fraction::plain(word) {
+    let place = unambiguous_content(text)?;
+    if let Some(value) = fraction::plain(&text[place.clone()]) {
         return value.at(place.start);
     }
     match SpanExpr::read(&text[..place.end], place.start, false)?.span() {
         Ok(span) => Ok(span.first.into()),
         Err(error) => fraction::expression(text, place, error),
     }
+}
+
+/// The [`content`], unless its point may mark thousands.
+fn unambiguous_content(text: &str) -> Result<Range<usize>> {
+    let place = content(text);
+    let word = &text[place.clone()];
+    if literal::may_be_thousands(word) {
+        return Err(Error::bad_input_at(
+            place.start,
+            literal::ambiguous_point(word),
+        ));
+    }
+    Ok(place)
 }
 
 /// The note for an index that was read from `text`, if it could have been meant as several.

@@ -227,7 +227,9 @@ impl Market {
                     && row != column
                     && *is_lower.get_or_insert(row > column) != (row > column)
                 {
-                    return refuse("entries stand on both sides of the diagonal; give one side, or write `general` in the first line".into());
+                    let message = "entries stand on both sides of the diagonal; give one side, \
+                                   or write `general` in the first line";
+                    return refuse(message.into());
                 }
                 take(row, column, value)
             };
@@ -279,7 +281,7 @@ fn banner(line: &str, words: &[Range<usize>]) -> Result<[usize; 4]> {
                 let message = format!(
                     "{} is not supported; write {}",
                     quote(word),
-                    known.join(" or ")
+                    known.join(", or ")
                 );
                 Error::bad_input_at(place.start, message)
             })?;

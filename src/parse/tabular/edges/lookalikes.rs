@@ -18,7 +18,7 @@ fn folded(label: &str) -> String {
         .collect()
 }
 
-/// The label with `?` for each letter that has an accent, be that part of it or a character after it.
+/// The label with `?` for each letter with an accent, composed or not.
 fn unaccented(label: &str) -> String {
     let mut plain = String::new();
     for c in label.chars() {

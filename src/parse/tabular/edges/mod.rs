@@ -5,5 +5,6 @@ mod contest;
 mod lookalikes;
 mod reader;
 mod row;
+mod weighted;
 
 pub(crate) use reader::read;

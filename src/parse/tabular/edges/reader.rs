@@ -7,43 +7,23 @@ use num_traits::One;
 use super::columns::{self, Columns};
 use super::contest::Contest;
 use super::lookalikes;
-use super::row::{self, Row};
+use super::row::{self, Line, Row};
+use super::weighted::WeightedEdges;
 use crate::integer::rational::Rational;
 use crate::model::Graph;
-use crate::parse::tabular::cell::Domain;
-use crate::parse::tabular::commas::{self, Commas, Sign};
+use crate::parse::tabular::commas;
 use crate::parse::tabular::heading::{self, SEPARATORS};
-use crate::parse::tabular::weights::Weights;
 use crate::parse::text::clean::{Comments, Text};
 use crate::parse::text::excerpt::quote;
 use crate::parse::text::label::is_data;
 use crate::parse::text::lines::{LineReader, Unit};
-use crate::parse::text::markup;
 use crate::parse::text::slices::unquote;
-use crate::parse::text::tally::MemoryTally;
 use crate::runtime::error::{Error, Reason, Result};
 use crate::runtime::progress;
 
 type Place = Range<usize>;
 
 const FORM: &str = "write an edge as `u v` or `u v weight`";
-
-/// A line as it was typed, and cleaned without its comment.
-#[derive(Clone, Copy)]
-struct Line<'t> {
-    text: Text<'t>,
-    clean: &'t str,
-}
-
-impl Line<'_> {
-    fn error(self, at: usize, message: impl Into<String>) -> Error {
-        self.text.locate(Error::bad_input_at(at, message))
-    }
-
-    fn note(self, note: impl std::fmt::Display) -> String {
-        format!("line {}: {note}", self.text.start.line)
-    }
-}
 
 /// `header` says whether the first row is one, if the caller knows.
 pub(crate) fn read(
@@ -151,22 +131,15 @@ struct Reader<'t> {
     columns: Columns,
     row: Row,
     graph: Graph,
-    weights: Weights,
-    commas: Commas,
-    /// The edges with a weight such as `1,250`, read as thousands until a later one settles it.
-    unsettled: Vec<([u32; 2], Rational)>,
-    tally: MemoryTally,
-    first_comma: Option<String>,
+    weighted: WeightedEdges,
     has_weights: bool,
     /// Whether some label starts with no digit.
     has_labels: bool,
     /// The first of each kind: refusals that other rows may bear out, and notes.
-    comma_doubt: Option<Error>,
     gap: Option<Error>,
     mixed: Option<(Error, String)>,
     spaced: Option<String>,
     unweighted: Option<String>,
-    attributes: Option<String>,
 }
 
 impl<'t> Reader<'t> {
@@ -192,7 +165,8 @@ impl<'t> Reader<'t> {
                 (_, Some(false)) => Opening::Edge,
                 (Some(contest), _) => Opening::Numbers(contest),
                 (None, Some(true)) => {
-                    let message = "this is no header; one is `n m`, for n vertices and m edges, or names the columns";
+                    let message = "this is no header; one is `n m`, for n vertices and m edges, \
+                                   or names the columns";
                     return Err(top.error(place.start, message));
                 }
                 _ if first.cells.len() == 2
@@ -213,19 +187,13 @@ impl<'t> Reader<'t> {
             columns: columns.unwrap_or_default(),
             row: Row::default(),
             graph: Graph::new(),
-            weights: Weights::new(Domain::Fractions),
-            commas: Commas::default(),
-            unsettled: Vec::new(),
-            tally: MemoryTally::default(),
-            first_comma: None,
+            weighted: WeightedEdges::new(),
             has_weights: false,
             has_labels: false,
-            comma_doubt: None,
             gap: None,
             mixed: None,
             spaced: None,
             unweighted: None,
-            attributes: None,
         };
         if matches!(reader.opening, Opening::Words | Opening::Edge) {
             reader.first_edge()?;
@@ -308,7 +276,8 @@ impl<'t> Reader<'t> {
                     "this cell has no name above it; name each column, or remove it".into()
                 }
                 _ => format!(
-                    "this cell is one too many; {FORM}, with quotes around a label that holds a separator, and start a title with #"
+                    "this cell is one too many; {FORM}, with quotes around a label that holds a \
+                     separator, and start a title with #"
                 ),
             };
             return Err(Error::bad_input_at(surplus.start, message));
@@ -350,7 +319,8 @@ impl<'t> Reader<'t> {
             return self.graph.connect(ends[0], ends[1], Rational::one());
         };
         self.has_weights = true;
-        self.weighted_edge(line, ends, place)
+        self.weighted
+            .add(&mut self.graph, ends, line, place, self.row.separator)
     }
 
     /// Looks for a separator inside a label, and for one that may have been taken out of a label.
@@ -387,44 +357,6 @@ impl<'t> Reader<'t> {
         Ok(())
     }
 
-    fn weighted_edge(&mut self, line: Line<'_>, ends: [u32; 2], mut place: Place) -> Result<()> {
-        let text = line.clean;
-        if text[place.clone()].starts_with('{') {
-            let (weight, has_others) = row::attributes(text, place)?;
-            if has_others && self.attributes.is_none() {
-                self.attributes = Some(line.note("attributes other than 'weight' are not read"));
-            }
-            let Some(weight) = weight else {
-                return self.graph.connect(ends[0], ends[1], Rational::one());
-            };
-            place = weight;
-        }
-        let place = markup::uncast(text, unquote(text, place));
-        let (word, at) = (&text[place.clone()], place.start);
-        let sign = commas::sign(word);
-        sign.map_or(Ok(()), |sign| self.commas.observe(sign, at))?;
-        if sign.is_some() && word.contains(',') {
-            self.first_comma.get_or_insert_with(|| word.into());
-        }
-        let weight = match sign {
-            Some(Sign::DecimalComma) => {
-                let pointed = format!("{}{}", &text[..at], word.replace(',', "."));
-                self.weights.number(line.text, &pointed, place)
-            }
-            _ => self.weights.number(line.text, text, place),
-        };
-        let weight = weight.map_err(|error| error.within("the weight"))?;
-        if sign != Some(Sign::Either) {
-            return self.graph.connect(ends[0], ends[1], weight);
-        }
-        if self.row.separator != b',' && self.comma_doubt.is_none() {
-            self.comma_doubt = Some(line.text.locate(commas::doubt(word, at)));
-        }
-        self.tally.add(2 * size_of::<([u32; 2], Rational)>())?;
-        self.unsettled.push((ends, weight));
-        Ok(())
-    }
-
     /// Decides what the first row was.
     fn settle_opening(&mut self, notes: &mut Vec<String>) -> Result<()> {
         let (top, place, below) = (self.top, self.first_place.clone(), &self.below);
@@ -438,7 +370,8 @@ impl<'t> Reader<'t> {
         };
         match std::mem::replace(&mut self.opening, Opening::Edge) {
             Opening::Names if self.columns.needs_weights && !self.has_weights => refuse(format!(
-                "{first} is no edge, and has no column of weights below it; {FORM}, and start a title with #"
+                "{first} is no edge, and has no column of weights below it; {FORM}, \
+                 and start a title with #"
             )),
             Opening::Names if below.rows == 0 => Err(no_edges()),
             Opening::Words if below.rows > 0 && !below.has_first_vertex => {
@@ -452,7 +385,8 @@ impl<'t> Reader<'t> {
                         "{first} may be an edge, or a header that does not name source and target"
                     ));
                 }
-                notes.push(top.note(format_args!("{first} is read as an edge, and not as a header, though no other has its vertices")));
+                let note = "is read as an edge, and not as a header, though its ends never recur";
+                notes.push(top.note(format_args!("{first} {note}")));
                 Ok(())
             }
             Opening::Numbers(contest) => {
@@ -461,7 +395,8 @@ impl<'t> Reader<'t> {
                 let is_like_edges = may_be_edge && (below.has_first_width || below.rows == 0);
                 match (contest.misfit(), self.header) {
                     (None, None) if is_like_edges => doubt(format!(
-                        "{first} may be an edge, or a header for {vertices} vertices and {edges} edges"
+                        "{first} may be an edge, or a header for {vertices} vertices and \
+                         {edges} edges"
                     )),
                     (None, _) => {
                         let note = format_args!(
@@ -500,24 +435,10 @@ impl<'t> Reader<'t> {
             (Some((refusal, _)), _) if has_pairs => return Err(refusal),
             (mixed, spaced) => notes.extend(mixed.map(|(_, note)| note).or(spaced)),
         }
-        let mark_decimals = self.commas.mark_decimals();
-        self.comma_doubt
-            .filter(|_| mark_decimals.is_none())
-            .map_or(Ok(()), Err)?;
-        let (meaning, divisor) = match mark_decimals {
-            Some(true) => ("decimals", 1000),
-            _ => ("thousands", 1),
-        };
-        for ([from, to], weight) in self.unsettled {
-            self.graph
-                .connect(from, to, weight / Rational::from_integer(divisor.into()))?;
-        }
-        notes.extend(self.first_comma.map(|cell| commas::note(&cell, meaning)));
-        notes.extend(self.attributes);
         if self.has_labels {
             notes.extend(lookalikes::note(&self.graph.vertices()));
         }
-        self.weights.finish(notes)?;
+        self.weighted.finish(&mut self.graph, notes)?;
         Ok(self.graph)
     }
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::parse::expr::bounded::Bounded;
 use crate::parse::expr::literal;
 use crate::parse::tabular::heading::SEPARATORS;
-use crate::parse::text::clean::CELL_ERRORS;
+use crate::parse::text::clean::{CELL_ERRORS, Text};
 use crate::parse::text::excerpt::quote;
 use crate::parse::text::slices::{quoted_length, trim, unquote};
 use crate::runtime::error::{Error, Result};
@@ -15,6 +15,23 @@ type Place = Range<usize>;
 
 /// A row with more cells than this is cut there.
 const MAX_CELLS: usize = 100_000;
+
+/// A line as it was typed, and cleaned without its comment.
+#[derive(Clone, Copy)]
+pub(super) struct Line<'t> {
+    pub text: Text<'t>,
+    pub clean: &'t str,
+}
+
+impl Line<'_> {
+    pub fn error(self, at: usize, message: impl Into<String>) -> Error {
+        self.text.locate(Error::bad_input_at(at, message))
+    }
+
+    pub fn note(self, note: impl std::fmt::Display) -> String {
+        format!("line {}: {note}", self.text.start.line)
+    }
+}
 
 /// The bytes at `place` and their positions, except those of a word in quotes, of a label such as
 /// `(0, 1)`, or of NetworkX's attributes.
@@ -263,7 +280,8 @@ pub(super) fn label(text: &str, place: Place) -> Result<Cow<'_, str>> {
         || (label.contains(',') && !label.contains(", ") && !is_tuple);
     if is_syntax || is_several {
         return refuse(
-            "is no plain label; write an edge as `u v` or `u v weight`, one to a line, and put an unusual label in double quotes",
+            "is no plain label; write an edge as `u v` or `u v weight`, one to a line, and put \
+             an unusual label in double quotes",
         );
     }
     Ok(label.into())
