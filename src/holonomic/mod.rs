@@ -25,9 +25,7 @@ mod tests;
 mod witness;
 
 pub use api::Holonomic;
-#[allow(unused_imports)]
 pub use guess::*;
-#[allow(unused_imports)]
 pub(crate) use {
     linear_factors::roots_from,
     rule::{Link, Rule, evaluate, shifted},

@@ -203,9 +203,11 @@ impl Reader {
             Some((_, known)) => known.digits,
             None => precision(&chain, reading.digits, whole),
         };
+        if whole && !is_integer(&chain)? {
+            return (reading.of_exact)(&self.checked.value(question)?);
+        }
         let mut patience = None;
-        let is_readable = !whole || is_integer(&chain)?;
-        while is_readable {
+        loop {
             if let Some(answer) = (reading.of_ball)(&self.ball(0, question, &chain, digits)?) {
                 if let Some(log) = self.checked.log.clone() {
                     let route = "a second proof at a higher precision";
@@ -225,10 +227,9 @@ impl Reader {
                 .seconds
                 .max(CHEAP_SECONDS);
             if chain.runs.is_empty() || next >= self.checked.cost(question)?.seconds.min(patience) {
-                break;
+                return (reading.of_exact)(&self.checked.value(question)?);
             }
         }
-        (reading.of_exact)(&self.checked.value(question)?)
     }
 
     /// The value of `question`, whose `chain` is given, from the enclosure number `which`.
