@@ -98,7 +98,8 @@ fn large_values_are_refused_before_they_are_made() {
         "apart",
     );
     let series = |text| Input::from(text).generating_function(None);
-    assert_refused(series("1/(1-x^1000000000000)"), "order");
+    let sparse = series("1/(1-x-x^1000000000000)").unwrap();
+    assert_refused(sparse.term_mod(u64::MAX, 7), "order");
     Budget::new().with_max_memory(2 << 30).run(|| {
         assert_refused(Input::from(&*"1e999999,".repeat(100_000)).list(), "memory");
         assert_refused(Input::from("1e9999..1e9999+1e6").list(), "memory");

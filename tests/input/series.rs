@@ -1,7 +1,7 @@
 use grab7::parse::Input;
 use grab7::{Method, Recurrence, Result};
 
-use super::{assert_bad, opening};
+use super::{assert_bad, joined, opening};
 
 fn series(text: &str, offset: Option<i64>) -> Result<Recurrence> {
     Input::from(text).generating_function(offset.map(Into::into))
@@ -20,6 +20,10 @@ fn a_generating_function_has_many_spellings() {
         "(x/2 + x/2)/(1 - x(1+x))",
         "(1-x^2)/(1-x-x^2) - 1",
         "x^(10^18+1)/(x^(10^18)*(1-x-x^2))",
+        "Empirical g.f.: z/(1-z-z^2) (conjectured). - _Lambert Cee_, Oct 10 2005",
+        "Expansion of t/(1 - Sum_{k=1..2} t^k) in powers of t.",
+        "G.f. x/(1-x-x^2) = -x/(x^2+x-1) = x + x^2 + 2x^3 + ...",
+        r"$\frac{x}{1 - x - x^{2}} \cdot \prod_{k=1}^{3} (1-x^k) / \prod_{k=1}^{3} (1-x^k)$",
     ] {
         assert_eq!(
             opening(&series(text, None).unwrap()),
@@ -74,7 +78,18 @@ fn what_is_no_integer_series_is_refused() {
         ("sqrt(1-4x)", "`sqrt`"),
         ("(1-4x)^(1/2)", "not an integer"),
         ("2^x", "constant"),
-        ("1/(1-y)", "`y`"),
+        ("x/(1-y)", "`y`"),
+        ("A(x) = 1/(1-y)", "`x`"),
+        ("1/Product_{k>=1}(1-x^k)", "rational"),
+        (
+            "Product_{k=1..3}(1+x^k)/(1-x)",
+            "inside the product or outside",
+        ),
+        ("1/(1-2x) = 1/(1-3x)", "disagrees"),
+        ("1/(1-2x) = 1 + 2x + 5x^2 + O(x^3)", "disagrees"),
+        ("Series reversion of x/(1+x)", "`reversion`"),
+        ("Expansion of 1/(1-x) in powers of x^2", "`^`"),
+        ("Expansion of e.g.f. 1/(1-x)", "exponential"),
         ("1/(1-x 2)", "`2`"),
         ("E.g.f. = 1/(1-x)", "exponential"),
         ("E. g. f.: 1/(1-x)", "exponential"),
@@ -91,4 +106,29 @@ fn what_is_no_integer_series_is_refused() {
     ] {
         assert_bad(text, series(text, None), cause);
     }
+}
+
+#[test]
+fn a_series_may_have_fractions() {
+    for (text, offset, expected) in [
+        ("x/(3-x)", 2, "1/9 1/27 1/81"),
+        ("(1+x)/(2-2x)/(x^2/4-1)", 0, "-1/2 -1 -9/8"),
+        ("1/(1-x/2)^100000", 0, "1 50000 1250012500"),
+        ("2^20/(2-x)", 19, "1 1/2 1/4"),
+    ] {
+        let series = Input::from(text).any_generating_function(Some(offset.into()));
+        let terms = series.unwrap().terms(offset..offset + 3).unwrap();
+        assert_eq!(joined(terms.map(Result::unwrap)), expected, "{text:?}");
+    }
+}
+
+#[test]
+fn the_limit_on_the_order_applies_to_what_the_answer_needs() {
+    let partitions = series("1/Product_{k=1..5000} (1-x^k)", None).unwrap();
+    assert_eq!(partitions.term(100).unwrap(), 190_569_292);
+    let stretched = series("x^1e12/(1 - x^1e12 - x^2e12)", None).unwrap();
+    let around = stretched
+        .terms(10u64.pow(13) - 1..=10u64.pow(13) + 1)
+        .unwrap();
+    assert_eq!(joined(around.map(Result::unwrap)), "0 55 0");
 }

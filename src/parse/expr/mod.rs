@@ -2,6 +2,7 @@
 
 pub(super) mod bounded;
 pub(super) mod literal;
+mod lookahead;
 pub(super) mod names;
 pub(super) mod number;
 pub(super) mod span;

@@ -11,16 +11,15 @@
 use std::collections::HashSet;
 
 use super::literal;
+use super::lookahead::{BRACKETS, fold_variable, head, is_numeric_fraction, mod_length, operator};
+pub(crate) use super::lookahead::{
+    admit_depth, bracket_length, holds_statements, membership_length, partner,
+};
 use super::names::{INDEX_MARKS, connective, is_among, name};
 pub(crate) use super::tree::{Expr, Function, Kind, Operator};
 use crate::parse::text::excerpt::quote;
 use crate::parse::text::tally::MemoryTally;
 use crate::runtime::error::{At, Error, Result};
-
-/// The deepest nesting of brackets and exponents. It bounds every recursion over an [`Expr`].
-const MAX_DEPTH: usize = 200;
-
-const BRACKETS: [char; 3] = ['(', '[', '{'];
 
 /// What an expression may hold.
 pub(crate) enum Dialect<'t> {
@@ -120,6 +119,7 @@ impl<'t> Parser<'t> {
     }
 
     pub fn sum(&mut self) -> Result<Expr<'t>> {
+        let (_, start) = (self.rest(), self.at);
         let first = self.product(None)?;
         let mut others = Vec::new();
         while self.rest().starts_with(['+', '-']) {
@@ -135,16 +135,33 @@ impl<'t> Parser<'t> {
                 _ => others.push(self.product(None)?),
             }
         }
-        let is_product = others.is_empty();
         let sum = first.joined(others, Kind::Sum);
         match self.reads_equations() {
-            true => self.reduced(sum, is_product),
+            true => self.reduced(sum, start),
             false => Ok(sum),
         }
     }
 
-    /// The `value` just read, with the `mod m` or `(mod m)` that follows it.
-    fn reduced(&mut self, value: Expr<'t>, is_product: bool) -> Result<Expr<'t>> {
+    /// Whether a `mod` after the `value` that was read from byte `start` on can only bind to all
+    /// of it. Within brackets, `2n` and `n + 1` are such values too.
+    fn binds_whole(&self, value: &Expr<'t>, start: usize) -> bool {
+        let typed = self.text[start..self.at].trim_end();
+        let is_inner =
+            self.open_brackets > 0 && !value.holds(&|part| matches!(part.kind, Kind::Term(..)));
+        match &value.kind {
+            _ if bracket_length(typed) + 1 == typed.len() => true,
+            Kind::Sum(parts) => {
+                is_inner
+                    && !parts[1..].iter().any(Expr::has_name)
+                    && !self.text[self.at..].starts_with('%')
+            }
+            Kind::Product(_) | Kind::Negative(_) | Kind::Fold(..) => is_inner,
+            _ => true,
+        }
+    }
+
+    /// The `value` that was read from byte `start` on, with the `mod m` or `(mod m)` that follows.
+    fn reduced(&mut self, value: Expr<'t>, start: usize) -> Result<Expr<'t>> {
         let (rest, at) = (self.rest(), self.at);
         let two_ways = || {
             let message = "this `mod` could bind in two ways; bracket both of its sides, as in \
@@ -153,8 +170,9 @@ impl<'t> Parser<'t> {
         };
         let closing = rest.trim_start_matches([',', ' ']);
         let modulus = if let Some(length) = mod_length(rest) {
+            let binds_whole = self.binds_whole(&value, start);
             self.at += length;
-            if !is_product || self.rest().starts_with(['+', '-']) {
+            if !binds_whole || self.rest().starts_with(['+', '-']) {
                 return two_ways();
             }
             let modulus = self.signed()?;
@@ -230,7 +248,7 @@ impl<'t> Parser<'t> {
                 && end.starts_with('=')
                 && self.text[..self.at].ends_with(' ')
         };
-        let is_range = after.starts_with(['<', '>']);
+        let is_range = after.starts_with(['<', '>']) || membership_length(rest).is_some();
         connective(rest).is_some()
             || (!word.is_empty() && (is_range || (self.stops_at_values && states_value())))
     }
@@ -549,107 +567,4 @@ fn not_finite(at: usize) -> Error {
     let message = "an endless sum or product is not rational, as a rule; give its first and last \
                    value, as in k=1..100";
     Error::bad_input_at(at, message)
-}
-
-/// The name, or the sign of a sum or product, that `text` starts with.
-fn head(text: &str) -> &str {
-    match text.starts_with(['∑', '∏']) {
-        true => &text[..'∑'.len_utf8()],
-        false => name(text),
-    }
-}
-
-fn operator(word: &str) -> Option<Operator> {
-    let sum = is_among(word, "sum add summation ∑ Σ").then_some(Operator::Sum);
-    sum.or(is_among(word, "product prod mul ∏ Π").then_some(Operator::Product))
-}
-
-/// The k of the `Sum_{k=…` or `Product_{1<=k…` that `text` starts with.
-fn fold_variable(text: &str) -> Option<&str> {
-    operator(head(text))?;
-    let rest = text[head(text).len()..].trim_start_matches(' ');
-    let limits = match rest.strip_prefix('_') {
-        Some(lowered) => lowered.trim_start_matches(' ').strip_prefix(BRACKETS)?,
-        None => rest.strip_prefix('{')?,
-    };
-    let limits = &limits[..limits.find(['}', ')'])?];
-    let letter = limits.find(char::is_alphabetic)?;
-    limits
-        .contains(['=', '<', '>'])
-        .then(|| name(&limits[letter..]))
-}
-
-/// The length of the operator `mod` or `%` that `text` starts with. `mod(n, 2)` is no operator.
-fn mod_length(text: &str) -> Option<usize> {
-    if text.starts_with('%') {
-        return Some(1);
-    }
-    let word = &text[..text.bytes().take_while(u8::is_ascii_alphabetic).count()];
-    let after = &text[word.len()..];
-    let is_modulus = || {
-        let digits = after.trim_start_matches(|c: char| c.is_ascii_digit());
-        match after.strip_prefix(BRACKETS) {
-            Some(inner) => {
-                inner.starts_with(|c: char| c.is_ascii_digit()) && !holds_statements(after)
-            }
-            None => !digits.starts_with(INDEX_MARKS),
-        }
-    };
-    (is_among(word, "mod modulo") && is_modulus()).then_some(word.len())
-}
-
-/// Whether `text` starts as `\frac{1}{2}` does, with two numbers.
-fn is_numeric_fraction(text: &str) -> bool {
-    let command = text.trim_start_matches(['\\', 'd', 't']);
-    command.strip_prefix("frac").is_some_and(|arguments| {
-        let end = arguments.find(|c: char| !c.is_ascii_digit() && !"{}".contains(c));
-        arguments[..end.unwrap_or(arguments.len())]
-            .matches('}')
-            .count()
-            == 2
-    })
-}
-
-/// Each byte of the bracket that `text` starts with, and how many brackets are open after it.
-fn within_bracket(text: &str) -> impl Iterator<Item = (u8, usize)> {
-    let depths = text.bytes().scan(0, |depth: &mut usize, byte| {
-        *depth += usize::from(b"([{".contains(&byte));
-        *depth = depth.saturating_sub(b")]}".contains(&byte).into());
-        Some((byte, *depth))
-    });
-    depths.take_while(|&(_, depth)| (1..=MAX_DEPTH).contains(&depth))
-}
-
-/// The distance from the bracket that `text` starts with to its partner.
-pub(crate) fn bracket_length(text: &str) -> usize {
-    within_bracket(text).count()
-}
-
-/// Whether `text` starts with a bracket that holds statements or a list, and is no factor:
-/// `(n > 1)`, `(with a(1) = 0)`, `{f(0): 1}`.
-pub(crate) fn holds_statements(text: &str) -> bool {
-    let Some(inner) = text.strip_prefix(BRACKETS).map(str::trim_start) else {
-        return false;
-    };
-    let is_mark = |(byte, depth)| depth == 1 && b"=<>:,;".contains(&byte);
-    connective(inner).is_some() || inner.starts_with("Eq(") || within_bracket(text).any(is_mark)
-}
-
-/// Refuses nesting past [`MAX_DEPTH`].
-pub(crate) fn admit_depth(depth: usize) -> Result<()> {
-    if depth > MAX_DEPTH {
-        return Err(Error::limit(format!(
-            "this nests {depth} deep or more, and the limit is {MAX_DEPTH}; use fewer brackets"
-        )));
-    }
-    Ok(())
-}
-
-/// The bracket that closes `opening`.
-pub(crate) fn partner(opening: u8) -> u8 {
-    match opening {
-        b'(' => b')',
-        b'[' => b']',
-        _ => b'}',
-    }
 }

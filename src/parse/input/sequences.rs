@@ -52,7 +52,7 @@ impl Input<'_> {
     /// ```
     /// use grab7::parse::Input;
     ///
-    /// let init = Input::from("1").rational_list()?;
+    /// let init = [Input::from("1").rational()?];
     /// let defined = Input::from("h(n) = h(n-1) + 1/n").any_equations(None, Some(&init), Some(1.into()))?;
     /// assert_eq!((&*defined.name, defined.sequence.term(4)?.to_string()), ("h", "25/12".into()));
     /// # Ok::<(), grab7::Error>(())

@@ -5,9 +5,11 @@ use std::cell::{Cell, RefCell};
 use num_bigint::BigInt;
 use num_traits::{One, Signed, ToPrimitive};
 
+use super::copies::Copies;
 use super::laurent::{Laurent, degree};
+use super::series::series;
 use super::surroundings::{self, Subject, other_kind};
-use crate::integer::rational::{Rational, Scale};
+use crate::integer::rational::Rational;
 use crate::parse::expr::syntax::{Dialect, Expr, Kind, Operator, Parser};
 use crate::parse::expr::{bounded, literal, names, number};
 use crate::parse::text::excerpt::quote;
@@ -15,21 +17,10 @@ use crate::parse::text::label;
 use crate::parse::text::slices::unquote;
 use crate::parse::text::tally::MemoryTally;
 use crate::poly::factored::Factored;
-use crate::poly::sparse::{self, SparsePolynomial};
 use crate::rational::RationalRecurrence;
 use crate::ring::product_tree;
-use crate::runtime::cost::HEAP_OP;
-use crate::runtime::error::{At, Error, ErrorKind, Result};
-use crate::runtime::fuel::Fuel;
+use crate::runtime::error::{At, Error, Result};
 use crate::runtime::{format, limits};
-use crate::sequence::Recurrence;
-use crate::sequence::source::Product;
-
-/// The time to write out one factor or summand, and the fixed budget for all.
-const SECONDS_PER_COPY: f64 = 200.0 * HEAP_OP;
-const COPY_SECONDS: f64 = 4.0 * limits::MAX_ORDER as f64 * SECONDS_PER_COPY;
-/// If so many first coefficients are integers, all may be.
-const TRIED_TERMS: usize = 16;
 
 /// The note for a comment that names another kind, in a text that was read as the ordinary one.
 pub(crate) fn comment_note(typed: &str) -> Option<String> {
@@ -40,11 +31,11 @@ pub(crate) fn comment_note(typed: &str) -> Option<String> {
     ))
 }
 
-/// The coefficients from the `offset` on. Fractions are refused unless they are `allowed`.
+/// The coefficients from the `offset` on.
 pub(crate) fn read(
     text: &str,
     offset: Option<BigInt>,
-    allowed: bool,
+    allows_fractions: bool,
     notes: &mut Vec<String>,
 ) -> Result<RationalRecurrence> {
     let text = surroundings::stripped(text, Subject::Series, notes)?;
@@ -89,7 +80,7 @@ pub(crate) fn read(
         valuation.clone_from(&offset);
     }
     let zeros = degree(&(&valuation - &offset).max(BigInt::ZERO)).at(at)?;
-    let (integers, mut scale) = series(zeros, numerator, denominator, allowed).at(at)?;
+    let (integers, mut scale) = series(zeros, numerator, denominator, allows_fractions).at(at)?;
     let dropped = (&offset - &valuation).max(BigInt::ZERO);
     if dropped.is_positive() {
         let (lowest, offset) = (format::integer(&valuation), format::integer(&offset));
@@ -123,10 +114,7 @@ fn function(text: &str, notes: &mut Vec<String>) -> Result<(Laurent, usize)> {
     }
     let expander = Expander {
         variable: Cell::new(None),
-        work: RefCell::new((
-            Fuel::new("writing out the sums and products", COPY_SECONDS),
-            MemoryTally::default(),
-        )),
+        work: RefCell::default(),
     };
     let function = expander.expand(&sides[0], &[])?;
     let argument = label
@@ -156,117 +144,13 @@ fn function(text: &str, notes: &mut Vec<String>) -> Result<(Laurent, usize)> {
     Ok((function, sides[0].at))
 }
 
-/// x^`zeros`·`numerator`/`denominator`, as integers over a scale. They are expanded at once only if
-/// that is needed to tell whether the series has integer coefficients.
-fn series(
-    zeros: usize,
-    numerator: Factored,
-    denominator: Factored,
-    allows_fractions: bool,
-) -> Result<(Recurrence, Scale)> {
-    let is_unit = |(factor, _): &(SparsePolynomial, _)| factor.terms()[0].1.magnitude().is_one();
-    if !numerator.is_zero() && denominator.0.iter().all(is_unit) {
-        return scaled(zeros, numerator, denominator);
-    }
-    let integers = || {
-        let top = numerator.to_sparse()?;
-        sparse::admit(zeros, 0.0)?;
-        let series = Recurrence::from_gf(
-            top.raised(zeros).to_dense()?,
-            denominator.to_sparse()?.to_dense()?,
-        )?;
-        Ok((series, Scale::default()))
-    };
-    if numerator.is_zero() || !allows_fractions {
-        return integers();
-    }
-    let [top, bottom] = [&numerator, &denominator].map(|product| product.truncated(TRIED_TERMS));
-    let opening = scaled(0, top, bottom)
-        .map(|(integers, scale)| RationalRecurrence::from_scaled(integers, scale));
-    let has_fraction = opening.and_then(|opening| {
-        Ok(opening
-            .terms(..TRIED_TERMS)?
-            .flatten()
-            .any(|term| !term.is_integer()))
-    });
-    match has_fraction {
-        Ok(true) => scaled(zeros, numerator, denominator),
-        _ => integers().or_else(|error: Error| match error.kind() {
-            ErrorKind::Cancelled => Err(error),
-            _ => scaled(zeros, numerator.clone(), denominator.clone()),
-        }),
-    }
-}
-
-/// The series F, kept as a product: divisor·F(ratio·x), in which each factor below starts with 1.
-fn scaled(
-    zeros: usize,
-    mut numerator: Factored,
-    mut denominator: Factored,
-) -> Result<(Recurrence, Scale)> {
-    let (mut divisor, mut ratio) = (BigInt::one(), BigInt::one());
-    for (factor, exponent) in denominator
-        .0
-        .iter()
-        .filter(|(factor, _)| !factor.terms()[0].1.is_one())
-    {
-        let constant = &factor.terms()[0].1;
-        for (power, c) in &factor.terms()[1..] {
-            bounded::cover(
-                &mut ratio,
-                *power,
-                bounded::fraction(c.clone(), constant.abs())?.denom(),
-            )?;
-        }
-        divisor = bounded::product(&divisor, &bounded::power(constant, &(*exponent).into())?)?;
-    }
-    let substituted = |factor: &SparsePolynomial, constant: &BigInt| {
-        let term = |(power, c): &(usize, BigInt)| {
-            Ok((
-                *power,
-                bounded::product(c, &bounded::power(&ratio, &(*power).into())?)? / constant,
-            ))
-        };
-        factor
-            .terms()
-            .iter()
-            .map(term)
-            .collect::<Result<SparsePolynomial>>()
-    };
-    for (product, is_below) in [(&mut numerator, false), (&mut denominator, true)] {
-        for (factor, _) in &mut product.0 {
-            let constant = if is_below {
-                factor.terms()[0].1.clone()
-            } else {
-                BigInt::one()
-            };
-            if !(constant.is_one() && ratio.is_one()) {
-                *factor = substituted(factor, &constant)?;
-            }
-        }
-    }
-    let gain = bounded::power(&ratio, &zeros.into())? * divisor.signum();
-    numerator
-        .0
-        .extend(Factored::from(SparsePolynomial::constant(gain)).0);
-    let (integers, divisor) = (
-        Recurrence::from_source(Product {
-            zeros,
-            numerator,
-            denominator,
-        }),
-        divisor.abs(),
-    );
-    Ok((integers, Scale { divisor, ratio }))
-}
-
 /// The values of the variables of the sums and products around an expression.
 type Bindings<'a, 't> = &'a [(&'t str, BigInt)];
 
 struct Expander<'t> {
     /// The first letter that was met, which all others must equal.
     variable: Cell<Option<&'t str>>,
-    work: RefCell<(Fuel, MemoryTally)>,
+    work: RefCell<(Copies, MemoryTally)>,
 }
 
 impl<'t> Expander<'t> {
@@ -341,13 +225,13 @@ impl<'t> Expander<'t> {
         }
         let copy = |i: &usize| {
             let copy = self.expand(body, &[bindings, &[(variable, &first + i)]].concat())?;
-            let (fuel, tally) = &mut *self.work.borrow_mut();
+            let (copies, tally) = &mut *self.work.borrow_mut();
             let bytes = |product: &Factored| {
                 (product.weight() + product.0.len()).min(1 << 20)
                     * (160 + product.height() as usize / 8)
             };
             tally.add(bytes(&copy.numerator) + bytes(&copy.denominator))?;
-            fuel.spend(SECONDS_PER_COPY).map(|()| copy)
+            copies.add().map(|()| copy)
         };
         product_tree(
             &Vec::from_iter(0..short),

@@ -8,7 +8,7 @@ use crate::parse::expr::names::is_among;
 use crate::parse::expr::syntax::bracket_length;
 
 /// Commands, and what they stand for.
-const SYMBOLS: [(&str, &str); 14] = [
+const SYMBOLS: [(&str, &str); 15] = [
     ("cdot times ast", "*"),
     ("div", "/"),
     ("ge geq geqslant", ">="),
@@ -23,11 +23,12 @@ const SYMBOLS: [(&str, &str); 14] = [
     ("rceil", "⌉"),
     ("bmod mod", " mod"),
     ("coloneqq", "="),
+    ("in", "∈"),
 ];
 const IGNORED: &str =
     "big bigg biggl biggr bigl bigr displaystyle forall left limits nonumber notag right textstyle";
 /// The commands that only set the font of their argument.
-const FONTS: &str = "mathit mathrm mbox operatorname text textit textnormal textrm";
+const FONTS: &str = "mathbb mathbf mathit mathrm mbox operatorname text textit textnormal textrm";
 
 /// Puts `with` at the start of `place`, and spaces after it.
 pub(super) fn overwrite(text: &mut [u8], place: Range<usize>, with: &str) {

@@ -10,24 +10,28 @@ use crate::parse::expr::names::{self, is_among};
 use crate::parse::expr::syntax::bracket_length;
 use crate::parse::text::excerpt::quote;
 use crate::parse::text::tally::admit_bytes;
-use crate::runtime::error::{Error, Result};
+use crate::runtime::error::{At, Error, Result};
 
 /// A title or a remark is at most this many bytes long.
 const MAX_PROSE: usize = 300;
 /// So many skipped pieces are named in a note.
 const MAX_NOTED: usize = 4;
 
+/// What an operand must follow.
+const OPERATORS: &str = "+-*/^=(";
+/// The prompts of other systems and the tags of the OEIS, with `#` for a number.
+const PROMPTS: [&str; 7] = ["In[#]:=", "In [#]:", "(%i#)", ">>>", "> ", "%F A#", "%N A#"];
 const MONTHS: &str = "jan feb mar apr may jun jul aug sep oct nov dec";
 /// The words that say how well a formula is known.
-const HEDGES: &str =
-    "apparently conjectural conjecture conjectured conjectures empirical empirically";
+const HEDGES: &str = "apparently appears conjectural conjecture conjectured conjectures empirical empirically \
+    seems";
 /// The other words with which a remark starts.
 const REMARKS: &str = "added cf communicated confirmed corrected due edited end proof proved proven \
     see simplified verified";
 /// The words that may stand before equations, and before a generating function, with no colon.
-const BEFORE_EQUATIONS: &str = "d-finite formula linear p-recursive";
-const BEFORE_SERIES: &str = "also coefficients expansion function generating gf in is of ogf ordinary \
-    series taylor the";
+const BEFORE_EQUATIONS: &str = "d-finite formula it linear p-recursive";
+const BEFORE_SERIES: &str = "also coefficients expansion function generating gf in is it of ogf \
+    ordinary series taylor that the";
 /// The words by which a title or a remark could restrict a formula, or change its values.
 const HAZARDS: &str = "absolute after apart approximate approximately asymptotic asymptotically beyond \
     divisible doubled eventually except false halved if ignoring incorrect large minus mod modulo \
@@ -88,57 +92,49 @@ fn is_harmless(prose: &str, subject: Subject) -> bool {
         || (subject == Subject::Series && transforms))
 }
 
+/// A stretch of text that is no part of the formula, by its length.
+#[derive(Clone, Copy)]
+enum Piece {
+    /// It says nothing, or what is assumed anyway: a prompt, or `G.f.:`.
+    Silent(usize),
+    Noted(usize),
+}
+
 /// `text` with only its mathematics left. What is skipped is noted.
 pub(super) fn stripped(text: &str, subject: Subject, notes: &mut Vec<String>) -> Result<String> {
-    admit_bytes(2 * text.len())?;
-    let mut plain = text.as_bytes().to_vec();
-    latex::replace(
-        text,
-        &mut plain,
-        if subject == Subject::Equations {
-            ","
-        } else {
-            ""
-        },
-    );
+    admit_bytes(3 * text.len())?;
+    let (mut plain, has_sentences) = (text.as_bytes().to_vec(), subject == Subject::Equations);
+    latex::replace(text, &mut plain, if has_sentences { "," } else { "" });
     let text = String::from_utf8_lossy(&plain).into_owned();
-    let (mut skipped, mut end, mut starts_sentence) = (Vec::new(), 0, true);
-    let mut previous = '\n';
+    let (mut skipped, mut end, mut starts_sentence, mut previous) = (Vec::new(), 0, true, '\n');
     for (at, c) in text.char_indices() {
-        let (rest, is_apart) = (&text[at..], text[..at].ends_with([' ', '\t', '\n', '.']));
         if at < end || c == ' ' || c == '\t' {
             continue;
         }
-        let opening = if starts_sentence {
-            opening(rest, subject).map_err(|e| e.or_at(at))?
-        } else {
-            None
-        };
-        let piece = opening.or_else(|| match c {
-            '(' | '[' if is_apart && !"+-*/^=".contains(previous) => {
-                remark(rest, previous == '.', subject)
-            }
-            '-' if is_apart => signature(rest[1..].trim_start_matches(' '))
-                .map(|after| (rest.len() - after.len(), true)),
-            // Mathematica's pattern `a[n_]`, and the module of a function in Python.
-            '_' if rest.starts_with("_]") => Some((1, false)),
-            's' if !previous.is_alphanumeric() => ["sympy.", "sp."]
-                .iter()
-                .find(|module| rest.starts_with(**module))
-                .map(|module| (module.len(), false)),
-            _ => None,
-        });
-        if let Some((length, is_noted)) = piece {
+        let (rest, is_apart) = (&text[at..], text[..at].ends_with([' ', '\t', '\n', '.']));
+        let mut piece = None;
+        if starts_sentence {
+            piece = opening(rest, subject).at(at)?;
+        }
+        if is_apart && !OPERATORS.contains(previous) {
+            piece = piece.or_else(|| closing(rest, previous == '.', subject).map(Piece::Noted));
+        }
+        // Mathematica's pattern `a[n_]`, and the module of a function in Python.
+        let module = ["sympy.", "sp."]
+            .into_iter()
+            .find(|module| rest.starts_with(module) && !previous.is_alphanumeric());
+        let mark = module.or(rest.starts_with("_]").then_some("_"));
+        if let Some(piece @ (Piece::Silent(length) | Piece::Noted(length))) =
+            piece.or(mark.map(|mark| Piece::Silent(mark.len())))
+        {
             end = at + length;
             overwrite(&mut plain, at..end, "");
-            skipped.extend(is_noted.then_some(at..end));
+            skipped.extend(matches!(piece, Piece::Noted(_)).then_some(at..end));
             continue;
         }
         starts_sentence = match c {
-            '\n' => {
-                subject == Subject::Equations && !"+-*/^=(".contains(previous) || starts_sentence
-            }
-            '.' | ';' => subject == Subject::Equations && rest[1..].starts_with([' ', '\n']),
+            '\n' => starts_sentence || (has_sentences && !OPERATORS.contains(previous)),
+            '.' | ';' => has_sentences && rest[1..].starts_with([' ', '\n']),
             '"' | '\'' => starts_sentence,
             _ => false,
         };
@@ -168,112 +164,127 @@ fn note(text: &str, skipped: &[Range<usize>]) -> Option<String> {
     })
 }
 
-/// The length of the prompt, title or word that a sentence starts with, and whether it is noted.
-fn opening(text: &str, subject: Subject) -> Result<Option<(usize, bool)>> {
-    let digits = |text: &'_ str| text.bytes().take_while(u8::is_ascii_digit).count();
-    let prompts = [
-        ("In[", "]:="),
-        ("In [", "]:"),
-        ("(%i", ")"),
-        (">>>", ""),
-        ("> ", ""),
-        ("%F A", ""),
-        ("%N A", ""),
-    ];
-    for (before, after) in prompts {
-        if let Some(rest) = text.strip_prefix(before)
-            && (before.starts_with('>') || digits(rest) > 0)
-            && let number = if before.starts_with('>') {
-                0
-            } else {
-                digits(rest)
-            }
-            && rest[number..].starts_with(after)
-        {
-            return Ok(Some((before.len() + number + after.len(), false)));
-        }
-    }
-    if let Some(after) = text.strip_prefix("From ").and_then(signature) {
-        return Ok(Some((
-            text.len() - after.strip_prefix(':').unwrap_or(after).len(),
-            true,
-        )));
-    }
-    let is_prose = |c: char| c.is_alphanumeric() || " .,'-()".contains(c);
+/// The words and the `marks` that `text` starts with, and what follows them.
+fn prose<'t>(text: &'t str, marks: &str) -> (&'t str, &'t str) {
+    let is_prose = |c: char| c.is_alphanumeric() || marks.contains(c);
     let end = text
         .char_indices()
         .find(|&(at, c)| !is_prose(c) || at > MAX_PROSE);
-    let (title, rest) = text.split_at(end.map_or(text.len(), |(at, _)| at));
-    let word = &title[..title
-        .find(|c: char| !c.is_alphabetic() && !".-".contains(c))
-        .unwrap_or(title.len())];
-    let bare = word.replace('.', "");
-    let is_word = !bare.is_empty()
-        && !text[word.len()..].starts_with(|c| names::INDEX_MARKS.contains(&c) || c == '=');
-    let speaks_of_series = || words(title).contains("gf");
-    if subject == Subject::Equations && is_word && rest.starts_with(':') && speaks_of_series() {
-        return Err(Error::bad_input(
-            "a generating function stands among the equations; give one or the other",
-        ));
-    }
-    let is_call = title
-        .match_indices('(')
-        .any(|(at, _)| !title[..at].ends_with(' '));
-    let starts_as_prose = (word.len() > 1 && is_word) || title.starts_with('A');
-    if rest.starts_with(':')
-        && !rest.starts_with(":=")
-        && starts_as_prose
-        && !is_call
-        && is_harmless(title, subject)
-    {
-        let is_label = |word: &str| match subject {
-            Subject::Equations => names::connective(word).is_some() || word == "init",
-            Subject::Series => {
-                is_among(word, BEFORE_SERIES) || word == "o" || word.starts_with("gf")
-            }
-        };
-        let is_label =
-            words(title).split_whitespace().all(is_label) && !title.contains(char::is_numeric);
-        // The words of equations, such as `initial values:`, are read with them.
-        return Ok(
-            (!is_label || subject == Subject::Series).then_some((title.len() + 1, !is_label))
-        );
-    }
-    let known = if subject == Subject::Equations {
-        BEFORE_EQUATIONS
-    } else {
-        BEFORE_SERIES
-    };
-    let is_known = is_word && (is_among(&bare, known) || is_among(&bare, HEDGES));
-    let is_named = text[word.len()..].trim_start().starts_with('=');
-    let comma = usize::from(text[word.len()..].starts_with(','));
-    Ok((is_known && !is_named).then_some((word.len() + comma, is_among(&bare, HEDGES))))
+    text.split_at(end.map_or(text.len(), |(at, _)| at))
 }
 
-/// The length of the remark in brackets that `text` starts with, such as `(conjectured)`. After a
-/// full stop, any words are one.
-fn remark(text: &str, follows_stop: bool, subject: Subject) -> Option<(usize, bool)> {
-    let inner = text[1..].trim_start_matches('_');
-    let word = names::name(inner);
-    let names_person = is_among(word, "by from")
-        && inner[word.len()..]
-            .trim_start()
-            .starts_with(|c: char| c.is_uppercase() || c == '_');
-    let is_prose = word.len() > 2
-        && names::connective(inner).is_none()
-        && !inner[word.len()..].starts_with(['(', '[']);
-    if !(is_among(word, HEDGES)
-        || is_among(word, REMARKS)
-        || inner.starts_with("Start)")
-        || names_person
-        || (follows_stop && is_prose))
-    {
-        return None;
+/// The prompt, title or word that a sentence starts with.
+fn opening(text: &str, subject: Subject) -> Result<Option<Piece>> {
+    let prompt = PROMPTS
+        .iter()
+        .find_map(|prompt| match prompt.split_once('#') {
+            Some((before, after)) => {
+                let number = text.strip_prefix(before)?.strip_prefix(char::is_numeric)?;
+                number
+                    .trim_start_matches(char::is_numeric)
+                    .strip_prefix(after)
+            }
+            None => text.strip_prefix(prompt),
+        });
+    if let Some(after) = prompt {
+        return Ok(Some(Piece::Silent(text.len() - after.len())));
     }
-    let length = bracket_length(text);
-    let remark = text.get(..=length).filter(|_| length < MAX_PROSE)?;
-    (is_harmless(remark, subject) && !remark.contains(['+', '*', '^']))
-        .then_some((length + 1, true))
+    if let Some(after) =
+        (text.strip_prefix("From ").or(text.strip_prefix("from "))).and_then(signature)
+    {
+        return Ok(Some(Piece::Noted(
+            text.len() - after.strip_prefix(':').unwrap_or(after).len(),
+        )));
+    }
+    let word = &text[..text
+        .find(|c: char| !c.is_alphabetic() && !".-".contains(c))
+        .unwrap_or(text.len())];
+    let (bare, after) = (word.replace('.', ""), &text[word.len()..]);
+    let is_word = word.len() > 1
+        && word.starts_with(char::is_alphabetic)
+        && !after.starts_with(names::INDEX_MARKS)
+        && !after.trim_start().trim_start_matches(':').starts_with('=');
+    if (is_word || text.starts_with('A'))
+        && let Some(title) = title(text, subject)?
+    {
+        return Ok(Some(title));
+    }
+    let length = word.len() + usize::from(after.starts_with(','));
+    Ok(match subject {
+        _ if !is_word => None,
+        _ if is_among(&bare, HEDGES) => Some(Piece::Noted(length)),
+        Subject::Equations => is_among(&bare, BEFORE_EQUATIONS).then_some(Piece::Silent(length)),
+        Subject::Series => is_among(&bare, BEFORE_SERIES).then_some(Piece::Silent(length)),
+    })
+}
+
+/// The words before a colon that `text` starts with.
+fn title(text: &str, subject: Subject) -> Result<Option<Piece>> {
+    let (title, rest) = prose(text, " .,'-()");
+    let has_call = title
+        .match_indices('(')
+        .any(|(at, _)| !title[..at].ends_with(' '));
+    if !rest.starts_with(':') || rest.starts_with(":=") || has_call {
+        return Ok(None);
+    }
+    let (words, length) = (words(title), title.len() + 1);
+    let only = |test: fn(&str) -> bool| {
+        words.split_whitespace().all(test) && !title.contains(char::is_numeric)
+    };
+    Ok(match subject {
+        Subject::Equations if words.contains(" gf") || words.contains("gf ") => {
+            let message = "a generating function stands among the equations; give one or the other";
+            return Err(Error::bad_input(message));
+        }
+        // Words such as `initial values:` are read with the equations.
+        Subject::Equations if only(|word| names::connective(word).is_some() || word == "init") => {
+            None
+        }
+        Subject::Series
+            if only(|word| {
+                is_among(word, BEFORE_SERIES) || word == "o" || word.starts_with("gf")
+            }) =>
+        {
+            Some(Piece::Silent(length))
+        }
+        _ => is_harmless(title, subject).then_some(Piece::Noted(length)),
+    })
+}
+
+/// The length of the signature or the remark that `text` starts with. After a full stop, any words
+/// in brackets are a remark.
+fn closing(text: &str, follows_stop: bool, subject: Subject) -> Option<usize> {
+    let is_remark = |text: &str| is_among(names::name(text), REMARKS);
+    if let Some(inner) = text.strip_prefix(['(', '[']) {
+        let word = names::name(inner);
+        let after = &inner[word.len()..];
+        let names_person = inner.starts_with('_')
+            || signature(inner).is_some()
+            || (is_among(word, "by from")
+                && after
+                    .trim_start()
+                    .starts_with(|c: char| c.is_uppercase() || c == '_'));
+        let is_call = !word.is_empty() && after.starts_with(names::INDEX_MARKS);
+        let is_prose = word.len() > 2 && names::connective(inner).is_none();
+        let is_known = is_among(word, HEDGES) || is_remark(inner) || inner.starts_with("Start)");
+        (!is_call && (is_known || names_person || (follows_stop && is_prose))).then_some(())?;
+        let remark = text
+            .get(..=bracket_length(text))
+            .filter(|remark| remark.len() < MAX_PROSE)?;
+        return (is_harmless(remark, subject) && !remark.contains(['+', '*', '^']))
+            .then_some(remark.len());
+    }
+    let signed = match text.strip_prefix('-') {
+        Some(name) => signature(name.trim_start_matches(' ')),
+        None if follows_stop && is_remark(text) => Some(text),
+        None => (follows_stop && text.starts_with('_')).then(|| signature(text))?,
+    }?;
+    // Words may go on to the end of the line: `in his 1992 dissertation`.
+    let (more, rest) = prose(signed, " .,'-_&");
+    let goes_on = (rest.is_empty() || rest.starts_with('\n'))
+        && is_harmless(more, subject)
+        && more.contains(char::is_alphabetic);
+    Some(text.len() - if goes_on { rest.len() } else { signed.len() }).filter(|&length| length > 0)
 }
 
 /// What follows the signature that `text` starts with: `_Colin Barker_, Mar 05 2012`. It has the
@@ -292,9 +303,8 @@ fn signature(text: &str) -> Option<&str> {
         .find(|&(at, c)| !is_in_name(at, c) || at > MAX_PROSE);
     let (name, rest) = text.split_at(end.map_or(text.len(), |(at, _)| at));
     let is_digit = |c: char| c.is_ascii_digit();
-    let year = rest
-        .trim_start_matches(is_digit)
-        .trim_start_matches([',', ' ']);
+    let day = rest.bytes().take_while(u8::is_ascii_digit).count();
+    let year = rest[if day <= 2 { day } else { 0 }..].trim_start_matches([',', ' ']);
     let month = name
         .trim_end()
         .rsplit(' ')

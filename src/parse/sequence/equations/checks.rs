@@ -30,11 +30,11 @@ impl System<'_> {
         let Some((from, at)) = &sequence.equation.from else {
             return Ok(());
         };
-        let mut n = self
+        let lowest = self
             .ready(i)
             .into_iter()
             .fold(sequence.first().max(from.clone()), BigInt::max);
-        let count = usize::try_from(&start - &n).unwrap_or(0);
+        let count = usize::try_from(&start - &lowest).unwrap_or(0);
         let seconds = count as f64 * sequence.equation.form.0.len() as f64 * SECONDS_PER_PRODUCT;
         Cost::time(seconds).admit(|| "checking the stated values".into())?;
         let solved = RefCell::new(HashMap::new());
@@ -48,8 +48,12 @@ impl System<'_> {
             }
             Ok(Rational::from(&solved.borrow()[&j].term(index)?))
         };
-        for value in &sequence.stated[sequence.stated.len() - count..] {
+        for (k, value) in sequence.stated[sequence.stated.len() - count..]
+            .iter()
+            .enumerate()
+        {
             progress::checkpoint()?;
+            let n = &lowest + k;
             let excess = sequence.equation.form.at(&n, &lookup)?;
             if !excess.is_zero() {
                 let due = self
@@ -66,7 +70,6 @@ impl System<'_> {
                 );
                 return Err(Error::bad_input_at(*at, message));
             }
-            n += 1;
         }
         Ok(())
     }
@@ -100,31 +103,38 @@ impl System<'_> {
         Ok(())
     }
 
-    /// Proves that a second `equation` for sequence `i` holds: the difference of its sides is a
-    /// sequence with constant coefficients, and its generating function must be 0.
-    pub fn check_second(&mut self, i: usize, mut equation: Equation) -> Result<()> {
-        let (difference, at, name) = (self.0.len(), equation.at, self.0[i].name);
-        let from = equation
-            .from
-            .take()
-            .map_or(self.0[i].start(), |(from, _)| from);
-        let own = Form::of_factor(Factor::Term(difference, Affine::new(1, 0)), at);
-        equation.form = own.plus(equation.form)?;
+    /// Whether `equation` holds from n = `from` on, wherever its terms exist. The difference of its
+    /// sides must have constant coefficients for this to be known, and then it is 0 if its
+    /// generating function is.
+    pub fn proves(&mut self, mut equation: Equation, from: BigInt) -> Result<Option<bool>> {
+        let difference = self.0.len();
+        let own = Form::of_factor(Factor::Term(difference, Affine::new(1, 0)), equation.at);
+        (equation.form, equation.from) = (own.plus(equation.form)?, None);
         self.0.push(Sequence {
-            name,
             equation,
             ..Sequence::default()
         });
         self.0[difference].first = self.ready(difference).max(Some(from));
         self.prepare(difference)?;
         self.check_wholes(difference)?;
-        let integers = match self.sequence(difference)?.with_fractions() {
-            AnySequence::Rational(fractions) => Some(fractions.scaled().0.generating_function()?.0),
+        Ok(match self.sequence(difference)?.with_fractions() {
+            AnySequence::Rational(fractions) => {
+                Some(fractions.scaled().0.generating_function()?.0.is_empty())
+            }
             _ => None,
-        };
-        let verdict = match integers {
-            Some(numerator) if numerator.is_empty() => return Ok(()),
-            Some(_) => "disagrees with the first",
+        })
+    }
+
+    /// A second `equation` for sequence `i` must agree with the first.
+    pub fn check_second(&mut self, i: usize, mut equation: Equation) -> Result<()> {
+        let (at, name) = (equation.at, self.0[i].name);
+        let from = equation
+            .from
+            .take()
+            .map_or(self.0[i].start(), |(from, _)| from);
+        let verdict = match self.proves(equation, from)? {
+            Some(true) => return Ok(()),
+            Some(false) => "disagrees with the first",
             None => "cannot be proven to agree with the first",
         };
         let message = format!(

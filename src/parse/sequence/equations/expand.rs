@@ -13,16 +13,11 @@ use super::weight::{Affine, Weight};
 use crate::integer::rational::Rational;
 use crate::parse::expr::syntax::{Expr, Function, Kind, Operator};
 use crate::parse::expr::{literal, number};
+use crate::parse::sequence::copies::Copies;
 use crate::parse::text::excerpt::quote;
 use crate::parse::text::tally::MemoryTally;
-use crate::runtime::cost::HEAP_OP;
 use crate::runtime::error::{At, Error, Result};
-use crate::runtime::fuel::Fuel;
 use crate::runtime::{format, limits};
-
-/// The time to write out one summand or one value, and the fixed budget for all.
-const SECONDS_PER_COPY: f64 = 200.0 * HEAP_OP;
-const COPY_SECONDS: f64 = 4.0 * limits::MAX_ORDER as f64 * SECONDS_PER_COPY;
 
 /// A term at n + `shift`, as it is written.
 pub(super) struct Mention {
@@ -53,7 +48,7 @@ enum Variable<'t> {
 
 pub(super) struct Expander<'t> {
     pub stated: Stated<'t>,
-    /// All sequences that were met, with no equation yet; and the place where each was first.
+    /// All sequences that were met, whose equations hold only that place so far.
     pub sequences: Vec<Sequence<'t>>,
     pub numbers: HashMap<&'t str, usize>,
     /// The equations of the sums and products up to n.
@@ -67,7 +62,7 @@ pub(super) struct Expander<'t> {
     mentions: Vec<Mention>,
     wholes: Vec<(Form, usize)>,
     tally: MemoryTally,
-    fuel: Fuel,
+    copies: Copies,
 }
 
 /// The body of a sum or product, at a value of its variable.
@@ -87,13 +82,22 @@ impl<'t> Expander<'t> {
             mentions: Vec::new(),
             wholes: Vec::new(),
             tally: MemoryTally::default(),
-            fuel: Fuel::new("writing out the sums and the runs of values", COPY_SECONDS),
+            copies: Copies::default(),
         }
     }
 
     /// The function that a term with this `name` is a call of.
     pub fn function(&self, name: &str) -> Option<Function> {
         Function::named(name, 1).filter(|_| !self.own_names.contains(name))
+    }
+
+    /// Whether `node` is a term of a sequence, at an index that varies.
+    pub fn is_term(&self, node: &Expr<'t>) -> bool {
+        matches!(&node.kind, Kind::Term(name, index) if index.has_name() && self.function(name).is_none())
+    }
+
+    pub fn has_term(&self, node: &Expr<'t>) -> bool {
+        node.holds(&|part| self.is_term(part))
     }
 
     /// The sequence that a term with this `name` belongs to.
@@ -108,14 +112,14 @@ impl<'t> Expander<'t> {
         number::admitted(value.ok_or_else(|| not_constant(node.at))?).at(node.at)
     }
 
-    /// The value of `node`, and the index of the `term`, where the `variable` is `n`.
+    /// The `index` of a term and its value `node`, where the `variable` is `n`.
     pub fn instance(
         &mut self,
         [index, node]: [&Expr<'t>; 2],
         variable: &'t str,
         n: BigInt,
     ) -> Result<(BigInt, Rational)> {
-        self.fuel.spend(SECONDS_PER_COPY)?;
+        self.copies.add()?;
         self.bindings = vec![(variable, Affine::new(0, n))];
         let instance = (
             number::whole(self.constant(index)?, index)?,
@@ -315,17 +319,14 @@ impl<'t> Expander<'t> {
     }
 
     fn sum(&mut self, parts: &[Expr<'t>]) -> Result<Form> {
-        let (mut summands, mut parts) = (Vec::new(), parts);
-        let mut run = 0..0;
-        if let Some(dots) = parts
+        let (run, Form(mut summands)) = match parts
             .iter()
             .position(|part| matches!(part.kind, Kind::Ellipsis))
         {
-            (run, Form(summands)) = self.run(parts, dots).at(parts[dots].at)?;
-        }
-        let before;
-        (before, parts) = (&parts[..run.start], &parts[run.end..]);
-        for part in before.iter().chain(parts) {
+            Some(dots) => self.run(parts, dots).at(parts[dots].at)?,
+            None => (0..0, Form::default()),
+        };
+        for part in parts[..run.start].iter().chain(&parts[run.end..]) {
             let form = self.form(part)?;
             self.tally
                 .add(form.0.iter().map(|summand| summand.weight.bytes()).sum())?;
@@ -427,7 +428,7 @@ impl<'t> Expander<'t> {
         let mut total =
             Form::of_weight(Weight::integer(u8::from(operator == Operator::Product)), at);
         for i in 0..short.ok_or_else(|| limits::order_too_high(format::integer(&count)))? {
-            self.fuel.spend(SECONDS_PER_COPY)?;
+            self.copies.add()?;
             let form = body(self, Affine::new(first.slope.clone(), &first.shift + i))?;
             self.tally
                 .add(form.0.iter().map(|summand| summand.weight.bytes()).sum())?;

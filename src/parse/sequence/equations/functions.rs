@@ -37,7 +37,7 @@ pub(super) fn call(function: Function, arguments: &[Form], at: usize) -> Result<
         Function::Floor => return x.clone().plus(fractional_part(x, at)?.negative()),
         Function::Ceiling => return x.clone().plus(fractional_part(&x.clone().negative(), at)?),
         Function::Mod => {
-            let modulus = Weight::integer(modulus(&arguments[1])?);
+            let modulus = Weight::integer(modulus(arguments[1].constant())?);
             return fractional_part(&x.scaled(modulus.reciprocal()?)?, at)?.scaled(modulus);
         }
         Function::Binomial => return binomial(x, &affine(&arguments[1])?, at),
@@ -71,9 +71,9 @@ pub(super) fn affine(form: &Form) -> Result<Affine> {
     })
 }
 
-pub(super) fn modulus(form: &Form) -> Result<BigInt> {
-    let modulus = form
-        .constant()
+/// A modulus, from its `value` if that is constant.
+pub(super) fn modulus(value: Option<Rational>) -> Result<BigInt> {
+    let modulus = value
         .and_then(Rational::into_integer)
         .filter(BigInt::is_positive);
     modulus.ok_or_else(|| Error::bad_input("a modulus must be a constant integer, 1 or more"))

@@ -261,7 +261,7 @@ impl System<'_> {
             let name = match sequence.is_fold {
                 true => "the sum or product".into(),
                 false if ahead.is_zero() => sequence.name.into(),
-                false => format!("{}, {ahead} ahead, ", sequence.name),
+                false => format!("{}(n+{ahead}) at n = ", sequence.name),
             };
             let (first, stated) = (sequence.first() - ahead, sequence.stated.clone());
             rules.push(holonomic::Rule {

@@ -27,7 +27,9 @@ pub(super) struct Chain<'t> {
 #[derive(Default)]
 pub(super) struct Statements<'t> {
     pub values: Vec<Values<'t>>,
+    /// The equations whose range has no end, at least one; and the others, which state values.
     pub equations: Vec<Chain<'t>>,
+    pub runs: Vec<Chain<'t>>,
     /// First values that have no indices.
     pub list: Option<Vec<Expr<'t>>>,
     /// The names that a solver is asked for.
@@ -68,7 +70,36 @@ pub(super) fn read<'t>(text: &'t str, notes: &mut Vec<String>) -> Result<Stateme
         unsigned: None,
     };
     reader.read()?;
-    Ok(reader.statements)
+    let mut statements = reader.statements;
+    let has_end = |chain: &mut Chain<'_>| {
+        matches!(
+            chain.range,
+            Some(Range {
+                highest: Some(_),
+                ..
+            })
+        )
+    };
+    statements.runs = statements.equations.extract_if(.., has_end).collect();
+    match (&statements.equations[..], &statements.runs[..]) {
+        (
+            [],
+            [
+                Chain {
+                    range: Some(range), ..
+                },
+                ..,
+            ],
+        ) => {
+            let message = "a range with an end only states values; add an equation with no end, \
+                           such as one for n >= 2";
+            Err(Error::bad_input_at(range.at, message))
+        }
+        ([], _) => Err(Error::bad_input(
+            "there is no equation; write as in a(n) = 2a(n-1); a(0) = 1",
+        )),
+        _ => Ok(statements),
+    }
 }
 
 /// The index variables: n, and each letter that starts an index and has no index of its own.
@@ -147,7 +178,9 @@ impl<'t> Reader<'_, 't> {
             let (rest, at) = (self.parser.rest(), self.parser.at);
             let word = names::name(rest);
             let after = rest[word.len()..].trim_start_matches(' ');
-            let is_label = is_among(word.trim_end_matches(char::is_numeric), LABELS);
+            let assigned = names::name(after.trim_start_matches([':', '=', ' ']));
+            let is_label = is_among(word.trim_end_matches(char::is_numeric), LABELS)
+                || (!word.is_empty() && is_among(assigned, SOLVERS));
             let is_decimal =
                 self.text[..at].ends_with(' ') && literal::length(rest, false, false) > 0;
             if names::connective(rest).is_some() || (is_label && after.starts_with([':', '='])) {
@@ -221,6 +254,10 @@ impl<'t> Reader<'_, 't> {
                 None => Ok(()),
             };
         }
+        if let Some(length) = syntax::membership_length(self.parser.rest()) {
+            self.parser.at += length;
+            return Ok(());
+        }
         if let Some(values) = values::span(&mut self.parser)? {
             self.statements.values.push(values);
             return Ok(());
@@ -238,11 +275,7 @@ impl<'t> Reader<'_, 't> {
         }
         let first = self.parser.sum()?;
         if let Some(range) = values::range(&mut self.parser, &first)? {
-            if self.waiting.is_some() {
-                return Err(stray(&range));
-            }
-            self.waiting = Some(range);
-            return Ok(());
+            return self.range(range);
         }
         let is_value = values::is_fixed_term(&first);
         if is_value && !self.is_in_solver() && self.parser.rest().starts_with(',') {
@@ -269,6 +302,36 @@ impl<'t> Reader<'_, 't> {
             1 => self.lone(sides.remove(0), at),
             _ => self.chain(sides),
         }
+    }
+
+    /// A `range` waits for its equation, unless it adds the other end in `n >= 0 and n <= 3`.
+    fn range(&mut self, range: Range<'t>) -> Result<()> {
+        let last = self
+            .statements
+            .equations
+            .last_mut()
+            .and_then(|chain| chain.range.as_mut());
+        let is_half = |first: &&mut Range<'t>| {
+            let is_adjacent =
+                !self.text[first.at..range.at].contains([',', ';', '\n', '(', '[', '_']);
+            let ends = [
+                (&first.lowest, &range.lowest),
+                (&first.highest, &range.highest),
+            ];
+            self.link == "and"
+                && is_adjacent
+                && first.variable == range.variable
+                && ends.iter().all(|(a, b)| a.is_some() != b.is_some())
+        };
+        if let Some(first) = self.waiting.as_mut().or(last).filter(is_half) {
+            first.lowest = first.lowest.take().or(range.lowest);
+            first.highest = first.highest.take().or(range.highest);
+        } else if self.waiting.is_some() {
+            return Err(stray(&range));
+        } else {
+            self.waiting = Some(range);
+        }
+        Ok(())
     }
 
     fn chain(&mut self, sides: Vec<Expr<'t>>) -> Result<()> {

@@ -1,0 +1,135 @@
+//! What the text ahead holds, where the grammar has to choose without reading it.
+
+use super::names::{INDEX_MARKS, connective, is_among, name};
+use super::tree::Operator;
+use crate::runtime::error::{Error, Result};
+
+/// The deepest nesting of brackets and exponents. It bounds every recursion over an expression.
+const MAX_DEPTH: usize = 200;
+
+pub(super) const BRACKETS: [char; 3] = ['(', '[', '{'];
+
+/// The name, or the sign of a sum or product, that `text` starts with.
+pub(super) fn head(text: &str) -> &str {
+    match text.starts_with(['∑', '∏']) {
+        true => &text[..'∑'.len_utf8()],
+        false => name(text),
+    }
+}
+
+pub(super) fn operator(word: &str) -> Option<Operator> {
+    let sum = is_among(word, "sum add summation ∑ Σ").then_some(Operator::Sum);
+    sum.or(is_among(word, "product prod mul ∏ Π").then_some(Operator::Product))
+}
+
+/// The k of the `Sum_{k=…` or `Product_{1<=k…` that `text` starts with.
+pub(super) fn fold_variable(text: &str) -> Option<&str> {
+    operator(head(text))?;
+    let rest = text[head(text).len()..].trim_start_matches(' ');
+    let limits = match rest.strip_prefix('_') {
+        Some(lowered) => lowered.trim_start_matches(' ').strip_prefix(BRACKETS)?,
+        None => rest.strip_prefix('{')?,
+    };
+    let limits = &limits[..limits.find(['}', ')'])?];
+    let letter = limits.find(char::is_alphabetic)?;
+    limits
+        .contains(['=', '<', '>'])
+        .then(|| name(&limits[letter..]))
+}
+
+/// The length of the operator `mod` or `%` that `text` starts with. `mod(n, 2)` is no operator.
+pub(super) fn mod_length(text: &str) -> Option<usize> {
+    if text.starts_with('%') {
+        return Some(1);
+    }
+    let word = &text[..text.bytes().take_while(u8::is_ascii_alphabetic).count()];
+    let after = &text[word.len()..];
+    let is_modulus = || {
+        let digits = after.trim_start_matches(|c: char| c.is_ascii_digit());
+        match after.strip_prefix(BRACKETS) {
+            Some(inner) => {
+                inner.starts_with(|c: char| c.is_ascii_digit()) && !holds_statements(after)
+            }
+            None => !digits.starts_with(INDEX_MARKS),
+        }
+    };
+    (is_among(word, "mod modulo") && is_modulus()).then_some(word.len())
+}
+
+/// Whether `text` starts as `\frac{1}{2}` does, with two numbers.
+pub(super) fn is_numeric_fraction(text: &str) -> bool {
+    let command = text.trim_start_matches(['\\', 'd', 't']);
+    command.strip_prefix("frac").is_some_and(|arguments| {
+        let end = arguments.find(|c: char| !c.is_ascii_digit() && !"{}".contains(c));
+        arguments[..end.unwrap_or(arguments.len())]
+            .matches('}')
+            .count()
+            == 2
+    })
+}
+
+/// Each byte of the bracket that `text` starts with, and how many brackets are open after it.
+fn within_bracket(text: &str) -> impl Iterator<Item = (u8, usize)> {
+    let depths = text.bytes().scan(0, |depth: &mut usize, byte| {
+        *depth += usize::from(b"([{".contains(&byte));
+        *depth = depth.saturating_sub(b")]}".contains(&byte).into());
+        Some((byte, *depth))
+    });
+    depths.take_while(|&(_, depth)| (1..=MAX_DEPTH).contains(&depth))
+}
+
+/// The distance from the bracket that `text` starts with to its partner.
+pub(crate) fn bracket_length(text: &str) -> usize {
+    within_bracket(text).count()
+}
+
+/// Whether `text` starts with a bracket that holds statements or a list, and is no factor:
+/// `(n > 1)`, `(with a(1) = 0)`, `{f(0): 1}`.
+pub(crate) fn holds_statements(text: &str) -> bool {
+    let Some(inner) = text.strip_prefix(BRACKETS).map(str::trim_start) else {
+        return false;
+    };
+    let is_mark = |(byte, depth)| depth == 1 && b"=<>:,;".contains(&byte);
+    connective(inner).is_some()
+        || membership_length(inner).is_some()
+        || inner.starts_with("Eq(")
+        || within_bracket(text).any(is_mark)
+}
+
+/// Refuses nesting past [`MAX_DEPTH`].
+pub(crate) fn admit_depth(depth: usize) -> Result<()> {
+    if depth > MAX_DEPTH {
+        return Err(Error::limit(format!(
+            "this nests {depth} deep or more, and the limit is {MAX_DEPTH}; use fewer brackets"
+        )));
+    }
+    Ok(())
+}
+
+/// The bracket that closes `opening`.
+pub(crate) fn partner(opening: u8) -> u8 {
+    match opening {
+        b'(' => b')',
+        b'[' => b']',
+        _ => b'}',
+    }
+}
+
+/// The length of the `n in Z` or `n ∈ N*` that `text` starts with.
+pub(crate) fn membership_length(text: &str) -> Option<usize> {
+    let after = text.strip_prefix(char::is_alphabetic)?;
+    let set = after
+        .trim_start_matches(' ')
+        .strip_prefix('∈')
+        .or(after.strip_prefix(" in "))?;
+    let rest = set
+        .trim_start_matches(' ')
+        .strip_prefix(['N', 'Z', 'ℕ', 'ℤ'])?;
+    let marks = [
+        "*", "+", "^*", "^+", "_+", "^{*}", "^{+}", "_{+}", "^(+)", "_(+)",
+    ];
+    let marked = marks
+        .iter()
+        .find_map(|mark| rest.trim_start_matches(' ').strip_prefix(mark));
+    Some(text.len() - marked.unwrap_or(rest).len())
+}
