@@ -167,41 +167,55 @@ fn sums_of_words(ring: &WordResidues, columns: &[u32], vector: &[u64], results: 
     macro_rules! by_length {
         ($($len:literal)*) => {
             match columns.len() / results.len() {
-                $($len => short_sums::<$len>(*ring, columns, vector, results),)*
-                len => {
-                    for (result, row) in results.iter_mut().zip(columns.chunks_exact(len)) {
-                        let entries = row.iter().map(|&j| u128::from(vector[j as usize]));
-                        *result = ring.reduce(entries.sum());
-                    }
-                }
+                $($len => sums_of_length::<$len>(*ring, columns, vector, results),)*
+                _ => sums_of_length::<0>(*ring, columns, vector, results),
             }
         };
     }
     by_length!(1 2 3 4 5 6 7 8 9 10);
 }
 
-fn short_sums<const LEN: usize>(
+/// A `LEN` of 0 stands for any length.
+fn sums_of_length<const LEN: usize>(
     ring: WordResidues,
     columns: &[u32],
     vector: &[u64],
     results: &mut [u64],
 ) {
-    let rows = results.iter_mut().zip(columns.as_chunks::<LEN>().0);
+    let len = if LEN > 0 {
+        LEN
+    } else {
+        columns.len() / results.len()
+    };
     let fits = ring
         .word()
         .wrapping_sub(1)
-        .checked_mul(LEN as u64)
+        .checked_mul(len as u64)
         .is_some();
-    if LEN > 2 && fits {
-        for (result, row) in rows {
-            let sum: u64 = row.iter().map(|&j| vector[j as usize]).sum();
-            *result = ring.reduce(sum.into());
-        }
-        return;
+    let mut rest = columns;
+    // Three loops, so that none asks for each row which it is.
+    macro_rules! each_row {
+        (|$sum:ident: $type:ty, $entry:ident| $add:expr, $reduced:expr) => {
+            for result in results {
+                let row;
+                (row, rest) = rest.split_at(len);
+                let mut $sum = <$type>::from(vector[row[0] as usize]);
+                for &j in &row[1..] {
+                    let $entry = vector[j as usize];
+                    $add;
+                }
+                *result = $reduced;
+            }
+        };
     }
-    for (result, row) in rows {
-        let mut sum = vector[row[0] as usize];
-        (row[1..].iter()).for_each(|&j| ring.add_assign(&mut sum, &vector[j as usize]));
-        *result = sum;
+    if len > 2 && fits {
+        each_row!(|sum: u64, entry| sum += entry, ring.reduce(sum.into()));
+    } else if LEN == 0 {
+        each_row!(
+            |sum: u128, entry| sum += u128::from(entry),
+            ring.reduce(sum)
+        );
+    } else {
+        each_row!(|sum: u64, entry| ring.add_assign(&mut sum, &entry), sum);
     }
 }
