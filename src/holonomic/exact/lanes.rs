@@ -199,15 +199,15 @@ impl<V: Vector> Block<V> {
             let sums = self.room(filled.max(rows + b.len() + 1));
             sums[filled..].fill(V::zeroed());
             (filled, len) = (sums.len(), len.max(total + 1));
-            let long = &right.digits[b.start - PAD..b.end + PAD];
-            for (i, x) in left.digits[a.start..][..rows]
-                .chunks_exact(ROWS)
-                .enumerate()
-            {
-                let x = [x[0], x[1], x[2], x[3]];
-                for (sum, y) in sums[ROWS * i..].iter_mut().zip(long.windows(ROWS)) {
-                    let low = x[1].mul_add(y[2], x[0].mul_add(y[3], *sum));
-                    *sum = x[3].mul_add(y[0], x[2].mul_add(y[1], low));
+            let span = b.len() + PAD;
+            let y = &right.digits[b.start - PAD..][..span + PAD];
+            // By indices, since a build that leaves a zip out of line is three times as slow.
+            for i in 0..rows / ROWS {
+                let x = &left.digits[a.start + ROWS * i..][..ROWS];
+                let (x, sums) = ([x[0], x[1], x[2], x[3]], &mut sums[ROWS * i..][..span]);
+                for j in 0..span {
+                    let low = x[1].mul_add(y[j + 2], x[0].mul_add(y[j + 3], sums[j]));
+                    sums[j] = x[3].mul_add(y[j], x[2].mul_add(y[j + 1], low));
                 }
             }
         }
