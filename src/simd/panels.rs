@@ -160,8 +160,8 @@ fn block<V: Vector, A: Arithmetic>(
             );
         }
         let right: [V; BLOCK_VECTORS] = bytemuck::pod_read_unaligned(bytemuck::cast_slice(right));
-        for (sums, row) in sums.iter_mut().zip(rows) {
-            for (sum, right) in sums.iter_mut().zip(right) {
+        for (sums, row) in sums.iter_mut().zip(&rows) {
+            for (sum, &right) in sums.iter_mut().zip(&right) {
                 *sum = A::add_product(*sum, V::splat(row[k]), right);
             }
         }
