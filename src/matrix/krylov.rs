@@ -87,7 +87,7 @@ impl<'a, R: Ring> Krylov<'a, R> {
     }
 
     fn walk(&self, start: &[R::Element]) -> Walk<R::Element> {
-        let spare = vec![self.ring.zero(); self.automaton.rows.count()];
+        let spare = vec![self.ring.zero(); self.stepper.room()];
         Walk {
             terms: Vec::new(),
             vector: [start, &spare[start.len()..]].concat(),

@@ -11,10 +11,15 @@ use crate::runtime::error::Result;
 /// An inner state with more edges, or with a larger weight, is never bypassed.
 const INLINED_EDGES: usize = 16;
 const INLINED_WEIGHT: i32 = 1 << 10;
+/// With more edges, a search for idle states waits for memory, and is not worth it for a few steps.
+const TRIMMED_EDGES: usize = 1 << 20;
 
 /// The form that the recurrence is sought in. Merging states takes as long as some dozens of steps,
 /// and is left out unless `merges`.
 pub(super) fn reduced(automaton: &Automaton, merges: bool) -> Result<Automaton> {
+    if !merges && !automaton.has_inner_states() && automaton.rows.entries() > TRIMMED_EDGES {
+        return Ok(arranged(automaton));
+    }
     let mut automaton = shortened(trimmed(automaton))?;
     if merges {
         automaton = lumped(&automaton)?;

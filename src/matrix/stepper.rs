@@ -2,6 +2,7 @@
 //! multiply-add, for each edge.
 
 use std::any::Any;
+use std::ops::RangeInclusive;
 
 use super::automaton::Automaton;
 use super::rows::LARGE;
@@ -9,8 +10,14 @@ use super::sparse::{PRODUCTS_PER_TASK, WORDS_PER_BIGINT, is_wide};
 use crate::ring::{Ring, Semiring, WordResidues};
 use crate::runtime::threads;
 
-/// Sets each of the results to the sum of a vector's entries at the next few columns.
-type Sums<R, T> = fn(&R, &[u32], &[T], &mut [T]);
+/// A sparse matrix of so many rows has its columns in 16 bits too, and its vectors padded, so that
+/// no column needs a check. That measured 1.4 times as fast at 5,000 rows.
+const PADDED_ROWS: RangeInclusive<usize> = 1 << 11..=1 << 16;
+const PADDED_DEGREE: usize = 16;
+
+/// Sets each of the results to the sum of a vector's entries at the next few columns, which may be
+/// given in 16 bits as well.
+type Sums<R, T> = fn(&R, &[u32], Option<&[u16]>, &[T], &mut [T]);
 
 /// Consecutive rows of one length.
 struct Run {
@@ -35,6 +42,8 @@ pub(super) struct Stepper<'a, R: Ring> {
     /// The states of T, and then the inner ones.
     levels: Vec<Level>,
     sums: Sums<R, R::Element>,
+    /// See [`PADDED_ROWS`].
+    short_columns: Option<Vec<u16>>,
 }
 
 impl<'a, R: Ring> Stepper<'a, R> {
@@ -80,12 +89,26 @@ impl<'a, R: Ring> Stepper<'a, R> {
             }
         }
         let of_words: &dyn Any = &(sums_of_words as Sums<WordResidues, u64>);
+        let of_words = of_words.downcast_ref().copied();
+        let is_padded = of_words.is_some()
+            && !automaton.has_inner_states()
+            && PADDED_ROWS.contains(&size)
+            && rows.entries() <= PADDED_DEGREE * size;
         Self {
             ring,
             automaton,
             values,
             levels,
-            sums: of_words.downcast_ref().copied().unwrap_or(sums),
+            sums: of_words.unwrap_or(sums),
+            short_columns: is_padded.then(|| rows.columns.iter().map(|&j| j as u16).collect()),
+        }
+    }
+
+    /// The length of the vectors that it works on. The states of T come first.
+    pub fn room(&self) -> usize {
+        match self.short_columns {
+            Some(_) => *PADDED_ROWS.end(),
+            None => self.automaton.rows.count(),
         }
     }
 
@@ -96,7 +119,7 @@ impl<'a, R: Ring> Stepper<'a, R> {
         1
     };
 
-    /// Replaces `vector` by T·`vector`. Both it and `spare` have room for the inner states.
+    /// Replaces `vector` by T·`vector`. Both it and `spare` are [`Self::room`] long.
     pub fn step(&self, vector: &mut Vec<R::Element>, spare: &mut Vec<R::Element>) {
         for level in &self.levels[1..] {
             let (known, results) = vector.split_at_mut(level.first_row);
@@ -121,10 +144,12 @@ impl<'a, R: Ring> Stepper<'a, R> {
 
     fn run(&self, run: &Run, vector: &[R::Element], results: &mut [R::Element]) {
         let (ring, len) = (self.ring, run.len);
-        let columns = &self.automaton.rows.columns[run.first_edge..][..run.rows * len];
+        let span = run.first_edge..run.first_edge + run.rows * len;
+        let columns = &self.automaton.rows.columns[span.clone()];
+        let short = self.short_columns.as_ref().map(|columns| &columns[span]);
         let values = match run.first_value {
             _ if len == 0 => return results.fill(ring.zero()),
-            None => return (self.sums)(ring, columns, vector, results),
+            None => return (self.sums)(ring, columns, short, vector, results),
             Some(first) => self.values[first..].chunks_exact(len),
         };
         for ((result, columns), values) in (results.iter_mut().zip(columns.chunks(len))).zip(values)
@@ -152,7 +177,13 @@ impl<'a, R: Ring> Stepper<'a, R> {
     }
 }
 
-fn sums<R: Ring>(ring: &R, columns: &[u32], vector: &[R::Element], results: &mut [R::Element]) {
+fn sums<R: Ring>(
+    ring: &R,
+    columns: &[u32],
+    _: Option<&[u16]>,
+    vector: &[R::Element],
+    results: &mut [R::Element],
+) {
     let rows = columns.chunks_exact(columns.len() / results.len());
     for (result, row) in results.iter_mut().zip(rows) {
         result.clone_from(&vector[row[0] as usize]);
@@ -163,12 +194,30 @@ fn sums<R: Ring>(ring: &R, columns: &[u32], vector: &[R::Element], results: &mut
 }
 
 /// [`sums`] with a loop for each short length, and one reduction for each row.
-fn sums_of_words(ring: &WordResidues, columns: &[u32], vector: &[u64], results: &mut [u64]) {
+fn sums_of_words(
+    ring: &WordResidues,
+    columns: &[u32],
+    short: Option<&[u16]>,
+    vector: &[u64],
+    results: &mut [u64],
+) {
+    match short {
+        Some(columns) => sums_by_length(ring, columns, vector, results),
+        None => sums_by_length(ring, columns, vector, results),
+    }
+}
+
+fn sums_by_length<C: Copy + Into<u32>>(
+    ring: &WordResidues,
+    columns: &[C],
+    vector: &[u64],
+    results: &mut [u64],
+) {
     macro_rules! by_length {
         ($($len:literal)*) => {
             match columns.len() / results.len() {
-                $($len => sums_of_length::<$len>(*ring, columns, vector, results),)*
-                _ => sums_of_length::<0>(*ring, columns, vector, results),
+                $($len => sums_of_length::<$len, C>(*ring, columns, vector, results),)*
+                _ => sums_of_length::<0, C>(*ring, columns, vector, results),
             }
         };
     }
@@ -176,9 +225,9 @@ fn sums_of_words(ring: &WordResidues, columns: &[u32], vector: &[u64], results: 
 }
 
 /// A `LEN` of 0 stands for any length.
-fn sums_of_length<const LEN: usize>(
+fn sums_of_length<const LEN: usize, C: Copy + Into<u32>>(
     ring: WordResidues,
-    columns: &[u32],
+    columns: &[C],
     vector: &[u64],
     results: &mut [u64],
 ) {
@@ -192,6 +241,12 @@ fn sums_of_length<const LEN: usize>(
         .wrapping_sub(1)
         .checked_mul(len as u64)
         .is_some();
+    let is_padded = size_of::<C>() == size_of::<u16>();
+    let vector = if is_padded {
+        &vector[..1 << u16::BITS]
+    } else {
+        vector
+    };
     let mut rest = columns;
     // Three loops, so that none asks for each row which it is.
     macro_rules! each_row {
@@ -199,9 +254,9 @@ fn sums_of_length<const LEN: usize>(
             for result in results {
                 let row;
                 (row, rest) = rest.split_at(len);
-                let mut $sum = <$type>::from(vector[row[0] as usize]);
+                let mut $sum = <$type>::from(vector[row[0].into() as usize]);
                 for &j in &row[1..] {
-                    let $entry = vector[j as usize];
+                    let $entry = vector[j.into() as usize];
                     $add;
                 }
                 *result = $reduced;

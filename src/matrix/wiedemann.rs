@@ -43,7 +43,7 @@ const PROBE_SECONDS: f64 = 0.1;
 /// If the whole search is past the budget, a short recurrence is still sought for so many terms,
 /// and up to half as many as there are rows if those take at most so long.
 const PROBE_TERMS: usize = 64;
-const HOPEFUL_SECONDS: f64 = 10.0;
+const HOPEFUL_SECONDS: f64 = 4.0;
 /// Primes of at least this much work get a thread each.
 const THREADED_PRIME_SECONDS: f64 = 2e-4;
 /// An image is taken for the true one, though its order is lower, once it has been outvoted by
@@ -294,7 +294,7 @@ impl Search {
         };
         if walk.seconds >= PROBE_SECONDS {
             // The look for a recurrence adds at most an eighth to the walk.
-            let share = (bits / PRIME_BITS / 8.0).min(1.0);
+            let share = bits / PRIME_BITS / 8.0;
             let first = match longest.seconds < walk.seconds {
                 true => self.first_image(usize::MAX, longest)?,
                 false => self.first_image((share * self.limit as f64) as usize, walk)?,
