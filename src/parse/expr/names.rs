@@ -31,21 +31,25 @@ const PROSE: &str = "also alternatively any are base beginning by case cases con
 /// What opens an index.
 pub(crate) const INDEX_MARKS: [char; 4] = ['(', '[', '{', '_'];
 
-/// Whether `word` is among the `words`, which spaces separate, in any case.
+/// Whether `word` is among the `words`, which spaces separate, in any case. None of those is a
+/// single ASCII letter, as most names are.
 pub(crate) fn is_among(word: &str, words: &str) -> bool {
-    words
-        .split(' ')
-        .any(|known| known.eq_ignore_ascii_case(word))
+    word.len() > 1
+        && words
+            .split(' ')
+            .any(|known| known.eq_ignore_ascii_case(word))
 }
 
 /// The connective that `text` starts with, if any.
 pub(crate) fn connective(text: &str) -> Option<&str> {
     let word = name(text);
     let is_prose = || !text[word.len()..].starts_with(INDEX_MARKS) && is_among(word, PROSE);
-    let is_reserved = CONNECTIVES
-        .iter()
-        .any(|known| known.eq_ignore_ascii_case(word));
-    (word.len() > 1 && (is_reserved || is_prose())).then_some(word)
+    let is_reserved = || {
+        CONNECTIVES
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(word))
+    };
+    (word.len() > 1 && (is_reserved() || is_prose())).then_some(word)
 }
 
 /// The name that `text` starts with, which may be empty.

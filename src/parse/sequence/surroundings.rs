@@ -84,7 +84,7 @@ fn is_harmless(prose: &str, subject: Subject) -> bool {
         .replace(" odd numbers ", " ")
         .replace(" even numbers ", " ");
     let has = |any: &str| words.split(' ').any(|word| is_among(word, any));
-    let restricts = has("even odd") || (has("n") && has("for from"));
+    let restricts = has("even odd") || (words.contains(" n ") && has("for from"));
     let transforms = has(OPERATIONS) || words.ends_with(" of ") || other_kind(prose).is_some();
     !(has(HAZARDS)
         || restricts

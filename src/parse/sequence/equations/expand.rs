@@ -223,6 +223,25 @@ impl<'t> Expander<'t> {
     }
 
     fn affine(&mut self, node: &Expr<'t>) -> Result<Affine> {
+        // A long equation has very many indices n − k, which need no multiplying out.
+        if let Kind::Sum(parts) = &node.kind
+            && let [
+                variable @ Expr {
+                    kind: Kind::Name(_),
+                    ..
+                },
+                Expr {
+                    kind: Kind::Negative(lag),
+                    ..
+                },
+            ] = &parts[..]
+            && let Kind::Literal(digits) = lag.kind
+            && let Ok(lag) = digits.parse::<u64>()
+        {
+            let mut index = self.affine(variable)?;
+            index.shift -= lag;
+            return Ok(index);
+        }
         functions::affine(&self.form(node)?).at(node.at)
     }
 
