@@ -69,6 +69,10 @@ macro_rules! as_fractions {
     };
 }
 
+fn fraction(value: impl Into<Fraction>) -> Fraction {
+    value.into()
+}
+
 impl From<Recurrence> for AnySequence {
     fn from(sequence: Recurrence) -> Self {
         Self::Integer(sequence)
@@ -127,7 +131,7 @@ impl AnySequence {
 
     /// See [`RationalRecurrence::term`].
     pub fn term<M>(&self, index: impl IntoInteger<M>) -> Result<Fraction> {
-        each!(self, |sequence| sequence.term(index).map(Into::into))
+        each!(self, |sequence| sequence.term(index).map(fraction))
     }
 
     /// See [`RationalRecurrence::terms`].
@@ -135,13 +139,13 @@ impl AnySequence {
         let range = range.ends();
         each!(self, |sequence| {
             let terms = sequence.terms(range)?;
-            Ok(Box::new(terms.map(|term| term.map(Into::into))))
+            Ok(Box::new(terms.map(|term| term.map(fraction))))
         })
     }
 
     /// See [`RationalRecurrence::sum`].
     pub fn sum<M>(&self, range: impl IndexRange<M>) -> Result<Fraction> {
-        each!(self, |sequence| sequence.sum(range).map(Into::into))
+        each!(self, |sequence| sequence.sum(range).map(fraction))
     }
 
     /// See [`RationalRecurrence::modulo`].

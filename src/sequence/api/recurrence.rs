@@ -153,7 +153,6 @@ impl Recurrence {
     }
 
     /// a(n) = tr(Tⁿ) for the `matrix` T.
-    #[allow(dead_code)]
     pub(crate) fn from_trace(matrix: SparseMatrix<BigInt>) -> Self {
         Self::from_source(Trace(Arc::new(matrix)))
     }
@@ -407,7 +406,6 @@ impl Recurrence {
         self.sequence().source.unshifted().is_some()
     }
 
-    #[allow(dead_code)]
     pub(crate) fn checked(&self) -> &Checked {
         &self.0
     }
