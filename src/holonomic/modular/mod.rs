@@ -9,6 +9,7 @@
 //! | [`sampling`] | √n steps, by shifting sample points |
 //! | [`steps`] | single steps, by finite differences |
 //! | [`naive`] | the oracle |
+//! | [`walk`] | what the oracle and the p-adic route have in common |
 
 mod naive;
 mod p_adic;

@@ -32,7 +32,7 @@ pub fn sequence(
     degree: Option<&str>,
     modulus: Option<&BigInt>,
 ) -> Result<AnySequence> {
-    let given = FirstTerms::new(
+    let given = GivenTerms::new(
         list.read("--terms", |input| input.rational_terms())?,
         offset,
     );
@@ -61,7 +61,7 @@ pub fn sequence(
 }
 
 /// Terms, and the index of the first.
-pub struct FirstTerms {
+pub struct GivenTerms {
     pub terms: Vec<Rational>,
     pub offset: BigInt,
 }
@@ -74,7 +74,7 @@ pub struct Constant {
     pub sequence: RationalRecurrence,
 }
 
-impl FirstTerms {
+impl GivenTerms {
     /// The `offset` of the flag comes before that of a b-file.
     pub fn new(read: RationalTerms, offset: Option<BigInt>) -> Self {
         if let (Some(asked), Some(own)) = (&offset, &read.offset)
@@ -166,7 +166,7 @@ impl FirstTerms {
         })
     }
 
-    /// The failure of [`FirstTerms::constant`], with what to try. It may have been `exact`, and
+    /// The failure of [`GivenTerms::constant`], with what to try. It may have been `exact`, and
     /// the command may have `--force`.
     pub fn explain(&self, error: grab7::Error, exact: bool, has_force: bool) -> Failure {
         let (reason, mut failure) = (error.reason(), Failure::from(error));

@@ -10,7 +10,7 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::traits::Run;
 use crate::args::input::{self, Argument};
-use crate::args::terms::{Constant, FirstTerms, caveats, chance, confirmation};
+use crate::args::terms::{Constant, GivenTerms, caveats, chance, confirmation};
 use crate::failure::Result;
 use crate::output::Output;
 use crate::render::format::shorten;
@@ -71,7 +71,7 @@ impl Run for Guess {
             number(&self.offset, "--offset")?,
         );
         let read = input::read_list(&self.terms, "TERM", |input| input.rational_terms())?;
-        let given = FirstTerms::new(read, offset);
+        let given = GivenTerms::new(read, offset);
         let report = Report {
             next: &given.offset + given.terms.len(),
             offset: &given.offset,
