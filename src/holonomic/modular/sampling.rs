@@ -55,7 +55,7 @@ pub(super) fn apply<R: Residues>(
     }
     let (mut next, mut ticker) = (Vec::new(), Ticker::new(seconds));
     let mut take = |matrices: &Samples<R::Element>, count: usize| -> Result<()> {
-        for i in 0..count {
+        for (i, denominator) in matrices[size * size][..count].iter().enumerate() {
             for column in state.entries.chunks_exact(size) {
                 for row in 0..size {
                     next.push(
@@ -65,7 +65,7 @@ pub(super) fn apply<R: Residues>(
             }
             std::mem::swap(&mut state.entries, &mut next);
             next.clear();
-            state.denominator = ring.mul(&state.denominator, &matrices[size * size][i]);
+            state.denominator = ring.mul(&state.denominator, denominator);
             ticker.tick()?;
         }
         Ok(())
