@@ -119,8 +119,9 @@ impl Job for Correction<'_> {
                 let mut errors = vec![0; rows.len()];
                 for (error, row) in errors.iter_mut().zip(&*rows) {
                     let (mut low, mut high) = (0u64, 0u64);
-                    for (&a, &b) in row.iter().zip(equation) {
-                        let product = u64::from(a) * u64::from(b);
+                    let equation = &equation[..row.len()];
+                    for k in 0..row.len() {
+                        let product = u64::from(row[k]) * u64::from(equation[k]);
                         low += product & u64::from(u32::MAX);
                         high += product >> 32;
                     }
@@ -147,7 +148,9 @@ impl Job for Correction<'_> {
 fn add_multiple(field: &WordResidues, row: &mut [u32], source: &[u32], factor: u64) {
     let (prime, ratio) = (field.word() as u32, ((factor << 32) / field.word()) as u32);
     let reduced = |value: u32| value.min(value.wrapping_sub(prime));
-    for (entry, &x) in row.iter_mut().zip(source) {
+    let row = &mut row[..source.len()];
+    for k in 0..source.len() {
+        let (entry, x) = (&mut row[k], source[k]);
         let quotient = ((u64::from(x) * u64::from(ratio)) >> 32) as u32;
         let product = x.wrapping_mul(factor as u32);
         *entry = reduced(*entry + reduced(product.wrapping_sub(quotient.wrapping_mul(prime))));

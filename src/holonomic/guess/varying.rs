@@ -19,7 +19,7 @@ use crate::runtime::cost::WORD_OP;
 use crate::runtime::error::{ErrorKind, Result};
 use crate::sequence::analysis::guess::{max_order, require_terms};
 
-/// The fixed budget of a search, which reaches about 1,500 unknowns; and that of a quick try.
+/// The fixed budget of a search, which reaches about 1,000 unknowns; and that of a quick try.
 const SEARCH_SECONDS: f64 = 3e9 * WORD_OP;
 const QUICK_SECONDS: f64 = SEARCH_SECONDS / 100.0;
 
@@ -49,25 +49,25 @@ impl HolonomicGuess {
     ///
     /// There is no answer unless at least one term is [spare](Self::spare). Nor does a fit count
     /// that any terms with the same zeros would have, or whose polynomials all vanish at an index
-    /// in the later half of the terms. A search that passes about 1,500 unknowns ends with
+    /// in the later half of the terms. A search that passes about 1,000 unknowns ends with
     /// [`ErrorKind::Limit`].
     pub fn new<M, N>(
         terms: impl IntoIterator<Item = impl IntoRational<M>>,
         offset: impl IntoInteger<N>,
         max_degree: Option<usize>,
     ) -> Result<Self> {
+        let (terms, offset) = (&rationals(terms)?, &offset.into_integer());
+        require_terms(terms.len())?;
+        let given = Given { terms, offset };
+        let constant = search::constant(given, max_order(terms.len(), false))?;
         let max_degree = max_degree.unwrap_or(usize::MAX);
-        Self::find(
-            &rationals(terms)?,
-            offset.into_integer(),
-            max_degree,
-            SEARCH_SECONDS,
-        )
+        Self::find(given, constant, max_degree, SEARCH_SECONDS)
     }
 
-    /// What [`new`](Self::new) finds for any degree, if it takes only a moment.
+    /// What [`new`](Self::new) finds for any degree, if it takes only a moment. It is for `terms`
+    /// that are known to confirm no constant coefficients.
     pub fn quick(terms: &[Rational], offset: &BigInt) -> Result<Option<Self>> {
-        let find = || Self::find(terms, offset.clone(), usize::MAX, QUICK_SECONDS);
+        let find = || Self::find(Given { terms, offset }, None, usize::MAX, QUICK_SECONDS);
         match within(10.0 * QUICK_SECONDS, find) {
             Err(error) if matches!(error.kind(), ErrorKind::NoAnswer | ErrorKind::Limit) => {
                 Ok(None)
@@ -129,13 +129,14 @@ impl HolonomicGuess {
         self.constant.clone()
     }
 
-    fn find(terms: &[Rational], offset: BigInt, max_degree: usize, seconds: f64) -> Result<Self> {
-        require_terms(terms.len())?;
-        let given = Given {
-            terms,
-            offset: &offset,
-        };
-        let constant = search::constant(given, max_order(terms.len(), false))?;
+    /// `constant` is the best fit of degree 0.
+    fn find(
+        given: Given<'_>,
+        constant: Option<Fit>,
+        max_degree: usize,
+        seconds: f64,
+    ) -> Result<Self> {
+        let (terms, offset) = (given.terms, given.offset.clone());
         let fit = search::best(given, constant.as_ref(), max_degree, seconds)?;
         let (order, degree) = (fit.len() - 1, fit[0].len() - 1);
         let roots = roots_from(&trimmed(&Integers, fit[0].clone()), &(&offset + order))?;
