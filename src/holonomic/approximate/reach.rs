@@ -24,7 +24,7 @@ use crate::sequence::eval::evaluator::Question;
 const FUEL_SECONDS: f64 = 10.0;
 const RISING_SECONDS: f64 = 100.0;
 /// An exact state may take this share of the time spent, or of the whole budget at first.
-const PROOF_SHARES: [f64; 2] = [0.25, 1e-3];
+const PROOF_SHARES: [f64; 2] = [0.1, 1e-3];
 const FIRST_DIGITS: usize = 36;
 
 /// The least position whose term is `bound` or more in absolute value.
@@ -82,14 +82,15 @@ impl Search<'_> {
         let step = enclosure::cost(&system.runs(&low, &(&low + 1u8)), FIRST_DIGITS).seconds;
         // Terms that gain a bit in each step get as far as the bound.
         fuel.top_up(FUEL_SECONDS + 2.0 * step * self.bound.numer().bits() as f64);
-        let whole = fuel.left();
+        let mut whole = fuel.left();
         loop {
             if low >= next_proof && high.is_none() && gap.is_none() {
                 next_proof = 2u8 * &low + 4u8;
-                let spent = (whole - fuel.left()).abs();
+                let spent = whole - fuel.left();
                 let seconds = (PROOF_SHARES[0] * spent).max(PROOF_SHARES[1] * FUEL_SECONDS);
                 if self.try_proofs(&low, seconds)? && !std::mem::replace(&mut rises, true) {
                     fuel.top_up(RISING_SECONDS);
+                    whole = spent + fuel.left();
                 }
             }
             let stride = match &high {
