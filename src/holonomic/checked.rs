@@ -16,12 +16,11 @@ use crate::ring::{CHECK_PRIMES, Decimals, Exact};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::progress::{self, Ticker};
+use crate::sequence::algorithm::iterate::Stream;
 use crate::sequence::eval::evaluator::{Question, only};
-use crate::sequence::eval::sequence::{Method, Stream};
-use crate::sequence::eval::verify::Log;
+use crate::sequence::eval::sequence::Method;
+use crate::sequence::eval::verify::{AFFORDABLE_SECONDS, Log};
 
-/// The oracle may take this long as a second route, however much more time the budget allows.
-const AFFORDABLE_SECONDS: f64 = 1.0;
 const DP: &str = "the linear DP";
 
 /// A sequence, with the way in which its answers are to be found.

@@ -8,8 +8,7 @@ mod tiling;
 mod transfer_matrix;
 mod words;
 
-#[allow(unused_imports)]
-pub use graph::*;
+pub use graph::{BestWalks, Graph, Walks};
 pub use tiling::{Shape, Shapes, Tiling};
 pub use transfer_matrix::TransferMatrix;
 pub use words::Words;

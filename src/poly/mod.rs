@@ -15,6 +15,7 @@ pub(crate) mod roots;
 pub(crate) mod samples;
 mod series;
 pub(crate) mod sparse;
+mod substitution;
 
 pub(crate) use content::{content, primitive};
 pub(crate) use dense::{
@@ -22,3 +23,4 @@ pub(crate) use dense::{
 };
 pub(crate) use division::{div_rem, exact_div, monic};
 pub(crate) use series::{divide_series, inverse_series, mul_low};
+pub(crate) use substitution::{dilated, evaluate, shifted, with_roots_raised};

@@ -12,8 +12,8 @@ use super::slopes::{coprime_base, valuation};
 use crate::integer::rational::{Denominator, Fraction, Scale};
 use crate::ring::{Decimal, Decimals, Reducer, Ring, Semiring, WordResidues};
 use crate::runtime::error::{Error, Result};
+use crate::sequence::algorithm::iterate::Stream;
 use crate::sequence::eval::evaluator::{Question, only};
-use crate::sequence::eval::sequence::Stream;
 
 /// The answers of a range that runs backwards are held in batches of about this many bits.
 const BATCH_BITS: f64 = 1e8;

@@ -15,5 +15,5 @@ mod tests;
 mod unscaled;
 
 pub(crate) use digits::no_digits;
-pub use power::*;
+pub use power::Power;
 pub use recurrence::{Fractions, RationalRecurrence};

@@ -9,10 +9,10 @@ use super::unscaled::Unscaled;
 use crate::integer::convert::positive_modulus;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::format;
+use crate::sequence::algorithm::iterate::Stream;
 use crate::sequence::api::modular::ModularSequence;
 use crate::sequence::api::range::Indexed;
 use crate::sequence::eval::evaluator::Question;
-use crate::sequence::eval::sequence::Stream;
 use crate::sequence::{Modular, Period};
 
 struct Residues {

@@ -16,10 +16,10 @@ use crate::ring::{Ball, Decimal};
 use crate::runtime::error::Result;
 use crate::runtime::{budget, limits};
 use crate::sequence::Method;
+use crate::sequence::algorithm::iterate::Stream;
 use crate::sequence::analysis::digits::proof::{Proof, SECOND_PROOFS, exact_preferred_up_to};
 use crate::sequence::analysis::digits::scaled_term::ScaledTerm;
 use crate::sequence::eval::evaluator::Question;
-use crate::sequence::eval::sequence::Stream;
 
 /// Up to this length of the denominator, an exact step is faster than one in balls.
 const SHORT_BITS: f64 = 8000.0;

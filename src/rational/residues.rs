@@ -12,9 +12,9 @@ use super::scaled::Scaled;
 use crate::integer::gcd::scalar_gcd;
 use crate::integer::rational::no_residue;
 use crate::runtime::error::{ErrorKind, Result};
+use crate::sequence::algorithm::iterate::Stream;
 use crate::sequence::eval::checked::Checked;
 use crate::sequence::eval::evaluator::Question;
-use crate::sequence::eval::sequence::Stream;
 
 /// The power of a prime that a numerator is expected to stay below, beyond the length of its
 /// position.

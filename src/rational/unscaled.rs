@@ -17,9 +17,9 @@ use crate::matrix::sparse::SparseVector;
 use crate::ring::Integers;
 use crate::runtime::error::Result;
 use crate::sequence::Period;
+use crate::sequence::algorithm::iterate::Stream;
 use crate::sequence::eval::checked::{Checked, ModularAnswers};
 use crate::sequence::eval::evaluator::Question;
-use crate::sequence::eval::sequence::Stream;
 use crate::sequence::source::{Definition, Naive, Scope, Source, Start, Workload};
 
 /// The residues at positions from 0 on.

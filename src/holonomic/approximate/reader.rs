@@ -24,11 +24,11 @@ use crate::rational::no_digits;
 use crate::ring::{Ball, Balls, Decimal};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::progress;
+use crate::sequence::algorithm::iterate::Stream;
 use crate::sequence::analysis::digits::suffix::Suffixes;
 use crate::sequence::analysis::digits::{DigitSource, Prefix};
 use crate::sequence::api::modular::ModularSequence;
 use crate::sequence::eval::evaluator::Question;
-use crate::sequence::eval::sequence::Stream;
 
 /// An exact value that takes no longer than this is not worth enclosing.
 const CHEAP_SECONDS: f64 = 1e-3;

@@ -16,14 +16,12 @@ use crate::integer::rational::no_residue;
 use crate::runtime::budget::within;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::format;
+use crate::sequence::algorithm::iterate::Stream;
 use crate::sequence::analysis::period::Period;
 use crate::sequence::api::modular::ModularSequence;
 use crate::sequence::api::range::Indexed;
 use crate::sequence::eval::evaluator::Question;
-use crate::sequence::eval::sequence::Stream;
 
-/// A plain second route may take this long, however much more time the budget allows.
-const AFFORDABLE_SECONDS: f64 = 1.0;
 /// The terms of a range are computed in batches, which double from the one length to the other.
 const BATCH_LENS: [usize; 2] = [16, 4096];
 

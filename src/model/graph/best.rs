@@ -19,14 +19,11 @@ use crate::ring::min_plus::{MinPlus, Total};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::{format, progress};
+use crate::sequence::algorithm::iterate::Stream;
 use crate::sequence::api::range::{Ends, Indexed};
 use crate::sequence::eval::evaluator::{Question, only};
-use crate::sequence::eval::sequence::Stream;
-use crate::sequence::eval::verify::Log;
+use crate::sequence::eval::verify::{AFFORDABLE_SECONDS, Log};
 use crate::sequence::{IndexRange, Method, Verification};
-
-/// Verification takes one step for each edge of the walk if that takes no longer than this.
-const AFFORDABLE_SECONDS: f64 = 1.0;
 
 /// The least, or the greatest, total weight of a walk of exactly n edges, for each n.
 ///

@@ -13,7 +13,7 @@ use crate::runtime::cost::{Cost, HEAP_OP, WORD_OP};
 use crate::runtime::error::Result;
 use crate::runtime::fuel::Fuel;
 use crate::runtime::progress;
-use crate::sequence::eval::sequence::Stream;
+use crate::sequence::algorithm::iterate::Stream;
 
 /// The least total of a walk to each vertex that has one.
 type Row = BTreeMap<u32, BigInt>;

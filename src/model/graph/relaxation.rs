@@ -21,7 +21,7 @@ use crate::runtime::error::Result;
 use crate::runtime::fuel::Fuel;
 use crate::runtime::progress;
 use crate::sequence::Method;
-use crate::sequence::eval::sequence::Stream;
+use crate::sequence::algorithm::iterate::Stream;
 
 /// The search for a period takes at most this long, and at most this share of what squaring would.
 const SEARCH_SECONDS: f64 = 10.0;

@@ -38,7 +38,7 @@ impl CyclotomicSplit {
     }
 }
 
-/// Splits a monic polynomial. A power of x stays in the rest. The cost is admitted.
+/// Splits a monic polynomial, or a primitive one. A power of x stays in the rest. The cost is admitted.
 pub(crate) fn split(monic: &[BigInt]) -> Result<CyclotomicSplit> {
     let degree = monic.len() - 1;
     let cost = gcd_mod_cost(degree);
@@ -71,6 +71,9 @@ pub(super) fn split_by_gcds(monic: &[BigInt]) -> Result<CyclotomicSplit> {
     let fuel = &mut Fuel::new("finding the periodic part of a recurrence", f64::INFINITY);
     for field in fields() {
         let image = field.embed_all(monic);
+        if image.last() == Some(&0) {
+            continue;
+        }
         // The inverse of a root of unity is a conjugate of it.
         let mirror = poly::trimmed(&field, poly::reversed(&image));
         let Some(binomials) = find(&field, gcd_mod(&field, &image, &mirror)?, fuel)? else {

@@ -5,7 +5,7 @@ pub(super) mod bostan_mori;
 pub(super) mod cascade;
 pub(super) mod fiduccia;
 pub(super) mod fiduccia_cost;
-pub(super) mod iterate;
+pub(crate) mod iterate;
 pub(super) mod partial_fractions;
 pub(super) mod polynomial_table;
 pub(super) mod power_table;

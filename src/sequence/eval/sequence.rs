@@ -13,7 +13,6 @@ use crate::ring::Integers;
 use crate::runtime::error::{Error, Reason, Result};
 use crate::runtime::format;
 use crate::sequence::algorithm::iterate::Iteration;
-pub(crate) use crate::sequence::algorithm::iterate::Stream;
 use crate::sequence::algorithm::partial_fractions::PartialFractions;
 use crate::sequence::algorithm::sliding_sum;
 use crate::sequence::generating_function::GeneratingFunction;

@@ -20,7 +20,7 @@ use crate::sequence::algorithm::iterate::Stream;
 use crate::sequence::source::{Scope, Source};
 
 /// A plain second route may take this long, however much more time the budget allows.
-const AFFORDABLE_SECONDS: f64 = 1.0;
+pub(crate) const AFFORDABLE_SECONDS: f64 = 1.0;
 const DP: &str = "the linear DP";
 
 /// A second route that confirmed answers. It displays as a phrase for a person.

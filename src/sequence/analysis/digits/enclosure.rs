@@ -9,8 +9,9 @@ use num_bigint::BigUint;
 use num_traits::One;
 
 use super::dominant_root::{self, DominantRoot};
-use super::scaled_term::{ScaledTerm, dilated};
+use super::scaled_term::ScaledTerm;
 use crate::poly::Polynomial;
+use crate::poly::dilated;
 use crate::poly::quotient::{Quotient, ROUNDED_DEGREE};
 use crate::ring::power::element_power;
 use crate::ring::{Ball, Balls, LIMB_DIGITS, Semiring};

@@ -14,7 +14,7 @@ use crate::poly::gcd::{bezout, square_free};
 use crate::poly::roots::growth::log2_radius;
 use crate::poly::{content, exact_div};
 use crate::ring::power::element_power;
-use crate::ring::{Integers, Ring, cost};
+use crate::ring::{Integers, cost};
 use crate::runtime::cost::{HEAP_OP, WORD_OP};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::fuel::Fuel;
@@ -278,13 +278,6 @@ impl ScaledTerm {
         let scale = self.scale.times(&(d * (m - 1)));
         Self::of(top, bottom, self.position.clone(), scale).map(Some)
     }
-}
-
-/// a(`factor`·x) in `ring`.
-pub(super) fn dilated<R: Ring>(ring: &R, a: &[BigInt], factor: &R::Element) -> Vec<R::Element> {
-    let powers = std::iter::successors(Some(ring.one()), |power| Some(ring.mul(power, factor)));
-    let scaled = |(c, power)| ring.mul(&ring.embed(c), &power);
-    a.iter().zip(powers).map(scaled).collect()
 }
 
 /// The generating function of the terms that follow the preperiod.

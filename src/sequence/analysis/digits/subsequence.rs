@@ -10,15 +10,16 @@ use std::collections::HashMap;
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 
-use super::scaled_term::{ScaledTerm, dilated};
+use super::scaled_term::ScaledTerm;
 use crate::integer::factor::trial_division;
 use crate::integer::primes::is_word_prime;
 use crate::poly;
 use crate::poly::cyclotomic;
+use crate::poly::dilated;
 use crate::poly::gcd::{gcd_mod, gcd_mod_cost};
 use crate::poly::roots::growth::log2_radius;
 use crate::ring::power::element_power;
-use crate::ring::{Integers, Ring, Semiring, WordResidues, cost};
+use crate::ring::{Integers, Ring, WordResidues, cost};
 use crate::runtime::cost::{Cost, WORD_OP};
 use crate::runtime::error::Result;
 use crate::runtime::fuel::Fuel;
@@ -64,7 +65,7 @@ pub(crate) fn sections(
     classes: &[usize],
     fuel: &mut Fuel,
 ) -> Result<Option<Vec<GeneratingFunction>>> {
-    let (order, degree, denominator) = (series.order(), series.degree(), &series.denominator);
+    let (order, denominator) = (series.order(), &series.denominator);
     let words = stride as f64 * order as f64 * log2_radius(&poly::reversed(denominator))? / 64.0;
     let product = |c: &BigInt| 50.0 + words * (1.0 + c.bits() as f64 / 64.0).min(60.0);
     let step: f64 = denominator
@@ -80,19 +81,11 @@ pub(crate) fn sections(
     {
         return Ok(None);
     }
-    let terms =
-        |numerator| Definition::with_numerator(numerator, denominator.clone()).step_naively(None);
-    // x·Q′/Q holds the negated power sums of the roots, and Newton's identities give back a
-    // polynomial from those.
-    let slope = denominator.iter().zip(0usize..).map(|(c, i)| c * i);
-    let sums = Vec::from_iter(terms(slope.collect()).step_by(stride).skip(1).take(degree));
-    let mut bottom = vec![Integers.one()];
-    for k in 1..=degree {
-        bottom.push(Integers.dot(sums.iter().zip(bottom.iter().rev())) / k);
-    }
+    let terms = Definition::with_numerator(series.numerator.clone(), denominator.clone());
+    let bottom = poly::with_roots_raised(denominator, stride)?;
     let mut starts: HashMap<usize, Vec<BigInt>> =
         classes.iter().map(|&class| (class, Vec::new())).collect();
-    for (k, term) in (0..stride * order).zip(terms(series.numerator.clone())) {
+    for (k, term) in (0..stride * order).zip(terms.step_naively(None)) {
         starts
             .entry(k % stride)
             .and_modify(|start| start.push(term));

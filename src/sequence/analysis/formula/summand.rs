@@ -130,7 +130,7 @@ impl Expression {
             Self::Polynomial(weight) => {
                 for m in 0..count {
                     progress::checkpoint()?;
-                    values.push(evaluate(weight, m));
+                    values.push(poly::evaluate(weight, &m.into()));
                 }
             }
             Self::Geometric { table, growth } => {
@@ -153,7 +153,9 @@ impl Expression {
                 for m in 0..count {
                     progress::checkpoint()?;
                     let surd = &y * radicand;
-                    values.push(evaluate(u, m) * &x + evaluate(v, m) * &surd);
+                    values.push(
+                        poly::evaluate(u, &m.into()) * &x + poly::evaluate(v, &m.into()) * &surd,
+                    );
                     (x, y) = ((&x * a + surd * b) / 2, (x * b + y * a) / 2);
                 }
             }
@@ -164,7 +166,7 @@ impl Expression {
                 shift,
             } => {
                 for (number, m) in numbers.starting_at(*shift).step_by(*stride).zip(0..count) {
-                    values.push(evaluate(weight, m) * number);
+                    values.push(poly::evaluate(weight, &m.into()) * number);
                 }
             }
             Self::RootSum(sum) => {
@@ -248,8 +250,4 @@ pub(super) fn common_denominator<'a>(summands: impl IntoIterator<Item = &'a Summ
         let shared = content(&[all.clone(), summand.denominator.clone()]);
         all * (&summand.denominator / shared)
     })
-}
-
-fn evaluate(weight: &[BigInt], m: usize) -> BigInt {
-    weight.iter().rev().fold(BigInt::ZERO, |sum, c| sum * m + c)
 }

@@ -13,7 +13,7 @@ use crate::integer::norms::{float, height};
 use crate::integer::rational::{Rational, Scale};
 use crate::poly::{self, cyclotomic};
 use crate::ring::power::element_power;
-use crate::ring::{Ball, Balls, Integers, Semiring, cost};
+use crate::ring::{Ball, Balls, Integers, cost};
 use crate::runtime::error::Result;
 use crate::runtime::fuel::Fuel;
 use crate::sequence::analysis::digits::dominant_root::{DominantRoot, guard_digits};
@@ -32,7 +32,7 @@ pub(super) struct Plan {
     period: BigUint,
     /// The highest multiplicity of a root of unity, and at least 1.
     multiplicity: usize,
-    /// The factor of the integers' characteristic polynomial that has the other roots.
+    /// The factor of the integers' denominator that has the other roots.
     rest: Vec<BigInt>,
 }
 
@@ -60,14 +60,14 @@ impl Plan {
     /// For the terms of `minimal`, in lowest terms, divided by the powers of `ratio`.
     pub fn new(minimal: &GeneratingFunction, ratio: &BigInt) -> Result<Self> {
         let monic = poly::reversed(&minimal.denominator);
-        let roots = cyclotomic::split(&poly::primitive(&dilated(&monic, ratio)))?;
+        let roots = cyclotomic::split(&poly::primitive(&poly::dilated(&Integers, &monic, ratio)))?;
         let (period, multiplicity) = roots.cycle();
-        let rest = dilated(&poly::reversed(&roots.rest), ratio);
+        let rest = poly::dilated(&Integers, &poly::reversed(&roots.rest), ratio);
         Ok(Self {
             preperiod: minimal.preperiod(),
             period: period.lcm(&2u8.into()),
             multiplicity,
-            rest: rest.iter().rev().map(|c| c / &rest[0]).collect(),
+            rest: rest.iter().map(|c| c / &rest[0]).collect(),
         })
     }
 
@@ -99,7 +99,7 @@ impl Classes {
             terms[position % period].push(term? * bound.denom());
         }
         let root = element_power(&Integers, &scale.ratio, &plan.period)?;
-        let mut monic = with_roots_raised(&plan.rest, period)?;
+        let mut monic = poly::reversed(&poly::with_roots_raised(&plan.rest, period)?);
         for _ in 0..plan.multiplicity {
             monic = poly::mul(&Integers, &monic, &[-&root, BigInt::one()])?;
         }
@@ -134,8 +134,7 @@ impl Classes {
                 let numerator = poly::mul_low(&Integers, &gaps, &denominator, gaps.len())?;
                 let series = GeneratingFunction::new(&Integers, numerator, denominator.clone());
                 let series = series.in_lowest_terms()?;
-                let at_root = |value: BigInt, c: &BigInt| value * &root + c;
-                is_limit |= series.denominator.iter().fold(BigInt::ZERO, at_root).bits() > 0;
+                is_limit |= poly::evaluate(&series.characteristic(&Integers), &root).bits() > 0;
                 match positive_from(&series, fuel)? {
                     Some(position) => horizon = horizon.max(position),
                     None => return Ok(None),
@@ -179,23 +178,4 @@ fn positive_from(series: &GeneratingFunction, fuel: &mut Fuel) -> Result<Option<
         }
     }
     Ok(proven)
-}
-
-/// a(`factor`·x).
-fn dilated(a: &[BigInt], factor: &BigInt) -> Vec<BigInt> {
-    let powers = std::iter::successors(Some(BigInt::one()), |power| Some(power * factor));
-    a.iter().zip(powers).map(|(c, power)| c * power).collect()
-}
-
-/// The monic polynomial whose roots are those of `monic` to a `power`, by Newton's identities.
-fn with_roots_raised(monic: &[BigInt], power: usize) -> Result<Vec<BigInt>> {
-    let (q, degree) = (poly::reversed(monic), monic.len() - 1);
-    let slope = Vec::from_iter(q.iter().zip(0usize..).map(|(c, i)| c * i));
-    let sums = poly::divide_series(&Integers, &slope, &q, power * degree + 1)?;
-    let mut raised = vec![BigInt::one()];
-    for k in 1..=degree {
-        let sums = sums.iter().step_by(power).skip(1);
-        raised.push(Integers.dot(sums.zip(raised.iter().rev())) / k);
-    }
-    Ok(poly::reversed(&raised))
 }

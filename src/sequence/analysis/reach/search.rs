@@ -11,6 +11,7 @@
 use num_bigint::{BigInt, BigUint};
 
 use super::classes::Classes;
+use crate::poly;
 use crate::ring::{Ball, Balls, Ring, Semiring};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
@@ -85,12 +86,7 @@ impl Search {
     fn new(classes: &Classes, ring: Balls) -> Result<Self> {
         let (root, order) = (classes.root()?, classes.monic.len() - 1);
         // Taylor's shift gives g(root + z) exactly, so that its zero coefficients stay zero.
-        let mut shifted = classes.monic.clone();
-        for low in 0..order {
-            for i in (low..order).rev() {
-                shifted[i] = &shifted[i] + &shifted[i + 1] * &root;
-            }
-        }
+        let shifted = poly::shifted(&classes.monic, &root);
         let inverse = |n: &BigInt| ring.reciprocal(n.magnitude());
         let geometric = |first: Ball, ratio: Ball| {
             std::iter::successors(Some(first), move |last| Some(ring.mul(last, &ratio)))

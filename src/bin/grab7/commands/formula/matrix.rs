@@ -62,7 +62,9 @@ pub fn of_model(matrix: &TransferMatrix, is_latex: bool) -> Section {
     let cells = |row: &Vec<Rational>| Vec::from_iter(row.iter().map(|x| cell(x, is_latex)));
     let names = Vec::from_iter(matrix.names.iter().map(|name| format!("  from {name}")));
     let mut all = lines(matrix.rows.iter().map(cells).collect(), &names, is_latex);
-    for (name, vector) in [("left", &matrix.left), ("right", &matrix.right)] {
+    // A trace has no vectors.
+    let vectors = [("left", &matrix.left), ("right", &matrix.right)];
+    for (name, vector) in vectors.into_iter().filter(|(_, all)| !all.is_empty()) {
         let name = if is_latex {
             format!(r"\mathrm{{{name}}}")
         } else {
