@@ -21,6 +21,7 @@ use crate::sequence::analysis::period::Period;
 use crate::sequence::api::modular::ModularSequence;
 use crate::sequence::api::range::Indexed;
 use crate::sequence::eval::evaluator::Question;
+use crate::sequence::eval::verify::AFFORDABLE_SECONDS;
 
 /// The terms of a range are computed in batches, which double from the one length to the other.
 const BATCH_LENS: [usize; 2] = [16, 4096];
