@@ -128,7 +128,8 @@ impl Classes {
         let (mut horizon, mut first) = (BigUint::ZERO, &self.bound * &self.divisor);
         let mut is_limit = false;
         for terms in &self.terms {
-            for sign in [1, -1] {
+            let is_open = !circles_below(&self.monic, &root, terms, &first);
+            for sign in [1, -1].into_iter().filter(|_| is_open) {
                 let bounds = std::iter::successors(Some(first.clone()), |last| Some(last * &root));
                 let gaps = Vec::from_iter(bounds.zip(terms).map(|(bound, b)| bound - b * sign));
                 let numerator = poly::mul_low(&Integers, &gaps, &denominator, gaps.len())?;
@@ -148,6 +149,29 @@ impl Classes {
             near_limit: position.filter(|&position| is_limit && position <= MAX_NEAR),
         }))
     }
+}
+
+/// Whether b(t)/`root`ᵗ, for the `terms` b of `monic`, is C + A·cos(tθ + φ) with |C| + A < `bound`.
+///
+/// Then `monic` is (x − root)(x² + βx + root²) with β = −2·root·cos θ, and any two consecutive terms
+/// less C have v₀² − 2·cos θ·v₀v₁ + v₁² = A²·sin²θ.
+fn circles_below(monic: &[BigInt], root: &BigInt, terms: &[BigInt], bound: &BigInt) -> bool {
+    let ([last, _, second, _], [b0, b1, b2]) = (monic, terms) else {
+        return false;
+    };
+    let (beta, square) = (second + root, root * root);
+    // 4·root²·sin²θ
+    let sine: BigInt = &square * 4 - &beta * &beta;
+    if !sine.is_positive() || *last != -(&square * root) {
+        return false;
+    }
+    // C, v and the gap from |C| to the bound, each times `unit`·root.
+    let unit = root + root + &beta;
+    let centre = b2 + &beta * b1 + &square * b0;
+    let (v0, v1) = (&unit * root * b0 - &centre, &unit * b1 - &centre);
+    let gap = bound * &unit * root - centre.abs();
+    let form = root * (&v0 * &v0 + &v1 * &v1) + beta * v0 * v1;
+    gap.is_positive() && &gap * &gap * sine > form * root * 4
 }
 
 /// A position from which on all terms of `series` are positive, if one root dominates and shows so.

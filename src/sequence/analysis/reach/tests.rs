@@ -101,3 +101,14 @@ fn a_limit_is_never_reached() {
         assert_eq!(refusal.kind(), ErrorKind::NoAnswer);
     }
 }
+
+#[test]
+fn a_turning_term_reaches_only_what_is_within_its_amplitude() {
+    // cos(nθ) − 1 for cos θ = 3/5, which comes arbitrarily near to −2.
+    let turning = |hundredths: i64| {
+        let bound = Rational::new(hundredths.into(), 100.into());
+        reach(&[11, -55, 125], &[0, -2, -32], &scale(1, 5), &bound)
+    };
+    assert_eq!(turning(199).unwrap(), 17.into());
+    assert_eq!(turning(201).unwrap_err().kind(), ErrorKind::NoAnswer);
+}
