@@ -94,7 +94,7 @@ fn the_first_row_is_a_header_only_if_the_rest_fits() {
         assert_eq!(size(text, Some(false)), as_edge);
     }
     for (text, cause) in [
-        ("3 1\n1 2\n2 3", "counts 1 edges"),
+        ("3 1\n1 2\n2 3", "counts 1 edge, and 2 follow"),
         ("3 2\n1 2\n2 4", "line 3"),
         ("3 2\n0 2\n2 3", "0 to 2"),
         ("a 2\n1 2\n2 3", "no header"),
@@ -114,6 +114,9 @@ fn a_doubtful_row_is_noted() {
         ("a b 2\nb c", "weight 1"),
         ("a b\n#b c", "comment"),
         ("a,b c", "one label"),
+        ("A-B 3\nB-C 4", "`A-B` is read as one vertex"),
+        ("1-2 2-3 3-1", "one vertex"),
+        ("(1,2),(2,3)", "one vertex"),
         ("Bern bern.", "two vertices"),
         ("Zürich Zu\u{308}rich", "two vertices"),
         ("a b {'cost': 2}", "attributes"),
@@ -123,7 +126,12 @@ fn a_doubtful_row_is_noted() {
         let notes = read(text, None).1;
         assert!(notes.contains(note), "{text:?}: {notes}");
     }
-    for text in ["1 2\n2 3\n3 1", "# roads\na b 2\nc d 3"] {
+    for text in [
+        "1 2\n2 3\n3 1",
+        "# roads\na b 2\nc d 3",
+        "a-b b-c\nb-c c-a",
+        "-1.5 2",
+    ] {
         assert_eq!(read(text, None).1, "");
     }
 }
@@ -154,6 +162,7 @@ fn a_bad_edge_is_refused_at_its_place() {
         ("id,source,target\n0,1,2", "names", (1, 1)),
         ("source,target\n1,2,3", "no name", (2, 5)),
         ("My roads\nsource target\na b", "not the first row", (2, 1)),
+        ("1 2 5 1999", "is no edge", (1, 1)),
         ("3 2 1 1\n1 2", "does not fit", (1, 1)),
     ] {
         let outcome = Input::from(text).graph(None);

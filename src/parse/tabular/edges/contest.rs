@@ -18,6 +18,11 @@ pub(super) fn whole(label: &str) -> Option<u64> {
     label.parse().ok().filter(|_| is_plain)
 }
 
+/// The `count` with its noun, which is `one` or `many`.
+pub(super) fn counted(count: u64, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
 impl Contest {
     pub fn new(vertices: &str, edges: &str) -> Option<Self> {
         Some(Self {
@@ -56,8 +61,9 @@ impl Contest {
         let (first, last) = self.labels().into_inner();
         if self.found != self.edges {
             return Some(format!(
-                "it counts {} edges, and there are {}",
-                self.edges, self.found
+                "it counts {}, and {}",
+                counted(self.edges, "edge", "edges"),
+                counted(self.found, "follows", "follow")
             ));
         }
         (!self.labels_fit()).then(|| {

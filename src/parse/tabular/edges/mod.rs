@@ -3,6 +3,7 @@
 mod columns;
 mod contest;
 mod lookalikes;
+mod pairs;
 mod reader;
 mod row;
 mod weighted;

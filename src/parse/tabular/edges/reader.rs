@@ -5,10 +5,10 @@ use std::ops::Range;
 use num_traits::One;
 
 use super::columns::{self, Columns};
-use super::contest::Contest;
-use super::lookalikes;
+use super::contest::{Contest, counted};
 use super::row::{self, Line, Row};
 use super::weighted::WeightedEdges;
+use super::{lookalikes, pairs};
 use crate::integer::rational::Rational;
 use crate::model::Graph;
 use crate::parse::tabular::commas;
@@ -392,16 +392,18 @@ impl<'t> Reader<'t> {
             Opening::Numbers(contest) => {
                 let (vertices, edges, may_be_edge) =
                     (contest.vertices, contest.edges, self.may_be_edge());
+                let header = format!(
+                    "a header for {} and {}",
+                    counted(vertices, "vertex", "vertices"),
+                    counted(edges, "edge", "edges")
+                );
                 let is_like_edges = may_be_edge && (below.has_first_width || below.rows == 0);
                 match (contest.misfit(), self.header) {
-                    (None, None) if is_like_edges => doubt(format!(
-                        "{first} may be an edge, or a header for {vertices} vertices and \
-                         {edges} edges"
-                    )),
+                    (None, None) if is_like_edges => {
+                        doubt(format!("{first} may be an edge, or {header}"))
+                    }
                     (None, _) => {
-                        let note = format_args!(
-                            "{first} is read as a header for {vertices} vertices and {edges} edges"
-                        );
+                        let note = format_args!("{first} is read as {header}");
                         notes.extend(self.header.is_none().then(|| top.note(note)));
                         contest
                             .labels()
@@ -417,6 +419,9 @@ impl<'t> Reader<'t> {
                         }
                         self.first_edge()
                     }
+                    (Some(cause), None) => refuse(format!(
+                        "{first} is no edge, and does not fit as a header: {cause}; {FORM}"
+                    )),
                     (Some(cause), _) => refuse(format!("this header does not fit: {cause}")),
                 }
             }
@@ -437,6 +442,10 @@ impl<'t> Reader<'t> {
         }
         if self.has_labels {
             notes.extend(lookalikes::note(&self.graph.vertices()));
+        }
+        let is_pair = |cell: &Place| pairs::is_pair(&self.top.clean[cell.clone()]);
+        if self.first.cells.first().is_some_and(is_pair) {
+            notes.extend(pairs::note(&self.graph.vertices(), self.has_weights));
         }
         self.weighted.finish(&mut self.graph, notes)?;
         Ok(self.graph)
