@@ -30,8 +30,25 @@ fn bad_input_names_its_cause() {
     run("term 4 --alphabet ab --avoid aab,bba").refuses(2, "`|`");
     run("term 4 --alphabet 0,1 --avoid 11").refuses(2, "character 2");
     run("term 4 --words a.*").refuses(2, "--alphabet");
+    run("term 4 --avoid 11").refuses(2, "--alphabet");
     run("term 4 --tiles hexagon --width 2").refuses(2, "hexagon");
     run("term 4 --tiles L3 --width 2 --no-turn").refuses(2, "L3");
+}
+
+#[test]
+fn a_character_that_may_not_be_meant_is_noted() {
+    for (command, count, note) in [
+        ("term 2 --alphabet 26", "4\n", "how many"),
+        ("term 2 --alphabet 0|1", "9\n", "`|`"),
+        ("term 2 --alphabet {01}", "16\n", "`{`"),
+        ("term 2 --words [a,b]*", "9\n", "`,`"),
+    ] {
+        let outcome = run(command);
+        outcome.prints(count);
+        assert!(outcome.err.contains(note), "{command}: {}", outcome.err);
+    }
+    assert_eq!(run("term 2 --alphabet 10").err, "");
+    assert_eq!(run("term 2 --words [ab]c|d[ab]").err, "");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::runtime::error::{Error, Result};
 
 pub(super) fn parse(text: &str) -> Result<ClassUnicode> {
     let refuse = |byte, message: &str| Err(fault("the alphabet", text, byte, message));
-    let is_separator = |c: char| c == ',' || c.is_whitespace();
+    let is_separator = |c: char| [',', '，', '、'].contains(&c) || c.is_whitespace();
     // At either end, these stand for themselves.
     let is_plain_at_an_end = |c: char| c == '-' || is_separator(c);
     let start = text.len() - text.trim_start_matches(is_plain_at_an_end).len();
@@ -49,6 +49,12 @@ pub(super) fn parse(text: &str) -> Result<ClassUnicode> {
                     ),
                 );
             }
+            None if first.is_alphanumeric() && starts_other_range(rest) => {
+                return refuse(
+                    byte + first.len_utf8(),
+                    "a range takes a plain `-`, as in `0-9`; if this is no range, put its marks last",
+                );
+            }
             None if first == '\\' && rest.starts_with(['d', 'w', 's']) => {
                 return refuse(
                     byte,
@@ -62,6 +68,13 @@ pub(super) fn parse(text: &str) -> Result<ClassUnicode> {
         return Err(Error::bad_input("the alphabet is empty"));
     }
     Ok(ClassUnicode::new(ranges))
+}
+
+/// Whether `text` is the rest of a range that is written as in `0..9` or `a–z`.
+fn starts_other_range(text: &str) -> bool {
+    let marks = ["..", "..=", "...", "…", "–", "—", "−", "－", "～"];
+    let mut ends = marks.iter().filter_map(|mark| text.strip_prefix(mark));
+    ends.any(|end| end.starts_with(char::is_alphanumeric))
 }
 
 pub(super) fn contains(class: &ClassUnicode, c: char) -> bool {

@@ -158,6 +158,7 @@ fn an_alphabet_is_characters_and_ranges() {
         ("a-z ,-", 29),
         (" -~", 95),
         ("[]", 2),
+        ("a.b–", 4),
         ("\0-\u{10ffff}", 1_112_064),
     ] {
         assert_eq!(
@@ -169,6 +170,9 @@ fn an_alphabet_is_characters_and_ranges() {
     for (alphabet, column) in [
         ("0,1", 2),
         ("a b", 2),
+        ("0，1", 2),
+        ("0..9", 2),
+        ("0-9a–f", 5),
         ("0z-a", 2),
         ("[a-z]", 1),
         (r"a\d", 2),

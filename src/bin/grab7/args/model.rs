@@ -7,6 +7,7 @@ use grab7::{Reason, Shapes, Tiling, Words};
 use super::input::Argument;
 use super::pairing::Flag;
 use crate::failure::{Failure, Result};
+use crate::output::stderr;
 
 const WORDS: &str = "Sequence, by the strings of n characters";
 const TILINGS: &str = "Sequence, by the tilings of a board of n columns";
@@ -57,8 +58,14 @@ impl ModelFlags {
         };
         let mut words = match &self.alphabet {
             Some(alphabet) => alphabet.read("--alphabet", |input| {
-                Words::over(&input.patterns()?.concat())
+                let text = input.patterns()?.concat();
+                Words::over(&text).inspect(|_| note_alphabet(&text))
             })?,
+            None if self.words.is_empty() => {
+                return Err(Failure::bad_input(
+                    "--avoid needs --alphabet, such as 01 or a-z, or --words that name one",
+                ));
+            }
             None => Words::new(),
         };
         type Add = fn(Words, &str) -> grab7::Result<Words>;
@@ -70,6 +77,9 @@ impl ModelFlags {
             for argument in arguments {
                 let read = |input: &mut Input<'_>| {
                     let patterns = input.patterns()?;
+                    if self.alphabet.is_none() && name == "--words" {
+                        note_classes(&patterns);
+                    }
                     patterns
                         .iter()
                         .try_fold(words, |words, text| add(words, text))
@@ -90,5 +100,52 @@ impl ModelFlags {
             true => (tiling.without_turning()).map_err(|e| Failure::from(e).at("--no-turn")),
             false => Ok(tiling),
         }
+    }
+}
+
+/// The first mark that stands alone between two letters or digits, and makes no range.
+fn separator(text: &str) -> Option<char> {
+    let characters = Vec::from_iter(text.chars());
+    let is_between = |three: &&[char]| {
+        let kinds = three.iter().map(|c| c.is_alphanumeric());
+        kinds.eq([true, false, true]) && ",;|/~ ".contains(three[1])
+    };
+    characters.windows(3).find(is_between).map(|three| three[1])
+}
+
+/// Notes an alphabet that may be meant as its size, or that holds what may be punctuation.
+fn note_alphabet(text: &str) {
+    let is_size = match *text.as_bytes() {
+        [b'2'..=b'9'] => true,
+        [tens @ b'1'..=b'9', ones @ b'0'..=b'9'] => tens.abs_diff(ones) != 1,
+        _ => false,
+    };
+    let encloses = |&(open, close): &(char, char)| {
+        text.starts_with(open) && text.ends_with(close) && text.contains(char::is_alphanumeric)
+    };
+    let brackets = [('"', '"'), ('\'', '\''), ('{', '}')]
+        .into_iter()
+        .find(encloses);
+    if is_size {
+        stderr::note(format_args!(
+            "--alphabet: `{text}` is read as the characters, and not as how many there are"
+        ));
+    } else if let Some(mark) = separator(text).or(brackets.map(|(open, _)| open)) {
+        stderr::note(format_args!(
+            "--alphabet: `{mark}` is read as one of the characters"
+        ));
+    }
+}
+
+/// Notes a class such as `[a,b]` or `[0|1]`, whose separator joins the alphabet.
+fn note_classes(patterns: &[String]) {
+    let opened = patterns.iter().flat_map(|text| text.split('[').skip(1));
+    if let Some(mark) = opened
+        .filter_map(|rest| rest.split_once(']'))
+        .find_map(|(class, _)| separator(class))
+    {
+        stderr::note(format_args!(
+            "--words: `{mark}` in square brackets is read as a character; a class takes no separator, as in [ab]"
+        ));
     }
 }
