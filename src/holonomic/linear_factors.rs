@@ -5,9 +5,9 @@
 
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::Zero;
+use num_traits::{Signed, Zero};
 
-use super::rule::evaluate;
+use super::rule::{evaluate, shifted};
 use crate::integer::norms::height;
 use crate::integer::primes::is_word_prime;
 use crate::poly::gcd::square_free;
@@ -15,6 +15,9 @@ use crate::poly::{derivative, primitive};
 use crate::ring::{Integers, Ring, Semiring, WordResidues};
 use crate::runtime::error::Result;
 use crate::runtime::progress;
+
+/// How far past the least index a root is found by trial.
+const TRIED_ROOTS: u32 = 8;
 
 /// Each primitive `[b, a]`, with a > 0, such that a·x + b divides the nonzero `polynomial`, as often
 /// as it does.
@@ -35,6 +38,16 @@ pub(crate) fn split(polynomial: &[BigInt]) -> Result<Vec<Vec<BigInt>>> {
 
 /// The integer roots of the nonzero `polynomial` from `least` on.
 pub(crate) fn roots_from(polynomial: &[BigInt], least: &BigInt) -> Result<Vec<BigInt>> {
+    // If no sign changes around a point, no root lies past it (Descartes), and few are left to try.
+    if polynomial.len() > 2 {
+        let beyond = shifted(polynomial, &(least + TRIED_ROOTS));
+        if !(beyond.iter().any(Signed::is_positive) && beyond.iter().any(Signed::is_negative)) {
+            let tried = (0..=TRIED_ROOTS).map(|i| least + i);
+            return Ok(tried
+                .filter(|n| evaluate(polynomial, n).is_zero())
+                .collect());
+        }
+    }
     let monic = split(polynomial)?.into_iter().filter(|f| f[1] == 1.into());
     Ok(monic.map(|f| -&f[0]).filter(|n| n >= least).collect())
 }

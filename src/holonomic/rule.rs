@@ -13,6 +13,7 @@ use crate::runtime::limits;
 /// `leading`(n)·u(n) is the sum of the `links`. Polynomials rise from the constant term.
 #[derive(Clone, Debug)]
 pub(crate) struct Rule {
+    /// It is empty for a sum or product, whose values cannot be stated.
     pub name: String,
     pub first: BigInt,
     pub stated: Vec<Rational>,

@@ -280,6 +280,11 @@ impl System {
     fn explain(&self, gap: &Gap) -> Error {
         let Rule { name, first, .. } = &self.rules.list[gap.sequence];
         let index = format::integer(&(&gap.index - self.origin() + &self.offset));
+        if name.is_empty() {
+            return Error::no_answer(format!(
+                "a sum or product has no value from index {index} on; start it where nothing in it divides by zero"
+            ));
+        }
         if gap.index < *first {
             return Error::bad_input(format!(
                 "the equation needs {name}({index}), which has no value; state more initial values"

@@ -91,6 +91,12 @@ fn what_is_no_integer_series_is_refused() {
         ("Expansion of 1/(1-x) in powers of x^2", "`^`"),
         ("Expansion of e.g.f. 1/(1-x)", "exponential"),
         ("1/(1-x 2)", "`2`"),
+        ("Sum_{k=0..5} x^k/k!", "no factorial"),
+        ("Denominator: 1-x-x^2", "`Denominator`"),
+        ("A(2x) = 1/(1-x)", "solve for"),
+        ("x A(x) = x/(1-x)", "solve for"),
+        ("A(x)A(x) = 1/(1-x)^2", "solve for"),
+        ("sqrt(A(x)) = 1/(1-x)", "solve for"),
         ("E.g.f. = 1/(1-x)", "exponential"),
         ("E. g. f.: 1/(1-x)", "exponential"),
         (

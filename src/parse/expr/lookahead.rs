@@ -1,5 +1,7 @@
 //! What the text ahead holds, where the grammar has to choose without reading it.
 
+use super::bounded::Bounded;
+use super::literal;
 use super::names::{INDEX_MARKS, connective, is_among, name};
 use super::tree::Operator;
 use crate::runtime::error::{Error, Result};
@@ -56,16 +58,36 @@ pub(super) fn mod_length(text: &str) -> Option<usize> {
     (is_among(word, "mod modulo") && is_modulus()).then_some(word.len())
 }
 
-/// Whether `text` starts as `\frac{1}{2}` does, with two numbers.
-pub(super) fn is_numeric_fraction(text: &str) -> bool {
-    let command = text.trim_start_matches(['\\', 'd', 't']);
-    command.strip_prefix("frac").is_some_and(|arguments| {
-        let end = arguments.find(|c: char| !c.is_ascii_digit() && !"{}".contains(c));
-        arguments[..end.unwrap_or(arguments.len())]
-            .matches('}')
-            .count()
-            == 2
+/// What follows the digits that `text` starts with, if they are enclosed in these `brackets`.
+fn after_digits(text: &str, brackets: [char; 2]) -> Option<&str> {
+    let inner = text.strip_prefix(brackets[0])?.trim_start();
+    let rest = inner.strip_prefix(|c: char| c.is_ascii_digit())?;
+    rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ')
+        .strip_prefix(brackets[1])
+}
+
+/// Whether the `text` after a `number` may be digits that repeat, as in `0.1(6)`. Where the product
+/// is an integer, as in `1.5(2)`, that is taken to be meant.
+pub(super) fn may_repeat(number: &str, text: &str) -> bool {
+    after_digits(text, ['(', ')']).is_some_and(|rest| {
+        let digits = text[1..text.len() - rest.len() - 1].trim();
+        let product = || literal::value(number)?.times(&literal::value(digits)?);
+        number.contains('.') && product().is_ok_and(|product| !product.is_integer())
     })
+}
+
+/// Whether `text` starts as `\frac{1}{2}` or `\frac12` does, with two numbers.
+pub(super) fn is_numeric_fraction(text: &str) -> bool {
+    fn after_number(text: &str) -> Option<&str> {
+        let text = text.trim_start();
+        after_digits(text, ['{', '}']).or(text.strip_prefix(|c: char| c.is_ascii_digit()))
+    }
+    let command = text.trim_start_matches(['\\', 'd', 't']);
+    let arguments = command.strip_prefix("frac");
+    arguments
+        .and_then(after_number)
+        .and_then(after_number)
+        .is_some()
 }
 
 /// Each byte of the bracket that `text` starts with, and how many brackets are open after it.

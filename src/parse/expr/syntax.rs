@@ -11,7 +11,9 @@
 use std::collections::HashSet;
 
 use super::literal;
-use super::lookahead::{BRACKETS, fold_variable, head, is_numeric_fraction, mod_length, operator};
+use super::lookahead::{
+    BRACKETS, fold_variable, head, is_numeric_fraction, may_repeat, mod_length, operator,
+};
 pub(crate) use super::lookahead::{
     admit_depth, bracket_length, holds_statements, membership_length, partner,
 };
@@ -253,7 +255,7 @@ impl<'t> Parser<'t> {
             || (!word.is_empty() && (is_range || (self.stops_at_values && states_value())))
     }
 
-    /// Refuses `1/2n` and `2^2n`, which people read in two ways.
+    /// Refuses `1/2n`, `2^2n` and `0.1(6)`, which people read in two ways.
     fn refuse_loose_factor(&self, previous: &Expr<'t>) -> Result<()> {
         let touches_digit = self.text[..self.at].ends_with(|c: char| c.is_ascii_digit());
         let is_literal = |node: &Expr<'_>| matches!(node.kind, Kind::Literal(_));
@@ -273,6 +275,11 @@ impl<'t> Parser<'t> {
             }
             Kind::Literal(_) if is_numeric_fraction(&self.text[self.at..]) => {
                 "this may be a product or a mixed number; write a `*` or a `+` before the fraction"
+            }
+            Kind::Literal(literal)
+                if touches_digit && may_repeat(literal, &self.text[self.at..]) =>
+            {
+                "this may be a factor or digits that repeat; write a `*` before it, or a fraction"
             }
             _ => return Ok(()),
         };
@@ -498,7 +505,7 @@ impl<'t> Parser<'t> {
         }
     }
 
-    /// `k=a..b`, `k=a,b`, `k,a,b` or `a<=k<=b`; or `k=a`, with no last value.
+    /// `k=a..b`, `k=a,b`, `k,a,b`, `a<=k<=b` or `a<k<b`; or `k=a`, with no last value.
     fn open_limits(&mut self) -> Result<(&'t str, Expr<'t>, Option<Expr<'t>>)> {
         let rest = self.rest();
         let mut variable = name(rest);
@@ -512,8 +519,11 @@ impl<'t> Parser<'t> {
             }
             (at, self.sum()?)
         } else {
-            let first = self.sum()?;
-            self.expect("<=")?;
+            let mut first = self.sum()?;
+            if !self.eat("<=") {
+                self.expect("<")?;
+                first = first.joined(vec![one(self.at)], Kind::Sum);
+            }
             variable = name(self.rest());
             self.at += variable.len();
             (self.at, first)
@@ -525,8 +535,7 @@ impl<'t> Parser<'t> {
             return Ok((variable, first, Some(self.sum()?)));
         }
         self.expect("<").map_err(|_| not_finite(at))?;
-        let kind = Kind::Literal("1");
-        let one_less = vec![Expr { at, kind }.wrapped(Kind::Negative)];
+        let one_less = vec![one(at).wrapped(Kind::Negative)];
         Ok((
             variable,
             first,
@@ -561,6 +570,11 @@ impl<'t> Parser<'t> {
         self.depth -= 1;
         parsed
     }
+}
+
+fn one<'t>(at: usize) -> Expr<'t> {
+    let kind = Kind::Literal("1");
+    Expr { at, kind }
 }
 
 fn not_finite(at: usize) -> Error {

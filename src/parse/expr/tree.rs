@@ -16,8 +16,8 @@ pub(crate) enum Kind<'t> {
     Call(Function, Vec<Expr<'t>>),
     Negative(Box<Expr<'t>>),
     Reciprocal(Box<Expr<'t>>),
-    /// Square brackets around a division, which may group it or round it down. The two agree only
-    /// if the value is an integer, so any other is refused.
+    /// Square brackets or LaTeX's `\{ \}` around a division, which may group it, round it down or take
+    /// its fractional part. They are taken to group an integer, and any other value is refused.
     Whole(Box<Expr<'t>>),
     Sum(Vec<Expr<'t>>),
     Product(Vec<Expr<'t>>),

@@ -101,6 +101,17 @@ fn is_balanced(text: &str) -> bool {
         <= 0
 }
 
+/// Whether the label `head(argument)` is another series than the one that it names, as `A(2x)`,
+/// `x A(x)`, `A(x)A(x)` and `sqrt(A(x))` are.
+fn transforms(head: &str, argument: &str) -> bool {
+    let head = head.rsplit(':').next().unwrap_or(head).trim();
+    let factor = head.strip_prefix(argument).map(str::trim_start);
+    (argument.starts_with(char::is_numeric) && argument.ends_with(char::is_alphabetic))
+        || (argument.len() == 1 && factor.is_some_and(|name| name.starts_with(char::is_uppercase)))
+        || head.contains(&format!("({argument})"))
+        || head.to_lowercase().starts_with("sqrt(")
+}
+
 /// The function that `text` states, once or in several ways, and its place.
 fn function(text: &str, notes: &mut Vec<String>) -> Result<(Laurent, usize)> {
     let place = unquote(text, 0..text.len());
@@ -112,6 +123,9 @@ fn function(text: &str, notes: &mut Vec<String>) -> Result<(Laurent, usize)> {
     while parser.eat("=") {
         sides.push(parser.sum()?);
     }
+    if parser.rest().starts_with('!') {
+        return Err(parser.unexpected("a rational function, with no factorial"));
+    }
     let expander = Expander {
         variable: Cell::new(None),
         work: RefCell::default(),
@@ -121,6 +135,11 @@ fn function(text: &str, notes: &mut Vec<String>) -> Result<(Laurent, usize)> {
         .trim_end_matches([' ', ':', '='])
         .strip_suffix(')')
         .and_then(|call| call.rsplit_once('('));
+    if argument.is_some_and(|(head, argument)| transforms(head, argument)) {
+        let message = "this left side is more than the name of the series; solve for that, as in \
+                       A(x) = 1/(1-x)";
+        return Err(Error::bad_input_at(place.start, message));
+    }
     if let Some((_, letter)) = argument.filter(|_| expander.variable.get() != Some("x"))
         && letter.chars().count() == 1
     {

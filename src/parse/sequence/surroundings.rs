@@ -38,8 +38,8 @@ const HAZARDS: &str = "absolute after apart approximate approximately asymptotic
     multiple negated negative not offset omitting only parity plus round rounded shifted sign signed \
     signs times twice unless unsigned until when without wrong";
 /// Those by which a title could make another series of a generating function.
-const OPERATIONS: &str = "bisection derivative differences integral inverse reciprocal reversion root \
-    square sums transform";
+const OPERATIONS: &str = "bisection denominator derivative differences integral inverse numerator \
+    reciprocal reversion root square sums transform";
 
 /// The other kinds of generating function, each with the starts of the words that name it.
 const OTHER_KINDS: [(&str, &[&str]); 4] = [
@@ -84,8 +84,12 @@ fn is_harmless(prose: &str, subject: Subject) -> bool {
         .replace(" odd numbers ", " ")
         .replace(" even numbers ", " ");
     let has = |any: &str| words.split(' ').any(|word| is_among(word, any));
-    let restricts = has("even odd") || (words.contains(" n ") && has("for from"));
-    let transforms = has(OPERATIONS) || words.ends_with(" of ") || other_kind(prose).is_some();
+    let restricts = has("even odd")
+        || ((words.contains(" n ") || has("indices prime primes")) && has("for from"));
+    let transforms = has(OPERATIONS)
+        || words.ends_with(" of ")
+        || words.contains(" characteristic polynomial ")
+        || other_kind(prose).is_some();
     !(has(HAZARDS)
         || restricts
         || prose.contains(['=', '<', '>'])
@@ -255,6 +259,14 @@ fn title(text: &str, subject: Subject) -> Result<Option<Piece>> {
 /// in brackets are a remark.
 fn closing(text: &str, follows_stop: bool, subject: Subject) -> Option<usize> {
     let is_remark = |text: &str| is_among(names::name(text), REMARKS);
+    // A comment in Mathematica or Maxima.
+    for (start, end) in [("(*", "*)"), ("/*", "*/")] {
+        if let Some(inner) = text.strip_prefix(start) {
+            let (comment, rest) = prose(inner, " .,'-_&");
+            return (rest.starts_with(end) && is_harmless(comment, subject))
+                .then_some(start.len() + comment.len() + end.len());
+        }
+    }
     if let Some(inner) = text.strip_prefix(['(', '[']) {
         let word = names::name(inner);
         let after = &inner[word.len()..];

@@ -254,6 +254,10 @@ impl<'t> Expander<'t> {
         if let Some(function) = self.function(name) {
             return self.call(function, std::slice::from_ref(index), at);
         }
+        // SymPy's `S(1)/2` is an exact half.
+        if name == "S" && !self.own_names.contains(name) {
+            return self.form(index);
+        }
         let (own, index) = (self.unglued(name), self.affine(index)?);
         let term = self.term_at(own, index, at)?;
         match own == name {
@@ -521,7 +525,7 @@ fn unclear_ellipsis() -> Error {
 }
 
 pub(super) fn may_be_floor(at: usize) -> Error {
-    let message = "square brackets around a fraction may mean its floor; write floor(n/2), or \
-                   group with round brackets";
+    let message = "square brackets around a fraction may mean its floor, and braces its fractional \
+                   part; write floor(n/2) or (n mod 2)/2, or group with round brackets";
     Error::bad_input_at(at, message)
 }

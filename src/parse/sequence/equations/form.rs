@@ -84,7 +84,8 @@ impl Factor {
             }
             Self::Factorial(argument) => match argument.at(n) {
                 k if k.is_negative() => Err(Error::bad_input(format!(
-                    "this is the factorial of {}, which has no value; start at a later index",
+                    "this is the factorial of {}, which has no value; start later, with a range such \
+                     as `for n >= 1`",
                     format::integer(&k)
                 ))),
                 k => falling(&k.clone().into(), &k),

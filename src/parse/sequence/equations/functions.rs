@@ -82,11 +82,13 @@ pub(super) fn modulus(value: Option<Rational>) -> Result<BigInt> {
 fn binomial(upper: &Form, lower: &Affine, at: usize) -> Result<Form> {
     let k = match upper.affine() {
         _ if lower.slope.is_zero() && upper.constant().is_none() => lower.shift.clone(),
-        Some(upper) if upper.slope == lower.slope && upper.slope.is_positive() => {
-            match upper.shift - &lower.shift {
-                k if k.is_negative() => return Ok(Form::default()),
-                k => k,
-            }
+        // binomial(n − 1, n) is no polynomial: it is 1 at n = 0, and 0 after that.
+        Some(upper)
+            if upper.slope == lower.slope
+                && upper.slope.is_positive()
+                && upper.shift >= lower.shift =>
+        {
+            upper.shift - &lower.shift
         }
         _ => {
             let linear = upper

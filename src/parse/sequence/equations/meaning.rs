@@ -31,6 +31,9 @@ pub(super) fn expander<'t>(statements: &Statements<'t>) -> (Expander<'t>, Option
             side.gather_terms(&mut all);
         }
     }
+    // At an index that varies, S is a sequence, and not SymPy's function.
+    let has_s = all.iter().any(|term| term.0 == "S" && term.1.has_name());
+    own.extend(has_s.then_some("S"));
     let used: HashSet<&str> = all.iter().map(|term| term.0).collect();
     let is_glued = |name: &&str| {
         let is_known = |rest| used.contains(rest) || valued.contains(rest);

@@ -258,9 +258,8 @@ impl System<'_> {
                     .flatten()
                     .for_each(|c| *c = -std::mem::take(c));
             }
-            let name = match sequence.is_fold {
-                true => "the sum or product".into(),
-                false if ahead.is_zero() => sequence.name.into(),
+            let name = match sequence.is_fold || ahead.is_zero() {
+                true => sequence.name.into(),
                 false => format!("{}(n+{ahead}) at n = ", sequence.name),
             };
             let (first, stated) = (sequence.first() - ahead, sequence.stated.clone());
