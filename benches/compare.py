@@ -85,6 +85,10 @@ def prepare(folder: Path) -> list[Job]:
                     "python-flint", python("flint_power", FAR, PRIME, "matrix")))
     jobs.append(Job("200×200 to the 100th, exact", "power 100 --matrix @bits",
                     "python-flint", python("flint_power", 100, 0, "bits")))
+    jobs.append(Job("factorial of 3e6", "term 3e6 --rec a(n)=n*a(n-1);a(0)=1", "PARI/GP",
+                    gp("factorial.gp", "print((3*10^6)!)")))
+    jobs.append(Job("derangements of 1e6", "term 1e6 --rec a(n)=(n-1)(a(n-1)+a(n-2));a(0)=1;a(1)=0", "PARI/GP",
+                    gp("derangements.gp", "print(vecprod(vector(10^6-1,k,[0,k;1,k]))[1,2])")))
 
     build = ["cc", "-O2", str(HERE / "peers" / "count.c"), "-lgmp", "-o", str(folder / "count")]
     installed = {

@@ -66,7 +66,7 @@ impl CommonFlags {
         if let Err(mut failure) = budget.run(|| command(&mut out)) {
             // Earlier answers are still printed, but `-o FILE` keeps its old contents.
             out.flush()?;
-            failure = failure.or_hint("try smaller numbers, or a game or sequence of lower order");
+            failure = failure.or_hint("try smaller numbers, or a smaller game, sequence or model");
             if self.max_memory.is_some() {
                 failure = failure.hint(&[ErrorKind::MemoryLimit], "raise --max-memory");
             }
