@@ -2,7 +2,7 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use super::rule::shifted;
+use crate::poly::shifted;
 
 /// A nonzero entry of a matrix of polynomials.
 #[derive(Clone, Debug, PartialEq)]

@@ -7,11 +7,10 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, Zero};
 
-use super::rule::{evaluate, shifted};
 use crate::integer::norms::height;
 use crate::integer::primes::is_word_prime;
 use crate::poly::gcd::square_free;
-use crate::poly::{derivative, primitive};
+use crate::poly::{derivative, evaluate, primitive, shifted};
 use crate::ring::{Integers, Ring, Semiring, WordResidues};
 use crate::runtime::error::Result;
 use crate::runtime::progress;

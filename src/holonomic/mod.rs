@@ -25,8 +25,6 @@ mod tests;
 mod witness;
 
 pub use api::Holonomic;
-pub use guess::*;
-pub(crate) use {
-    linear_factors::roots_from,
-    rule::{Link, Rule, evaluate, shifted},
-};
+pub use guess::{HolonomicGuess, RationalGuess};
+pub(crate) use linear_factors::roots_from;
+pub(crate) use rule::{Link, Rule};

@@ -5,9 +5,10 @@ use std::collections::VecDeque;
 use num_bigint::BigInt;
 use num_traits::{One, ToPrimitive, Zero};
 
-use super::rule::{Rule, Rules, evaluate};
+use super::rule::{Rule, Rules};
 use crate::integer::gcd::scalar_gcd;
 use crate::integer::rational::Rational;
+use crate::poly::evaluate;
 
 /// A value that is neither stated nor determined: that of the rule number `sequence` at `index`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

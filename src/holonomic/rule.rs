@@ -1,7 +1,6 @@
 //! Equations whose coefficients are polynomials in n, as they were written.
 
 use num_bigint::BigInt;
-use num_traits::Zero;
 
 use crate::integer::rational::Rational;
 use crate::poly::trimmed;
@@ -111,22 +110,4 @@ fn order(rules: &[Rule], target: usize) -> Result<Vec<usize>> {
         }
     }
     Ok(order)
-}
-
-/// `polynomial`(`n`), by Horner's rule.
-pub(crate) fn evaluate(polynomial: &[BigInt], n: &BigInt) -> BigInt {
-    let falling = polynomial.iter().rev();
-    falling.fold(BigInt::ZERO, |high, low| high * n + low)
-}
-
-/// `polynomial`(`distance` + x).
-pub(crate) fn shifted(polynomial: &[BigInt], distance: &BigInt) -> Vec<BigInt> {
-    let mut result = polynomial.to_vec();
-    for lowest in (0..result.len()).take_while(|_| !distance.is_zero()) {
-        for i in (lowest + 1..result.len()).rev() {
-            let product = &result[i] * distance;
-            result[i - 1] += product;
-        }
-    }
-    result
 }

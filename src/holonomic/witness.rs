@@ -7,10 +7,11 @@
 use num_bigint::BigInt;
 use num_traits::{One, ToPrimitive, Zero};
 
-use super::rule::{Rule, Rules, evaluate};
+use super::rule::{Rule, Rules};
 use crate::integer::norms::float;
 use crate::integer::primes::is_word_prime;
 use crate::integer::rational::Fraction;
+use crate::poly::evaluate;
 use crate::ring::{Decimals, Reducer, Ring, Semiring, WordResidues};
 use crate::runtime::cost::{Cost, WORD_OP};
 use crate::runtime::error::Result;

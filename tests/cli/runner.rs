@@ -45,7 +45,16 @@ pub fn sh(script: &str) -> Command {
 /// The command, not yet started, with the words of `line`. A word may stand in double quotes.
 pub fn grab7(line: &str) -> Command {
     let mut command = piped(BINARY);
-    command.args(line.split_whitespace().map(|word| word.trim_matches('"')));
+    let mut is_quoted = false;
+    let words = line.split(|c: char| {
+        is_quoted ^= c == '"';
+        c.is_whitespace() && !is_quoted
+    });
+    command.args(
+        words
+            .filter(|word| !word.is_empty())
+            .map(|word| word.trim_matches('"')),
+    );
     command
 }
 

@@ -146,7 +146,7 @@ fn flags_that_conflict_or_lack_their_partner_are_bad_input() {
         ("10 --winner AB", "a player's letter"),
         ("10 --threads -1", "--threads must be 0 or more"),
         ("term 1", "needs a sequence"),
-        ("term 1 --signature 1", "not provided:\n  --init"),
+        ("term 1 --signature 1", "--signature needs --init"),
         ("term 1 --signature 1 --init 1 --gf x", CONFLICT),
         ("term 1 --signature 1 --init 1 --of a", CONFLICT),
         ("term 1 --signature 1 --init 1 --steps 1", "flag of: count"),
@@ -155,7 +155,7 @@ fn flags_that_conflict_or_lack_their_partner_are_bad_input() {
         ("term 1 --matrix 1 --offset 1", CONFLICT),
         ("term 1 --matrix 1 --entry 1,1 --right 1", CONFLICT),
         ("formula --steps 1 --gf x", CONFLICT),
-        ("formula --offset 1", "not provided"),
+        ("formula --offset 1", "--offset needs --signature"),
         ("period --mod 5 --winner A --signature 1 --init 1", CONFLICT),
         ("completions dos", "possible values"),
     ] {
@@ -276,8 +276,15 @@ mod unix {
 
     #[test]
     fn a_huge_fraction_in_a_series_is_named_by_its_power_of_x() {
-        feed(&mut grab7("term 5 --gf 1+x*0.060645444445541**4100"), "")
-            .fails(2, "first that of x^1;");
+        let huge = grab7::num_bigint::BigInt::from(10).pow(60_000);
+        let series = grab7::Recurrence::from_gf([huge.clone(), 1.into()], [huge]);
+        assert!(
+            series
+                .unwrap_err()
+                .to_string()
+                .contains("first that of x^1;")
+        );
+        run("term 5 --gf 1+x*0.060645444445541**4100").prints("0\n");
     }
 
     #[test]

@@ -11,8 +11,8 @@ use num_traits::Signed;
 
 use super::matrix::Matrix;
 use crate::holonomic::chain::Step;
-use crate::holonomic::rule::evaluate;
 use crate::ntt::Product;
+use crate::poly::evaluate;
 use crate::ring::{Decimal, Decimals, Exact};
 use crate::simd::backend::rounding;
 use crate::simd::modulus::ROUNDER;

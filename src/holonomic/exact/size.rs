@@ -8,8 +8,8 @@ use num_traits::{FromPrimitive, Signed};
 
 use super::steps::{self, Stepper};
 use crate::holonomic::chain::{Chain, Run, Step};
-use crate::holonomic::rule::evaluate;
 use crate::integer::norms::{float, height, log2};
+use crate::poly::evaluate;
 use crate::ring::{Decimals, Exact};
 use crate::runtime::cost::HEAP_OP;
 use crate::runtime::error::Result;

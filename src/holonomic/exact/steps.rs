@@ -6,9 +6,9 @@ use num_bigint::{BigInt, BigUint};
 
 use super::fraction;
 use crate::holonomic::chain::{Chain, Entry, Run, Step};
-use crate::holonomic::rule::evaluate;
 use crate::integer::norms::float;
 use crate::integer::rational::Fraction;
+use crate::poly::evaluate;
 use crate::ring::{Decimal, Decimals, Semiring, cost};
 use crate::runtime::cost::{Cost, HEAP_OP};
 use crate::runtime::error::Result;

@@ -2,8 +2,8 @@ use num_bigint::BigInt;
 use num_traits::Zero;
 
 use super::{HolonomicGuess, RationalGuess, interpolation};
-use crate::holonomic::rule::evaluate;
 use crate::integer::primes::word_primes;
+use crate::poly::evaluate;
 use crate::poly::samples::{integers, random};
 use crate::{ErrorKind, Rational};
 

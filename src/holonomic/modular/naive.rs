@@ -5,8 +5,8 @@ use num_integer::Integer;
 
 use super::plan::Shape;
 use super::walk::{Batch, Readings, Walk, pieces};
-use crate::holonomic::rule::evaluate;
 use crate::integer::norms::float;
+use crate::poly::evaluate;
 use crate::ring::cost;
 use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;

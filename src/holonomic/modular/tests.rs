@@ -8,8 +8,9 @@ use super::plan::{FEW_STEPS, PrimePower, Shape};
 use super::steps::{State, Stepper};
 use super::walk::{Batch, Readings};
 use crate::holonomic::chain::{Chain, Entry, Run, Step};
-use crate::holonomic::rule::{Link, Rule, evaluate};
+use crate::holonomic::rule::{Link, Rule};
 use crate::holonomic::system::System;
+use crate::poly::evaluate;
 use crate::poly::samples::{integers, random};
 use crate::ring::{Ring, WordResidues};
 use crate::{Budget, ErrorKind, Holonomic, Method};
@@ -115,6 +116,8 @@ fn steps_samples_and_periods_agree_with_plain_steps() {
         power((1 << 89) - 1, 1),
         power((1 << 127) - 1, 3),
         power(1009, 1),
+        power(61, 1),
+        power(31, 1),
         power(211, 2),
         power(2, 64),
         power(3, 5),

@@ -12,7 +12,7 @@ use num_traits::{One, ToPrimitive};
 
 use super::interface::{FarTerms, MAX_SKIPPED, Scope, Source, Workload};
 use super::signature::{Definition, Naive};
-use crate::integer::norms::height;
+use crate::integer::norms::{float, height};
 use crate::poly;
 use crate::poly::minimal::integer::{Fit, minimal_recurrence};
 use crate::poly::minimal::reeds_sloane;
@@ -226,11 +226,16 @@ impl Source for Subsequence {
     }
 
     fn workload(&self, scope: Scope<'_>) -> Result<Workload> {
-        let Some([_, step]) = self.stepped() else {
-            return self.definition(scope)?.workload(scope);
-        };
         let mut workload = self.whole.workload(self.widen(scope))?;
-        workload.products *= step as f64;
+        match self.stepped() {
+            Some([_, step]) => workload.products *= step as f64,
+            // Its own recurrence is dense, and has the roots of the whole to the power `step`.
+            None => {
+                let bits = (workload.coefficient_bits + 1.0) * float(&self.step);
+                workload.coefficient_bits = scope.modulus.map_or(bits, |m| m.bits() as f64);
+                workload.products = workload.values;
+            }
+        }
         Ok(workload)
     }
 }

@@ -14,15 +14,19 @@ use super::functions::common_period;
 use super::scaling::{Link, Rule};
 use super::start::order;
 use super::weight::{self, Affine, Weight};
-use crate::holonomic::{self, roots_from, shifted};
+use crate::holonomic::{self, roots_from};
 use crate::integer::rational::{Rational, over_common_denominator};
 use crate::parse::expr::bounded::{self, Bounded};
 use crate::poly;
+use crate::poly::shifted;
 use crate::poly::sparse::SparsePolynomial;
 use crate::ring::product_tree;
 use crate::runtime::cost::{Cost, HEAP_OP, WORD_OP};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::{format, limits, progress};
+
+/// From one index to the next, (sn)! gains s linear factors, and the work on them is cubic in s.
+const MAX_SLOPE: i64 = 1000;
 
 /// The time to evaluate one summand on short numbers.
 const SECONDS_PER_SUMMAND: f64 = 100.0 * HEAP_OP;
@@ -131,7 +135,11 @@ fn quotient(factors: &Factors) -> Result<[Vec<BigInt>; 2]> {
         for (x, exponent) in factorials {
             // x!/(x − s)! has the factors x − i for 0 ≤ i < s, or divides by those for s ≤ i < 0.
             let slope = x.coefficient(1)?.to_integer();
-            let count = order(&(&slope * exponent).abs())? as i64;
+            let Ok(count @ ..=MAX_SLOPE) = i64::try_from((&slope * exponent).abs()) else {
+                return Err(Error::limit(format!(
+                    "in (sn + k)! and in a binomial, s times the exponent may be {MAX_SLOPE} at most"
+                )));
+            };
             let (lowest, repeats) = (slope.clone().min(BigInt::ZERO), exponent.abs());
             let linear = |i: &i64| x.plus(&(&Affine::new(0, -(&lowest + i / repeats))).into());
             if count > 0 {

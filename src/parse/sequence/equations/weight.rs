@@ -3,11 +3,10 @@
 use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 
-use crate::holonomic::{evaluate, shifted};
 use crate::integer::norms::height;
 use crate::integer::rational::Rational;
 use crate::parse::expr::bounded::{self, Bounded};
-use crate::poly::{self, sparse};
+use crate::poly::{self, evaluate, shifted, sparse};
 use crate::ring::Integers;
 use crate::runtime::error::Result;
 

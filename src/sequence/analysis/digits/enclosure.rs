@@ -10,9 +10,8 @@ use num_traits::One;
 
 use super::dominant_root::{self, DominantRoot};
 use super::scaled_term::ScaledTerm;
-use crate::poly::Polynomial;
-use crate::poly::dilated;
 use crate::poly::quotient::{Quotient, ROUNDED_DEGREE};
+use crate::poly::{Polynomial, dilated};
 use crate::ring::power::element_power;
 use crate::ring::{Ball, Balls, LIMB_DIGITS, Semiring};
 use crate::runtime::cost::Cost;

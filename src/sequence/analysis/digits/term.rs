@@ -3,15 +3,15 @@
 use std::fmt;
 use std::sync::{Arc, Mutex};
 
+use num_bigint::{BigInt, BigUint};
+use num_traits::One;
+
 use super::prefix::Prefix;
 use super::proof::{Proof, SECOND_PROOFS, Shortcut, exact_preferred_up_to};
 use super::scaled_term::ScaledTerm;
 use super::source::DigitSource;
 use super::stepper::Stepper;
 use super::suffix::{self, Suffixes};
-use num_bigint::{BigInt, BigUint};
-use num_traits::One;
-
 use crate::ring::{Decimal, Decimals, Exact, Residues, Ring, WITNESS};
 use crate::runtime::budget;
 use crate::runtime::error::Result;

@@ -19,6 +19,7 @@ use crate::poly::derivative;
 use crate::poly::roots::radius::{Radius, significant};
 use crate::ring::power::element_power;
 use crate::ring::{Ball, Balls, Integers, LIMB_DIGITS, Ring, Semiring, cost};
+use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
 use crate::runtime::fuel::Fuel;
 use crate::sequence::generating_function::GeneratingFunction;
@@ -91,6 +92,11 @@ impl Asymptotic {
         let Some((part, radius)) = dominant(&roots.parts) else {
             return Ok(None);
         };
+        // Copies of the series, and its coefficients as balls.
+        let bits = height(&series.numerator).max(height(&series.denominator));
+        if !Cost::memory(6.0 * series.order() as f64 * cost::bytes(bits as f64)).fits() {
+            return Ok(None);
+        }
         let mut fuel = Fuel::new("proving the leading term", FUEL_SECONDS);
         let residue = Residue::new(series, part.factor.exponent, scale, offset, &mut fuel)?;
         let answer = |constant, sign: i64, exact| {
