@@ -36,7 +36,7 @@ use crate::sequence::eval::evaluator::Question;
 /// 10ⁿ − 1. What a few more seconds of work leave open is refused with
 /// [`ErrorKind::Limit`](crate::ErrorKind::Limit). The exact value is used wherever it is cheaper.
 ///
-/// Under [`Method::Dp`] every answer is read from the exact value. The other methods compute it if
+/// Under [`Method::Dp`](crate::Method) every answer is read from the exact value. The others compute it if
 /// that takes seconds, and the residue for the last digits; intervals always use the recurrence.
 ///
 /// For order d, index n and k digits, the time is that of log n products of numbers with
