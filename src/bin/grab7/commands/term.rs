@@ -10,7 +10,7 @@ use crate::failure::{Failure, Result};
 use crate::output::Output;
 use crate::render::format::short;
 
-/// Compute terms and sums of any linear recurrence
+/// Compute terms and sums of a recurrence, or count walks, words and tilings
 #[derive(Args)]
 pub struct Term {
     /// A number, or a range a..b [default: read from stdin]
