@@ -116,16 +116,21 @@ fn steps_samples_and_periods_agree_with_plain_steps() {
         power((1 << 89) - 1, 1),
         power((1 << 127) - 1, 3),
         power(1009, 1),
-        power(61, 1),
-        power(31, 1),
         power(211, 2),
         power(2, 64),
+        power(3, 1),
         power(3, 5),
         power(5, 40),
     ];
     for target in &moduli {
+        // Only many joined steps are worth a power.
+        let count: usize = if target.value == 3u8.into() {
+            60_000
+        } else {
+            6000
+        };
         for (size, degree) in [(1, 1), (1, 3), (2, 0), (2, 1), (3, 2)] {
-            let mut chain = random_chain(&mut rng, size, degree, 6000);
+            let mut chain = random_chain(&mut rng, size, degree, count as u64);
             // A denominator that varies, and is a unit.
             let base = BigInt::from(target.base.clone());
             chain.runs[0].step.denominator = [vec![7.into()], vec![base; degree.min(1)]].concat();
@@ -138,7 +143,7 @@ fn steps_samples_and_periods_agree_with_plain_steps() {
                 edge,
                 rng.usize(..2048),
                 4096,
-                rng.usize(4097..5998),
+                rng.usize(count * 3 / 4..count - 2),
             ] {
                 let expected = expected[first..first + 3].iter();
                 let expected = expected

@@ -144,7 +144,11 @@ impl Formula<Rational> {
         let bits = scale.divisor.bits() + order as u64 * (scale.ratio.bits() - 1);
         Cost::time(4.0 * order as f64 * scalar_gcd_seconds(bits / 2))
             .admit(|| format!("reducing the fractions of a formula of order {order}"))?;
-        Ok(Formula::with_scale(sequence, scale)?.into())
+        let formula = Formula::with_scale(sequence, scale)?;
+        // The signature and the initial terms, as numerators and denominators.
+        Cost::memory(4.0 * order as f64 * cost::bytes(bits as f64 / 2.0))
+            .admit(|| format!("a formula of order {order}"))?;
+        Ok(formula.into())
     }
 }
 
