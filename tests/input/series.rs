@@ -20,7 +20,7 @@ fn a_generating_function_has_many_spellings() {
         "(x/2 + x/2)/(1 - x(1+x))",
         "(1-x^2)/(1-x-x^2) - 1",
         "x^(10^18+1)/(x^(10^18)*(1-x-x^2))",
-        "Empirical g.f.: z/(1-z-z^2) (conjectured). - _Lambert Cee_, Oct 10 2005",
+        "Empirical g.f.: z/(1-z-z^2) (conjectured). - _Lambert Contributor_, Oct 10 2005",
         "Expansion of t/(1 - Sum_{k=1..2} t^k) in powers of t.",
         "G.f. x/(1-x-x^2) = -x/(x^2+x-1) = x + x^2 + 2x^3 + ...",
         r"$\frac{x}{1 - x - x^{2}} \cdot \prod_{k=1}^{3} (1-x^k) / \prod_{k=1}^{3} (1-x^k)$",

@@ -299,7 +299,7 @@ fn closing(text: &str, follows_stop: bool, subject: Subject) -> Option<usize> {
     Some(text.len() - if goes_on { rest.len() } else { signed.len() }).filter(|&length| length > 0)
 }
 
-/// What follows the signature that `text` starts with: `_Colin Barker_, Mar 05 2012`. It has the
+/// What follows the signature that `text` starts with: `_A. Contributor_, Mar 05 2012`. It has the
 /// underscores, or the date, or both.
 fn signature(text: &str) -> Option<&str> {
     text.trim_start_matches('_')
