@@ -9,7 +9,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         assert_routes_agree(sequence);
     }
     let init = [1, 2].map(|value| grab7::Rational::new(value.into(), 3.into()));
-    let init = (bytes.len() % 4 == 0).then_some(&init[..]);
+    let init = bytes.len().is_multiple_of(4).then_some(&init[..]);
     if let Some(defined) = read(bytes, |input| input.any_equations(None, init, None)) {
         assert_terms_agree(defined.sequence);
     }
