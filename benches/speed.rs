@@ -2,7 +2,7 @@
 //!
 //! Set `GRAB7_BACKEND` to time another back end.
 
-use grab7::{Budget, Game, Matrix, Method, Player, Recurrence, Shape, Shapes, Tiling, Words};
+use grab7::{Budget, Game, Matrix, Method, Player, Recurrence, Shape, Tiling, Words};
 
 fn main() {
     divan::main();
@@ -121,7 +121,7 @@ mod models {
 
     #[divan::bench]
     fn trominoes_on_9_by_12() -> grab7::Decimal {
-        let tiling = Tiling::new(9, "trominoes".parse::<Shapes>().unwrap());
+        let tiling = Tiling::new(9, Shape::parse_list("trominoes").unwrap());
         tiling.unwrap().counts().unwrap().term(12).unwrap()
     }
 

@@ -1,15 +1,18 @@
 //! A sequence whose kind is known only when its text has been read.
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 
 use crate::holonomic::Holonomic;
 use crate::integer::convert::IntoInteger;
 use crate::integer::rational::{Fraction, IntoRational, Rational};
 use crate::rational::RationalRecurrence;
 use crate::runtime::error::{Error, Result};
-use crate::sequence::{Digits, Formula, IndexRange, Method, Modular, Recurrence, Verification};
+use crate::sequence::{
+    Digits, Formula, IndexRange, Method, Modular, Recurrence, Terms, Verification,
+};
 
-/// A sequence, in the simplest type that holds it. Each method is that of the same name there.
+/// A sequence of any of the three kinds, with the methods that they share. Parsing gives the
+/// simplest kind that holds it.
 ///
 /// ```
 /// let halves: grab7::AnySequence = "a(n) = a(n-1)/2 + 3; a(0) = 1".parse()?;
@@ -42,8 +45,6 @@ pub struct DefinedSequence {
     pub modulus: Option<BigInt>,
 }
 
-type Values<T> = Box<dyn Iterator<Item = T> + Send>;
-
 /// The same `$body` for whichever `$sequence` there is.
 macro_rules! each {
     ($self:expr, |$sequence:ident| $body:expr) => {
@@ -69,6 +70,7 @@ macro_rules! as_fractions {
     };
 }
 
+/// `into`, for a `$body` in which it may convert a type to itself.
 fn fraction(value: impl Into<Fraction>) -> Fraction {
     value.into()
 }
@@ -92,6 +94,11 @@ impl From<Holonomic> for AnySequence {
 }
 
 impl AnySequence {
+    /// The `sequence` as a [`Recurrence`] if it was given in integers alone, and else as it is.
+    pub fn simplest(sequence: RationalRecurrence) -> Self {
+        (sequence.to_integer()).map_or(Self::Rational(sequence), Self::Integer)
+    }
+
     /// The same sequence, with fractions for its terms below the offset if it needs them.
     #[must_use]
     pub fn with_fractions(self) -> Self {
@@ -135,12 +142,12 @@ impl AnySequence {
     }
 
     /// See [`RationalRecurrence::terms`].
-    pub fn terms<M>(&self, range: impl IndexRange<M>) -> Result<Values<Result<Fraction>>> {
-        let range = range.ends();
-        each!(self, |sequence| {
-            let terms = sequence.terms(range)?;
-            Ok(Box::new(terms.map(|term| term.map(fraction))))
-        })
+    pub fn terms<M>(&self, range: impl IndexRange<M>) -> Result<Terms<Fraction>> {
+        match self {
+            Self::Integer(sequence) => sequence.terms(range).map(Terms::converted),
+            Self::Rational(sequence) => sequence.terms(range),
+            Self::Holonomic(sequence) => sequence.terms(range),
+        }
     }
 
     /// See [`RationalRecurrence::sum`].
@@ -153,19 +160,23 @@ impl AnySequence {
         each!(self, |sequence| sequence.modulo(modulus))
     }
 
+    /// [`Modular::term`] in one call.
+    pub fn term_mod<M, N>(
+        &self,
+        index: impl IntoInteger<M>,
+        modulus: impl IntoInteger<N>,
+    ) -> Result<BigUint> {
+        self.modulo(modulus)?.term(index)
+    }
+
     /// See [`RationalRecurrence::digits_of_term`].
     pub fn digits_of_term<M>(&self, index: impl IntoInteger<M>) -> Result<Digits> {
         each!(self, |sequence| sequence.digits_of_term(index))
     }
 
     /// See [`RationalRecurrence::digits_of_terms`].
-    pub fn digits_of_terms<M>(&self, range: impl IndexRange<M>) -> Result<Values<Result<Digits>>> {
-        let range = range.ends();
-        Ok(match self {
-            Self::Integer(sequence) => Box::new(sequence.digits_of_terms(range)?.map(Ok)),
-            Self::Rational(sequence) => Box::new(sequence.digits_of_terms(range)?),
-            Self::Holonomic(sequence) => Box::new(sequence.digits_of_terms(range)?),
-        })
+    pub fn digits_of_terms<M>(&self, range: impl IndexRange<M>) -> Result<Terms<Digits>> {
+        each!(self, |sequence| sequence.digits_of_terms(range))
     }
 
     /// See [`RationalRecurrence::digits_of_sum`].
@@ -174,25 +185,30 @@ impl AnySequence {
     }
 
     /// See [`RationalRecurrence::places_of_term`].
-    pub fn places_of_term<M>(&self, index: impl IntoInteger<M>, places: usize) -> Result<String> {
-        as_fractions!(self, |sequence| sequence.places_of_term(index, places))
+    pub fn places_of_term<M, N>(
+        &self,
+        index: impl IntoInteger<M>,
+        count: impl IntoInteger<N>,
+    ) -> Result<String> {
+        as_fractions!(self, |sequence| sequence.places_of_term(index, count))
     }
 
     /// See [`RationalRecurrence::places_of_terms`].
-    pub fn places_of_terms<M>(
+    pub fn places_of_terms<M, N>(
         &self,
         range: impl IndexRange<M>,
-        places: usize,
-    ) -> Result<Values<Result<String>>> {
-        let range = range.ends();
-        as_fractions!(self, |sequence| Ok(Box::new(
-            sequence.places_of_terms(range, places)?
-        )))
+        count: impl IntoInteger<N>,
+    ) -> Result<Terms<String>> {
+        as_fractions!(self, |sequence| sequence.places_of_terms(range, count))
     }
 
     /// See [`RationalRecurrence::places_of_sum`].
-    pub fn places_of_sum<M>(&self, range: impl IndexRange<M>, places: usize) -> Result<String> {
-        as_fractions!(self, |sequence| sequence.places_of_sum(range, places))
+    pub fn places_of_sum<M, N>(
+        &self,
+        range: impl IndexRange<M>,
+        count: impl IntoInteger<N>,
+    ) -> Result<String> {
+        as_fractions!(self, |sequence| sequence.places_of_sum(range, count))
     }
 
     /// See [`Recurrence::reach`].

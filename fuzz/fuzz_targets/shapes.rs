@@ -2,12 +2,12 @@
 
 #![no_main]
 
-use grab7::{Shapes, Tiling};
+use grab7::{Shape, Tiling};
 use grab7_fuzz::{assert_routes_agree, read};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let counts = read(bytes, |input| {
-        let shapes: Shapes = input.patterns()?.join(",").parse()?;
+        let shapes = Shape::parse_list(&input.patterns()?.join(","))?;
         Tiling::new(3, shapes)?.counts()
     });
     if let Some(counts) = counts {

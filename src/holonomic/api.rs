@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, Mutex};
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 
 use super::approximate::{Reader, SharedReader, first_position};
 use super::checked::Checked;
@@ -12,12 +12,11 @@ use super::rule::{Link, Rule};
 use super::system::{System, is_naive};
 use crate::integer::convert::{IntoInteger, integers};
 use crate::integer::rational::{Fraction, IntoRational, Places, Rational, rationals};
-use crate::rational::Fractions;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::limits::{MAX_ORDER, admit_order};
 use crate::sequence::analysis::digits::Digits;
 use crate::sequence::api::modular::Modular;
-use crate::sequence::api::range::{Bounded, Ends, IndexRange, Indexed};
+use crate::sequence::api::range::{Ends, IndexRange, Indexed, Terms};
 use crate::sequence::eval::evaluator::Question;
 use crate::sequence::eval::sequence::Method;
 use crate::sequence::eval::verify::{Log, Verification};
@@ -148,7 +147,7 @@ impl Holonomic {
     }
 
     /// The terms at the indices of `range`, lazily: one jump to the first, and then a step for each.
-    pub fn terms<M>(&self, range: impl IndexRange<M>) -> Result<Fractions> {
+    pub fn terms<M>(&self, range: impl IndexRange<M>) -> Result<Terms<Fraction>> {
         self.fractions(range.ends())
     }
 
@@ -175,6 +174,15 @@ impl Holonomic {
         Reduced::new(self.0.clone(), modulus.into_integer()).map(Modular::of)
     }
 
+    /// [`Modular::term`] in one call.
+    pub fn term_mod<M, N>(
+        &self,
+        index: impl IntoInteger<M>,
+        modulus: impl IntoInteger<N>,
+    ) -> Result<BigUint> {
+        self.modulo(modulus)?.term(index)
+    }
+
     /// The term at `index` with `count` decimal places, rounded to the nearest and ties away from
     /// zero. A long term is not written down: the time is then linear in the index.
     ///
@@ -193,13 +201,12 @@ impl Holonomic {
     }
 
     /// [`Holonomic::places_of_term`] for each index of `range`, lazily.
-    pub fn places_of_terms<M, N, R: IndexRange<M>, C: IntoInteger<N>>(
+    pub fn places_of_terms<M, N>(
         &self,
-        range: R,
-        count: C,
-    ) -> Result<impl Iterator<Item = Result<String>> + use<M, N, R, C>> {
-        let mut texts = self.texts(range.ends(), count.into_integer())?;
-        Ok(std::iter::from_fn(move || texts.next()))
+        range: impl IndexRange<M>,
+        count: impl IntoInteger<N>,
+    ) -> Result<Terms<String>> {
+        self.texts(range.ends(), count.into_integer())
     }
 
     /// [`Holonomic::places_of_term`] for the sum of the terms at the indices of `range`.
@@ -221,12 +228,8 @@ impl Holonomic {
 
     /// The digits of each term at the indices of `range`. If they are asked in order, each costs
     /// one step.
-    pub fn digits_of_terms<M, R: IndexRange<M>>(
-        &self,
-        range: R,
-    ) -> Result<impl Iterator<Item = Result<Digits>> + use<M, R>> {
-        let mut all = self.digits_in(range.ends())?;
-        Ok(std::iter::from_fn(move || all.next()))
+    pub fn digits_of_terms<M>(&self, range: impl IndexRange<M>) -> Result<Terms<Digits>> {
+        self.digits_in(range.ends())
     }
 
     /// The digits of the sum of the terms at the indices of `range`.
@@ -238,18 +241,17 @@ impl Holonomic {
         self.0.system.position(&index).map(Question::Term)
     }
 
-    fn fractions(&self, range: Ends) -> Result<Fractions> {
-        let answers = |question: &Question| self.0.answers(question);
-        range.terms(&*self.0.system, answers).map(Fractions)
+    fn fractions(&self, range: Ends) -> Result<Terms<Fraction>> {
+        range.terms(&*self.0.system, &|range| self.0.answers(range))
     }
 
     fn places(&self, question: &Question, count: BigInt) -> Result<String> {
         Reader::new(&self.0, None).places(question, Places::new(count)?)
     }
 
-    fn texts(&self, range: Ends, count: BigInt) -> Result<Bounded<String>> {
+    fn texts(&self, range: Ends, count: BigInt) -> Result<Terms<String>> {
         let places = Places::new(count)?;
-        range.terms(&*self.0.system, |range| {
+        range.terms(&*self.0.system, &|range| {
             let mut reader = self.reader(range)?;
             Ok(Box::new(
                 terms_of(range).map(move |term| reader.places(&term, places)),
@@ -262,8 +264,8 @@ impl Holonomic {
         Ok(Digits::from_source(SharedReader(question, reader)))
     }
 
-    fn digits_in(&self, range: Ends) -> Result<Bounded<Digits>> {
-        range.terms(&*self.0.system, |range| {
+    fn digits_in(&self, range: Ends) -> Result<Terms<Digits>> {
+        range.terms(&*self.0.system, &|range| {
             let reader = Arc::new(Mutex::new(self.reader(range)?));
             let digits = move |term| Digits::from_source(SharedReader(term, Arc::clone(&reader)));
             Ok(Box::new(terms_of(range).map(digits).map(Ok)))

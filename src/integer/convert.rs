@@ -7,7 +7,8 @@ use crate::runtime::{format, limits};
 
 /// An integer argument: whatever is `Into<BigInt>`, or a reference to an integer of any kind.
 ///
-/// The parameter `M` only tells the two cases apart, and is always inferred.
+/// The parameter `M` only tells the two cases apart, and is always inferred. Only this crate can
+/// implement the trait.
 ///
 /// ```
 /// let formula = grab7::Recurrence::new(&[1, 1], &[0, 1])?.formula()?;
@@ -15,7 +16,7 @@ use crate::runtime::{format, limits};
 /// assert_eq!(again.term(formula.offset())?, 0);
 /// # Ok::<(), grab7::Error>(())
 /// ```
-pub trait IntoInteger<M> {
+pub trait IntoInteger<M>: Sealed<M> {
     /// The value.
     fn into_integer(self) -> BigInt;
 }
@@ -24,6 +25,11 @@ pub trait IntoInteger<M> {
 pub enum Owned {}
 /// Marks the references that are not.
 pub enum Borrowed {}
+
+/// Holds only for this crate's markers, which callers cannot name.
+pub trait Sealed<M> {}
+impl<T> Sealed<Owned> for T {}
+impl<T> Sealed<Borrowed> for T {}
 
 impl<T: Into<BigInt>> IntoInteger<Owned> for T {
     fn into_integer(self) -> BigInt {

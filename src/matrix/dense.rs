@@ -43,15 +43,22 @@ impl Matrix<Rational> {
     /// [`Matrix::new`] for entries that may be fractions.
     ///
     /// ```
-    /// let halves = grab7::Matrix::from_fractions([[(1, 2), (1, 2)], [(0, 1), (2, 2)]])?;
+    /// let halves = grab7::Matrix::from_rationals([[(1, 2), (1, 2)], [(0, 1), (2, 2)]])?;
     /// assert_eq!(halves.to_string(), "1/2 1/2\n0 1");
     /// # Ok::<(), grab7::Error>(())
     /// ```
-    pub fn from_fractions<M>(
+    pub fn from_rationals<M>(
         rows: impl IntoIterator<Item = impl IntoIterator<Item = impl IntoRational<M>>>,
     ) -> Result<Self> {
         let rows = rows.into_iter();
         Self::from_rows(rows.map(|row| row.into_iter().map(IntoRational::into_rational)))
+    }
+}
+
+impl From<Matrix> for Matrix<Rational> {
+    fn from(integers: Matrix) -> Self {
+        let entries = integers.entries.into_iter().map(Rational::from);
+        Self::from_entries(integers.size, entries.collect())
     }
 }
 

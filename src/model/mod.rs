@@ -9,6 +9,6 @@ mod transfer_matrix;
 mod words;
 
 pub use graph::{BestWalks, Graph, Walks};
-pub use tiling::{Shape, Shapes, Tiling};
+pub use tiling::{Shape, Tiling};
 pub use transfer_matrix::TransferMatrix;
 pub use words::Words;

@@ -12,8 +12,8 @@ const SHOWN_STATES: usize = 16;
 /// Up to so many states, the matrix is written out, where more of them may turn out to be equivalent.
 const WRITTEN_STATES: usize = 8 * SHOWN_STATES;
 
-/// The matrix T of a model, whose counts are a(n) = left·Tⁿ·right. Past 16 states, only `size` is
-/// filled in.
+/// The matrix T of a model, whose counts are a(n) = left·Tⁿ·right. It is for people to read: of a
+/// large one, at present past 16 states, only `size` is filled in.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TransferMatrix {

@@ -19,6 +19,7 @@ mod sequence;
 mod tabular;
 mod text;
 
+pub use crate::any_sequence::DefinedSequence;
 pub use expr::span::Span;
 pub use input::{Input, NoEdge};
 pub use tabular::rationals::{RationalList, RationalListIter, RationalMatrix};

@@ -7,6 +7,7 @@ use super::scaled::Scaled;
 use crate::integer::rational::Scale;
 use crate::runtime::error::{Error, ErrorKind, Reason, Result};
 use crate::sequence::Digits;
+use crate::sequence::algorithm::iterate::Stream;
 use crate::sequence::analysis::digits::TermDigits;
 use crate::sequence::eval::evaluator::Question;
 
@@ -49,18 +50,13 @@ impl Scaled {
         ))
     }
 
-    /// Those of the terms from `first` to `last`.
-    pub fn digits_of_range(
-        &self,
-        first: BigInt,
-        last: BigInt,
-    ) -> Result<Box<dyn Iterator<Item = Result<Digits>> + Send + Sync>> {
-        let mut whole = self.clone();
-        if !first.is_negative() && first <= last {
-            whole = self
-                .simplified(&Question::Terms(first.clone(), last.clone()))?
-                .0;
-        }
+    /// Those of the terms of a `range`.
+    pub fn digits_of_range(&self, range: &Question) -> Result<Stream<Digits>> {
+        let (first, last) = (range.first().clone(), range.last().clone());
+        let whole = match first.is_negative() {
+            true => self.clone(),
+            false => self.simplified(range)?.0,
+        };
         if whole.is_integer_from(&first)? {
             return Ok(Box::new(
                 Digits::of_range(whole.checked(), first, last).map(Ok),

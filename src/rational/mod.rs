@@ -16,4 +16,4 @@ mod unscaled;
 
 pub(crate) use digits::no_digits;
 pub use power::Power;
-pub use recurrence::{Fractions, RationalRecurrence};
+pub use recurrence::RationalRecurrence;

@@ -16,7 +16,7 @@ use crate::runtime::error::Result;
 use crate::runtime::{format, limits};
 use crate::sequence::analysis::formula::Formula;
 use crate::sequence::analysis::reach;
-use crate::sequence::api::range::{Bounded, Ends};
+use crate::sequence::api::range::{Ends, Terms};
 use crate::sequence::eval::evaluator::Question;
 use crate::sequence::eval::sequence::Sequence;
 use crate::sequence::{Digits, IndexRange, Method, Modular, Recurrence, Verification};
@@ -69,13 +69,13 @@ impl RationalRecurrence {
         Self::from_series(rationals(numerator)?, rationals(denominator)?)
     }
 
-    /// a(n) = `left`·Tⁿ·`right` for the `matrix` T.
+    /// a(n) = `left`·Tⁿ·`right` for the `matrix` T, of integers or of fractions.
     pub fn from_matrix<M, N>(
-        matrix: Matrix<Rational>,
+        matrix: impl Into<Matrix<Rational>>,
         left: impl IntoIterator<Item = impl IntoRational<M>>,
         right: impl IntoIterator<Item = impl IntoRational<N>>,
     ) -> Result<Self> {
-        Self::from_representation(matrix, rationals(left)?, rationals(right)?)
+        Self::from_representation(matrix.into(), rationals(left)?, rationals(right)?)
     }
 
     /// The same terms, with the first one at index `offset`.
@@ -178,7 +178,7 @@ impl RationalRecurrence {
     }
 
     /// The terms at the indices of `range`, lazily: a jump to the first, and then steps.
-    pub fn terms<M>(&self, range: impl IndexRange<M>) -> Result<Fractions> {
+    pub fn terms<M>(&self, range: impl IndexRange<M>) -> Result<Terms<Fraction>> {
         self.fractions(range.ends())
     }
 
@@ -239,14 +239,13 @@ impl RationalRecurrence {
     }
 
     /// The same for the terms at the indices of `range`, lazily: a jump to the first, and then
-    /// steps. It ends after an error.
-    pub fn places_of_terms<M, N, R: IndexRange<M>, C: IntoInteger<N>>(
+    /// steps.
+    pub fn places_of_terms<M, N>(
         &self,
-        range: R,
-        count: C,
-    ) -> Result<impl Iterator<Item = Result<String>> + use<M, N, R, C>> {
-        let mut texts = self.texts(range.ends(), count.into_integer())?;
-        Ok(std::iter::from_fn(move || texts.next()))
+        range: impl IndexRange<M>,
+        count: impl IntoInteger<N>,
+    ) -> Result<Terms<String>> {
+        self.texts(range.ends(), count.into_integer())
     }
 
     /// The same for the sum of the terms at the indices of `range`.
@@ -266,12 +265,8 @@ impl RationalRecurrence {
     }
 
     /// The same for each term at the indices of `range`.
-    pub fn digits_of_terms<M, R: IndexRange<M>>(
-        &self,
-        range: R,
-    ) -> Result<impl Iterator<Item = Result<Digits>> + use<M, R>> {
-        let (first, last) = range.ends().positions(self.sequence())?;
-        self.0.digits_of_range(first, last)
+    pub fn digits_of_terms<M>(&self, range: impl IndexRange<M>) -> Result<Terms<Digits>> {
+        self.digits_in(range.ends())
     }
 
     /// The same for the sum of the terms at the indices of `range`.
@@ -283,16 +278,19 @@ impl RationalRecurrence {
         self.sequence().position(index).map(Question::Term)
     }
 
-    fn fractions(&self, range: Ends) -> Result<Fractions> {
-        let answer = |question: &Question| self.0.fractions(question);
-        range.terms(self.sequence(), answer).map(Fractions)
+    fn fractions(&self, range: Ends) -> Result<Terms<Fraction>> {
+        range.terms(self.sequence(), &|range| self.0.fractions(range))
     }
 
-    fn texts(&self, range: Ends, count: BigInt) -> Result<Bounded<String>> {
+    fn texts(&self, range: Ends, count: BigInt) -> Result<Terms<String>> {
         let places = Places::new(count)?;
-        range.terms(self.sequence(), |question| {
-            self.0.places_of_range(question, places)
+        range.terms(self.sequence(), &|range| {
+            self.0.places_of_range(range, places)
         })
+    }
+
+    fn digits_in(&self, range: Ends) -> Result<Terms<Digits>> {
+        range.terms(self.sequence(), &|range| self.0.digits_of_range(range))
     }
 }
 
@@ -341,18 +339,5 @@ impl fmt::Debug for RationalRecurrence {
             format::integer(self.offset()),
         );
         write!(f, "RationalRecurrence({source}, from index {offset})")
-    }
-}
-
-/// The iterator of [`RationalRecurrence::terms`]. It keeps the [`Budget`](crate::Budget) that it
-/// was made under, and ends after an error.
-#[derive(Debug)]
-pub struct Fractions(pub(crate) Bounded<Fraction>);
-
-impl Iterator for Fractions {
-    type Item = Result<Fraction>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.0.next()
     }
 }

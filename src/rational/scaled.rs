@@ -107,7 +107,10 @@ impl Scaled {
         let source = Coefficients::new(top, false, bottom)?;
         let (scale, stride) = (source.scale.clone(), source.stride);
         Ok((
-            Self::new(Recurrence(self.checked().sibling(source)), scale),
+            Self::new(
+                Recurrence::from_checked(self.checked().sibling(source)),
+                scale,
+            ),
             stride,
         ))
     }

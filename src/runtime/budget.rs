@@ -152,6 +152,20 @@ impl Budget {
         work()
     }
 
+    /// Refuses the caller's own work if its `bytes` are past the memory that the current budget
+    /// leaves. `what` is the subject of the refusal's sentence.
+    ///
+    /// ```
+    /// use grab7::Budget;
+    ///
+    /// let small = Budget::new().with_max_memory(1 << 20);
+    /// let refused = small.run(|| Budget::check_memory(1 << 30, "the list")).unwrap_err();
+    /// assert!(refused.to_string().starts_with("the list needs about 1"));
+    /// ```
+    pub fn check_memory(bytes: u64, what: &str) -> Result<()> {
+        Cost::memory(bytes as f64).admit(|| what.into())
+    }
+
     /// The budget that governs this thread. An iterator keeps it, to [`run`](Self::run) its steps.
     pub(crate) fn current() -> Self {
         current(Self::clone)

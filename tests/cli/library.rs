@@ -1,7 +1,7 @@
 //! Grab 7 through the public API: every method, in every kind of answer.
 
 use grab7::num_bigint::{BigInt, BigUint};
-use grab7::{Budget, ErrorKind, Game, Method, Player, Winner};
+use grab7::{Budget, Decimal, ErrorKind, Game, Method, Player, Winner};
 
 const FAST: [Method; 3] = [Method::Auto, Method::Matrix, Method::ClosedForm];
 
@@ -157,6 +157,25 @@ fn progress_rises_to_the_end() {
     assert!(fractions.last() > Some(&0.8));
 }
 
+#[test]
+fn a_conversion_can_be_refused_or_cancelled() {
+    let count = grab7::count(1_000_000).unwrap();
+    let binary = count.try_to_bigint().unwrap();
+    assert_eq!(Decimal::try_from_bigint(&binary).unwrap(), count);
+    let impatient = Budget::new().with_progress(|_| std::ops::ControlFlow::Break(()));
+    let small = Budget::new().with_max_memory(100_000);
+    for (budget, kind) in [
+        (impatient, ErrorKind::Cancelled),
+        (small, ErrorKind::MemoryLimit),
+    ] {
+        budget.run(|| {
+            assert_eq!(count.try_to_bigint().unwrap_err().kind(), kind);
+            assert_eq!(Decimal::try_from_bigint(&binary).unwrap_err().kind(), kind);
+            assert_eq!(count.to_bigint(), binary);
+        });
+    }
+}
+
 /// A private field can take these traits away unseen, and callers depend on them.
 const _: () = {
     const fn crosses_threads<T: Send + Sync + 'static>() {}
@@ -165,4 +184,7 @@ const _: () = {
     crosses_threads::<(Game, BestPlay, Lines, LineIter, Line, Stones)>();
     crosses_threads::<(Recurrence, Terms, Modular, ModularTerms, Verification)>();
     crosses_threads::<(Digits, Formula, ClosedForm, Guess, Period)>();
+    crosses_threads::<(AnySequence, RationalRecurrence, Holonomic, Terms<Digits>)>();
+    crosses_threads::<(Fraction, Power, RationalGuess, HolonomicGuess, Asymptotic)>();
+    crosses_threads::<(Graph, Walks, BestWalks, Words, Tiling, TransferMatrix)>();
 };

@@ -8,9 +8,10 @@ use crate::integer::gcd::scalar_gcd;
 use crate::integer::rational::{IntoRational, Rational, rationals};
 use crate::rational::RationalRecurrence;
 use crate::runtime::error::Result;
+use crate::sequence::Guess;
 use crate::sequence::analysis::guess::{max_order, require_terms, unconfirmed};
 
-/// A [`Guess`](crate::Guess) whose terms and coefficients may be fractions.
+/// A [`Guess`] whose terms and coefficients may be fractions.
 ///
 /// ```
 /// let halves = grab7::RationalGuess::new([16, 8, 4, 2, 1])?;
@@ -24,6 +25,18 @@ pub struct RationalGuess {
     init: Vec<Rational>,
     spare: i64,
     recurrence: RationalRecurrence,
+}
+
+impl From<Guess> for RationalGuess {
+    fn from(guess: Guess) -> Self {
+        let rationals = |list: &[BigInt]| list.iter().cloned().map(Rational::from).collect();
+        Self {
+            signature: rationals(guess.signature()),
+            init: rationals(guess.init()),
+            spare: guess.spare(),
+            recurrence: guess.recurrence().into(),
+        }
+    }
 }
 
 impl RationalGuess {

@@ -19,7 +19,7 @@ fn iterated(fit: &[Vec<BigInt>], init: &[BigInt], offset: i64, count: usize) -> 
 }
 
 fn continued(guess: &HolonomicGuess, offset: i64, count: usize) -> Vec<Rational> {
-    let sequence = guess.sequence().unwrap();
+    let sequence = guess.recurrence().unwrap();
     let terms = sequence.terms(offset..offset + count as i64).unwrap();
     terms.map(|term| (&term.unwrap()).into()).collect()
 }
@@ -82,7 +82,11 @@ fn random_recurrences_with_fractions_are_recovered() {
 fn the_fewest_unknowns_win_and_then_the_lowest_order() {
     let size = |term: fn(i64) -> i64| {
         let guess = any_degree((0..30).map(term)).unwrap();
-        (guess.order(), guess.degree(), guess.constant().is_some())
+        (
+            guess.order(),
+            guess.degree(),
+            guess.constant_recurrence().is_some(),
+        )
     };
     assert_eq!(size(|_| 0), (0, 0, true));
     assert_eq!(size(|n| n + 1), (2, 0, true));

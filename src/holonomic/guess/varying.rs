@@ -29,7 +29,7 @@ const QUICK_SECONDS: f64 = SEARCH_SECONDS / 100.0;
 /// ```
 /// let catalan = grab7::HolonomicGuess::new([1, 1, 2, 5, 14, 42, 132, 429], 0, None)?;
 /// assert_eq!(catalan.equations(), "(n+1)*a(n) = (4*n-2)*a(n-1); a(0) = 1");
-/// assert_eq!(catalan.sequence()?.term(8)?.to_string(), "1430");
+/// assert_eq!(catalan.recurrence()?.term(8)?.to_string(), "1430");
 /// # Ok::<(), grab7::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -119,13 +119,13 @@ impl HolonomicGuess {
     }
 
     /// The conjectured sequence.
-    pub fn sequence(&self) -> Result<Holonomic> {
+    pub fn recurrence(&self) -> Result<Holonomic> {
         Holonomic::from_coefficients(self.offset.clone(), self.fit.clone(), self.init.clone())
     }
 
     /// The same sequence, if the terms also confirm constant coefficients for it. That answers far
     /// indices, whatever its order.
-    pub fn constant(&self) -> Option<RationalRecurrence> {
+    pub fn constant_recurrence(&self) -> Option<RationalRecurrence> {
         self.constant.clone()
     }
 

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 
-use crate::integer::convert::IntoInteger;
+use crate::integer::convert::{IntoInteger, Sealed};
 use crate::integer::gcd::scalar_gcd;
 use crate::ring::cost;
 use crate::runtime::cost::Cost;
@@ -13,14 +13,15 @@ use crate::runtime::error::{Error, Result};
 use crate::runtime::{format, progress};
 
 /// A fraction in binary limbs, with all of its arithmetic. It is to [`Fraction`](crate::Fraction)
-/// what `BigInt` is to [`Decimal`](crate::Decimal).
+/// what `BigInt` is to [`Decimal`](crate::Decimal): coefficients come as this, and terms as that.
 pub type Rational = num_rational::Ratio<BigInt>;
 
 /// A rational argument: an integer, a pair `(p, q)` for p/q, a [`Rational`] or a
-/// [`Fraction`](crate::Fraction), or a reference to one of the last two.
+/// [`Fraction`](crate::Fraction), or a reference to one of these.
 ///
-/// The parameter `M` only tells the cases apart, and is always inferred.
-pub trait IntoRational<M> {
+/// The parameter `M` only tells the cases apart, and is always inferred. Only this crate can
+/// implement the trait.
+pub trait IntoRational<M>: Sealed<M> {
     /// The value. A denominator of zero is bad input.
     fn into_rational(self) -> Result<Rational>;
 }
@@ -29,6 +30,9 @@ pub trait IntoRational<M> {
 pub struct Whole<M>(PhantomData<M>);
 /// Marks the others.
 pub enum Quotient {}
+
+impl<T, M> Sealed<Whole<M>> for T {}
+impl<T> Sealed<Quotient> for T {}
 
 impl<M, T: IntoInteger<M>> IntoRational<Whole<M>> for T {
     fn into_rational(self) -> Result<Rational> {
@@ -39,6 +43,12 @@ impl<M, T: IntoInteger<M>> IntoRational<Whole<M>> for T {
 impl<T: Into<BigInt>> IntoRational<Quotient> for (T, T) {
     fn into_rational(self) -> Result<Rational> {
         quotient(self.0.into(), self.1.into())
+    }
+}
+
+impl<T: Clone + Into<BigInt>> IntoRational<Quotient> for &(T, T) {
+    fn into_rational(self) -> Result<Rational> {
+        self.clone().into_rational()
     }
 }
 

@@ -16,7 +16,7 @@ use crate::runtime::format;
 
 /// A fraction in lowest terms that prints at full speed, as `p/q` or as an integer.
 ///
-/// For arithmetic, convert it to a [`Rational`].
+/// It compares with any integer on its right. For arithmetic, convert it to a [`Rational`].
 ///
 /// ```
 /// use grab7::{Fraction, Rational};
@@ -25,7 +25,7 @@ use crate::runtime::format;
 /// assert_eq!(third.to_string(), "-1/3");
 /// assert_eq!(third.places(3)?, "-0.333");
 /// assert_eq!(third.modulo(7)?, 2u8.into());
-/// assert!(third < Fraction::from(0));
+/// assert!(third < 0 && third == Fraction::new(1, -3)?);
 /// assert_eq!(Rational::from(third).recip().to_string(), "-3");
 /// # Ok::<(), grab7::Error>(())
 /// ```
@@ -36,6 +36,15 @@ pub struct Fraction {
 }
 
 impl Fraction {
+    /// `numerator`/`denominator` in lowest terms. A denominator of zero is bad input.
+    pub fn new<M, N>(
+        numerator: impl IntoInteger<M>,
+        denominator: impl IntoInteger<N>,
+    ) -> Result<Self> {
+        let parts = (numerator.into_integer(), denominator.into_integer());
+        parts.into_rational().map(Self::from)
+    }
+
     /// From coprime parts, of which the denominator is positive.
     pub(crate) fn from_lowest_terms(numerator: Decimal, denominator: Decimal) -> Self {
         Self {
@@ -147,7 +156,7 @@ impl FromStr for Fraction {
     fn from_str(text: &str) -> Result<Self> {
         let (top, bottom) = text.split_once('/').unwrap_or((text, "1"));
         match (top.parse::<Decimal>(), bottom.parse::<Decimal>()) {
-            (Ok(top), Ok(bottom)) => (top, bottom).into_rational().map(Self::from),
+            (Ok(top), Ok(bottom)) => Self::new(top, bottom),
             _ => Err(Error::bad_input(
                 "a fraction is an integer, or two integers with / between them",
             )),
@@ -168,8 +177,24 @@ impl PartialOrd for Fraction {
     }
 }
 
+impl<T: Clone + Into<Decimal>> PartialEq<T> for Fraction {
+    fn eq(&self, integer: &T) -> bool {
+        self.is_integer() && self.numerator == Into::<Decimal>::into(integer.clone())
+    }
+}
+
+impl<T: Clone + Into<Decimal>> PartialOrd<T> for Fraction {
+    fn partial_cmp(&self, integer: &T) -> Option<Ordering> {
+        Some(self.cmp(&Self::from(integer.clone())))
+    }
+}
+
+/// With a precision, as in `{:.3}`, it writes [`Fraction::places`], unless the budget refuses those.
 impl fmt::Display for Fraction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(Ok(text)) = f.precision().map(|count| self.places(count)) {
+            return f.pad_integral(!text.starts_with('-'), "", text.trim_start_matches('-'));
+        }
         if self.is_integer() {
             return self.numerator.fmt(f);
         }

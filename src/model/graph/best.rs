@@ -21,9 +21,9 @@ use crate::runtime::error::{Error, Result};
 use crate::runtime::{format, progress};
 use crate::sequence::algorithm::iterate::Stream;
 use crate::sequence::api::range::{Ends, Indexed};
-use crate::sequence::eval::evaluator::{Question, only};
+use crate::sequence::eval::evaluator::only;
 use crate::sequence::eval::verify::{AFFORDABLE_SECONDS, Log};
-use crate::sequence::{IndexRange, Method, Verification};
+use crate::sequence::{IndexRange, Method, Terms, Verification};
 
 /// The least, or the greatest, total weight of a walk of exactly n edges, for each n.
 ///
@@ -43,7 +43,6 @@ use crate::sequence::{IndexRange, Method, Verification};
 #[derive(Clone)]
 pub struct BestWalks {
     network: Arc<Network>,
-    offset: BigInt,
     method: Method,
     log: Option<Log>,
 }
@@ -52,17 +51,9 @@ impl BestWalks {
     pub(super) fn new(network: Network) -> Self {
         Self {
             network: Arc::new(network),
-            offset: BigInt::ZERO,
             method: Method::Auto,
             log: None,
         }
-    }
-
-    /// The same terms, with that of the walks of no edges at index `offset`.
-    #[must_use]
-    pub fn with_offset<M>(mut self, offset: impl IntoInteger<M>) -> Self {
-        self.offset = offset.into_integer();
-        self
     }
 
     /// The same terms, computed by `method`. There is no [`Method::ClosedForm`].
@@ -85,35 +76,23 @@ impl BestWalks {
         self.log.as_ref().map(Log::entries).unwrap_or_default()
     }
 
-    /// The index of the walks of no edges.
-    pub fn offset(&self) -> &BigInt {
-        &self.offset
-    }
-
     /// The best total at `index`.
     ///
     /// It takes one pass over the edges for each edge of the walk, until the totals turn periodic;
     /// or O(r³·log n) for r vertices, if that is less.
     pub fn term<M>(&self, index: impl IntoInteger<M>) -> Result<Option<Fraction>> {
-        let length = self.position(&index.into_integer())?;
+        let length = edge_count(index.into_integer())?;
         only(self.totals(&length, &length)?)
     }
 
     /// The best totals at the indices of `range`, lazily: each after the first takes one pass over
     /// the edges.
-    pub fn terms<M, R: IndexRange<M>>(
-        &self,
-        range: R,
-    ) -> Result<impl Iterator<Item = Result<Option<Fraction>>> + Send + use<M, R>> {
+    pub fn terms<M>(&self, range: impl IndexRange<M>) -> Result<Terms<Option<Fraction>>> {
         self.range(range.ends())
     }
 
-    fn range(&self, range: Ends) -> Result<Stream<Option<Fraction>>> {
-        let mut terms = range.terms(self, |question| match question {
-            Question::Term(length) => self.totals(length, length),
-            Question::Terms(first, last) | Question::Sum(first, last) => self.totals(first, last),
-        })?;
-        Ok(Box::new(std::iter::from_fn(move || terms.next())))
+    fn range(&self, range: Ends) -> Result<Terms<Option<Fraction>>> {
+        range.terms(self, &|range| self.totals(range.first(), range.last()))
     }
 
     fn totals(&self, first: &BigInt, last: &BigInt) -> Result<Stream<Option<Fraction>>> {
@@ -173,11 +152,11 @@ pub(super) fn verified(
 
 impl Indexed for BestWalks {
     fn offset(&self) -> &BigInt {
-        &self.offset
+        const { &BigInt::ZERO }
     }
 
     fn position(&self, index: &BigInt) -> Result<BigInt> {
-        edge_count(index - &self.offset)
+        edge_count(index.clone())
     }
 }
 
@@ -193,7 +172,7 @@ fn edge_count(length: BigInt) -> Result<BigInt> {
 
 impl fmt::Debug for BestWalks {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the best walks among {} vertices", self.network.size)
+        write!(f, "BestWalks({} vertices)", self.network.size)
     }
 }
 

@@ -22,10 +22,7 @@ const MAX_EDGES: usize = 10_000_000;
 /// clone. Loops and repeated edges are allowed. A label is any text, and `1` and `"1"` are the same.
 ///
 /// ```
-/// let mut triangle = grab7::Graph::new().undirected();
-/// for (from, to) in [("a", "b"), ("b", "c"), ("c", "a")] {
-///     triangle.add_edge(from, to)?;
-/// }
+/// let triangle = grab7::Graph::from_edges([("a", "b"), ("b", "c"), ("c", "a")])?.undirected();
 /// assert_eq!(triangle.walks(Some("a"), Some("b"))?.counts()?.term(10)?, 341);
 /// assert_eq!(triangle.closed_walks().counts()?.term(3)?, 6);
 /// # Ok::<(), grab7::Error>(())
@@ -61,10 +58,19 @@ impl Graph {
         Self::default()
     }
 
-    /// The graph with the vertices 1 to n, and an edge from i to j for each entry that is not
-    /// `None`. An entry of 0 is an edge too, which matters only to shortest and longest walks.
-    pub fn from_matrix<T: Clone + Into<Option<Rational>>>(matrix: &Matrix<T>) -> Result<Self> {
-        let mut entries = matrix.entries().iter().cloned().map(Into::into);
+    /// A directed graph with these `edges`, each of weight 1.
+    pub fn from_edges(
+        edges: impl IntoIterator<Item = (impl fmt::Display, impl fmt::Display)>,
+    ) -> Result<Self> {
+        let mut graph = Self::new();
+        (edges.into_iter()).try_for_each(|(from, to)| graph.add_edge(from, to))?;
+        Ok(graph)
+    }
+
+    /// The graph with the vertices 1 to n, and an edge from i to j for each entry. An entry of 0 is
+    /// an edge too, which matters only to shortest and longest walks.
+    pub fn from_matrix<T: Clone + Into<Rational>>(matrix: &Matrix<T>) -> Result<Self> {
+        let mut entries = matrix.entries().iter().map(|x| Some(x.clone().into()));
         Self::from_entries(matrix.size(), &mut entries)
     }
 
@@ -141,7 +147,8 @@ impl Graph {
         Ok(())
     }
 
-    fn from_entries(
+    /// The same with an edge for each of the `entries`, row by row, that is not `None`.
+    pub(crate) fn from_entries(
         size: usize,
         entries: &mut dyn Iterator<Item = Option<Rational>>,
     ) -> Result<Self> {
@@ -229,6 +236,6 @@ impl Graph {
 impl fmt::Debug for Graph {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (vertices, edges) = (self.vertex_count(), self.edge_count());
-        write!(f, "a graph of {vertices} vertices and {edges} edges")
+        write!(f, "Graph({vertices} vertices, {edges} edges)")
     }
 }

@@ -199,7 +199,7 @@ fn a_wrong_total_fails_verification() {
 
 #[test]
 fn a_matrix_has_vertices_from_one_and_edges_of_weight_zero() {
-    let graph = Graph::from_matrix(&Matrix::from_fractions([[0, 5], [2, 9]]).unwrap()).unwrap();
+    let graph = Graph::from_matrix(&Matrix::new([[0, 5], [2, 9]]).unwrap()).unwrap();
     let walks = graph.walks(Some("1"), Some("2")).unwrap();
     assert_eq!(walks.counts().unwrap().term(2).unwrap(), 45);
     let shortest = walks.shortest().unwrap();

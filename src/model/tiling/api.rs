@@ -1,4 +1,6 @@
-//! The public type.
+//! [`Tiling`], with all of its public methods.
+
+use std::borrow::Borrow;
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::{Signed, ToPrimitive};
@@ -16,12 +18,12 @@ use crate::sequence::Recurrence;
 /// The tilings of a board with a fixed number of rows, by any number of tiles of some shapes.
 ///
 /// ```
-/// use grab7::{Shape, Shapes, Tiling};
+/// use grab7::{Shape, Tiling};
 ///
 /// let boards = Tiling::new(8, [Shape::domino()])?.counts()?;
 /// assert_eq!(boards.term(8)?, 12_988_816);
 ///
-/// let upright = Tiling::new(2, "2x1, 2x2".parse::<Shapes>()?)?.without_turning()?;
+/// let upright = Tiling::new(2, Shape::parse_list("2x1, 2x2")?)?.without_turning()?;
 /// assert_eq!(upright.counts()?.term(10)?, 89);
 /// # Ok::<(), grab7::Error>(())
 /// ```
@@ -37,9 +39,10 @@ impl Tiling {
     /// twice counts once.
     pub fn new<M>(
         width: impl IntoInteger<M>,
-        shapes: impl IntoIterator<Item = Shape>,
+        shapes: impl IntoIterator<Item = impl Borrow<Shape>>,
     ) -> Result<Self> {
-        Self::checked(width.into_integer(), shapes.into_iter().collect())
+        let shapes = shapes.into_iter().map(|shape| shape.borrow().clone());
+        Self::checked(width.into_integer(), shapes.collect())
     }
 
     fn checked(width: BigInt, shapes: Vec<Shape>) -> Result<Self> {

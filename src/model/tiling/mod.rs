@@ -8,4 +8,4 @@ mod shape;
 mod tests;
 
 pub use api::Tiling;
-pub use shape::{Shape, Shapes};
+pub use shape::Shape;

@@ -142,37 +142,22 @@ impl FromStr for Shape {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        match <[Self; 1]>::try_from(text.parse::<Shapes>()?.0) {
+        match <[Self; 1]>::try_from(Self::parse_list(text)?) {
             Ok([shape]) => Ok(shape),
             Err(_) => Err(fault("the shape", text, 0, "this is a list of several")),
         }
     }
 }
 
-/// A list of [`Shape`]s, separated by commas or on lines of their own. It also takes `trominoes`
-/// and `tetrominoes`, for all shapes of three and of four cells.
-///
-/// ```
-/// let shapes: grab7::Shapes = "1x1, tetrominoes".parse()?;
-/// assert_eq!(shapes.into_iter().count(), 6);
-/// # Ok::<(), grab7::Error>(())
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Shapes(Vec<Shape>);
-
-impl IntoIterator for Shapes {
-    type Item = Shape;
-    type IntoIter = std::vec::IntoIter<Shape>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.0.into_iter()
-    }
-}
-
-impl FromStr for Shapes {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
+impl Shape {
+    /// The shapes in `text`, separated by commas or on lines of their own. It also takes `trominoes`
+    /// and `tetrominoes`, for all shapes of three and of four cells.
+    ///
+    /// ```
+    /// assert_eq!(grab7::Shape::parse_list("1x1, tetrominoes")?.len(), 6);
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn parse_list(text: &str) -> Result<Vec<Self>> {
         let (mut shapes, mut start, mut follows_a_row) = (Vec::new(), 0, false);
         for item in text.split_inclusive([',', '\n']) {
             let (word, ends_line) = (item.trim_end_matches(',').trim(), item.ends_with('\n'));
@@ -192,7 +177,7 @@ impl FromStr for Shapes {
         if shapes.is_empty() {
             return Err(Error::bad_input("the list of shapes is empty"));
         }
-        Ok(Self(shapes))
+        Ok(shapes)
     }
 }
 

@@ -2,14 +2,14 @@ use std::collections::BTreeSet;
 
 use num_bigint::BigInt;
 
-use super::{Shape, Shapes, Tiling};
+use super::{Shape, Tiling};
 use crate::{Budget, ErrorKind, Method};
 
 /// The row and column of each cell, sorted, from its first cell on.
 type Cells = Vec<(i32, i32)>;
 
 fn tiling(width: u64, shapes: &str) -> Tiling {
-    Tiling::new(width, shapes.parse::<Shapes>().unwrap()).unwrap()
+    Tiling::new(width, Shape::parse_list(shapes).unwrap()).unwrap()
 }
 
 fn images(pictures: &[String], turns: bool) -> BTreeSet<Cells> {
@@ -160,12 +160,12 @@ fn bad_shapes_are_refused_at_their_place() {
         ("../..", 1, 1),
         ("domino\r\n##\r\n#.\r\n", 3, 1),
     ] {
-        let position = text.parse::<Shapes>().unwrap_err().position().unwrap();
+        let position = Shape::parse_list(text).unwrap_err().position().unwrap();
         assert_eq!((position.line, position.column), (line, column), "{text}");
     }
-    let lines: Shapes = "##,\r\n\r\n#/#\r\n 2 X 2\n".parse().unwrap();
-    assert_eq!(lines, "1x2,2x1,2x2".parse().unwrap());
-    assert!("trominoes".parse::<Shape>().is_err() && " \n".parse::<Shapes>().is_err());
+    let lines = Shape::parse_list("##,\r\n\r\n#/#\r\n 2 X 2\n").unwrap();
+    assert_eq!(lines, Shape::parse_list("1x2,2x1,2x2").unwrap());
+    assert!("trominoes".parse::<Shape>().is_err() && Shape::parse_list(" \n").is_err());
     assert!(tiling(2, "1x1,L3").without_turning().is_err());
     assert!(Tiling::new(0, [Shape::domino()]).is_err());
 }

@@ -1,4 +1,4 @@
-//! The public type.
+//! [`Words`], with all of its public methods.
 
 use regex_syntax::hir::ClassUnicode;
 

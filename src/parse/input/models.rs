@@ -73,13 +73,8 @@ impl Input<'_> {
             return market::graph(&mut self.lines, domain, is_edge, &mut self.notes);
         }
         let matrix = matrix::read(self.lines.rest()?, domain, &mut self.notes)?;
-        let (size, mut graph) = (matrix.size, Graph::numbered(matrix.size)?);
-        for (i, weight) in matrix.entries.into_iter().enumerate() {
-            if is_edge(&weight) {
-                graph.connect((i / size) as u32, (i % size) as u32, weight)?;
-            }
-        }
-        Ok(graph)
+        let entries = matrix.entries.into_iter();
+        Graph::from_entries(matrix.size, &mut entries.map(|x| Some(x).filter(is_edge)))
     }
 
     /// Each line that is not blank, just as it stands: a regular expression or a picture has no

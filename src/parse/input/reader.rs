@@ -34,7 +34,6 @@ pub struct Input<'a> {
     pub(super) indices: Indices,
     pub(super) list: List,
     pub(super) notes: Vec<String>,
-    pub(super) sequence_name: Option<String>,
 }
 
 impl<'a> From<&'a str> for Input<'a> {
@@ -81,13 +80,12 @@ impl<'a> Input<'a> {
     }
 
     fn new(lines: LineReader<'a>) -> Self {
-        let (indices, list, notes, sequence_name) = Default::default();
+        let (indices, list, notes) = Default::default();
         Self {
             lines,
             indices,
             list,
             notes,
-            sequence_name,
         }
     }
 

@@ -6,6 +6,7 @@ use num_bigint::BigInt;
 
 use super::reader::{Input, parse};
 use crate::any_sequence::{AnySequence, DefinedSequence};
+use crate::holonomic::Holonomic;
 use crate::integer::rational::{Rational, Scale};
 use crate::parse::sequence::equations::{self, Options};
 use crate::parse::sequence::generating_function;
@@ -74,21 +75,7 @@ impl Input<'_> {
 
     fn define(&mut self, options: Options<'_>) -> Result<DefinedSequence> {
         let read = |text: &str, notes: &mut _| equations::read(text, options, notes);
-        let defined = parse(self.lines.rest()?, &mut self.notes, read)?;
-        self.sequence_name = Some(defined.name.clone());
-        Ok(defined)
-    }
-
-    /// The name of the sequence that [`Input::equations`] has returned.
-    ///
-    /// ```
-    /// let mut input = grab7::parse::Input::from("u(n) = 2u(n-1); u(0) = 1");
-    /// input.equations(None)?;
-    /// assert_eq!(input.sequence_name(), Some("u"));
-    /// # Ok::<(), grab7::Error>(())
-    /// ```
-    pub fn sequence_name(&self) -> Option<&str> {
-        self.sequence_name.as_deref()
+        parse(self.lines.rest()?, &mut self.notes, read)
     }
 
     /// The coefficients of a rational function of x, from that of x^`offset` on. They must be
@@ -112,10 +99,7 @@ impl Input<'_> {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn any_generating_function(&mut self, offset: Option<BigInt>) -> Result<AnySequence> {
-        let sequence = self.series(offset, true)?;
-        Ok(sequence
-            .to_integer()
-            .map_or_else(|| sequence.into(), Into::into))
+        self.series(offset, true).map(AnySequence::simplest)
     }
 
     fn series(
@@ -206,5 +190,31 @@ impl FromStr for AnySequence {
 
     fn from_str(text: &str) -> Result<Self> {
         unreduced(Input::from(text).any_equations(None, None, None)?)
+    }
+}
+
+/// Reads equations as [`AnySequence`] does. Their coefficients must be constant.
+impl FromStr for RationalRecurrence {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.parse::<AnySequence>()?.with_fractions() {
+            AnySequence::Rational(sequence) => Ok(sequence),
+            _ => Err(Error::bad_input("the coefficients depend on n")),
+        }
+    }
+}
+
+/// Reads equations as [`AnySequence`] does. Their coefficients must depend on n.
+impl FromStr for Holonomic {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.parse()? {
+            AnySequence::Holonomic(sequence) => Ok(sequence),
+            _ => Err(Error::bad_input(
+                "the coefficients do not depend on n; an `AnySequence` holds either kind",
+            )),
+        }
     }
 }

@@ -9,9 +9,10 @@ use crate::integer::rational::{Fraction, IntoRational, Places, Rational, rationa
 use crate::matrix::dense::Matrix;
 use crate::rational::recurrence::RationalRecurrence;
 use crate::ring::cost;
+use crate::runtime::budget;
 use crate::runtime::cost::{Cost, KERNEL_CALL};
 use crate::runtime::error::{Error, ErrorKind, Result};
-use crate::runtime::{budget, format};
+use crate::sequence::IndexRange;
 
 /// Values near a tie are rounded from their exact value, if that takes no longer than this or than
 /// their recurrences would.
@@ -26,15 +27,16 @@ const EXACT_SECONDS: f64 = 0.1;
 /// ```
 /// use grab7::{Matrix, Power};
 ///
-/// let weather = Matrix::from_fractions([[(7, 10), (3, 10)], [(4, 10), (6, 10)]])?;
+/// let weather = Matrix::from_rationals([[(7, 10), (3, 10)], [(4, 10), (6, 10)]])?;
 /// assert_eq!(Power::new(weather.clone(), 2).exact()?[0][0].to_string(), "61/100");
 /// let forever = Power::new(weather, 10u64.pow(18)).with_left([1, 0])?;
 /// assert_eq!(forever.places(6)?, [["0.571429", "0.428571"]]);
-/// let doubling = Power::sum(Matrix::from_fractions([[2]])?, 0, 9)?;
+/// let doubling = Power::sum(Matrix::new([[2]])?, 0..10)?;
 /// assert_eq!(doubling.modulo(1000)?, [[23u8.into()]]);
 /// # Ok::<(), grab7::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[must_use]
 pub struct Power {
     matrix: Matrix<Rational>,
     first: BigInt,
@@ -45,11 +47,11 @@ pub struct Power {
 
 /// Asking.
 impl Power {
-    /// The `matrix` to the power `exponent`.
-    pub fn new<M>(matrix: Matrix<Rational>, exponent: impl IntoInteger<M>) -> Self {
+    /// The `matrix`, of integers or of fractions, to the power `exponent`.
+    pub fn new<M>(matrix: impl Into<Matrix<Rational>>, exponent: impl IntoInteger<M>) -> Self {
         let exponent = exponent.into_integer();
         Self {
-            matrix,
+            matrix: matrix.into(),
             first: exponent.clone(),
             last: exponent,
             left: None,
@@ -57,22 +59,18 @@ impl Power {
         }
     }
 
-    /// The sum of the powers from `first` to `last`, both included.
-    pub fn sum<M, N>(
-        matrix: Matrix<Rational>,
-        first: impl IntoInteger<M>,
-        last: impl IntoInteger<N>,
+    /// The sum of the powers for one or more `exponents`. A range without a start begins at 0.
+    pub fn sum<M>(
+        matrix: impl Into<Matrix<Rational>>,
+        exponents: impl IndexRange<M>,
     ) -> Result<Self> {
-        let (first, last) = (first.into_integer(), last.into_integer());
-        if last < first {
-            let (first, last) = (format::integer(&first), format::integer(&last));
-            return Err(Error::bad_input(format!(
-                "the range {first}..{last} runs backwards; put the lower end first"
-            )));
+        let sum = exponents.ends().sum(&BigInt::ZERO)?;
+        if sum.last() < sum.first() {
+            return Err(Error::bad_input("the range of exponents is empty"));
         }
         Ok(Self {
-            last,
-            ..Self::new(matrix, first)
+            last: sum.last().clone(),
+            ..Self::new(matrix, sum.first())
         })
     }
 

@@ -88,7 +88,7 @@ fn every_form_of_answer_matches_plain_fractions() {
         let (rows, left, right) = (table(size, size), table(1, size), table(size, 1));
         let first = [rng.i32(0..2), rng.i32(-9..14)][rng.usize(..2)];
         let last = first + [0, rng.i32(0..14)][rng.usize(..2)];
-        let mut power = Power::sum(Matrix::from_fractions(&rows).unwrap(), first, last).unwrap();
+        let mut power = Power::sum(Matrix::from_rationals(&rows).unwrap(), first..=last).unwrap();
         let mut expected = sum_of_powers(&rows, first, last);
         if rng.bool() {
             power = power.with_left(&left[0]).unwrap();
@@ -131,7 +131,7 @@ fn every_form_of_answer_matches_plain_fractions() {
 
 fn matrix(text: &str) -> Matrix<Rational> {
     let row = |row: &str| Vec::from_iter(row.split(',').map(|x| x.parse::<Fraction>().unwrap()));
-    Matrix::from_fractions(text.split(';').map(row)).unwrap()
+    Matrix::from_rationals(text.split(';').map(row)).unwrap()
 }
 
 const FAR: u64 = 10u64.pow(18);
@@ -164,7 +164,7 @@ fn chains_of_every_kind_have_places_at_a_far_step() {
         let texts = Power::new(matrix(chain), step).places(count).unwrap();
         assert_eq!(texts.concat().join(" "), expected, "{chain}");
     }
-    let visits = Power::sum(matrix("1/2,1/2;0,1"), 0, FAR - 1).unwrap();
+    let visits = Power::sum(matrix("1/2,1/2;0,1"), ..FAR).unwrap();
     let visits = visits.with_left([1, 0]).unwrap().places(1).unwrap();
     assert_eq!(visits, [["2.0", "999999999999999998.0"]]);
 }

@@ -116,7 +116,7 @@ impl Modular {
 
     fn residues(&self, range: Ends) -> Result<ModularTerms> {
         let answer = |question: &Question| self.0.many(question);
-        range.terms(&*self.0, answer).map(ModularTerms)
+        range.terms(&*self.0, &answer).map(ModularTerms)
     }
 
     /// The residue of the sum over `range`, at the cost of the terms at its two ends.

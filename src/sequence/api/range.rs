@@ -16,7 +16,8 @@ use crate::sequence::eval::evaluator::Question;
 use crate::sequence::eval::sequence::Sequence;
 
 /// A range of indices: `a..=b`, `a..b`, `a..`, `..=b`, `..b` or `..`. One without a start begins at
-/// the sequence's offset. `M` is that of [`IntoInteger`], and is always inferred.
+/// the sequence's offset. `M` is that of [`IntoInteger`], and is always inferred. Only this crate
+/// can implement it.
 ///
 /// ```
 /// let powers = grab7::Recurrence::new([2], [1])?;
@@ -29,6 +30,7 @@ pub trait IndexRange<M> {
     fn ends(self) -> Ends;
 }
 
+/// The first index, if there is one, and the end. Callers cannot name it, which seals the trait.
 pub struct Ends(Option<BigInt>, Bound<BigInt>);
 
 macro_rules! index_range {
@@ -83,6 +85,17 @@ impl Indexed for Sequence {
     }
 }
 
+/// An offset alone, with terms on both sides of it.
+impl Indexed for BigInt {
+    fn offset(&self) -> &BigInt {
+        self
+    }
+
+    fn position(&self, index: &BigInt) -> Result<BigInt> {
+        Ok(index - self)
+    }
+}
+
 impl Ends {
     /// The first and the last position. An endless range is longer than anyone can read.
     pub(crate) fn positions(self, sequence: &dyn Indexed) -> Result<(BigInt, BigInt)> {
@@ -113,8 +126,8 @@ impl Ends {
     pub(crate) fn terms<T: 'static>(
         self,
         sequence: &dyn Indexed,
-        answer: impl FnOnce(&Question) -> Result<Stream<T>>,
-    ) -> Result<Bounded<T>> {
+        answer: &dyn Fn(&Question) -> Result<Stream<T>>,
+    ) -> Result<Terms<T>> {
         let (first, last) = self.positions(sequence)?;
         let left = (&last - &first + 1u8).to_u128().unwrap_or(u128::MAX);
         let stream = match left {
@@ -122,7 +135,7 @@ impl Ends {
             _ => answer(&Question::Terms(first, last))?,
         };
         let budget = Budget::current();
-        Ok(Bounded {
+        Ok(Terms {
             stream,
             left,
             budget,
@@ -130,44 +143,45 @@ impl Ends {
     }
 }
 
-/// A stream cut to a range, under the budget that it was made under. It ends after an error.
-pub(crate) struct Bounded<T> {
+/// The iterator of [`Recurrence::terms`](crate::Recurrence::terms), and of every other method that
+/// answers for each index of a range. It keeps the [`Budget`] that it was made under, and ends
+/// after an error.
+pub struct Terms<T = Decimal> {
     stream: Stream<T>,
     left: u128,
     budget: Budget,
 }
 
-impl<T> Bounded<T> {
-    pub fn next(&mut self) -> Option<Result<T>> {
+impl<T: 'static> Terms<T> {
+    pub(crate) fn converted<U: From<T> + 'static>(self) -> Terms<U> {
+        Terms {
+            stream: Box::new(self.stream.map(|term| term.map(U::from))),
+            left: self.left,
+            budget: self.budget,
+        }
+    }
+}
+
+impl<T> Iterator for Terms<T> {
+    type Item = Result<T>;
+
+    fn next(&mut self) -> Option<Self::Item> {
         self.left = self.left.checked_sub(1)?;
         let term = self.budget.run(|| self.stream.next())?;
         Some(term.inspect_err(|_| self.left = 0))
     }
 }
 
-impl<T> fmt::Debug for Bounded<T> {
+impl<T> fmt::Debug for Terms<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} left", self.left)
-    }
-}
-
-/// The iterator of [`Recurrence::terms`](crate::Recurrence::terms). It keeps the [`Budget`] that
-/// it was made under, and ends after an error.
-#[derive(Debug)]
-pub struct Terms(pub(crate) Bounded<Decimal>);
-
-impl Iterator for Terms {
-    type Item = Result<Decimal>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.0.next()
+        write!(f, "Terms({} left)", self.left)
     }
 }
 
 /// The iterator of [`Modular::terms`](crate::Modular::terms). It keeps the [`Budget`] that it was
 /// made under, and ends after an error.
 #[derive(Debug)]
-pub struct ModularTerms(pub(crate) Bounded<BigUint>);
+pub struct ModularTerms(pub(crate) Terms<BigUint>);
 
 impl Iterator for ModularTerms {
     type Item = Result<BigUint>;

@@ -36,7 +36,7 @@ use crate::sequence::source::{Definition, Scope, Shift, Source, Trace};
 /// # Ok::<(), grab7::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Recurrence(pub(crate) Checked);
+pub struct Recurrence(Checked);
 
 /// Making one.
 impl Recurrence {
@@ -140,6 +140,10 @@ impl Recurrence {
         self
     }
 
+    pub(crate) fn from_checked(checked: Checked) -> Self {
+        Self(checked)
+    }
+
     pub(crate) fn from_source(source: impl Source + 'static) -> Self {
         Self(Checked::new(Arc::new(source)))
     }
@@ -234,6 +238,11 @@ impl Recurrence {
         self.decimals(range.ends())
     }
 
+    /// [`Recurrence::terms`] in binary limbs.
+    pub fn terms_bigint<M>(&self, range: impl IndexRange<M>) -> Result<Terms<BigInt>> {
+        self.binaries(range.ends())
+    }
+
     /// The sum of the terms at the indices of `range`, at the cost of the terms at its two ends.
     ///
     /// ```
@@ -243,6 +252,11 @@ impl Recurrence {
     /// ```
     pub fn sum<M>(&self, range: impl IndexRange<M>) -> Result<Decimal> {
         self.decimal(&range.ends().sum(self.sequence())?)
+    }
+
+    /// [`Recurrence::sum`] in binary limbs.
+    pub fn sum_bigint<M>(&self, range: impl IndexRange<M>) -> Result<BigInt> {
+        self.binary(&range.ends().sum(self.sequence())?)
     }
 
     /// This sequence modulo any `modulus` ≥ 1: even, composite or past 64 bits.
@@ -273,16 +287,12 @@ impl Recurrence {
     ///
     /// ```
     /// let powers = grab7::Recurrence::new([2], [1])?;
-    /// let firsts = powers.digits_of_terms(1_000_000_000..)?.map(|digits| digits.first(2));
+    /// let firsts = powers.digits_of_terms(1_000_000_000..)?.map(|digits| digits?.first(2));
     /// assert_eq!(firsts.take(3).collect::<Result<Vec<_>, _>>()?, ["46", "92", "18"]);
     /// # Ok::<(), grab7::Error>(())
     /// ```
-    pub fn digits_of_terms<M, R: IndexRange<M>>(
-        &self,
-        range: R,
-    ) -> Result<impl Iterator<Item = Digits> + use<M, R>> {
-        let (first, last) = range.ends().positions(self.sequence())?;
-        Ok(Digits::of_range(&self.0, first, last))
+    pub fn digits_of_terms<M>(&self, range: impl IndexRange<M>) -> Result<Terms<Digits>> {
+        self.digits_in(range.ends())
     }
 
     /// The digits of the sum of the terms at the indices of `range`.
@@ -310,8 +320,18 @@ impl Recurrence {
     }
 
     fn decimals(&self, range: Ends) -> Result<Terms> {
-        let answer = |question: &Question| self.0.exact(Decimals, question);
-        range.terms(self.sequence(), answer).map(Terms)
+        range.terms(self.sequence(), &|range| self.0.exact(Decimals, range))
+    }
+
+    fn binaries(&self, range: Ends) -> Result<Terms<BigInt>> {
+        range.terms(self.sequence(), &|range| self.0.exact(Integers, range))
+    }
+
+    fn digits_in(&self, range: Ends) -> Result<Terms<Digits>> {
+        range.terms(self.sequence(), &|range| {
+            let (first, last) = (range.first().clone(), range.last().clone());
+            Ok(Box::new(Digits::of_range(&self.0, first, last).map(Ok)))
+        })
     }
 }
 
@@ -398,12 +418,6 @@ impl Recurrence {
     /// ```
     pub fn verifications(&self) -> Vec<Verification> {
         self.0.log.as_ref().map(Log::entries).unwrap_or_default()
-    }
-
-    /// Whether [`Method::Dp`] starts from terms that a fast route gave. It does so only for a
-    /// parsed generating function whose offset drops more than 1,024 terms.
-    pub fn dp_starts_from_a_jump(&self) -> bool {
-        self.sequence().source.unshifted().is_some()
     }
 
     pub(crate) fn checked(&self) -> &Checked {

@@ -37,10 +37,14 @@ impl Question {
         first
     }
 
+    pub fn last(&self) -> &BigInt {
+        let (Self::Term(last) | Self::Terms(_, last) | Self::Sum(_, last)) = self;
+        last
+    }
+
     /// The distance of the farthest term from position 0.
     pub fn extent(&self) -> &BigUint {
-        let (Self::Term(last) | Self::Terms(_, last) | Self::Sum(_, last)) = self;
-        last.magnitude().max(self.first().magnitude())
+        self.last().magnitude().max(self.first().magnitude())
     }
 
     pub fn shifted(&self, distance: &BigInt) -> Self {

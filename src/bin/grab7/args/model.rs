@@ -2,7 +2,7 @@
 
 use clap::Args;
 use grab7::parse::Input;
-use grab7::{Reason, Shapes, Tiling, Words};
+use grab7::{Reason, Shape, Tiling, Words};
 
 use super::input::Argument;
 use super::pairing::Flag;
@@ -94,7 +94,9 @@ impl ModelFlags {
         let (Some(tiles), Some(width)) = (&self.tiles, &self.width) else {
             return Err(Failure::bad_input("--tiles needs --width"));
         };
-        let shapes: Shapes = tiles.read("--tiles", |input| input.patterns()?.join("\n").parse())?;
+        let shapes = tiles.read("--tiles", |input| {
+            Shape::parse_list(&input.patterns()?.join("\n"))
+        })?;
         let tiling = Tiling::new(width.number("--width")?, shapes)?;
         match self.no_turn {
             true => (tiling.without_turning()).map_err(|e| Failure::from(e).at("--no-turn")),

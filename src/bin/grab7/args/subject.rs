@@ -64,8 +64,7 @@ impl Subject {
     }
 
     pub(super) fn of_walks(walks: &Walks, needs: Needs<'_>) -> Result<Self> {
-        let counts = walks.rational_counts()?;
-        let counts = counts.to_integer().map_or(counts.into(), Into::into);
+        let counts = AnySequence::simplest(walks.rational_counts()?);
         Ok(Self::of_model(
             counts,
             needs,

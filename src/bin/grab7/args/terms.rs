@@ -5,8 +5,7 @@ use std::ffi::OsString;
 use grab7::num_bigint::BigInt;
 use grab7::parse::RationalTerms;
 use grab7::{
-    AnySequence, ErrorKind, Fraction, Guess, HolonomicGuess, Rational, RationalGuess,
-    RationalRecurrence, Reason,
+    AnySequence, ErrorKind, Fraction, Guess, HolonomicGuess, Rational, RationalGuess, Reason,
 };
 use num_traits::Signed;
 
@@ -66,14 +65,6 @@ pub struct GivenTerms {
     pub offset: BigInt,
 }
 
-/// A guess with constant coefficients, of any kind.
-pub struct Constant {
-    pub signature: Vec<Rational>,
-    pub init: Vec<Rational>,
-    pub spare: i64,
-    pub sequence: RationalRecurrence,
-}
-
 impl GivenTerms {
     /// The `offset` of the flag comes before that of a b-file.
     pub fn new(read: RationalTerms, offset: Option<BigInt>) -> Self {
@@ -96,49 +87,27 @@ impl GivenTerms {
         prime: Option<&BigInt>,
         fractions: bool,
         forced: bool,
-    ) -> grab7::Result<Constant> {
-        let are_integers = self.terms.iter().all(Rational::is_integer);
+    ) -> grab7::Result<RationalGuess> {
+        let is_rational = fractions || !self.terms.iter().all(Rational::is_integer);
         let numerators = self.terms.iter().map(Rational::numer);
-        let guess = match prime {
-            Some(prime) => {
-                let residue = |term: &Rational| match term.is_integer() {
-                    true => Ok(term.numer().clone()),
-                    false => Fraction::from(term).modulo(prime).map(BigInt::from),
-                };
-                let residues: Vec<_> = self
-                    .terms
-                    .iter()
-                    .map(residue)
-                    .collect::<grab7::Result<_>>()?;
-                match forced {
-                    true => Guess::forced_mod(residues, prime),
-                    false => grab7::guess_mod(residues, prime),
-                }
-            }
-            None if fractions || !are_integers => return self.with_fractions(forced),
-            None if forced => Guess::forced(numerators),
-            None => grab7::guess(numerators),
-        }?;
-        let rationals = |list: &[BigInt]| list.iter().cloned().map(Rational::from).collect();
-        Ok(Constant {
-            signature: rationals(guess.signature()),
-            init: rationals(guess.init()),
-            spare: guess.spare(),
-            sequence: guess.recurrence().with_offset(&self.offset).into(),
-        })
+        match (prime, forced) {
+            (Some(prime), true) => Guess::forced_mod(self.modulo(prime)?, prime),
+            (Some(prime), false) => grab7::guess_mod(self.modulo(prime)?, prime),
+            (None, true) if is_rational => return RationalGuess::forced(&self.terms),
+            (None, false) if is_rational => return RationalGuess::new(&self.terms),
+            (None, true) => Guess::forced(numerators),
+            (None, false) => grab7::guess(numerators),
+        }
+        .map(RationalGuess::from)
     }
 
-    fn with_fractions(&self, forced: bool) -> grab7::Result<Constant> {
-        let guess = match forced {
-            true => RationalGuess::forced(&self.terms),
-            false => RationalGuess::new(&self.terms),
-        }?;
-        Ok(Constant {
-            signature: guess.signature().to_vec(),
-            init: guess.init().to_vec(),
-            spare: guess.spare(),
-            sequence: guess.recurrence().with_offset(&self.offset),
-        })
+    /// The terms as integers that are congruent to them.
+    fn modulo(&self, prime: &BigInt) -> grab7::Result<Vec<BigInt>> {
+        let residue = |term: &Rational| match term.is_integer() {
+            true => Ok(term.numer().clone()),
+            false => Fraction::from(term).modulo(prime).map(BigInt::from),
+        };
+        self.terms.iter().map(residue).collect()
     }
 
     /// The guess for the flag `--degree`.
@@ -210,15 +179,12 @@ impl GivenTerms {
     }
 
     /// The sequence of a `guess` in some `ring`, with its notes.
-    fn steady(&self, guess: Constant, ring: &str) -> AnySequence {
-        conjecture(
-            &format!("order {}{ring}", guess.signature.len()),
-            guess.spare,
-        );
+    fn steady(&self, guess: RationalGuess, ring: &str) -> AnySequence {
+        conjecture(&format!("order {}{ring}", guess.order()), guess.spare());
         if ring.is_empty() {
-            chance(guess.spare, self.terms.len()).inspect(|note| stderr::note(note));
+            chance(guess.spare(), self.terms.len()).inspect(|note| stderr::note(note));
         }
-        simplest(guess.sequence)
+        AnySequence::simplest(guess.recurrence().with_offset(&self.offset))
     }
 
     fn varying(&self, guess: &HolonomicGuess) -> Result<AnySequence> {
@@ -227,9 +193,9 @@ impl GivenTerms {
         caveats(guess, self.terms.len())
             .iter()
             .for_each(stderr::note);
-        Ok(match guess.constant() {
-            Some(sequence) => simplest(sequence),
-            None => AnySequence::Holonomic(guess.sequence()?),
+        Ok(match guess.constant_recurrence() {
+            Some(sequence) => AnySequence::simplest(sequence),
+            None => AnySequence::Holonomic(guess.recurrence()?),
         })
     }
 
@@ -250,8 +216,8 @@ impl GivenTerms {
         let needed = (1..)
             .find(|&spare| prime.pow(spare) >= ODDS.into())
             .unwrap_or(1);
-        if guess.spare < needed.into() {
-            let (order, spare) = (guess.signature.len(), confirmation(guess.spare));
+        if guess.spare() < needed.into() {
+            let (order, spare) = (guess.order(), confirmation(guess.spare()));
             let message = format!(
                 "a recurrence of order {order} fits{ring}, but that may be chance, since only {spare}"
             );
@@ -262,10 +228,6 @@ impl GivenTerms {
         }
         Ok(self.steady(guess, &ring))
     }
-}
-
-fn simplest(sequence: RationalRecurrence) -> AnySequence {
-    (sequence.to_integer()).map_or(AnySequence::Rational(sequence), AnySequence::Integer)
 }
 
 fn conjecture(size: &str, spare: i64) {
@@ -308,7 +270,10 @@ pub fn caveats(guess: &HolonomicGuess, count: usize) -> Vec<String> {
             guess.init().len()
         ));
     }
-    if let Some(index) = guess.undetermined().filter(|_| guess.constant().is_none()) {
+    if let Some(index) = guess
+        .undetermined()
+        .filter(|_| guess.constant_recurrence().is_none())
+    {
         notes.push(format!(
             "the coefficient of a(n) is 0 at n = {0}, so the recurrence does not determine a({0}); give the terms up to it to go further",
             short(index)

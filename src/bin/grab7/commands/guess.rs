@@ -5,12 +5,12 @@ use std::io::{self, Write};
 
 use clap::Args;
 use grab7::num_bigint::BigInt;
-use grab7::{HolonomicGuess, Rational};
+use grab7::{HolonomicGuess, Rational, RationalGuess};
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::traits::Run;
 use crate::args::input::{self, Argument};
-use crate::args::terms::{Constant, GivenTerms, caveats, chance, confirmation};
+use crate::args::terms::{GivenTerms, caveats, chance, confirmation};
 use crate::failure::Result;
 use crate::output::Output;
 use crate::render::format::shorten;
@@ -84,7 +84,7 @@ impl Run for Guess {
         }
         let guess = given.constant(modulus.as_ref(), self.fractions, self.force);
         let guess = guess.map_err(|error| given.explain(error, modulus.is_none(), true))?;
-        if let Some(note) = chance(guess.spare, given.terms.len()) {
+        if let Some(note) = chance(guess.spare(), given.terms.len()) {
             out.note(note)?;
         }
         Ok(report.constant(&guess, out)?)
@@ -99,27 +99,28 @@ struct Report<'a> {
 }
 
 impl Report<'_> {
-    fn constant(&self, guess: &Constant, out: &mut Output) -> io::Result<()> {
-        let order = guess.signature.len();
+    fn constant(&self, guess: &RationalGuess, out: &mut Output) -> io::Result<()> {
+        let order = guess.order();
         if out.is_json() {
             return out
                 .object()
                 .number("order", order)?
-                .numbers("signature", &guess.signature)?
-                .numbers("init", &guess.init)?
+                .numbers("signature", guess.signature())?
+                .numbers("init", guess.init())?
                 .number("offset", self.offset)?
-                .text("spare", guess.spare)?
+                .text("spare", guess.spare())?
                 .end();
         }
-        conjecture(format_args!("order {order}"), guess.spare, out)?;
-        self.equation(&guess.signature, out)?;
-        let (sequence, indices) = (&guess.sequence, &self.next..&(&self.next + SHOWN_TERMS));
+        conjecture(format_args!("order {order}"), guess.spare(), out)?;
+        self.equation(guess.signature(), out)?;
+        let sequence = guess.recurrence().with_offset(self.offset);
+        let indices = &self.next..&(&self.next + SHOWN_TERMS);
         let next_terms = || match self.modulus {
             Some(prime) => shortened(sequence.modulo(prime)?.terms(indices.clone())?),
             None => shortened(sequence.terms(indices.clone())?),
         };
         self.continuation(next_terms(), NEXT_TERMS, out)?;
-        let lists = [("signature", &guess.signature), ("init", &guess.init)];
+        let lists = [("signature", guess.signature()), ("init", guess.init())];
         for (flag, list) in lists {
             // Double quotes keep every shell from reading the brackets.
             let empty = if list.is_empty() { "\"[]\"" } else { "" };
@@ -173,7 +174,7 @@ impl Report<'_> {
             return Ok(());
         }
         let end = &self.next + count(SHOWN_TERMS);
-        let next_terms = || shortened(guess.sequence()?.terms(&self.next..&end)?);
+        let next_terms = || shortened(guess.recurrence()?.terms(&self.next..&end)?);
         self.continuation(next_terms(), count(NEXT_TERMS), out)?;
         writeln!(out, " --rec \"{equations}\"")?;
         if equations.len() as f64 > ARGUMENT_BYTES {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use clap::Args;
 use grab7::num_bigint::BigInt;
 use grab7::parse::{Input, NoEdge, RationalList, RationalMatrix};
-use grab7::{Fraction, Matrix, Reason};
+use grab7::{Fraction, Reason};
 use num_traits::Signed;
 
 use super::traits::Run;
@@ -186,11 +186,11 @@ impl Question {
                 if self.wants_integers && needs_inverse && self.places.is_none() {
                     matrix.power_bigint(-1).map_err(exactly)?;
                 }
-                Matrix::from_fractions(matrix.rows())?
+                matrix.into()
             }
             Err(matrix) => matrix.into_rationals(),
         };
-        let mut power = grab7::Power::sum(matrix, self.first, self.last)?;
+        let mut power = grab7::Power::sum(matrix, self.first..=self.last)?;
         let [left, right] = self.vectors;
         if let Some(left) = left {
             power = power.with_left(left)?;

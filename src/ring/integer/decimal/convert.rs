@@ -3,14 +3,22 @@
 //! With B the source radix, n = low + high·Bᵏ is evaluated in the target ring, for k = 32, 64, ….
 //! That takes O(M(n)·log n) for n digits (Brent and Zimmermann 2010, section 1.7).
 
+use std::convert::Infallible;
+
 use num_bigint::{BigInt, Sign};
 
 use super::{Decimal, LIMB_DIGITS, RADIX};
 use crate::ring::modular::divisor::Divisor;
-use crate::ring::{Decimals, Integers, Ring};
+use crate::ring::{Decimals, Integers, Ring, cost};
+use crate::runtime::cost::Cost;
+use crate::runtime::error::Result;
+use crate::runtime::{format, progress};
 
 /// Up to this many limbs are converted one by one.
 const LEAF_LIMBS: usize = 32;
+/// The memory of the last product, in lengths of the result: its operands, their transforms, and
+/// the sum.
+const COPIES: f64 = 10.0;
 
 impl Decimal {
     /// The same integer in binary, in O(n log² n) time for n digits.
@@ -20,14 +28,35 @@ impl Decimal {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn to_bigint(&self) -> BigInt {
+        let Ok(value) = self.binary(&|_| Ok::<_, Infallible>(()));
+        value
+    }
+
+    /// [`Decimal::to_bigint`] under the [`Budget`](crate::Budget), which may refuse or cancel it.
+    pub fn try_to_bigint(&self) -> Result<BigInt> {
+        self.binary(&within_budget)
+    }
+
+    /// [`Decimal::from`] under the [`Budget`](crate::Budget), which may refuse or cancel it.
+    pub fn try_from_bigint(value: &BigInt) -> Result<Self> {
+        Self::from_binary(value, &within_budget)
+    }
+
+    fn binary<E>(&self, gate: Gate<'_, E>) -> Result<BigInt, E> {
         let leaf = |limbs: &[u64]| {
             limbs
                 .iter()
                 .rev()
                 .fold(BigInt::ZERO, |high, &low| high * RADIX + low)
         };
-        let magnitude = rebase(&Integers, &self.limbs, leaf);
-        if self.negative { -magnitude } else { magnitude }
+        let magnitude = rebase(&Integers, &self.limbs, leaf, gate)?;
+        Ok(if self.negative { -magnitude } else { magnitude })
+    }
+
+    fn from_binary<E>(value: &BigInt, gate: Gate<'_, E>) -> Result<Self, E> {
+        let words = value.magnitude().to_u64_digits();
+        let magnitude = rebase(&Decimals, &words, from_few_words, gate)?;
+        Ok(Self::new(value.sign() == Sign::Minus, magnitude.limbs))
     }
 
     /// The number that these ASCII digits stand for.
@@ -44,11 +73,8 @@ impl Decimal {
 /// O(n log² n) time for n digits.
 impl From<&BigInt> for Decimal {
     fn from(value: &BigInt) -> Self {
-        let words = value.magnitude().to_u64_digits();
-        Self::new(
-            value.sign() == Sign::Minus,
-            rebase(&Decimals, &words, from_few_words).limbs,
-        )
+        let Ok(decimal) = Self::from_binary(value, &|_| Ok::<_, Infallible>(()));
+        decimal
     }
 }
 
@@ -89,27 +115,46 @@ fn from_few_words(words: &[u64]) -> Decimal {
     Decimal::new(false, limbs)
 }
 
+/// May stop a conversion. It gets the number of limbs at the start, and `None` before each product.
+type Gate<'a, E> = &'a dyn Fn(Option<usize>) -> Result<(), E>;
+
+fn within_budget(limbs: Option<usize>) -> Result<()> {
+    let Some(bits) = limbs.map(|count| 64.0 * count as f64) else {
+        return progress::checkpoint();
+    };
+    let cost = Cost {
+        bytes: COPIES * cost::bytes(bits),
+        seconds: cost::radix_conversion(bits),
+    };
+    cost.admit(|| format!("converting an integer of {}", format::bytes(bits / 8.0)))
+}
+
 /// The value in `ring` of limbs in another radix, given `leaf`, which converts a few of them.
-fn rebase<R: Ring>(ring: &R, limbs: &[u64], leaf: impl Fn(&[u64]) -> R::Element) -> R::Element {
+fn rebase<R: Ring, E>(
+    ring: &R,
+    limbs: &[u64],
+    leaf: impl Fn(&[u64]) -> R::Element,
+    gate: Gate<'_, E>,
+) -> Result<R::Element, E> {
     if limbs.len() <= LEAF_LIMBS {
-        return leaf(limbs);
+        return Ok(leaf(limbs));
     }
+    gate(Some(limbs.len()))?;
     let mut one_past = [0; LEAF_LIMBS + 1];
     one_past[LEAF_LIMBS] = 1;
     let mut place = leaf(&one_past);
     let mut parts: Vec<R::Element> = limbs.chunks(LEAF_LIMBS).map(leaf).collect();
     loop {
-        let mut halves = parts.into_iter();
-        let pair = || {
-            let mut low = halves.next()?;
-            halves
-                .next()
-                .inspect(|high| ring.add_product(&mut low, high, &place));
-            Some(low)
-        };
-        parts = std::iter::from_fn(pair).collect();
+        let mut halves = std::mem::take(&mut parts).into_iter();
+        while let Some(mut low) = halves.next() {
+            if let Some(high) = halves.next() {
+                gate(None)?;
+                ring.add_product(&mut low, &high, &place);
+            }
+            parts.push(low);
+        }
         if parts.len() == 1 {
-            return parts.remove(0);
+            return Ok(parts.remove(0));
         }
         place = ring.mul(&place, &place);
     }

@@ -22,14 +22,14 @@ use crate::simd::{DECIMAL_LIMB as RADIX, LIMB_DIGITS};
 /// in 0.44 bytes a digit. For arithmetic, convert it or ask for a `BigInt` in the first place.
 ///
 /// It converts to and from every machine integer, `BigInt` and `BigUint`, and compares with them.
-/// In a comparison the `Decimal` goes on the left, unless the other side is a literal or an `i32`.
+/// In a comparison the `Decimal` goes on the left.
 ///
 /// ```
 /// use grab7::{Decimal, num_bigint::BigInt};
 ///
 /// let count = grab7::count(20)?;
 /// assert_eq!(count, 189);
-/// assert!(100 < count && count < u64::MAX);
+/// assert!(count > 100 && count < u64::MAX);
 /// assert_eq!(count, "189".parse::<Decimal>()?);
 /// assert_eq!(u64::try_from(&count)?, 189);
 /// assert_eq!(Decimal::from(BigInt::from(&count) * 2), Decimal::from(378));

@@ -94,6 +94,8 @@ impl TryFrom<Decimal> for BigUint {
     }
 }
 
+// None compares from the left. With a second `PartialEq` on `i32`, a caller's `x == y.into()` and
+// `list == []` could no longer be inferred, even where no `Decimal` is involved.
 macro_rules! comparisons {
     ($($int:ident)*) => {$(
         impl PartialEq<$int> for Decimal {
@@ -113,20 +115,6 @@ macro_rules! comparisons {
 }
 
 comparisons!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize BigInt BigUint);
-
-// Only `i32`, the type of a bare literal, compares from the left. With a second `PartialEq` on a
-// type T, a caller's `t == x.into()` and `vec_of_t == []` can no longer be inferred.
-impl PartialEq<Decimal> for i32 {
-    fn eq(&self, other: &Decimal) -> bool {
-        other == self
-    }
-}
-
-impl PartialOrd<Decimal> for i32 {
-    fn partial_cmp(&self, other: &Decimal) -> Option<Ordering> {
-        other.partial_cmp(self).map(Ordering::reverse)
-    }
-}
 
 #[cfg(test)]
 mod tests {
@@ -151,6 +139,6 @@ mod tests {
         }
         check!(u8 u64 u128 i32 i64 i128);
         let value = Decimal::from(55);
-        assert!(54 < value && 55 == value && 56 > value);
+        assert!(value > 54 && value == 55 && value < 56);
     }
 }

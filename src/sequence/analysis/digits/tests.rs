@@ -12,11 +12,11 @@ use crate::sequence::eval::evaluator::Question;
 use crate::{ErrorKind, Game, Method, Player, Recurrence, poly};
 
 fn of_term(sequence: &Recurrence, position: impl Into<BigInt>) -> TermDigits {
-    TermDigits::new(&sequence.0, Question::Term(position.into()))
+    TermDigits::new(sequence.checked(), Question::Term(position.into()))
 }
 
 fn of_sum(sequence: &Recurrence, first: i64, last: i64) -> TermDigits {
-    TermDigits::new(&sequence.0, Question::Sum(first.into(), last.into()))
+    TermDigits::new(sequence.checked(), Question::Sum(first.into(), last.into()))
 }
 
 /// Compares the intervals' answers with the exact value, which they are not allowed to use.
@@ -362,7 +362,7 @@ fn far_terms_by_roots_match_powers_of_x() {
 /// Compares a range with its terms one by one, and returns the number that the steps answered.
 fn assert_stepped(sequence: &Recurrence, first: BigInt, length: usize, count: usize) -> usize {
     let (position, mut stepped) = (&first - sequence.offset(), 0);
-    let range = TermDigits::of_range(&sequence.0, position.clone(), position + length - 1);
+    let range = TermDigits::of_range(sequence.checked(), position.clone(), position + length - 1);
     let all = Vec::from_iter(range);
     assert_eq!(all.len(), length);
     // The last one is out of turn.
@@ -394,7 +394,12 @@ fn ranges_match_their_terms_on_both_sides_of_the_exact_steps() {
         let sequence = Recurrence::new(signature, 1..=order + 1).unwrap();
         let (length, count) = (SHORT_LIMBS + 150, [1, 9, 40][rng.usize(..3)]);
         let terms = sequence.terms(..length).unwrap();
-        let [leading, trailing] = [(); 2].map(|()| sequence.digits_of_terms(..length).unwrap());
+        let [leading, trailing] = [(); 2].map(|()| {
+            sequence
+                .digits_of_terms(..length)
+                .unwrap()
+                .map(Result::unwrap)
+        });
         for ((term, leading), trailing) in terms.zip(leading).zip(trailing) {
             let term = term.unwrap();
             let (sign, text) = (

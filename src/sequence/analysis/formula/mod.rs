@@ -298,6 +298,7 @@ impl<T> Formula<T> {
     /// assert_eq!(formula.equation(grab7::Notation::Plain, 'n'), "u(n) = 2u(n-1) for n >= 1");
     /// # Ok::<(), grab7::Error>(())
     /// ```
+    #[must_use]
     pub fn with_name(mut self, name: &str) -> Self {
         self.analysis.rename(name);
         self

@@ -6,12 +6,12 @@ mod matrix;
 use std::io::{self, Write};
 
 use clap::Args;
-use grab7::{Decimal, Formula, Fraction, Notation, Rational};
+use grab7::{AnySequence, Decimal, Formula, Fraction, Notation};
 
 use super::traits::Run;
 use crate::args::{GameOrSequenceFlags, Needs, Source};
 use crate::failure::Result;
-use crate::output::Output;
+use crate::output::{Number, Output};
 
 /// More initial terms than this are listed without their names.
 const MAX_NAMED_TERMS: usize = 6;
@@ -40,15 +40,31 @@ impl Run for FormulaCommand {
             ..Needs::default()
         };
         let subject = self.subject.subject(needs)?.without_modulus("formula")?;
-        let mut formula = subject.sequence.formula()?;
+        match subject.sequence {
+            // As fractions, the coefficients would take twice the memory.
+            AnySequence::Integer(integers) => self.show(integers.formula()?, subject.source, out),
+            other => self.show(other.formula()?, subject.source, out),
+        }
+    }
+}
+
+/// An integer or a fraction.
+trait Coefficient: Number + Clone + Into<Fraction> {}
+impl<T: Number + Clone + Into<Fraction>> Coefficient for T {}
+
+impl FormulaCommand {
+    fn show(
+        &self,
+        mut formula: Formula<impl Coefficient>,
+        source: Source,
+        out: &mut Output,
+    ) -> Result<()> {
         if out.is_json() {
             return Ok(json(&formula, out)?);
         }
-        let (latex, is_game) = (
-            self.latex,
-            matches!(subject.source, Source::Game(_) | Source::Chance),
-        );
-        let matrix = match subject.source {
+        let latex = self.latex;
+        let is_game = matches!(source, Source::Game(_) | Source::Chance);
+        let matrix = match source {
             Source::Game(game) => Some(game.matrix().map(|t| matrix::of_numbers(&t, latex))),
             Source::Matrix(t) => Some(Ok(matrix::of_numbers(&t, latex))),
             Source::Model(model) => Some(model.map(|t| matrix::of_model(&t, latex))),
@@ -65,7 +81,7 @@ impl Run for FormulaCommand {
     }
 }
 
-fn json(formula: &Formula<Rational>, out: &mut Output) -> io::Result<()> {
+fn json(formula: &Formula<impl Coefficient>, out: &mut Output) -> io::Result<()> {
     let object = (out.object())
         .number("order", formula.order())?
         .numbers("signature", formula.signature())?
@@ -118,7 +134,7 @@ impl Sections {
         self.sections.push((heading.into(), lines));
     }
 
-    fn formula(&mut self, formula: &Formula<Rational>, index: char) {
+    fn formula(&mut self, formula: &Formula<impl Coefficient>, index: char) {
         let notation = if self.latex {
             Notation::Latex
         } else {
@@ -130,7 +146,10 @@ impl Sections {
             format!("Shortest recurrence, of order {}", formula.order()),
             lines,
         );
-        let is_whole = formula.signature().iter().all(Rational::is_integer);
+        let is_whole = formula
+            .signature()
+            .iter()
+            .all(|c| c.clone().into().is_integer());
         let numbers = if is_whole { "integers" } else { "rationals" };
         let heading = match formula.factors() {
             Ok([(_, 1)]) => format!("Characteristic polynomial, irreducible over the {numbers}"),
@@ -164,14 +183,18 @@ impl Sections {
         }
     }
 
-    fn initial_terms(&self, formula: &Formula<Rational>, notation: Notation) -> Option<String> {
+    fn initial_terms(
+        &self,
+        formula: &Formula<impl Coefficient>,
+        notation: Notation,
+    ) -> Option<String> {
         let sequence = formula.name(notation);
         let name =
             |position: usize| format!("{sequence}({})", Decimal::from(formula.offset() + position));
         let values = formula
             .init()
             .iter()
-            .map(|term| Fraction::from(term).to_string());
+            .map(|term| term.clone().into().to_string());
         let last = formula.order().checked_sub(1)?;
         if last < MAX_NAMED_TERMS {
             let named = values
