@@ -359,7 +359,7 @@ mod tests {
                 .unwrap()
                 .term(far)
                 .unwrap(),
-            1.into()
+            1
         );
     }
 }

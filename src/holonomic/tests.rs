@@ -195,7 +195,10 @@ fn products_of_linear_factors_agree_with_the_definition() {
             continue;
         };
         let all = by_each_route(&sequence, &question, 50.0);
-        assert!(all.iter().all(|value| *value == term.into()), "{rules:?}");
+        assert!(
+            all.iter().all(|value| *value == Fraction::from(term)),
+            "{rules:?}"
+        );
         let chain = sequence.0.system.chain(&question).unwrap();
         if chain.runs.len() == 1 {
             let powers = PrimePowers::of(&chain).unwrap().unwrap();
@@ -250,7 +253,7 @@ fn a_far_gap_is_found_without_stepping_to_it() {
     let other_parity = halves.term(far + 2_000_001).unwrap_err();
     assert_eq!(other_parity.kind(), ErrorKind::MemoryLimit);
     let binomials = Holonomic::new([[0, 1], [-1001, 1]], [1]).unwrap();
-    assert_eq!(binomials.term(far).unwrap(), 0.into());
+    assert_eq!(binomials.term(far).unwrap(), 0);
 }
 
 #[test]

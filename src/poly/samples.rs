@@ -1,6 +1,9 @@
-//! Polynomials for the tests of this layer and those above.
+//! Polynomials and terms for the tests of this layer and those above.
+
+use std::iter::Sum;
 
 use num_bigint::BigInt;
+use num_traits::Num;
 
 use super::dense;
 use crate::ring::Integers;
@@ -26,4 +29,13 @@ pub fn random(rng: &mut fastrand::Rng, degree: usize, bits: u32) -> Vec<BigInt> 
 pub fn product(factors: &[&[BigInt]]) -> Vec<BigInt> {
     let times = |all: Vec<BigInt>, next: &&[BigInt]| dense::mul(&Integers, &all, next).unwrap();
     factors.iter().fold(integers(&[1]), times)
+}
+
+/// The first `terms` of a recurrence, continued to `count` by plain arithmetic.
+pub fn iterate<T: Clone + Num + Sum>(signature: &[T], mut terms: Vec<T>, count: usize) -> Vec<T> {
+    while terms.len() < count {
+        let pairs = signature.iter().zip(terms.iter().rev());
+        terms.push(pairs.map(|(c, a)| c.clone() * a.clone()).sum());
+    }
+    terms
 }

@@ -130,7 +130,7 @@ impl Scaled {
             let sums = self
                 .checked()
                 .sibling(PrefixSums(terms, self.scale.ratio.clone()));
-            Self::new(Recurrence(sums), self.scale.clone())
+            Self::new(Recurrence::from_checked(sums), self.scale.clone())
         })
     }
 

@@ -5,6 +5,7 @@ use num_traits::{One, Signed, Zero};
 use super::RationalRecurrence;
 use crate::integer::rational::{Places, Rational, Scale};
 use crate::matrix::dense::Matrix;
+use crate::poly::samples::iterate;
 use crate::sequence::analysis::digits::proof::Proof;
 use crate::sequence::analysis::digits::scaled_term::ScaledTerm;
 use crate::{Budget, ErrorKind, Fraction, Method, Recurrence, Result};
@@ -26,16 +27,7 @@ struct Sample {
 impl Sample {
     /// The terms up to `reach`, and as far back if the signature allows it.
     fn new(signature: &[Rational], init: &[Rational], reach: usize) -> Self {
-        let (order, mut terms) = (signature.len(), init.to_vec());
-        while terms.len() < reach {
-            terms.push(
-                signature
-                    .iter()
-                    .zip(terms.iter().rev())
-                    .map(|(c, a)| c * a)
-                    .sum(),
-            );
-        }
+        let (order, mut terms) = (signature.len(), iterate(signature, init.to_vec(), reach));
         let runs_backwards = init.len() == order && !signature[order - 1].is_zero();
         let below = if runs_backwards { reach / 4 } else { 0 };
         for _ in 0..below {
@@ -138,8 +130,12 @@ fn assert_all_answers(rng: &mut fastrand::Rng, sample: &Sample) {
         &sample.terms[..6],
         sample.first
     );
-    assert_eq!(sequence.term(b).unwrap(), last.into(), "{context}");
-    assert_eq!(sequence.sum(a..=b).unwrap(), (&sum).into(), "{context}");
+    assert_eq!(sequence.term(b).unwrap(), Fraction::from(last), "{context}");
+    assert_eq!(
+        sequence.sum(a..=b).unwrap(),
+        Fraction::from(&sum),
+        "{context}"
+    );
     let all: Result<Vec<_>> = sequence.terms(a..=b).unwrap().collect();
     assert_eq!(
         all.unwrap(),

@@ -62,7 +62,8 @@ fn debug_output_is_short_at_any_order() -> Result<()> {
 #[test]
 fn the_crate_does_not_disturb_inference_on_machine_integers() {
     let (list, byte) = (Vec::<i32>::new(), 5u8);
-    assert!(list == [] && 5i32 == byte.into() && 5u64 == byte.into());
+    assert_eq!(list, []);
+    assert!(5i32 == byte.into() && 5u64 == byte.into());
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn short_and_long_common_factors_cancel() {
         let found = Denominator::new(&powers)
             .unwrap()
             .fraction(numerator.into());
-        assert_eq!(found.unwrap(), expected.unwrap().into());
+        assert_eq!(found.unwrap(), Fraction::from(expected.unwrap()));
     }
 }
 

@@ -93,7 +93,7 @@ fn counts_and_best_totals_match_brute_force() {
         for (length, walks) in all.iter().enumerate() {
             let product = |walk: &Vec<&Rational>| walk.iter().copied().product::<Rational>();
             let expected: Rational = walks.iter().map(product).sum();
-            assert_eq!(counts.term(length).unwrap(), expected.into());
+            assert_eq!(counts.term(length).unwrap(), Fraction::from(expected));
         }
         let are_integers = sample.arcs.iter().all(|arc| arc.2.is_integer());
         let refusal = sample.walks.counts().err().and_then(|error| error.reason());

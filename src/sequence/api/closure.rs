@@ -113,6 +113,7 @@ mod tests {
     use super::*;
     use crate::Method;
     use crate::matrix::sparse::SparseMatrix;
+    use crate::poly::samples::{integers, iterate};
     use crate::ring::Integers;
 
     const COUNT: usize = 700;
@@ -122,17 +123,8 @@ mod tests {
         let (order, offset) = (rng.usize(..4), rng.usize(..3));
         let signature = Vec::from_iter((0..order).map(|_| rng.i64(-2..3)));
         let init = Vec::from_iter((0..order + rng.usize(..3)).map(|_| rng.i64(-4..5)));
-        let mut terms = vec![BigInt::ZERO; offset];
-        terms.extend(init.iter().map(|&term| BigInt::from(term)));
-        while terms.len() < COUNT {
-            terms.push(
-                signature
-                    .iter()
-                    .zip(terms.iter().rev())
-                    .map(|(c, a)| c * a)
-                    .sum(),
-            );
-        }
+        let stated = [vec![BigInt::ZERO; offset], integers(&init)].concat();
+        let terms = iterate(&integers(&signature), stated, COUNT);
         let sequence = Recurrence::new(signature, init).unwrap();
         (sequence.with_offset(offset), terms)
     }

@@ -1,7 +1,7 @@
 use num_traits::{Signed, Zero};
 
 use super::*;
-use crate::poly::samples::integers;
+use crate::poly::samples::{integers, iterate};
 use crate::{ErrorKind, Recurrence};
 
 fn scale(divisor: i64, ratio: i64) -> Scale {
@@ -27,16 +27,7 @@ fn steps_and_leaps_agree_with_plain_fractions() {
         let (order, scale) = (rng.usize(1..5), scale(rng.i64(1..4), rng.i64(1..4)));
         let [signature, init] =
             [(); 2].map(|()| Vec::from_iter((0..order).map(|_| rng.i64(-3..4))));
-        let mut b = integers(&init);
-        while b.len() < COUNT {
-            b.push(
-                signature
-                    .iter()
-                    .zip(b.iter().rev())
-                    .map(|(c, b)| c * b)
-                    .sum(),
-            );
-        }
+        let b = iterate(&integers(&signature), integers(&init), COUNT);
         let size = |n: usize| Rational::new(b[n].abs(), &scale.divisor * scale.ratio.pow(n as u32));
         let mut bound = size(rng.usize(1..COUNT));
         if bound.is_zero() || rng.bool() {

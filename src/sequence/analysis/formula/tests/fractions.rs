@@ -5,7 +5,7 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::evaluate::{evaluate, roots};
 use crate::integer::rational::{Rational, Scale};
-use crate::poly::samples::{integers, product, random};
+use crate::poly::samples::{integers, iterate, product, random};
 use crate::poly::{self, cyclotomic};
 use crate::{Formula, Notation, Recurrence};
 
@@ -59,19 +59,6 @@ fn sample(rng: &mut fastrand::Rng, count: usize) -> (Formula<Rational>, Vec<Rati
 
 fn float(value: &Rational) -> f64 {
     value.numer().to_f64().unwrap() / value.denom().to_f64().unwrap()
-}
-
-fn iterate(signature: &[Rational], mut terms: Vec<Rational>, count: usize) -> Vec<Rational> {
-    while terms.len() < count {
-        terms.push(
-            signature
-                .iter()
-                .zip(terms.iter().rev())
-                .map(|(c, a)| c * a)
-                .sum(),
-        );
-    }
-    terms
 }
 
 #[test]
