@@ -2,8 +2,9 @@
 
 use num_bigint::{BigInt, BigUint};
 
+use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::{format, limits};
+use crate::runtime::format;
 
 /// An integer argument: whatever is `Into<BigInt>`, or a reference to an integer of any kind.
 ///
@@ -50,11 +51,31 @@ macro_rules! borrowed {
 borrowed!(i8, i16, i32, i64, i128, isize, BigInt);
 borrowed!(u8, u16, u32, u64, u128, usize, BigUint);
 
-/// Collects a caller's list, which may be endless, as far as the memory allows.
+/// A caller's list of integers. See [`collect`].
 pub(crate) fn integers<M>(
     values: impl IntoIterator<Item = impl IntoInteger<M>>,
 ) -> Result<Vec<BigInt>> {
-    limits::integers(values.into_iter().map(IntoInteger::into_integer))
+    let mut values = values.into_iter().map(|value| Ok(value.into_integer()));
+    collect(&mut values, "numbers")
+}
+
+/// Collects a caller's list, which may be endless, as far as the memory allows. A refusal calls
+/// its entries `noun`.
+pub(super) fn collect<T>(
+    values: &mut dyn Iterator<Item = Result<T>>,
+    noun: &str,
+) -> Result<Vec<T>> {
+    let (at_least, mut list) = (values.size_hint().0, Vec::new());
+    for value in values {
+        if list.len() == list.capacity() {
+            let room = at_least.max(2 * list.len() + 1);
+            Cost::memory(room as f64 * size_of::<T>() as f64)
+                .admit(|| format!("a list of {} {noun}", format::roughly(room as f64)))?;
+            list.reserve_exact(room - list.len());
+        }
+        list.push(value?);
+    }
+    Ok(list)
 }
 
 /// A modulus, which must be 1 or more.

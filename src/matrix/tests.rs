@@ -10,25 +10,8 @@ use super::fixed_point::FixedPoint;
 use super::sparse::{SparseMatrix, SparseVector};
 use super::{binomial, cayley_hamilton, frobenius, power, squaring};
 use crate::ErrorKind;
+use crate::poly::samples::{moduli, values};
 use crate::ring::{Integers, Ring, Semiring, WordResidues, plain};
-
-fn moduli() -> Vec<BigInt> {
-    let words = [1, 2, 12, 998_244_353, 1_000_000_007, u64::MAX].map(BigInt::from);
-    words
-        .into_iter()
-        .chain([
-            BigInt::from(1) << 64,
-            BigInt::from(10).pow(40) + 1,
-            BigInt::from(10).pow(90),
-        ])
-        .collect()
-}
-
-fn values(rng: &mut Rng, len: usize, largest: i64) -> Vec<BigInt> {
-    (0..len)
-        .map(|_| rng.i64(-largest..=largest).into())
-        .collect()
-}
 
 #[test]
 fn matrix_powers_match_repeated_products() {

@@ -1,4 +1,4 @@
-//! Polynomials and terms for the tests of this layer and those above.
+//! Polynomials, terms and moduli for the tests of this layer and those above.
 
 use std::iter::Sum;
 
@@ -38,4 +38,17 @@ pub fn iterate<T: Clone + Num + Sum>(signature: &[T], mut terms: Vec<T>, count: 
         terms.push(pairs.map(|(c, a)| c.clone() * a.clone()).sum());
     }
     terms
+}
+
+/// `len` integers of magnitude up to `largest`.
+pub fn values(rng: &mut fastrand::Rng, len: usize, largest: i64) -> Vec<BigInt> {
+    Vec::from_iter((0..len).map(|_| rng.i64(-largest..=largest).into()))
+}
+
+/// Moduli for each ring of residues.
+pub fn moduli() -> Vec<BigInt> {
+    let words = [1, 2, 12, 998_244_353, 1_000_000_007, u64::MAX].map(BigInt::from);
+    let ten = BigInt::from(10);
+    let wide = [BigInt::from(1) << 64, ten.pow(40) + 1, ten.pow(90)];
+    words.into_iter().chain(wide).collect()
 }

@@ -64,6 +64,20 @@ impl Cost {
             seconds,
         }
     }
+
+    /// This work `count` times in the same memory. `*` holds all copies at once.
+    pub fn repeated(self, count: f64) -> Self {
+        let seconds = self.seconds * count;
+        Self { seconds, ..self }
+    }
+
+    /// This work, and the `next` in the memory that it has freed. `+` holds both at once.
+    pub fn then(self, next: Self) -> Self {
+        Self {
+            bytes: self.bytes.max(next.bytes),
+            seconds: self.seconds + next.seconds,
+        }
+    }
 }
 
 impl Add for Cost {

@@ -114,6 +114,12 @@ impl Error {
         self.details.position
     }
 
+    /// Whether the work was past a budget or a limit, so that another route may still succeed.
+    pub(crate) fn is_refusal(&self) -> bool {
+        use ErrorKind::{Limit, MemoryLimit, TimeLimit};
+        matches!(self.kind, Limit | MemoryLimit | TimeLimit)
+    }
+
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let details = Box::new(Details {
             message: message.into(),
@@ -190,6 +196,14 @@ impl Error {
     pub(crate) fn reworded(mut self, reword: impl FnOnce(&str) -> String) -> Self {
         self.details.message = reword(&self.details.message);
         self
+    }
+}
+
+/// `None` in place of a [refusal](Error::is_refusal).
+pub(crate) fn unless_refused<T>(outcome: Result<T>) -> Result<Option<T>> {
+    match outcome {
+        Err(error) if error.is_refusal() => Ok(None),
+        outcome => outcome.map(Some),
     }
 }
 

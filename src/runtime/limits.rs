@@ -1,10 +1,6 @@
 //! The fixed limits, which no budget raises.
 
-use num_bigint::BigInt;
-
-use super::cost::Cost;
 use super::error::{Error, Result};
-use super::format;
 
 /// The most decimal digits in a number that is read.
 pub(crate) const MAX_DIGITS: usize = 1_000_000;
@@ -36,20 +32,4 @@ pub(crate) fn admit_rows(rows: usize) -> Result<()> {
         )));
     }
     Ok(())
-}
-
-/// Collects a caller's list, which may be endless, as far as the memory allows.
-pub(crate) fn integers(values: impl IntoIterator<Item = impl Into<BigInt>>) -> Result<Vec<BigInt>> {
-    let (values, mut list) = (values.into_iter(), Vec::new());
-    let at_least = values.size_hint().0;
-    for value in values {
-        if list.len() == list.capacity() {
-            let room = at_least.max(2 * list.len() + 1);
-            Cost::memory(room as f64 * size_of::<BigInt>() as f64)
-                .admit(|| format!("a list of {} numbers", format::roughly(room as f64)))?;
-            list.reserve_exact(room - list.len());
-        }
-        list.push(value.into());
-    }
-    Ok(list)
 }

@@ -11,29 +11,12 @@ use super::{Method, Recurrence};
 use crate::matrix::dense::Matrix;
 use crate::poly;
 use crate::poly::quotient::{BARRETT_TERMS, FOLDED_DEGREE};
+use crate::poly::samples::{moduli, values};
 use crate::ring::Integers;
 use crate::runtime::budget::Budget;
 use crate::runtime::error::ErrorKind;
 
 const METHODS: [Method; 3] = [Method::Auto, Method::Matrix, Method::Dp];
-
-fn moduli() -> Vec<BigInt> {
-    let words = [1, 2, 12, 998_244_353, 1_000_000_007, u64::MAX].map(BigInt::from);
-    words
-        .into_iter()
-        .chain([
-            BigInt::from(1) << 64,
-            BigInt::from(10).pow(40) + 1,
-            BigInt::from(10).pow(90),
-        ])
-        .collect()
-}
-
-fn values(rng: &mut Rng, len: usize, largest: i64) -> Vec<BigInt> {
-    (0..len)
-        .map(|_| rng.i64(-largest..=largest).into())
-        .collect()
-}
 
 fn walked(sequence: &Recurrence, count: usize, modulus: Option<&BigInt>) -> Vec<BigInt> {
     let scope = Scope {

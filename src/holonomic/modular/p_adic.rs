@@ -11,7 +11,7 @@ use std::sync::Arc;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{FromPrimitive, ToPrimitive};
 
-use super::plan::{PrimePower, Shape, then, times};
+use super::plan::{PrimePower, Shape};
 use super::product;
 use super::steps::{State, Stepper};
 use super::walk::{Batch, Readings, Walk, pieces};
@@ -103,17 +103,16 @@ impl<R: Residues> Walk for PAdic<R> {
         for (run, _, steps) in pieces(chain, from, &(batch.first + batch.count)) {
             let shape = Shape::of(&chain.runs[run].step);
             let Some(leaf) = self.leaf.as_ref().filter(|&leaf| *leaf <= steps) else {
-                total = then(total, shape.plan(&steps, 1, modulus).1);
+                total = total.then(shape.plan(&steps, 1, modulus).1);
                 continue;
             };
             let entries = (shape.size * shape.size) as f64;
-            let each = then(
-                shape.plan(leaf, shape.size, modulus).1,
-                shape.product(modulus) * 2.0,
-            ) + Cost::time(
-                30.0 * HEAP_OP + (6.0 * entries + 4.0) * cost::division(bits, 64.0),
-            ) + Cost::memory(steps.bits() as f64 * entries * cost::residue_bytes(bits));
-            total = then(total, times(each, float(&steps) / float(leaf)));
+            let merging = shape.product(modulus) * 2.0;
+            let stripping = 30.0 * HEAP_OP + (6.0 * entries + 4.0) * cost::division(bits, 64.0);
+            let each = shape.plan(leaf, shape.size, modulus).1.then(merging)
+                + Cost::time(stripping)
+                + Cost::memory(steps.bits() as f64 * entries * cost::residue_bytes(bits));
+            total = total.then(each.repeated(float(&steps) / float(leaf)));
         }
         total
     }

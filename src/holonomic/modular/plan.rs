@@ -76,7 +76,7 @@ impl Shape {
     /// sample, or none for single steps.
     pub fn direct(self, count: f64, columns: usize, modulus: &PrimePower) -> (Option<u64>, Cost) {
         let one = self.step(columns, modulus);
-        let mut options = vec![(None, times(one, count))];
+        let mut options = vec![(None, one.repeated(count))];
         // Sampling divides by all numbers up to the last sample's.
         let units = float(&modulus.base).min(u64::MAX as f64);
         for block in (2..48).map(|log| 1u64 << log) {
@@ -85,7 +85,7 @@ impl Shape {
                 break;
             }
             if blocks < units && self.degree > 0 {
-                let rest = times(one, block as f64 / 2.0);
+                let rest = one.repeated(block as f64 / 2.0);
                 options.push((
                     Some(block),
                     self.sampling(samples, blocks, columns, modulus) + rest,
@@ -142,38 +142,22 @@ impl Shape {
         let (mut shape, mut spent, mut options) = (self, Cost::default(), Vec::new());
         let mut least = f64::INFINITY;
         for level in 0.. {
-            let direct = then(spent, shape.direct(left, columns, modulus).1);
+            let direct = spent.then(shape.direct(left, columns, modulus).1);
             least = least.min(direct.seconds);
             options.push(((level, false), direct));
             if shape.degree == 0 {
-                let powering = times(shape.product(modulus), 2.0 * count.bits() as f64);
-                options.push(((level, true), then(spent, powering)));
+                let powering = shape.product(modulus).repeated(2.0 * count.bits() as f64);
+                options.push(((level, true), spent.then(powering)));
             }
             if shape.degree == 0 || left < FEW_STEPS.max(base) || spent.seconds >= least {
                 break;
             }
             let coarser = shape.coarser(level + 1, modulus);
             let each = shape.direct(base, shape.size, modulus).1;
-            spent = then(spent, times(each, coarser.degree as f64 + 2.0));
+            spent = spent.then(each.repeated(coarser.degree as f64 + 2.0));
             (shape, left) = (coarser, left / base);
         }
         cheapest(options)
-    }
-}
-
-/// Work that is done `count` times in the same memory.
-pub(super) fn times(each: Cost, count: f64) -> Cost {
-    Cost {
-        seconds: each.seconds * count,
-        ..each
-    }
-}
-
-/// One piece of work after another.
-pub(super) fn then(first: Cost, second: Cost) -> Cost {
-    Cost {
-        bytes: first.bytes.max(second.bytes),
-        seconds: first.seconds + second.seconds,
     }
 }
 

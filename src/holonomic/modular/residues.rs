@@ -114,8 +114,8 @@ impl Walks {
         match outcome {
             Ok(Some(readings)) => Ok((readings, false)),
             Ok(None) => Ok((exact.read(&self.modulus)?, true)),
-            Err(error) if is_refusal(error.kind()) => match exact.read(&self.modulus) {
-                Err(second) if is_refusal(second.kind()) => Err(error),
+            Err(error) if error.is_refusal() => match exact.read(&self.modulus) {
+                Err(second) if second.is_refusal() => Err(error),
                 readings => Ok((readings?, true)),
             },
             Err(error) => Err(error),
@@ -177,11 +177,4 @@ impl Walks {
         };
         (0..count).map(join).collect()
     }
-}
-
-fn is_refusal(kind: ErrorKind) -> bool {
-    matches!(
-        kind,
-        ErrorKind::Limit | ErrorKind::TimeLimit | ErrorKind::MemoryLimit
-    )
 }

@@ -5,12 +5,11 @@ use std::marker::PhantomData;
 use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 
-use crate::integer::convert::{IntoInteger, Sealed};
+use crate::integer::convert::{IntoInteger, Sealed, collect};
 use crate::integer::gcd::scalar_gcd;
 use crate::ring::cost;
-use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::{format, progress};
+use crate::runtime::progress;
 
 /// A fraction in binary limbs, with all of its arithmetic. It is to [`Fraction`](crate::Fraction)
 /// what `BigInt` is to [`Decimal`](crate::Decimal): coefficients come as this, and terms as that.
@@ -75,25 +74,12 @@ fn quotient(numerator: BigInt, denominator: BigInt) -> Result<Rational> {
     Ok(Rational::new_raw(numerator / &common, denominator / common))
 }
 
-/// Collects a caller's list, which may be endless, as far as the memory allows.
+/// A caller's list of fractions. See [`collect`].
 pub(crate) fn rationals<M>(
     values: impl IntoIterator<Item = impl IntoRational<M>>,
 ) -> Result<Vec<Rational>> {
-    collect(&mut values.into_iter().map(IntoRational::into_rational))
-}
-
-fn collect(values: &mut dyn Iterator<Item = Result<Rational>>) -> Result<Vec<Rational>> {
-    let (at_least, mut list) = (values.size_hint().0, Vec::new());
-    for value in values {
-        if list.len() == list.capacity() {
-            let room = at_least.max(2 * list.len() + 1);
-            Cost::memory(room as f64 * size_of::<Rational>() as f64)
-                .admit(|| format!("a list of {} fractions", format::roughly(room as f64)))?;
-            list.reserve_exact(room - list.len());
-        }
-        list.push(value?);
-    }
-    Ok(list)
+    let mut values = values.into_iter().map(IntoRational::into_rational);
+    collect(&mut values, "fractions")
 }
 
 /// The least common multiple of the denominators.

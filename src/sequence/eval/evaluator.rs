@@ -14,7 +14,7 @@ use super::shared::{Pass, Relation, Shared};
 use crate::integer::norms::float;
 use crate::ring::{Ring, Semiring, cost};
 use crate::runtime::cost::Cost;
-use crate::runtime::error::{Error, ErrorKind, Result};
+use crate::runtime::error::{Error, Result, unless_refused};
 use crate::runtime::format;
 use crate::runtime::progress::Ticker;
 use crate::sequence::algorithm::iterate::{self, Stream};
@@ -317,15 +317,6 @@ pub(super) trait Evaluator: Sized + Send + Sync + 'static {
         terms.reverse();
         terms.extend(self.integers(&BigInt::ZERO, degree - below)?);
         Ok(Definition::with_terms(terms, series.denominator.clone()))
-    }
-}
-
-/// `None` in place of a refusal.
-fn unless_refused<T>(outcome: Result<T>) -> Result<Option<T>> {
-    use ErrorKind::{Limit, MemoryLimit, TimeLimit};
-    match outcome {
-        Err(error) if matches!(error.kind(), Limit | MemoryLimit | TimeLimit) => Ok(None),
-        outcome => outcome.map(Some),
     }
 }
 

@@ -11,8 +11,7 @@ use super::prefix::Prefix;
 use super::scaled_term::ScaledTerm;
 use super::suffix::{self, Suffixes};
 use crate::ring::{Ball, Decimal, Decimals, Interval, LIMB_DIGITS, cost};
-use crate::runtime::budget;
-use crate::runtime::error::{ErrorKind, Result};
+use crate::runtime::error::{Result, unless_refused};
 use crate::sequence::algorithm::iterate::Stream;
 use crate::sequence::eval::checked::Checked;
 use crate::sequence::eval::evaluator::Question;
@@ -50,7 +49,8 @@ impl<T: 'static> Cursor<T> {
         }
     }
 
-    /// The term at `position`, unless the stream has ended or was refused.
+    /// The term at `position`, unless the stream has ended or was refused. A single term may fit
+    /// the limits where the range does not, or else will say why not.
     fn seek(
         &mut self,
         position: &BigInt,
@@ -60,20 +60,16 @@ impl<T: 'static> Cursor<T> {
             self.position += 1u8;
             let rest = self.rest.take().filter(|_| self.position == *position);
             self.position.clone_from(position);
-            let mut rest = rest.map_or_else(|| unless_refused(start), |rest| Ok(Some(rest)))?;
-            self.current = unless_refused(|| rest.as_mut().and_then(Iterator::next).transpose())?;
+            let mut rest = match rest {
+                None => unless_refused(start())?.flatten(),
+                rest => rest,
+            };
+            let next = rest.as_mut().and_then(Iterator::next);
+            self.current = unless_refused(next.transpose())?.flatten();
             let rest = rest.filter(|_| self.current.is_some());
             self.rest = Some(rest.unwrap_or_else(|| Box::new(std::iter::from_fn(|| None))));
         }
         Ok(self.current.as_ref())
-    }
-}
-
-/// A single term may fit the limits where the range does not, or else will say why not.
-fn unless_refused<T>(work: impl FnOnce() -> Result<Option<T>>) -> Result<Option<T>> {
-    match budget::within(f64::INFINITY, work) {
-        Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
-        outcome => outcome.map(Option::flatten),
     }
 }
 
