@@ -18,7 +18,6 @@ use super::power::{decimal_power, modular_power, shortcuts, subject};
 use super::representation::LinearRepresentation;
 use super::sparse::{SparseMatrix, SparseVector};
 use super::squaring::Workload;
-use super::triples::from_triples;
 use super::wiedemann;
 use crate::integer::gcd::scalar_gcd;
 use crate::integer::norms::{float, height, log2_power_sum};
@@ -325,7 +324,7 @@ impl Annihilator {
             let last = (0..).zip(&self.reduced[..degree]);
             let last = last.map(|(j, c)| (degree as u32 - 1, j, -c));
             let shifts = (1..degree as u32).map(|j| (j - 1, j, BigInt::one()));
-            let companion = from_triples(&Integers, degree, &mut shifts.chain(last));
+            let companion = SparseMatrix::from_triples(&Integers, degree, &mut shifts.chain(last));
             decimal_power(&companion, &exponent.clone().into())?[0].to_vec()
         } else {
             Quotient::new(&Decimals, &Decimals.embed_all(&self.reduced))?.x_power(exponent)?

@@ -25,5 +25,4 @@ pub(crate) mod squaring;
 mod stepper;
 #[cfg(test)]
 mod tests;
-pub(crate) mod triples;
 pub(crate) mod wiedemann;

@@ -164,6 +164,29 @@ impl<T: Clone + PartialEq + Send + Sync> SparseMatrix<T> {
         }
     }
 
+    /// From a row, a column and a value for each entry, in any order. Values at one place are added.
+    pub fn from_triples<R: Semiring<Element = T>>(
+        ring: &R,
+        size: usize,
+        triples: &mut dyn Iterator<Item = (u32, u32, T)>,
+    ) -> Self {
+        let mut rows = vec![Vec::new(); size];
+        triples.for_each(|(row, column, value)| rows[row as usize].push((column as usize, value)));
+        let merged = |mut row: Vec<(usize, T)>| {
+            row.sort_unstable_by_key(|entry| entry.0);
+            row.dedup_by(|later, first| {
+                let repeats = later.0 == first.0;
+                if repeats {
+                    ring.add_assign(&mut first.1, &later.1);
+                }
+                repeats
+            });
+            SparseVector::from_entries(ring, row)
+        };
+        let rows = rows.into_iter().map(merged).collect();
+        Self { rows }
+    }
+
     pub fn identity<R: Semiring<Element = T>>(ring: &R, size: usize) -> Self {
         let rows = (0..size).map(|i| SparseVector::unit(ring, i)).collect();
         Self { rows }

@@ -16,8 +16,8 @@ use crate::integer::rational::{Rational, over_common_denominator};
 use crate::poly::{add_assign, mul, sub_assign};
 use crate::ring::{Ball, Integers, Ring, Semiring};
 use crate::runtime::error::{Error, Result};
-use crate::runtime::format;
 use crate::runtime::fuel::Fuel;
+use crate::sequence::analysis::reach::never_reached;
 use crate::sequence::eval::evaluator::Question;
 
 /// The fixed budget of a search, and of one that is known never to fall.
@@ -170,10 +170,7 @@ impl Search<'_> {
         if values.iter().all(BigInt::is_zero)
             || is_settled && stays_below(&step, &values, depth, &bound, &span)?
         {
-            return Err(Error::no_answer(format!(
-                "no term from index {} on reaches the bound",
-                format::integer(&system.offset)
-            )));
+            return Err(never_reached(&system.offset));
         }
         Ok(is_settled && never_falls(&step, &values))
     }

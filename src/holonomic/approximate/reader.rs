@@ -25,15 +25,15 @@ use crate::ring::{Ball, Balls, Decimal};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::progress;
 use crate::sequence::algorithm::iterate::Stream;
+use crate::sequence::analysis::digits::proof::{
+    CHEAP_SECONDS, HIGHER_PRECISION, PREFERRED_SECONDS,
+};
 use crate::sequence::analysis::digits::suffix::Suffixes;
 use crate::sequence::analysis::digits::{DigitSource, Prefix};
 use crate::sequence::api::modular::ModularSequence;
 use crate::sequence::eval::evaluator::Question;
 
-/// An exact value that takes no longer than this is not worth enclosing.
-const CHEAP_SECONDS: f64 = 1e-3;
-/// With verification the exact value is preferred up to this time. Higher precisions may also take
-/// this much longer than the first.
+/// Higher precisions may take this much longer than the first.
 const PATIENCE_SECONDS: f64 = 5.0;
 /// The digits that a ball has beyond those that are asked for.
 const GUARD_DIGITS: usize = 30;
@@ -47,20 +47,18 @@ impl<T> Cursor<T> {
     /// The answer at `position`. The range is opened there unless steps can lead to it.
     fn at(&mut self, position: &BigInt, open: impl FnOnce() -> Result<Stream<T>>) -> Result<&T> {
         let behind = self.0.take().filter(|cursor| cursor.1 <= *position);
+        let next =
+            |rest: &mut Stream<T>| rest.next().ok_or_else(|| Error::mismatch("the question"))?;
         let (mut rest, mut at, mut answer) = match behind {
             Some(cursor) => cursor,
             None => {
                 let mut rest = open()?;
-                let first = rest
-                    .next()
-                    .ok_or_else(|| Error::mismatch("the question"))??;
+                let first = next(&mut rest)?;
                 (rest, position.clone(), first)
             }
         };
         while at < *position {
-            answer = rest
-                .next()
-                .ok_or_else(|| Error::mismatch("the question"))??;
+            answer = next(&mut rest)?;
             at += 1u8;
         }
         Ok(&self.0.insert((rest, at, answer)).2)
@@ -114,17 +112,10 @@ impl Reader {
     }
 
     fn leading(&mut self, question: &Question, count: usize) -> Result<(bool, Prefix)> {
-        let of_ball = |ball: &Ball| {
-            let all = ball.integers()?;
-            let is_whole = all.zeros == BigUint::ZERO || all.low.digit_count() >= count as u64;
-            let prefix = |end| Prefix::of(end, &all.zeros, count);
-            let low = is_whole.then(|| prefix(&all.low))?;
-            (low == prefix(&all.high)).then_some((all.negative, low))
-        };
         let reading = Reading {
             digits: count,
             is_of_integer: true,
-            of_ball: &of_ball,
+            of_ball: &|ball| Prefix::of_ball(ball, count),
             of_exact: &|value| integer(value)?.leading(count),
         };
         self.read(question, &reading)
@@ -185,7 +176,7 @@ impl Reader {
         }
         let exact = self.checked.cost(&rest)?;
         let enough = match self.checked.log {
-            Some(_) => PATIENCE_SECONDS,
+            Some(_) => PREFERRED_SECONDS,
             None => CHEAP_SECONDS,
         };
         let is_cheap = exact.seconds <= balls.max(enough) && exact.fits();
@@ -210,12 +201,11 @@ impl Reader {
         loop {
             if let Some(answer) = (reading.of_ball)(&self.ball(0, question, &chain, digits)?) {
                 if let Some(log) = self.checked.log.clone() {
-                    let route = "a second proof at a higher precision";
                     let second = self.ball(1, question, &chain, 2 * digits)?;
                     if (reading.of_ball)(&second).is_some_and(|other| other != answer) {
-                        return Err(Error::mismatch(route));
+                        return Err(Error::mismatch(HIGHER_PRECISION));
                     }
-                    log.record(route, "in intervals");
+                    log.record(HIGHER_PRECISION, "in intervals");
                 }
                 return Ok(answer);
             }

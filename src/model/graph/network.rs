@@ -8,7 +8,6 @@ use crate::integer::gcd::scalar_gcd;
 use crate::integer::rational::Fraction;
 use crate::matrix::sparse::SparseMatrix;
 use crate::matrix::squaring::Workload;
-use crate::matrix::triples::from_triples;
 use crate::ring::Decimal;
 use crate::ring::min_plus::{MinPlus, Total};
 use crate::runtime::cost::Cost;
@@ -109,7 +108,11 @@ impl Network {
         Cost::memory(each * self.arc_count as f64 + 128.0 * self.size as f64)
             .admit(|| format!("{:?}", self.graph))?;
         let mut arcs = (self.arcs()).map(|(from, to, weight)| (from, to, T::from_bigint(&weight)));
-        Ok(from_triples(&MinPlus::RING, self.size, &mut arcs))
+        Ok(SparseMatrix::from_triples(
+            &MinPlus::RING,
+            self.size,
+            &mut arcs,
+        ))
     }
 
     /// The cost of the `matrix` to the power `length`.

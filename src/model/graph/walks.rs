@@ -14,7 +14,7 @@ use super::edges::Graph;
 use super::network::{Endpoints, Network};
 use crate::integer::rational::Scale;
 use crate::matrix::automaton::Automaton;
-use crate::matrix::triples::from_triples;
+use crate::matrix::sparse::SparseMatrix;
 use crate::model::transfer_matrix::TransferMatrix;
 use crate::rational::RationalRecurrence;
 use crate::ring::Integers;
@@ -117,7 +117,7 @@ impl Walks {
         let Some(endpoints) = self.endpoints else {
             let bytes = 80.0 * self.graph.arc_ends().count() as f64 + 128.0 * size as f64;
             Cost::memory(bytes).admit(|| format!("a graph of {size} vertices"))?;
-            return Ok(Recurrence::from_trace(from_triples(
+            return Ok(Recurrence::from_trace(SparseMatrix::from_triples(
                 &Integers, size, &mut arcs,
             )));
         };

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::ring::{Decimal, LIMB_DIGITS};
+use crate::ring::{Ball, Decimal, LIMB_DIGITS};
 
 /// The natural numbers of `length` digits that start with `digits`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,6 +25,13 @@ impl Prefix {
         digits.truncate(count);
         digits.extend(std::iter::repeat_n('0', count - digits.len()));
         Self { length, digits }
+    }
+
+    /// Whether the integers in `ball` are negative, and their prefix, if all have the same.
+    pub fn of_ball(ball: &Ball, count: usize) -> Option<(bool, Self)> {
+        let all = ball.integers()?;
+        let [low, high] = [&all.low, &all.high].map(|end| Self::of(end, &all.zeros, count));
+        (low == high).then_some((all.negative, low))
     }
 
     /// The least number with this prefix, as digits and a count of zeros after them, if the number

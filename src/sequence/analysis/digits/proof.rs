@@ -35,14 +35,15 @@ const MARGIN: f64 = 24.0;
 /// For more digits than this, a cheap try comes first, to find the loss and what cancels.
 pub(super) const MANY_DIGITS: usize = 2000;
 /// An exact value that takes no longer than this is not worth enclosing.
-const CHEAP_SECONDS: f64 = 1e-3;
+pub(crate) const CHEAP_SECONDS: f64 = 1e-3;
 /// Under a chosen method, or with verification, the exact value is preferred up to this time.
-const PREFERRED_SECONDS: f64 = 5.0;
+pub(crate) const PREFERRED_SECONDS: f64 = 5.0;
 /// The `in_thirds` of [`Proof::second`], and the name of that route. The first affordable one is taken.
 pub(crate) const SECOND_PROOFS: [(bool, &str); 2] = [
     (true, "the recurrence of a subsequence"),
-    (false, "a second proof at a higher precision"),
+    (false, HIGHER_PRECISION),
 ];
+pub(crate) const HIGHER_PRECISION: &str = "a second proof at a higher precision";
 
 /// The time up to which the exact value is taken without a try at intervals. None is no limit.
 pub(crate) fn exact_preferred_up_to(checked: &Checked) -> Option<f64> {

@@ -9,8 +9,9 @@ use num_traits::Signed;
 
 use super::prefix::Prefix;
 use super::scaled_term::ScaledTerm;
+use super::source::DigitSource;
 use super::suffix::{self, Suffixes};
-use crate::ring::{Ball, Decimal, Decimals, Interval, LIMB_DIGITS, cost};
+use crate::ring::{Ball, Decimal, Decimals, LIMB_DIGITS, cost};
 use crate::runtime::error::{Result, unless_refused};
 use crate::sequence::algorithm::iterate::Stream;
 use crate::sequence::eval::checked::Checked;
@@ -108,21 +109,11 @@ impl Stepper {
         if count > self.digits {
             (self.digits, self.values.rest) = (count, None);
         }
-        let answer = self.value(position, count)?.and_then(|value| match value {
-            Value::Exact(term) => {
-                Some((term.is_negative(), Prefix::of(term, &BigUint::ZERO, count)))
-            }
-            Value::Enclosed(ball) => {
-                let Interval {
-                    negative,
-                    low,
-                    high,
-                    zeros,
-                } = ball.integers()?;
-                let prefix = Prefix::of(&low, &zeros, count);
-                (prefix == Prefix::of(&high, &zeros, count)).then_some((negative, prefix))
-            }
-        });
+        let answer = match self.value(position, count)? {
+            Some(Value::Exact(term)) => Some(term.leading(count)?),
+            Some(Value::Enclosed(ball)) => Prefix::of_ball(ball, count),
+            None => None,
+        };
         Ok(self.tally(answer))
     }
 

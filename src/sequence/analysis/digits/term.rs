@@ -183,8 +183,7 @@ impl DigitSource for TermDigits {
             return Ok(answer);
         }
         if let Some(exact) = self.exact_if_preferred()? {
-            let prefix = Prefix::of(&exact, &BigUint::ZERO, count);
-            return Ok((exact.is_negative(), prefix));
+            return exact.leading(count);
         }
         self.proven(&|seconds| self.exact_within(seconds), |proof| {
             proof.leading(count)

@@ -10,13 +10,13 @@ use num_traits::{FromPrimitive, One, Signed, ToPrimitive, Zero};
 
 use super::notation::{Notation, Text};
 use super::roots::{Part, Roots, keep_refusal};
-use super::scaling::{fraction, size, stretch};
+use super::scaling::{fraction, size};
 use super::term::{self, Term};
 use crate::integer::gcd::scalar_gcd_seconds;
 use crate::integer::norms::height;
 use crate::integer::rational::{Fraction, Rational, Scale};
-use crate::poly::derivative;
 use crate::poly::roots::radius::{Radius, significant};
+use crate::poly::{self, derivative};
 use crate::ring::power::element_power;
 use crate::ring::{Ball, Balls, Integers, LIMB_DIGITS, Ring, Semiring, cost};
 use crate::runtime::cost::Cost;
@@ -158,7 +158,7 @@ fn dominant(parts: &[Part]) -> Option<(&Part, &Radius)> {
     largest.sort_by_key(|(part, _)| part.factor.exponent);
     let (part, radius) = largest.pop()?;
     let is_as_large = |other: &Part, own: &Radius| {
-        let mirrored = || stretch(&other.factor.polynomial, &(-1).into());
+        let mirrored = || poly::dilated(&Integers, &other.factor.polynomial, &(-1).into());
         // |β|² is β², or the product of a pair of conjugates.
         let conjugates = other.degree() * (other.degree() - 1).max(2) / 2;
         part.modulus().is_some() && part.modulus() == other.modulus()

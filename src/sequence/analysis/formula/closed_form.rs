@@ -7,7 +7,6 @@ use num_bigint::BigInt;
 use num_traits::{One, ToPrimitive};
 
 use super::roots::Part;
-use super::scaling::stretch;
 use super::summand::{Expression, Floor, Summand, common_denominator};
 use super::{root_sum, simplify};
 use crate::integer::norms::height;
@@ -113,7 +112,7 @@ impl ClosedForm {
                 sum.polynomial.clone_from(&part.unit.polynomial);
                 sum.numerators
                     .iter_mut()
-                    .for_each(|a| *a = stretch(a, &part.scale));
+                    .for_each(|a| *a = poly::dilated(&Integers, a, &part.scale));
                 if sum.over_derivative {
                     summand.denominator *= part.scale.pow(part.degree() as u32 - 1);
                 }

@@ -3,11 +3,11 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Signed, Zero};
 
-use super::scaling::stretch;
 use crate::poly::factor::{Factor, factor};
 use crate::poly::gcd::square_free;
 use crate::poly::roots::radius::Radius;
 use crate::poly::{self, cyclotomic};
+use crate::ring::Integers;
 use crate::runtime::error::{Error, ErrorKind, Result};
 
 /// The highest degree that is factored. The preperiod does not count.
@@ -122,7 +122,7 @@ fn unit(factor: &Factor) -> Result<Option<(BigInt, Factor)>> {
     if scale.is_one() || scale.pow(degree as u32) != size {
         return Ok(None);
     }
-    let stretched = stretch(f, &scale);
+    let stretched = poly::dilated(&Integers, f, &scale);
     if stretched.iter().any(|c| !(c % &size).is_zero()) {
         return Ok(None);
     }

@@ -4,8 +4,10 @@
 use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 
+use crate::integer::gcd::scalar_gcd;
 use crate::integer::rational::Rational;
-use crate::poly::{content, reversed};
+use crate::poly::{content, dilated, reversed};
+use crate::ring::Integers;
 
 /// If each coefficient is longer, no common factor is looked for.
 const MAX_CONTENT_BITS: u64 = 1 << 16;
@@ -15,7 +17,7 @@ pub(super) fn fraction(numerator: &BigInt, denominator: &BigInt) -> Rational {
     if denominator.is_one() {
         return numerator.clone().into();
     }
-    let common = content(&[numerator.clone(), denominator.clone()]) * denominator.signum();
+    let common = scalar_gcd(numerator, denominator) * denominator.signum();
     Rational::new_raw(numerator / &common, denominator / &common)
 }
 
@@ -37,26 +39,11 @@ pub(super) fn monic(f: &[BigInt], ratio: &BigInt) -> Vec<Rational> {
     coefficients
 }
 
-/// f(`factor`·x).
-pub(super) fn stretch(f: &[BigInt], factor: &BigInt) -> Vec<BigInt> {
-    times_powers(f.iter(), factor)
-}
-
 /// `divisor`ᵈ·f(x/`divisor`), for d + 1 coefficients.
 pub(super) fn compress(f: &[BigInt], divisor: &BigInt) -> Vec<BigInt> {
-    let mut coefficients = times_powers(f.iter().rev(), divisor);
+    let mut coefficients = dilated(&Integers, &reversed(f), divisor);
     coefficients.reverse();
     coefficients
-}
-
-fn times_powers<'a>(values: impl Iterator<Item = &'a BigInt>, factor: &BigInt) -> Vec<BigInt> {
-    let mut power = BigInt::one();
-    let next = |value| {
-        let product = value * &power;
-        power *= factor;
-        product
-    };
-    values.map(next).collect()
 }
 
 /// A common factor of a nonzero `f`, which is its content unless that takes long, with the sign of

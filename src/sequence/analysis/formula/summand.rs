@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 
-use super::scaling::stretch;
+use crate::integer::gcd::scalar_gcd;
 use crate::poly;
 use crate::poly::quotient::Quotient;
 use crate::poly::{content, derivative, divide_series};
@@ -229,7 +229,11 @@ impl Summand {
 
     /// The numerators at m = 0, 1, …, `count` − 1.
     pub fn values(&self, count: usize) -> Result<Vec<BigInt>> {
-        Ok(stretch(&self.expression.values(count)?, &self.base))
+        Ok(poly::dilated(
+            &Integers,
+            &self.expression.values(count)?,
+            &self.base,
+        ))
     }
 
     /// The coefficients of the numerator, and then the denominator.
@@ -247,7 +251,7 @@ impl Summand {
 /// The least common multiple of the denominators.
 pub(super) fn common_denominator<'a>(summands: impl IntoIterator<Item = &'a Summand>) -> BigInt {
     summands.into_iter().fold(BigInt::one(), |all, summand| {
-        let shared = content(&[all.clone(), summand.denominator.clone()]);
+        let shared = scalar_gcd(&all, &summand.denominator);
         all * (&summand.denominator / shared)
     })
 }

@@ -9,10 +9,11 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
-use super::scaling::{compress, split_content, stretch};
+use super::scaling::{compress, split_content};
 use crate::integer::norms::height;
 use crate::poly::factor::factor;
-use crate::poly::{cyclotomic, primitive};
+use crate::poly::{self, cyclotomic, primitive};
+use crate::ring::Integers;
 
 /// Integer roots are tried this far past the degree.
 const ROOT_MARGIN: i64 = 8;
@@ -85,26 +86,14 @@ impl Weight {
     }
 }
 
-/// f/(x − `root`), if that leaves no remainder.
+/// f/(x − `root`) by Horner's rule, if that leaves no remainder.
 fn without_root(f: &[BigInt], root: i64) -> Option<Vec<BigInt>> {
     let mut quotient = f.to_vec();
-    divide(&mut quotient, &root.into());
-    quotient.remove(0).is_zero().then_some(quotient)
-}
-
-/// Horner's rule in place: f(`point`), followed by the quotient of f by x − `point`.
-fn divide(f: &mut [BigInt], point: &BigInt) {
     for i in (1..f.len()).rev() {
-        let carried = &f[i] * point;
-        f[i - 1] += carried;
+        let carried = &quotient[i] * root;
+        quotient[i - 1] += carried;
     }
-}
-
-/// f(x + `shift`).
-pub(super) fn translate(f: &[BigInt], shift: &BigInt) -> Vec<BigInt> {
-    let mut translated = f.to_vec();
-    (0..f.len()).for_each(|i| divide(&mut translated[i..], shift));
-    translated
+    quotient.remove(0).is_zero().then_some(quotient)
 }
 
 /// The factors of a short, primitive `f`. With the leading coefficient l, lᵈ⁻¹·f(x/l) is monic.
@@ -114,8 +103,11 @@ fn irreducibles(f: &[BigInt]) -> Option<Vec<(Vec<BigInt>, usize)>> {
         return None;
     }
     let factors = factor(&cyclotomic::split(&primitive(&compress(f, lead))).ok()?).ok()?;
-    let restored = factors
-        .iter()
-        .map(|g| (primitive(&stretch(&g.polynomial, lead)), g.exponent));
+    let restored = factors.iter().map(|g| {
+        (
+            primitive(&poly::dilated(&Integers, &g.polynomial, lead)),
+            g.exponent,
+        )
+    });
     Some(restored.collect())
 }

@@ -9,10 +9,10 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 use super::closed_form::ClosedForm;
 use super::notation::{Notation, Text};
 use super::powers;
-use super::scaling::{compress, fraction, length, split_content, stretch};
+use super::scaling::{compress, fraction, length, split_content};
 use super::summand::{Expression, Floor, Golden, RootSum, Summand};
 use super::term::{self, Term};
-use super::weight::{Weight, translate};
+use super::weight::Weight;
 use crate::integer::rational::Rational;
 use crate::poly::{self, derivative, primitive};
 use crate::ring::Integers;
@@ -240,7 +240,7 @@ impl<'a> Writer<'a> {
     fn in_index(&self, f: &[BigInt]) -> (Vec<BigInt>, Text) {
         let (degree, bits) = (f.len().saturating_sub(1) as u64, self.origin.bits());
         let is_worth_trying = bits > 0 && (degree < 2 || degree * bits <= MAX_ORIGIN_BITS);
-        let translated = is_worth_trying.then(|| translate(f, &-&self.origin));
+        let translated = is_worth_trying.then(|| poly::shifted(f, &-&self.origin));
         let brackets = f.iter().skip(1).filter(|c| !c.is_zero()).count() as u64 * (bits + 24);
         match translated.filter(|g| degree < 2 || length(g) <= length(f) + brackets) {
             Some(g) => (g, self.n.clone()),
@@ -452,9 +452,13 @@ impl<'a> Writer<'a> {
     /// The sum over the roots x = α/ρ of p(x) = f(ρx)/g, at which f′(α) = g·p′(x)/ρ.
     fn root_sum(&mut self, sum: &RootSum, below: &BigInt) -> Term {
         let (notation, x, ratio) = (self.notation, Text::atom('x'), &self.form.ratio);
-        let (g, p) = split_content(&stretch(&sum.polynomial, ratio), None);
+        let (g, p) = split_content(&poly::dilated(&Integers, &sum.polynomial, ratio), None);
         let (shift, numerators, factor) = powers::of_root(sum);
-        let all = Vec::from_iter(numerators.iter().flat_map(|a| stretch(a, ratio)));
+        let all = Vec::from_iter(
+            numerators
+                .iter()
+                .flat_map(|a| poly::dilated(&Integers, a, ratio)),
+        );
         let (content, all) = split_content(&all, all.iter().filter(|c| !c.is_zero()).max());
         let power = Rational::from(ratio.clone()).pow(shift + i32::from(sum.over_derivative));
         let below = below * factor.denom() * power.denom();

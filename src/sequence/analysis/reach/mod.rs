@@ -81,11 +81,14 @@ pub(crate) fn first_index(checked: &Checked, scale: &Scale, bound: &Rational) ->
     }
     match reach.first_position()? {
         Some(position) => Ok(offset + BigInt::from(position)),
-        None => Err(Error::no_answer(format!(
-            "no term from index {} on reaches the bound",
-            format::integer(offset)
-        ))),
+        None => Err(never_reached(offset)),
     }
+}
+
+/// The error for a sequence that is proven to stay below the bound.
+pub(crate) fn never_reached(offset: &BigInt) -> Error {
+    let offset = format::integer(offset);
+    Error::no_answer(format!("no term from index {offset} on reaches the bound"))
 }
 
 impl Reach<'_> {
