@@ -92,11 +92,11 @@ impl Asymptotic {
         let Some((part, radius)) = dominant(&roots.parts) else {
             return Ok(None);
         };
-        // Copies of the series, and its coefficients as balls.
-        let bits = height(&series.numerator).max(height(&series.denominator));
-        if !Cost::memory(6.0 * series.order() as f64 * cost::bytes(bits as f64)).fits() {
-            return Ok(None);
-        }
+        // The residue holds the series reversed and padded, and Newton's method a derivative.
+        let (order, all) = (series.order(), [&series.numerator, &series.denominator]);
+        let bits: u64 = all.into_iter().flatten().map(BigInt::bits).sum();
+        Cost::memory((3 * order * size_of::<BigInt>()) as f64 + 2.0 * bits as f64 / 8.0)
+            .admit(|| format!("the leading term of a recurrence of order {order}"))?;
         let mut fuel = Fuel::new("proving the leading term", FUEL_SECONDS);
         let residue = Residue::new(series, part.factor.exponent, scale, offset, &mut fuel)?;
         let answer = |constant, sign: i64, exact| {
