@@ -21,8 +21,8 @@ use crate::poly::{add_assign, evaluate, mul, trimmed};
 use crate::ring::{Integers, cost};
 use crate::runtime::cost::{Cost, HEAP_OP};
 use crate::runtime::error::{Error, Result};
-use crate::runtime::format;
 use crate::runtime::fuel::Fuel;
+use crate::runtime::{format, sort};
 use crate::sequence::api::range::Indexed;
 use crate::sequence::eval::evaluator::Question;
 use crate::sequence::eval::sequence::Method;
@@ -406,7 +406,7 @@ fn step(rules: &Rules, slots: &[usize], at: Option<&BigInt>) -> Result<Step> {
             polynomial,
         }));
     }
-    entries.sort_by_key(|entry| entry.row);
+    sort::by_key(&mut entries, |entry| entry.row);
     Ok(Step {
         size: rules.depths.iter().sum(),
         entries,

@@ -79,7 +79,7 @@ impl Automaton {
     /// With T written out. It must be within the limit on rows.
     pub fn to_representation(&self) -> Result<LinearRepresentation> {
         limits::admit_rows(self.size())?;
-        let rows = self.inlined(|_, _| true)?.rows;
+        let rows = self.inlined(&|_, _| true)?.rows;
         let row = |i| {
             let entries = rows.row(i);
             let entries = entries.map(|(j, weight)| (j as usize, rows.value(weight).into_owned()));
@@ -155,7 +155,7 @@ impl Automaton {
     }
 
     /// Bypasses each inner state that is `chosen`, by its number and the weights of its edges.
-    pub(super) fn inlined(&self, chosen: impl Fn(usize, &[i32]) -> bool) -> Result<Self> {
+    pub(super) fn inlined(&self, chosen: &dyn Fn(usize, &[i32]) -> bool) -> Result<Self> {
         let (size, count) = (self.size(), self.rows.count());
         let (mut rows, mut edges) = (self.rows.sibling(), Vec::new());
         let (mut is_gone, mut admitted) = (vec![false; count], 0);

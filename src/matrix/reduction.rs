@@ -38,7 +38,7 @@ pub(super) fn reduced(automaton: &Automaton, merges: bool) -> Result<Automaton> 
 pub(crate) fn simplified(automaton: &Automaton, written_out: usize) -> Result<Automaton> {
     let automaton = lumped(&trimmed(automaton))?;
     match automaton.size() <= written_out {
-        true => lumped(&automaton.inlined(|_, _| true)?),
+        true => lumped(&automaton.inlined(&|_, _| true)?),
         false => Ok(automaton),
     }
 }
@@ -74,7 +74,7 @@ fn shortened(automaton: Automaton) -> Result<Automaton> {
     }
     let mut uses = vec![0u32; automaton.rows.count()];
     (automaton.rows.columns.iter()).for_each(|&to| uses[to as usize] += 1);
-    automaton.inlined(|state, weights| {
+    automaton.inlined(&|state, weights| {
         weights.len() <= if uses[state] == 1 { INLINED_EDGES } else { 1 }
             && weights.iter().all(|weight| weight.abs() <= INLINED_WEIGHT)
     })

@@ -53,12 +53,19 @@ impl<T: Clone + PartialEq> SparseVector<T> {
         ring: &R,
         entries: impl IntoIterator<Item = (usize, T)>,
     ) -> Self {
-        let nonzero = entries
-            .into_iter()
-            .filter(|(_, value)| !ring.is_zero(value));
-        let room = nonzero.size_hint().1.unwrap_or(0);
+        let mut entries = entries.into_iter();
+        let room = entries.size_hint().1.unwrap_or(0);
+        Self::collect(ring, room, &mut || entries.next())
+    }
+
+    /// Compiled once for each ring, and not for each iterator.
+    fn collect<R: Semiring<Element = T>>(
+        ring: &R,
+        room: usize,
+        next: &mut dyn FnMut() -> Option<(usize, T)>,
+    ) -> Self {
         let (mut places, mut values) = (Vec::with_capacity(room), Vec::with_capacity(room));
-        for (place, value) in nonzero {
+        for (place, value) in std::iter::from_fn(next).filter(|entry| !ring.is_zero(&entry.1)) {
             places.push(place as u32);
             values.push(value);
         }

@@ -18,8 +18,8 @@ use crate::poly;
 use crate::ring::{Residues, cost};
 use crate::runtime::cost::{Cost, WORD_OP};
 use crate::runtime::error::{Error, Result};
-use crate::runtime::format;
 use crate::runtime::fuel::Fuel;
+use crate::runtime::{format, sort};
 
 /// A positive integer, as the exponent of each of its primes.
 pub(crate) type Factored = BTreeMap<BigUint, u64>;
@@ -90,7 +90,7 @@ fn group_order(p: &BigUint, degree: usize) -> Powers {
     }
     let values = values.into_iter().map(|(_, value)| value);
     let mut powers: Powers = values.flat_map(trial_division).collect();
-    powers.sort();
+    sort::by(&mut powers, Ord::cmp);
     powers
 }
 

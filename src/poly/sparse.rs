@@ -29,7 +29,13 @@ pub(crate) struct SparsePolynomial(Vec<(usize, BigInt)>);
 impl FromIterator<(usize, BigInt)> for SparsePolynomial {
     /// The sum of the terms, in any order.
     fn from_iter<I: IntoIterator<Item = (usize, BigInt)>>(terms: I) -> Self {
-        let mut terms: Vec<_> = terms.into_iter().collect();
+        Self::sum(terms.into_iter().collect())
+    }
+}
+
+impl SparsePolynomial {
+    /// Compiled once, and not for each iterator.
+    fn sum(mut terms: Vec<(usize, BigInt)>) -> Self {
         terms.sort_by_key(|term| term.0);
         terms.dedup_by(|next, kept| {
             let same = next.0 == kept.0;
@@ -42,9 +48,7 @@ impl FromIterator<(usize, BigInt)> for SparsePolynomial {
         terms.shrink_to_fit();
         Self(terms)
     }
-}
 
-impl SparsePolynomial {
     pub fn constant(value: impl Into<BigInt>) -> Self {
         Self::from_iter([(0, value.into())])
     }

@@ -11,4 +11,5 @@ pub(crate) mod memory;
 mod pages;
 mod pool;
 pub(crate) mod progress;
+pub(crate) mod sort;
 pub(crate) mod threads;

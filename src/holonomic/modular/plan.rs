@@ -6,6 +6,7 @@ use crate::holonomic::chain::Step;
 use crate::integer::norms::float;
 use crate::ring::{cost, residue_bits};
 use crate::runtime::cost::{Cost, HEAP_OP, WORD_OP};
+use crate::runtime::sort;
 
 /// Fewer steps than this are taken one by one, without a comparison.
 pub(super) const FEW_STEPS: f64 = 256.0;
@@ -163,6 +164,6 @@ impl Shape {
 
 /// The fastest option that fits the memory, or else the fastest.
 fn cheapest<T: Copy>(mut options: Vec<(T, Cost)>) -> (T, Cost) {
-    options.sort_by(|a, b| a.1.seconds.total_cmp(&b.1.seconds));
+    sort::by(&mut options, |a, b| a.1.seconds.total_cmp(&b.1.seconds));
     *(options.iter().find(|option| option.1.fits())).unwrap_or(&options[0])
 }

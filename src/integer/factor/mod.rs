@@ -21,6 +21,7 @@ use crate::ring::{Decimal, Montgomery, Residues, WideResidues, cost};
 use crate::runtime::cost::{Cost, WORD_OP};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::fuel::Fuel;
+use crate::runtime::sort;
 
 /// Trial division removes the primes below 2 to this power.
 const TRIAL_BITS: u64 = 12;
@@ -137,7 +138,7 @@ pub(crate) fn split(n: &BigUint, fuel: &mut Fuel) -> Result<SplitOutcome> {
     let exponent = remove(&mut rest, &divisor);
     let mut parts = vec![(divisor, exponent), (rest, 1)];
     parts.retain(|(base, _)| !base.is_one());
-    parts.sort();
+    sort::by(&mut parts, Ord::cmp);
     Ok(SplitOutcome::Product(parts))
 }
 

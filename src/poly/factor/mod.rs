@@ -22,6 +22,7 @@ use crate::ring::{Ring, WordResidues};
 use crate::runtime::cost::WORD_OP;
 use crate::runtime::error::Result;
 use crate::runtime::fuel::Fuel;
+use crate::runtime::sort;
 
 /// The fixed budget of one factorization.
 const FUEL_SECONDS: f64 = 8e9 * WORD_OP;
@@ -69,7 +70,7 @@ pub(crate) fn factor(split: &CyclotomicSplit) -> Result<Vec<Factor>> {
             period: None,
         }));
     }
-    factors.sort_by_cached_key(|factor| (factor.polynomial.len(), factor.polynomial.clone()));
+    sort::by_key(&mut factors, |f| (f.polynomial.len(), f.polynomial.clone()));
     factors.extend(Factor::cyclotomic(split)?);
     Ok(factors)
 }

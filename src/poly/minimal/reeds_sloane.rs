@@ -15,7 +15,7 @@ use crate::poly::Polynomial;
 use crate::ring::plain::subtract_multiple;
 use crate::ring::{Residues, with_residues};
 use crate::runtime::error::Result;
-use crate::runtime::progress;
+use crate::runtime::{progress, sort};
 
 /// 1 − c₁x − … − cₗxˡ for a minimal recurrence that gives all `terms` after the first l. It has
 /// l + 1 coefficients, of which the last may be zero.
@@ -209,7 +209,7 @@ type Ranked<T> = (usize, BigUint, T);
 
 /// Drops each item for which another is no longer, and has a divisor of its divisor.
 fn best<T>(mut items: Vec<Ranked<T>>) -> Result<Vec<Ranked<T>>, Split> {
-    items.sort_by(|a, b| (a.0, &a.1).cmp(&(b.0, &b.1)));
+    sort::by(&mut items, |a, b| (a.0, &a.1).cmp(&(b.0, &b.1)));
     let mut kept: Vec<Ranked<T>> = Vec::new();
     for item in items {
         match kept.last() {

@@ -11,7 +11,7 @@ use crate::parse::text::tally::MemoryTally;
 use crate::ring::power::power_by;
 use crate::ring::product_tree;
 use crate::runtime::error::{At, Error, Result};
-use crate::runtime::{format, limits, progress};
+use crate::runtime::{format, limits, progress, sort};
 use crate::sequence::Recurrence;
 
 /// The most summands in a product of two sums, which tries all pairs of them.
@@ -235,7 +235,9 @@ impl Form {
 
     /// The sum of any `summands`.
     pub fn sum(mut summands: Vec<Summand>) -> Result<Self> {
-        summands.sort_by(|a, b| (&a.factors, &a.base).cmp(&(&b.factors, &b.base)));
+        sort::by(&mut summands, |a, b| {
+            (&a.factors, &a.base).cmp(&(&b.factors, &b.base))
+        });
         let mut merged: Vec<Summand> = Vec::new();
         for summand in summands {
             match merged.last_mut() {
@@ -361,7 +363,7 @@ impl Form {
             summand.factors = factors
                 .map(|(f, e)| Ok((f.shifted(distance)?, e)))
                 .collect::<Result<_>>()?;
-            summand.factors.sort();
+            sort::by(&mut summand.factors, Ord::cmp);
             let gain = summand.base.power(distance)?.into();
             summand.weight = summand.weight.shifted(distance)?.times(&gain)?;
             Ok(summand)

@@ -12,7 +12,7 @@ use crate::integer::rational::Rational;
 use crate::parse::expr::syntax::{Expr, Kind};
 use crate::parse::text::excerpt::quote;
 use crate::runtime::error::{At, Error, Result};
-use crate::runtime::format;
+use crate::runtime::{format, sort};
 
 /// What the caller says beside the text.
 #[derive(Clone, Copy, Default)]
@@ -156,7 +156,7 @@ impl<'t> Expander<'t> {
             .iter()
             .map(|run| (refers(&run.sides[1]), run.sides[1].at, Err(run)));
         let mut all = Vec::from_iter(values_in_order.chain(runs));
-        all.sort_by_key(|&(refers, at, _)| (refers, at));
+        sort::by_key(&mut all, |&(refers, at, _)| (refers, at));
         all.into_iter().try_for_each(|(_, at, statement)| {
             match statement {
                 Ok(values) => self.state_values(values),

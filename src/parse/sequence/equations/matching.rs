@@ -16,7 +16,7 @@ use super::system::{Equation, System, reached, users};
 use crate::parse::text::excerpt::quote;
 use crate::runtime::cost::{Cost, HEAP_OP};
 use crate::runtime::error::{At, Error, Result};
-use crate::runtime::progress;
+use crate::runtime::{progress, sort};
 use crate::sequence::equations::dependency_order;
 
 /// The time to add a multiple of one summand to another.
@@ -31,11 +31,11 @@ impl Draft {
                 .map(|(i, shift)| (Reverse(shift.clone()), summand.at, i))
         };
         let mut links = Vec::from_iter(self.equation.form.0.iter().filter_map(link));
-        links.sort();
+        sort::by(&mut links, Ord::cmp);
         let mut seen = HashSet::new();
         let firsts = links.iter().filter(|link| seen.insert(link.2));
         let mut candidates = Vec::from_iter(firsts.map(|link| (link.2, link.0 == links[0].0)));
-        candidates.sort_by_key(|&(i, _)| Some(i) != self.subject);
+        sort::by_key(&mut candidates, |&(i, _)| Some(i) != self.subject);
         candidates
     }
 
@@ -131,7 +131,7 @@ pub(super) fn matched(drafts: &[Draft], count: usize) -> Result<Vec<(usize, Opti
                 .ok_or_else(refusal)?,
         );
     }
-    if HashSet::<&usize>::from_iter(&likeliest).len() == drafts.len() {
+    if HashSet::<usize>::from_iter(likeliest.clone()).len() == drafts.len() {
         return Ok(likeliest.into_iter().map(|i| (i, Some(i))).collect());
     }
     let (mut defined, mut owners) = (vec![None; drafts.len()], vec![None; count]);
@@ -196,7 +196,7 @@ fn not_linear(summand: &Summand) -> Error {
 impl System<'_> {
     /// Refuses all but multiples of terms up to n, of any sequence that depends on the one defined.
     pub fn check_linear(&self) -> Result<()> {
-        let users = users(&self.needs(|_, _| true));
+        let users = users(&self.needs(&|_, _| true));
         for i in 0..self.0.len() {
             let mut depends = None;
             for summand in self
@@ -217,7 +217,7 @@ impl System<'_> {
     /// Solves the equations that define terms of one index by each other.
     pub fn untie(&mut self) -> Result<()> {
         loop {
-            let needs = self.needs(|_, index| index.shift.is_zero());
+            let needs = self.needs(&|_, index| index.shift.is_zero());
             let Err(node) = dependency_order(&needs) else {
                 return Ok(());
             };
@@ -232,7 +232,9 @@ impl System<'_> {
 
     /// A sequence that starts early is solved in terms of those that are still stated there.
     fn eliminate(&mut self, mut group: Vec<usize>) -> Result<()> {
-        group.sort_by_key(|&i| self.0[i].first.is_some().then(|| self.0[i].start()));
+        sort::by_key(&mut group, |&i| {
+            self.0[i].first.is_some().then(|| self.0[i].start())
+        });
         let mut pool = Vec::from_iter(group.iter().map(|&i| (i, self.0[i].equation.clone())));
         for i in group {
             let sequence = &mut self.0[i];

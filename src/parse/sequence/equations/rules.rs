@@ -56,7 +56,7 @@ impl System<'_> {
 
     /// The place of a summand that keeps the sequence `target` from having constant coefficients.
     pub fn varying(&self, target: usize) -> Option<usize> {
-        let needs = self.needs(|_, _| true);
+        let needs = self.needs(&|_, _| true);
         let is_needed = reached(&needs, target);
         (0..needs.len()).filter(|&i| is_needed[i]).find_map(|i| {
             let varies = |summand: &&Summand| {

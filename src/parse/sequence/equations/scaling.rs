@@ -11,6 +11,7 @@ use crate::integer::rational::{Rational, Scale, common_denominator};
 use crate::parse::expr::bounded::{self, Bounded};
 use crate::rational::RationalRecurrence;
 use crate::runtime::error::Result;
+use crate::runtime::sort;
 use crate::sequence::{Recurrence, equations};
 
 pub(super) type Link = equations::Link<Rational>;
@@ -90,7 +91,7 @@ pub(super) fn scaled(mut rules: Vec<Rule>) -> Result<RationalRecurrence> {
     let extras = extras(&mut rules)?;
     let mut links = Vec::from_iter(rules.iter().flat_map(|rule| &rule.links));
     links.retain(|link| !link.coefficient.is_integer());
-    links.sort_by_key(|link| link.lag);
+    sort::by_key(&mut links, |link| link.lag);
     let mut ratio = BigInt::one();
     for Link {
         lag, coefficient, ..

@@ -27,7 +27,7 @@ impl System<'_> {
             sequence.first = sequence.equation.from.clone().map(|(from, _)| from);
         }
         let order =
-            dependency_order(&self.needs(|j, _| self.0[j].first.is_none())).map_err(|i| {
+            dependency_order(&self.needs(&|j, _| self.0[j].first.is_none())).map_err(|i| {
                 let name = self.0[i].name;
                 let (name, example) = (quote(name), term(name, &BigInt::ZERO));
                 let message =

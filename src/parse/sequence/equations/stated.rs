@@ -9,7 +9,7 @@ use crate::parse::expr::bounded::Bounded;
 use crate::parse::text::excerpt::quote;
 use crate::parse::text::tally::MemoryTally;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::format;
+use crate::runtime::{format, sort};
 
 /// For each name, the value at each index and the place where it is stated.
 #[derive(Default)]
@@ -80,7 +80,7 @@ impl<'t> Stated<'t> {
             .iter()
             .filter_map(|(&name, values)| Some((first(values)?, name)))
             .collect();
-        names.sort_unstable();
+        sort::by(&mut names, Ord::cmp);
         names
     }
 

@@ -87,7 +87,7 @@ impl System<'_> {
     }
 
     /// For each sequence, those that it uses and that are `chosen`.
-    pub fn needs(&self, chosen: impl Fn(usize, &Affine) -> bool) -> Vec<Vec<usize>> {
+    pub fn needs(&self, chosen: &dyn Fn(usize, &Affine) -> bool) -> Vec<Vec<usize>> {
         let needs = |i| {
             self.uses(i)
                 .filter(|(j, index)| chosen(*j, index))

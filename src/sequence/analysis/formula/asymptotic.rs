@@ -22,6 +22,7 @@ use crate::ring::{Ball, Balls, Integers, LIMB_DIGITS, Ring, Semiring, cost};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
 use crate::runtime::fuel::Fuel;
+use crate::runtime::sort;
 use crate::sequence::generating_function::GeneratingFunction;
 
 /// The significant digits of c.
@@ -155,7 +156,7 @@ fn dominant(parts: &[Part]) -> Option<(&Part, &Radius)> {
         .map(|pair| pair.1.clone())
         .reduce(Radius::max)?;
     largest.retain(|(_, radius)| !radius.is_below(&top));
-    largest.sort_by_key(|(part, _)| part.factor.exponent);
+    sort::by_key(&mut largest, |(part, _)| part.factor.exponent);
     let (part, radius) = largest.pop()?;
     let is_as_large = |other: &Part, own: &Radius| {
         let mirrored = || poly::dilated(&Integers, &other.factor.polynomial, &(-1).into());

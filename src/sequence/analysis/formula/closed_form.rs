@@ -16,8 +16,8 @@ use crate::poly::roots::radius::Radius;
 use crate::ring::{Integers, cost};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::format;
 use crate::runtime::fuel::Fuel;
+use crate::runtime::{format, sort};
 
 /// A closed form that starts this soon after 0 is derived in the index itself. Any other is
 /// derived in the distance from its start, which keeps its coefficients short.
@@ -126,7 +126,7 @@ impl ClosedForm {
             None => part.radius.as_ref().map_or(f64::MAX, Radius::log2),
         };
         let rest = |part: &Part| (part.modulus().cloned(), part.unit.period);
-        parts.sort_by(|a, b| {
+        sort::by(&mut parts, |a, b| {
             size(b)
                 .total_cmp(&size(a))
                 .then_with(|| rest(a).cmp(&rest(b)))

@@ -139,6 +139,11 @@ impl Notation {
 
     /// Factors that are 1 are left out, and signs move to the front.
     pub(super) fn product(self, factors: impl IntoIterator<Item = Text>) -> Text {
+        self.product_of(factors.into_iter().collect())
+    }
+
+    /// Compiled once, and not for each iterator.
+    fn product_of(self, factors: Vec<Text>) -> Text {
         let (mut negative, mut kept) = (false, Vec::new());
         for (sign, factor) in factors.into_iter().map(Text::unsigned) {
             negative ^= sign;

@@ -13,6 +13,7 @@ use crate::poly;
 use crate::poly::factored::Factored;
 use crate::poly::sparse::SparsePolynomial;
 use crate::runtime::error::Result;
+use crate::runtime::sort;
 
 /// A longer numerator is not factored.
 const MAX_NUMERATOR_LENGTH: usize = 256;
@@ -51,7 +52,7 @@ fn own_factors(roots: &Roots, ratio: &BigInt) -> Product {
         .iter()
         .filter_map(|part| Some((part.unit.period?, &part.scale)));
     let mut periodic = Vec::from_iter(periodic.filter(|(k, _)| *k > 1));
-    periodic.sort();
+    sort::by(&mut periodic, Ord::cmp);
     let mut product = Product::new();
     for (k, scale) in periodic.into_iter().rev() {
         let divides = |i: &usize| {
@@ -71,7 +72,7 @@ fn own_factors(roots: &Roots, ratio: &BigInt) -> Product {
         .map(|part| poly::reversed(&part.factor.polynomial));
     product.extend(rest.zip(left));
     product.retain(|(_, exponent)| *exponent > 0);
-    product.sort_by_cached_key(|(f, _)| {
+    sort::by_key(&mut product, |(f, _)| {
         (
             f.len(),
             height(&poly::primitive(&compress(f, ratio))),

@@ -3,8 +3,6 @@
 //! Small integer roots are divided out by trial, in O(d²) operations at the degree d. What is left
 //! is factored if it is short.
 
-use std::collections::BTreeMap;
-
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
@@ -50,32 +48,30 @@ impl Weight {
         let Some((mut rest, _)) = weight.factors.pop() else {
             return weight;
         };
-        let mut roots = BTreeMap::<i64, usize>::new();
         let residue = |c: &BigInt| c.mod_floor(&PRIME.into()).to_i64().unwrap_or(0);
         let residues = Vec::from_iter(rest.iter().rev().map(residue));
         let may_be_root = |r: &i64| residues.iter().fold(0, |sum, c| (sum * r + c) % PRIME) == 0;
         let reach = f.len() as i64 + ROOT_MARGIN;
+        // The integer roots, rising, each with its multiplicity.
+        let mut roots: Vec<(i64, usize)> = Vec::new();
         for root in (-reach..=reach).filter(may_be_root) {
+            let mut exponent = 0;
             while let Some(quotient) = without_root(&rest, root) {
-                rest = quotient;
-                *roots.entry(root).or_default() += 1;
+                (rest, exponent) = (quotient, exponent + 1);
             }
+            roots.extend((exponent > 0).then_some((root, exponent)));
         }
-        let keys = Vec::from_iter(roots.keys().copied());
-        let longest = keys
-            .chunk_by(|a, b| a + 1 == *b)
-            .max_by_key(|run| run.len());
+        let runs = roots.chunk_by_mut(|a, b| a.0 + 1 == b.0);
+        let longest = runs.max_by_key(|run| run.len());
         if let Some(run) = longest.filter(|run| run.len() >= BINOMIAL_RUN) {
-            weight.binomial = Some((run[0], run.len()));
-            for (root, k) in run.iter().zip(1usize..) {
-                roots.entry(*root).and_modify(|exponent| *exponent -= 1);
+            weight.binomial = Some((run[0].0, run.len()));
+            for ((_, exponent), k) in run.iter_mut().zip(1usize..) {
+                *exponent -= 1;
                 weight.content *= k;
             }
         }
-        let linear = roots
-            .into_iter()
-            .map(|(r, e)| (vec![(-r).into(), 1.into()], e));
-        weight.factors.extend(linear);
+        let linear = |(r, e): (i64, usize)| (vec![(-r).into(), 1.into()], e);
+        weight.factors.extend(roots.into_iter().map(linear));
         weight
             .factors
             .extend(irreducibles(&rest).unwrap_or_else(|| vec![(rest, 1)]));

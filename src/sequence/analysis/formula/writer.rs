@@ -16,6 +16,7 @@ use super::weight::Weight;
 use crate::integer::rational::Rational;
 use crate::poly::{self, derivative, primitive};
 use crate::ring::Integers;
+use crate::runtime::sort;
 
 /// A polynomial of a higher degree is shown to a person by its name, and so is its derivative.
 const WRITTEN_DEGREE: usize = 5;
@@ -258,7 +259,7 @@ impl<'a> Writer<'a> {
         };
         let factors = weight.factors.iter().map(|(f, e)| (self.in_index(f), *e));
         let mut factors = Vec::from_iter(factors);
-        factors.sort_by_cached_key(|((f, _), _)| {
+        sort::by_key(&mut factors, |((f, _), _)| {
             (f.len(), f.last().cloned(), f[0].abs(), f[0].sign())
         });
         // n(9 − n), not −n(n − 9).
