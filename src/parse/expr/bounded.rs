@@ -13,7 +13,7 @@ use crate::ring::power::element_power;
 use crate::ring::{Integers, Semiring};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
-use crate::runtime::limits::MAX_DIGITS;
+use crate::runtime::limits::{MAX_DIGITS, MAX_ORDER, order_too_high};
 use crate::runtime::{format, progress};
 
 /// The bits of the largest number, 10^MAX_DIGITS − 1.
@@ -153,6 +153,12 @@ pub(crate) fn admit_digits(value: &BigInt) -> Result<()> {
         ));
     }
     Ok(())
+}
+
+/// A lag, a period or a number of values, unless it is too high an order.
+pub(crate) fn order(value: &BigInt) -> Result<usize> {
+    let order = value.to_usize().filter(|&order| order <= MAX_ORDER);
+    order.ok_or_else(|| order_too_high(format::integer(value)))
 }
 
 /// The refusal of a number of so many `digits`.

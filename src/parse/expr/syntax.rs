@@ -8,118 +8,18 @@
 //!         | ("Sum" | "Product") ( "_{" limits "}" product | "(" sum "," limits ")" )
 //! ```
 
-use std::collections::HashSet;
-
 use super::literal;
-use super::lookahead::{
-    BRACKETS, fold_variable, head, is_numeric_fraction, may_repeat, mod_length, operator,
-};
+use super::lookahead::{BRACKETS, fold_variable, head, mod_length, operator};
 pub(crate) use super::lookahead::{
     admit_depth, bracket_length, holds_statements, membership_length, partner,
 };
-use super::names::{INDEX_MARKS, connective, is_among, name};
+use super::names::{connective, is_among, name};
+pub(crate) use super::parser::{Dialect, Parser};
 pub(crate) use super::tree::{Expr, Function, Kind, Operator};
 use crate::parse::text::excerpt::quote;
-use crate::parse::text::tally::MemoryTally;
-use crate::runtime::error::{At, Error, Result};
-
-/// What an expression may hold.
-pub(crate) enum Dialect<'t> {
-    /// Literals only, with thousands commas, and every `*` written.
-    Number,
-    /// Names too, and `*` may be left out.
-    Function,
-    /// Terms of sequences too: every name but these `variables` takes an index. A line end
-    /// outside brackets ends the expression.
-    Equations { variables: HashSet<&'t str> },
-}
-
-/// A place in a text, from which expressions are read.
-pub(crate) struct Parser<'t> {
-    text: &'t str,
-    pub at: usize,
-    dialect: Dialect<'t>,
-    /// Whether `a(1) =` ends a product, as it does on the right of `a(0) = 2 a(1) = 1`.
-    pub stops_at_values: bool,
-    depth: usize,
-    open_brackets: usize,
-    tally: MemoryTally,
-}
+use crate::runtime::error::{Error, Result};
 
 impl<'t> Parser<'t> {
-    pub fn new(text: &'t str, at: usize, dialect: Dialect<'t>) -> Self {
-        Self {
-            text,
-            at,
-            dialect,
-            stops_at_values: false,
-            depth: 0,
-            open_brackets: 0,
-            tally: MemoryTally::default(),
-        }
-    }
-
-    /// The text from the next token on.
-    pub fn rest(&mut self) -> &'t str {
-        let mut rest = self.text[self.at..].trim_start_matches([' ', '\t']);
-        if rest.starts_with('\n') && !matches!(self.dialect, Dialect::Number) {
-            let below = rest.trim_start_matches([' ', '\t', '\n']);
-            let goes_on = self.open_brackets > 0 || below.starts_with(['+', '-', '=']);
-            if goes_on || matches!(self.dialect, Dialect::Function) {
-                rest = below;
-            }
-        }
-        self.at = self.text.len() - rest.len();
-        rest
-    }
-
-    /// Takes `token` if it comes next.
-    pub fn eat(&mut self, token: &str) -> bool {
-        let found = self.rest().starts_with(token);
-        if found {
-            self.at += token.len();
-        }
-        found
-    }
-
-    /// Takes `token`, which must come next.
-    pub fn expect(&mut self, token: &str) -> Result<()> {
-        match self.eat(token) {
-            true => Ok(()),
-            false => Err(self.unexpected(&format!("`{token}`"))),
-        }
-    }
-
-    /// Whether `word` is an index variable of the equations.
-    pub fn is_variable(&self, word: &str) -> bool {
-        matches!(&self.dialect, Dialect::Equations { variables } if variables.contains(word))
-    }
-
-    fn reads_equations(&self) -> bool {
-        matches!(self.dialect, Dialect::Equations { .. })
-    }
-
-    /// The error for the next token, where `wanted` was expected.
-    pub fn unexpected(&mut self, wanted: &str) -> Error {
-        let rest = self.rest();
-        let length = name(rest).len().max(literal::length(rest, false, false));
-        let found = match rest.chars().next() {
-            None | Some('\n') => "the end".into(),
-            Some('\u{fffd}') => "bytes that are not UTF-8, UTF-16 or GBK".into(),
-            Some(c) if c.is_control() => format!("the control character {}", quote(&c.to_string())),
-            Some(c) => quote(&rest[..length.max(c.len_utf8())]),
-        };
-        let hint = if rest.starts_with(['–', '—', '~']) {
-            "; write a range as 10..20, and a minus as -"
-        } else {
-            ""
-        };
-        Error::bad_input_at(
-            self.at,
-            format!("found {found}, and expected {wanted}{hint}"),
-        )
-    }
-
     pub fn sum(&mut self) -> Result<Expr<'t>> {
         let (_, start) = (self.rest(), self.at);
         let first = self.product(None)?;
@@ -141,24 +41,6 @@ impl<'t> Parser<'t> {
         match self.reads_equations() {
             true => self.reduced(sum, start),
             false => Ok(sum),
-        }
-    }
-
-    /// Whether a `mod` after the `value` that was read from byte `start` on can only bind to all
-    /// of it. Within brackets, `2n` and `n + 1` are such values too.
-    fn binds_whole(&self, value: &Expr<'t>, start: usize) -> bool {
-        let typed = self.text[start..self.at].trim_end();
-        let is_inner =
-            self.open_brackets > 0 && !value.holds(&|part| matches!(part.kind, Kind::Term(..)));
-        match &value.kind {
-            _ if bracket_length(typed) + 1 == typed.len() => true,
-            Kind::Sum(parts) => {
-                is_inner
-                    && !parts[1..].iter().any(Expr::has_name)
-                    && !self.text[self.at..].starts_with('%')
-            }
-            Kind::Product(_) | Kind::Negative(_) | Kind::Fold(..) => is_inner,
-            _ => true,
         }
     }
 
@@ -215,75 +97,6 @@ impl<'t> Parser<'t> {
             });
         }
         Ok(first.joined(others, Kind::Product))
-    }
-
-    /// Whether a factor comes next with its `*` left out.
-    fn factor_follows(&mut self) -> bool {
-        if matches!(self.dialect, Dialect::Number) {
-            return false;
-        }
-        let rest = self.rest();
-        match rest.chars().next() {
-            Some('(' | '[' | '{') => !holds_statements(rest) && mod_length(&rest[1..]).is_none(),
-            Some('\\' | '⌊' | '⌈' | '∑' | '∏') => true,
-            // `(n+1)2^n` is a product, and `x 2` is a typo.
-            Some('0'..='9') => {
-                let after = &rest[literal::length(rest, false, false)..];
-                let before = self.text[..self.at].trim_end();
-                (after.starts_with('^') || after.starts_with("**"))
-                    && !before.ends_with(|c: char| c.is_ascii_digit())
-            }
-            _ => !name(rest).is_empty() && mod_length(rest).is_none() && !self.statement_follows(),
-        }
-    }
-
-    /// Whether what comes next starts a statement, and so ends a product: a word such as `for`, a
-    /// range such as `n > 1`, or a stated value.
-    pub fn statement_follows(&mut self) -> bool {
-        let rest = self.rest();
-        let word = name(rest);
-        let after = rest[word.len()..].trim_start_matches(' ');
-        let states_value = || {
-            let end =
-                after.trim_start_matches(|c: char| "([{_}]) ".contains(c) || c.is_ascii_digit());
-            after.starts_with(INDEX_MARKS)
-                && end.starts_with('=')
-                && self.text[..self.at].ends_with(' ')
-        };
-        let is_range = after.starts_with(['<', '>']) || membership_length(rest).is_some();
-        connective(rest).is_some()
-            || (!word.is_empty() && (is_range || (self.stops_at_values && states_value())))
-    }
-
-    /// Refuses `1/2n`, `2^2n` and `0.1(6)`, which people read in two ways.
-    fn refuse_loose_factor(&self, previous: &Expr<'t>) -> Result<()> {
-        let touches_digit = self.text[..self.at].ends_with(|c: char| c.is_ascii_digit());
-        let is_literal = |node: &Expr<'_>| matches!(node.kind, Kind::Literal(_));
-        let message = match &previous.kind {
-            Kind::Negative(inner) => return self.refuse_loose_factor(inner),
-            Kind::Reciprocal(_) => {
-                "this factor may be above or below the `/`; write a/(b*c) or a/b*c"
-            }
-            Kind::Power(parts)
-                if touches_digit
-                    && parts
-                        .iter()
-                        .all(|part| is_literal(part) || matches!(part.kind, Kind::Negative(_)))
-                    && name(&self.text[self.at..]) == "n" =>
-            {
-                "this n may be in the exponent or after the power; write 2^(3n) or 2^3*n"
-            }
-            Kind::Literal(_) if is_numeric_fraction(&self.text[self.at..]) => {
-                "this may be a product or a mixed number; write a `*` or a `+` before the fraction"
-            }
-            Kind::Literal(literal)
-                if touches_digit && may_repeat(literal, &self.text[self.at..]) =>
-            {
-                "this may be a factor or digits that repeat; write a `*` before it, or a fraction"
-            }
-            _ => return Ok(()),
-        };
-        Err(Error::bad_input_at(self.at, message))
     }
 
     fn signed(&mut self) -> Result<Expr<'t>> {
@@ -541,34 +354,6 @@ impl<'t> Parser<'t> {
             first,
             Some(self.sum()?.joined(one_less, Kind::Sum)),
         ))
-    }
-
-    /// Reads the opening bracket that comes next, its `content`, and its partner.
-    fn bracketed<T>(&mut self, content: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let closing = match self.text[self.at..].chars().next() {
-            Some('⌊') => '⌋',
-            Some('⌈') => '⌉',
-            _ => char::from(partner(self.text.as_bytes()[self.at])),
-        };
-        self.nested(|parser| {
-            parser.at += closing.len_utf8();
-            parser.open_brackets += 1;
-            let inner =
-                content(parser).and_then(|inner| match parser.rest().starts_with(closing) {
-                    true => Ok(inner),
-                    false => Err(parser.unexpected(&format!("an operator or `{closing}`"))),
-                });
-            parser.open_brackets -= 1;
-            inner.inspect(|_| parser.at += closing.len_utf8())
-        })
-    }
-
-    fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        admit_depth(self.depth + 1).at(self.at)?;
-        self.depth += 1;
-        let parsed = inner(self);
-        self.depth -= 1;
-        parsed
     }
 }
 

@@ -12,7 +12,6 @@ use num_traits::{One, Signed, Zero};
 use super::form::{Factor, Factors, Form, Summand, no_terms};
 use super::functions::common_period;
 use super::scaling::{Link, Rule};
-use super::start::order;
 use super::weight::{self, Affine, Weight};
 use crate::holonomic::{self, roots_from};
 use crate::integer::rational::{Rational, over_common_denominator};
@@ -171,7 +170,7 @@ pub(super) fn hypergeometric(
     let depth = rule.links.iter().map(|link| link.lag).max().unwrap_or(0);
     // Where q is 0 the equation says nothing, so the values are stated until it is past.
     let last_root = roots_from(&below, &rule.first)?.into_iter().max();
-    let count = order(&last_root.map_or(BigInt::ZERO, |root| root - &rule.first + depth))?;
+    let count = bounded::order(&last_root.map_or(BigInt::ZERO, |root| root - &rule.first + depth))?;
     let size = count.max(depth) as f64 * (above.len() + below.len() - 2) as f64;
     Cost::time(size * size * SECONDS_PER_SUMMAND / 100.0)
         .admit(|| "the first values of a forcing term".into())?;

@@ -12,7 +12,6 @@ use crate::parse::expr::bounded::{self, Bounded};
 use crate::parse::expr::syntax::Function;
 use crate::ring::product_tree;
 use crate::runtime::error::{At, Error, Result};
-use crate::runtime::{format, limits};
 
 /// The highest constant k of `binomial(n, k)`, which is a polynomial of that degree.
 const MAX_LOWER_INDEX: i64 = 1000;
@@ -158,11 +157,7 @@ fn quasi_polynomial(x: &Form) -> Option<(BigInt, BigInt)> {
 
 /// The least common multiple of two periods, unless it is too high an order.
 pub(super) fn common_period(a: &BigInt, b: &BigInt) -> Result<usize> {
-    let period = a / bounded::gcd(a, b)? * b;
-    let short = period
-        .to_usize()
-        .filter(|&period| period <= limits::MAX_ORDER);
-    short.ok_or_else(|| limits::order_too_high(format::integer(&period)))
+    bounded::order(&(a / bounded::gcd(a, b)? * b))
 }
 
 /// x − ⌊x⌋. An integer polynomial modulo k has the period k.

@@ -3,12 +3,12 @@
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::expand::Expander;
-use super::start::order;
+use super::expander::Expander;
 use super::statement::{Chain, Statements};
 use super::system::System;
 use super::values::{Range, Values};
 use crate::integer::rational::Rational;
+use crate::parse::expr::bounded;
 use crate::parse::expr::syntax::{Expr, Kind};
 use crate::parse::text::excerpt::quote;
 use crate::runtime::error::{At, Error, Result};
@@ -183,7 +183,7 @@ impl<'t> Expander<'t> {
         let values = values?;
         let mut values = values.iter().cycle();
         for place in places {
-            let count = order(&(&place.last - &place.first + 1))?;
+            let count = bounded::order(&(&place.last - &place.first + 1))?;
             self.state_list(
                 place.name,
                 &place.first,
@@ -227,7 +227,7 @@ impl<'t> Expander<'t> {
             ));
         }
         let (terms, value) = run.sides.split_at(run.sides.len() - 1);
-        for i in 0..order(&(last - first + 1)).at(*at)? {
+        for i in 0..bounded::order(&(last - first + 1)).at(*at)? {
             for term in terms {
                 let Kind::Term(name, index) = &term.kind else {
                     let message = "a range with an end states values, so a term alone belongs here, \

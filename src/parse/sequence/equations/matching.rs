@@ -10,7 +10,7 @@ use std::collections::{HashSet, VecDeque};
 use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
-use super::expand::Draft;
+use super::expander::Draft;
 use super::form::Summand;
 use super::system::{Equation, System, reached, users};
 use crate::parse::text::excerpt::quote;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::expand::Expander;
+use super::expander::Expander;
 use super::statement::{Chain, Statements};
 use crate::parse::expr::syntax::{Function, Kind};
 use crate::parse::text::excerpt::quote;

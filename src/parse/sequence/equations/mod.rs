@@ -3,13 +3,15 @@
 //! | step | files |
 //! | --- | --- |
 //! | the text becomes statements | `statement`, `values`, `meaning`, `modulus` |
-//! | values are stated, and equations multiplied out | `initial`, `stated`, `expand`, `functions`, `form`, `weight` |
+//! | values are stated, and equations multiplied out | `initial`, `stated`, `expander`, `expand`, `folds`, `functions`, `form`, `weight` |
 //! | each equation gets the term that it defines, and a start | `matching`, `start`, `system` |
 //! | what is said twice is compared | `checks` |
 //! | the sequence that is asked for becomes a recurrence | `simplify`, `rules`, `forcing`, `scaling` |
 
 mod checks;
 mod expand;
+mod expander;
+mod folds;
 mod forcing;
 mod form;
 mod functions;
@@ -27,7 +29,7 @@ mod system;
 mod values;
 mod weight;
 
-use expand::{Draft, Expander};
+use expander::{Draft, Expander};
 use form::Summand;
 pub(crate) use initial::Options;
 use statement::{Chain, Statements};

@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 
-use super::expand::Expander;
+use super::expander::Expander;
 use super::functions;
 use super::statement::Statements;
 use crate::parse::expr::syntax::{Expr, Function, Kind};

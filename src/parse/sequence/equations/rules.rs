@@ -8,7 +8,6 @@ use num_traits::{One, Signed, Zero};
 use super::forcing;
 use super::form::{Factor, Factors, Form, Summand};
 use super::scaling::{Link, Rule, scaled};
-use super::start::order;
 use super::system::{System, reached};
 use super::weight::{self, Affine, Weight};
 use crate::any_sequence::AnySequence;
@@ -87,7 +86,7 @@ impl System<'_> {
                 match (summand.link(), weight.constant()) {
                     (Some((j, shift)), Some(coefficient)) if !shift.is_positive() => {
                         let coefficient = number::admitted(coefficient).at(summand.at)?;
-                        let (sequence, lag) = (numbering.of(j), order(&-shift)?);
+                        let (sequence, lag) = (numbering.of(j), bounded::order(&-shift)?);
                         links.push(Link {
                             sequence,
                             lag,
@@ -188,7 +187,7 @@ impl System<'_> {
                 let mut whole = Recurrence::new([sign, 1], [i16::from(*first), second])?;
                 let lowest = index.at(start);
                 if lowest.is_negative() {
-                    order(&-&lowest)?;
+                    bounded::order(&-&lowest)?;
                     let values = [whole.term_bigint(&lowest)?, whole.term_bigint(&lowest + 1)?];
                     whole = Recurrence::new([sign, 1], values)?.with_offset(lowest);
                 }
@@ -230,7 +229,8 @@ impl System<'_> {
                     }
                     Some((j, shift)) => {
                         let copy = shift.max(&ahead).clone();
-                        let (lag, sequence) = (order(&(&copy - shift))?, numbering.of((j, copy)));
+                        let (lag, sequence) =
+                            (bounded::order(&(&copy - shift))?, numbering.of((j, copy)));
                         links.push(holonomic::Link {
                             sequence,
                             lag,

@@ -1,17 +1,16 @@
 //! The index at which each sequence starts, and whether its equation has the values it needs.
 
 use num_bigint::BigInt;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::Zero;
 
 use super::form::{Form, Summand};
 use super::stated::term;
 use super::system::System;
 use super::weight;
 use crate::holonomic::roots_from;
+use crate::parse::expr::bounded;
 use crate::parse::text::excerpt::quote;
 use crate::runtime::error::{At, Error, Result};
-use crate::runtime::limits::MAX_ORDER;
-use crate::runtime::{format, limits};
 use crate::sequence::equations::dependency_order;
 
 impl System<'_> {
@@ -64,7 +63,8 @@ impl System<'_> {
         let folds = self.uses(i).filter(|(j, _)| self.0[*j].is_fold);
         for (j, needed) in Vec::from_iter(folds.map(|(j, index)| (j, index.at(&start)))) {
             let fold = &mut self.0[j];
-            let count = order(&(fold.first() - needed).max(BigInt::ZERO)).at(fold.equation.at)?;
+            let count =
+                bounded::order(&(fold.first() - needed).max(BigInt::ZERO)).at(fold.equation.at)?;
             fold.stated.splice(..0, vec![fold.stated[0].clone(); count]);
             fold.first = Some(fold.first() - count);
         }
@@ -84,7 +84,7 @@ impl System<'_> {
         }
         for summand in self.rest(i) {
             if let Some((_, shift)) = summand.link() {
-                order(&(-shift).max(BigInt::ZERO)).at(summand.at)?;
+                bounded::order(&(-shift).max(BigInt::ZERO)).at(summand.at)?;
             }
         }
         self.rest(i)
@@ -143,10 +143,4 @@ impl System<'_> {
         }
         Ok(())
     }
-}
-
-/// A lag or a number of values, unless it is too high.
-pub(super) fn order(value: &BigInt) -> Result<usize> {
-    let order = value.to_usize().filter(|&order| order <= MAX_ORDER);
-    order.ok_or_else(|| limits::order_too_high(format::integer(value)))
 }

@@ -3,8 +3,8 @@
 //! The entries of Tᵏ·v are at most ‖|T|ᵏ‖·‖v‖, in the norm of the largest row sum. That is computed
 //! in logarithms for the first few k, and is submultiplicative beyond.
 
-use super::automaton::Automaton;
 use crate::integer::norms::{log2, log2_power_sum};
+use crate::matrix::automaton::Automaton;
 
 /// What is added to each logarithm of a sum, to outweigh the rounding of floats.
 const ROUNDING: f64 = 1e-6;

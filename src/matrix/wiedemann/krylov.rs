@@ -7,10 +7,10 @@
 //!   that is zero if its first r terms are.
 //! - Its polynomial f annihilates a vector: f(T)·right = 0, or left·f(T) = 0. That takes d steps.
 
-use super::automaton::Automaton;
-use super::reduction::arranged;
-use super::sparse::{SparseVector, is_wide, map_rows};
-use super::stepper::Stepper;
+use crate::matrix::automaton::Automaton;
+use crate::matrix::reduction::arranged;
+use crate::matrix::sparse::{SparseVector, is_wide, map_rows};
+use crate::matrix::stepper::Stepper;
 use crate::poly;
 use crate::poly::Polynomial;
 use crate::ring::{Ring, Semiring};
@@ -41,7 +41,7 @@ pub(super) type Minimal<R> = fn(&R, &[<R as Semiring>::Element]) -> Result<Polyn
 
 /// Why a recurrence holds for all terms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Proof {
+pub(super) enum Certificate {
     EnoughTerms,
     AnnihilatesRight,
     AnnihilatesLeft,
@@ -52,7 +52,7 @@ pub(super) struct Found<R: Ring> {
     /// At least as many as the order.
     pub terms: Polynomial<R>,
     /// A denominator of order + 1 coefficients, if one was proven.
-    pub recurrence: Option<(Polynomial<R>, Proof)>,
+    pub recurrence: Option<(Polynomial<R>, Certificate)>,
 }
 
 pub(super) struct Krylov<'a, R: Ring> {
@@ -64,7 +64,7 @@ pub(super) struct Krylov<'a, R: Ring> {
 }
 
 /// The terms of one projection so far, and the vector of the last.
-struct Walk<T> {
+struct Projection<T> {
     terms: Vec<T>,
     vector: Vec<T>,
     spare: Vec<T>,
@@ -86,9 +86,9 @@ impl<'a, R: Ring> Krylov<'a, R> {
         self.automaton.size()
     }
 
-    fn walk(&self, start: &[R::Element]) -> Walk<R::Element> {
+    fn walk(&self, start: &[R::Element]) -> Projection<R::Element> {
         let spare = vec![self.ring.zero(); self.stepper.room()];
-        Walk {
+        Projection {
             terms: Vec::new(),
             vector: [start, &spare[start.len()..]].concat(),
             spare,
@@ -99,7 +99,7 @@ impl<'a, R: Ring> Krylov<'a, R> {
         (vector[..self.size()].iter()).all(|entry| self.ring.is_zero(entry))
     }
 
-    fn step(&self, walk: &mut Walk<R::Element>) -> Result<()> {
+    fn step(&self, walk: &mut Projection<R::Element>) -> Result<()> {
         if !self.is_zero(&walk.vector) {
             self.stepper.step(&mut walk.vector, &mut walk.spare);
         }
@@ -110,7 +110,7 @@ impl<'a, R: Ring> Krylov<'a, R> {
     fn extend(
         &self,
         left: &SparseVector<R::Element>,
-        walk: &mut Walk<R::Element>,
+        walk: &mut Projection<R::Element>,
         count: usize,
     ) -> Result<()> {
         while walk.terms.len() < count {
@@ -138,7 +138,7 @@ impl<'a, R: Ring> Krylov<'a, R> {
     fn stride(
         &self,
         left: &SparseVector<R::Element>,
-        walk: &mut Walk<R::Element>,
+        walk: &mut Projection<R::Element>,
         count: usize,
     ) -> Result<()> {
         let (ring, size, mut power) = (self.ring, self.size(), self.stepper.to_dense());
@@ -166,7 +166,11 @@ impl<'a, R: Ring> Krylov<'a, R> {
 
     /// Ends at f(T)·`start` by Horner's rule, where f is the reversed `denominator`. The terms on
     /// the way are the coefficients of the denominator times the series of left·Tⁿ·`start`.
-    fn horner(&self, denominator: &[R::Element], start: &[R::Element]) -> Result<Walk<R::Element>> {
+    fn horner(
+        &self,
+        denominator: &[R::Element],
+        start: &[R::Element],
+    ) -> Result<Projection<R::Element>> {
         let (ring, mut walk) = (self.ring, self.walk(&[]));
         let start = SparseVector::new(ring, start[..self.size()].iter().cloned());
         for c in denominator {
@@ -216,21 +220,21 @@ impl<'a, R: Ring> Krylov<'a, R> {
         most: usize,
         minimal: Minimal<R>,
         admit: &dyn Fn(usize) -> Result<()>,
-    ) -> Result<Option<(Polynomial<R>, Proof)>> {
+    ) -> Result<Option<(Polynomial<R>, Certificate)>> {
         if self.numerator(likely)?.is_some() {
-            return Ok(Some((likely.to_vec(), Proof::AnnihilatesRight)));
+            return Ok(Some((likely.to_vec(), Certificate::AnnihilatesRight)));
         }
         let transposed = arranged(&self.automaton.transposed());
         let other = Krylov::new(self.ring, &transposed);
         if other.numerator(likely)?.is_some() {
-            return Ok(Some((likely.to_vec(), Proof::AnnihilatesLeft)));
+            return Ok(Some((likely.to_vec(), Certificate::AnnihilatesLeft)));
         }
         let mut count = 4 * likely.len() + FIRST_LOOK;
         while count <= most {
             admit(4 * count)?;
             for (side, proof) in [
-                (self, Proof::AnnihilatesRight),
-                (&other, Proof::AnnihilatesLeft),
+                (self, Certificate::AnnihilatesRight),
+                (&other, Certificate::AnnihilatesLeft),
             ] {
                 if let Some(denominator) = side.annihilator(count, minimal)? {
                     return Ok(Some((denominator, proof)));
@@ -262,7 +266,7 @@ impl<'a, R: Ring> Krylov<'a, R> {
             let order = denominator.len() - 1;
             let enough = size + order;
             if count >= enough {
-                break Some((denominator, Proof::EnoughTerms));
+                break Some((denominator, Certificate::EnoughTerms));
             }
             let next = (count as f64 * growth).ceil();
             // Zeros at the start mostly mean that the ends are far apart.
