@@ -1,14 +1,10 @@
 //! A matrix that a call builds from its size and its entries, as in R, Sage, SymPy and Maple:
 //! `matrix(c(1,3,2,4), nrow=2)`, `rbind(c(1,2), c(3,4))`, `matrix(QQ, 2, 2, [1,2,3,4])`.
 
-use std::ops::Range;
-
 use super::cell;
-use crate::parse::text::slices::trim;
+use crate::parse::text::slices::{Place, trim};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::limits;
-
-type Place = Range<usize>;
 
 /// What the arguments of a call hold.
 pub(crate) enum Content {

@@ -1,16 +1,13 @@
 //! The labels of a matrix's rows and columns, as spreadsheets, pandas and R write them.
 
 use std::collections::HashSet;
-use std::ops::Range;
 
 use super::heading::{self, DELIMITERS, SEPARATORS};
 use crate::parse::text::excerpt::quote;
 use crate::parse::text::label::is_data;
-use crate::parse::text::slices::{cells, quoted_length};
+use crate::parse::text::slices::{Place, cells, quoted_length};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::limits::MAX_ROWS;
-
-type Place = Range<usize>;
 
 /// Whether a comma, a semicolon or a tab stands outside quotes.
 pub(crate) fn has_delimiter(line: &str) -> bool {

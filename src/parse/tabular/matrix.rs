@@ -9,6 +9,7 @@ use super::table::Rows;
 use super::{cell, commas, table};
 use crate::parse::expr::literal;
 use crate::parse::text::clean::{Comments, Text};
+use crate::parse::text::excerpt::counted;
 use crate::parse::text::markup;
 use crate::parse::text::tally::admit_bytes;
 use crate::runtime::error::{At, Error, ErrorKind, Result};
@@ -169,12 +170,10 @@ impl Reader<'_> {
             let error = cell::empty(place.start + before);
             return Err(error.within(format_args!("row {row}, column {}", column + 1)));
         }
-        let count =
-            |n: usize, one: &str, many: &str| format!("{n} {}", if n == 1 { one } else { many });
         let message = format!(
             "row {row} has {}, and the matrix has {}; it must be square, as 1,1;1,0 is",
-            count(length, "entry", "entries"),
-            count(self.size, "row", "rows"),
+            counted(length as u64, "entry", "entries"),
+            counted(self.size as u64, "row", "rows"),
         );
         Err(Error::bad_input_at(surplus.unwrap_or(place.end), message))
     }

@@ -1,18 +1,14 @@
 //! Where the rows of a matrix are: between brackets, or on lines with titles and labels.
 
-use std::ops::Range;
-
 use super::call::{self, Content};
 use super::cell::{Brackets, Token};
 use super::heading::{DELIMITERS, MAX_TITLES, SEPARATORS};
 use super::{cell, heading, labels};
 use crate::parse::text::markup;
-use crate::parse::text::slices::{split, unquote};
+use crate::parse::text::slices::{Place, split, unquote};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::limits;
 use crate::runtime::limits::MAX_ROWS;
-
-type Place = Range<usize>;
 
 /// Where the entries of a matrix are.
 #[derive(Default)]

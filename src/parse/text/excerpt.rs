@@ -48,6 +48,11 @@ pub(crate) fn escape(text: &str) -> String {
     shown
 }
 
+/// The `count` with its noun, which is `one` or `many`.
+pub(crate) fn counted(count: u64, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+/// The bytes that something takes up in a text.
+pub(crate) type Place = Range<usize>;
+
 /// The white space of cleaned text.
 pub(crate) const BLANKS: [char; 3] = [' ', '\t', '\n'];
 

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use crate::parse::text::excerpt::counted;
+
 /// A first row that starts with two whole numbers, and what the rows below it have shown.
 pub(super) struct Contest {
     pub vertices: u64,
@@ -16,11 +18,6 @@ pub(super) struct Contest {
 pub(super) fn whole(label: &str) -> Option<u64> {
     let is_plain = matches!(label.as_bytes(), [b'0'] | [b'1'..=b'9', ..]);
     label.parse().ok().filter(|_| is_plain)
-}
-
-/// The `count` with its noun, which is `one` or `many`.
-pub(super) fn counted(count: u64, one: &str, many: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
 }
 
 impl Contest {

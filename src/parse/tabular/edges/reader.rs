@@ -1,11 +1,9 @@
 //! The rows of an edge list become a graph. What the first row is may show only at the end.
 
-use std::ops::Range;
-
 use num_traits::One;
 
 use super::columns::{self, Columns};
-use super::contest::{Contest, counted};
+use super::contest::Contest;
 use super::row::{self, Line, Row};
 use super::weighted::WeightedEdges;
 use super::{lookalikes, pairs};
@@ -14,14 +12,12 @@ use crate::model::Graph;
 use crate::parse::tabular::commas;
 use crate::parse::tabular::heading::{self, SEPARATORS};
 use crate::parse::text::clean::{Comments, Text};
-use crate::parse::text::excerpt::quote;
+use crate::parse::text::excerpt::{counted, quote};
 use crate::parse::text::label::is_data;
 use crate::parse::text::lines::{LineReader, Unit};
-use crate::parse::text::slices::unquote;
+use crate::parse::text::slices::{Place, unquote};
 use crate::runtime::error::{Error, Reason, Result};
 use crate::runtime::progress;
-
-type Place = Range<usize>;
 
 const FORM: &str = "write an edge as `u v` or `u v weight`";
 

@@ -1,17 +1,14 @@
 //! The cells of one row of an edge list, and the labels and attributes in them.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use crate::parse::expr::bounded::Bounded;
 use crate::parse::expr::literal;
 use crate::parse::tabular::heading::SEPARATORS;
 use crate::parse::text::clean::{CELL_ERRORS, Text};
 use crate::parse::text::excerpt::quote;
-use crate::parse::text::slices::{quoted_length, trim, unquote};
+use crate::parse::text::slices::{Place, quoted_length, trim, unquote};
 use crate::runtime::error::{Error, Result};
-
-type Place = Range<usize>;
 
 /// A row with more cells than this is cut there.
 const MAX_CELLS: usize = 100_000;
