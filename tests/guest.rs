@@ -151,6 +151,41 @@ fn a_small_stack_is_enough() {
 }
 
 #[test]
+fn a_small_stack_is_enough_for_any_depth_of_nesting() {
+    let read = || {
+        // Only the deep ones get a thread of their own.
+        for depth in (1..=14).chain([199]) {
+            let nested = |open: &str, core, close: &str| {
+                format!("{}{core}{}", open.repeat(depth), close.repeat(depth))
+            };
+            for number in [nested("(1+0*-", "1", ")"), nested("1**", "1", "")] {
+                let input = || Input::from(&*number);
+                assert_eq!(input().number().unwrap(), 1.into());
+                assert_eq!(input().list().unwrap(), [1.into()]);
+                let half = Input::from(&*format!("{number}/2")).rational();
+                assert_eq!(half.unwrap().to_string(), "1/2");
+            }
+            for [open, close] in [
+                ["(0+1*", ")"],
+                ["sum(0+1*", ",k=1..1)"],
+                ["Sum_{k=1..1} ", ""],
+            ] {
+                let equation = format!("a(n) = {}", nested(open, "n", close));
+                let naturals = Input::from(&*equation).equations(None).unwrap();
+                assert_eq!(naturals.term(5).unwrap(), 5);
+                let series = Input::from(&*nested(open, "x", close)).generating_function(None);
+                assert_eq!(series.unwrap().term(1).unwrap(), 1);
+            }
+        }
+    };
+    in_own_process(|| {
+        let kibibytes = if cfg!(debug_assertions) { 512 } else { 128 };
+        let small = thread::Builder::new().stack_size(kibibytes << 10);
+        small.spawn(read).unwrap().join().unwrap();
+    });
+}
+
+#[test]
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 fn the_hosts_rounding_mode_changes_no_digit_and_is_kept() {
     use std::hint::black_box;

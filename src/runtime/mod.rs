@@ -12,4 +12,5 @@ mod pages;
 mod pool;
 pub(crate) mod progress;
 pub(crate) mod sort;
+pub(crate) mod stack;
 pub(crate) mod threads;

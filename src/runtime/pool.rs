@@ -14,7 +14,7 @@ pub(super) const STACK_BYTES: usize = 1 << 20;
 /// A spinning thread polls this often before it offers its core to other threads.
 const POLLS: usize = 32;
 /// A caller that waits for its helpers wakes this often, to see whether the work is cancelled.
-const WAIT_INTERVAL: Duration = Duration::from_millis(10);
+pub(super) const WAIT_INTERVAL: Duration = Duration::from_millis(10);
 
 pub(super) struct Pool {
     threads: ThreadPool,

@@ -1,13 +1,10 @@
 //! What the text ahead holds, where the grammar has to choose without reading it.
 
 use super::bounded::Bounded;
+use super::depth::MAX_DEPTH;
 use super::literal;
 use super::names::{INDEX_MARKS, connective, is_among, name};
 use super::tree::Operator;
-use crate::runtime::error::{Error, Result};
-
-/// The deepest nesting of brackets and exponents. It bounds every recursion over an expression.
-const MAX_DEPTH: usize = 200;
 
 pub(super) const BRACKETS: [char; 3] = ['(', '[', '{'];
 
@@ -116,16 +113,6 @@ pub(crate) fn holds_statements(text: &str) -> bool {
         || membership_length(inner).is_some()
         || inner.starts_with("Eq(")
         || within_bracket(text).any(is_mark)
-}
-
-/// Refuses nesting past [`MAX_DEPTH`].
-pub(crate) fn admit_depth(depth: usize) -> Result<()> {
-    if depth > MAX_DEPTH {
-        return Err(Error::limit(format!(
-            "this nests {depth} deep or more, and the limit is {MAX_DEPTH}; use fewer brackets"
-        )));
-    }
-    Ok(())
 }
 
 /// The bracket that closes `opening`.

@@ -2,6 +2,7 @@
 
 mod ambiguity;
 pub(super) mod bounded;
+pub(super) mod depth;
 pub(super) mod literal;
 mod lookahead;
 pub(super) mod names;

@@ -3,6 +3,7 @@
 use num_bigint::BigInt;
 
 use super::bounded::{Bounded, MAX_BITS};
+use super::depth::with_stack_for;
 use super::span::Span;
 use super::syntax::{Dialect, Expr, Kind, Parser};
 use super::{bounded, literal};
@@ -68,14 +69,24 @@ impl<'t> SpanExpr<'t> {
     }
 }
 
+/// The number or the range that is all of `text` from byte `at` on.
+pub(crate) fn span(text: &str, at: usize, may_be_range: bool) -> Result<Span> {
+    with_stack_for(&text[at..], || {
+        SpanExpr::read(text, at, may_be_range)?.span()
+    })
+}
+
 /// The integer that a constant expression stands for.
 pub(crate) fn integer(node: &Expr<'_>) -> Result<BigInt> {
     whole(value(node, literal::exact, &no_names)?, node)
 }
 
-/// The fraction that a constant expression stands for.
-pub(crate) fn fraction(node: &Expr<'_>) -> Result<Rational> {
-    admitted(evaluate(node, &no_names)?).at(node.at)
+/// The fraction that the constant expression at byte `at` of `text` stands for.
+pub(crate) fn fraction(text: &str, at: usize) -> Result<Rational> {
+    with_stack_for(&text[at..], || {
+        let node = Parser::new(text, at, Dialect::Number).sum()?;
+        admitted(evaluate(&node, &no_names)?).at(node.at)
+    })
 }
 
 /// `value`, unless one of its parts has more than `MAX_DIGITS` digits.

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
+use super::depth::admit_depth;
 use super::literal;
-use super::lookahead::{admit_depth, partner};
+use super::lookahead::partner;
 use super::names::name;
 use crate::parse::text::excerpt::quote;
 use crate::parse::text::tally::MemoryTally;

@@ -10,9 +10,7 @@
 
 use super::literal;
 use super::lookahead::{BRACKETS, fold_variable, head, mod_length, operator};
-pub(crate) use super::lookahead::{
-    admit_depth, bracket_length, holds_statements, membership_length, partner,
-};
+pub(crate) use super::lookahead::{bracket_length, holds_statements, membership_length, partner};
 use super::names::{connective, is_among, name};
 pub(crate) use super::parser::{Dialect, Parser};
 pub(crate) use super::tree::{Expr, Function, Kind, Operator};

@@ -10,6 +10,7 @@ use super::laurent::{Laurent, degree};
 use super::series::series;
 use super::surroundings::{self, Subject, other_kind};
 use crate::integer::rational::Rational;
+use crate::parse::expr::depth::with_stack_for;
 use crate::parse::expr::syntax::{Dialect, Expr, Kind, Operator, Parser};
 use crate::parse::expr::{bounded, literal, names, number};
 use crate::parse::text::excerpt::quote;
@@ -53,14 +54,7 @@ pub(crate) fn read(
         .match_indices(['=', ':'])
         .filter(|(at, _)| is_balanced(&text[..*at]));
     refuse_label(&text[..labels.take(label::MAX_LABEL).last().map_or(0, |(at, _)| at)])?;
-    let (
-        Laurent {
-            mut valuation,
-            numerator,
-            denominator,
-        },
-        at,
-    ) = function(&text, notes).or_else(|error| {
+    let (laurent, at) = with_stack_for(&text, || function(&text, notes)).or_else(|error| {
         let prose = ["exp", "log", "ln", "!"]
             .iter()
             .fold(text.to_lowercase(), |text, call| {
@@ -68,6 +62,11 @@ pub(crate) fn read(
             });
         refuse_label(&prose.replace('!', "")).and(Err(error))
     })?;
+    let Laurent {
+        mut valuation,
+        numerator,
+        denominator,
+    } = laurent;
     if offset.is_none() && valuation.is_negative() {
         let lowest = format::integer(&valuation);
         let message = format!(

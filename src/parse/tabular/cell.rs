@@ -11,7 +11,7 @@ use crate::parse::expr::literal::WORD_DIGITS;
 use crate::parse::expr::number::SpanExpr;
 use crate::parse::expr::span::Span;
 use crate::parse::expr::syntax::{Expr, Kind};
-use crate::parse::expr::{literal, number, syntax};
+use crate::parse::expr::{depth, literal, number, syntax};
 use crate::parse::text::excerpt::quote;
 use crate::parse::text::slices::trim;
 use crate::parse::text::{label, markup};
@@ -162,7 +162,7 @@ impl Brackets {
 
     pub fn open(&mut self, bracket: u8, at: usize) -> Result<()> {
         self.0.push(syntax::partner(bracket));
-        syntax::admit_depth(self.depth()).at(at)
+        depth::admit_depth(self.depth()).at(at)
     }
 
     pub fn close(&mut self, bracket: u8, at: usize) -> Result<()> {
@@ -308,7 +308,13 @@ impl CellReader {
             );
             return Err(Error::bad_input_at(at, message));
         }
-        let written = SpanExpr::read(&text[..place.end], at, may_be_run)?;
+        depth::with_stack_for(word, || self.expression(text, place.clone(), may_be_run))
+    }
+
+    /// The value of a word that needs the grammar.
+    fn expression(&self, text: &str, place: Range<usize>, may_be_run: bool) -> Result<Cell> {
+        let word = &text[place.clone()];
+        let written = SpanExpr::read(&text[..place.end], place.start, may_be_run)?;
         let is_costly = |&bits: &f64| bits > COSTLY_BITS.max(4.0 * word.len() as f64);
         Ok(match written.bits().filter(is_costly) {
             Some(bits) => Cell::Costly {

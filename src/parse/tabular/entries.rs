@@ -8,7 +8,7 @@ use super::fraction;
 use super::rationals::RationalList;
 use crate::integer::rational::Rational;
 use crate::parse::expr::bounded::Bounded;
-use crate::parse::expr::number::SpanExpr;
+use crate::parse::expr::number;
 use crate::parse::expr::span::Span;
 use crate::parse::text::clean::{Comments, Text};
 use crate::parse::text::tally::MemoryTally;
@@ -204,7 +204,7 @@ pub(crate) fn compute(word: &str, line: Option<u64>, domain: Domain) -> Result<R
         names_line: line.is_some(),
         comments: Comments::Anywhere,
     };
-    let value = text.parse(|word| match SpanExpr::read(word, 0, false)?.span() {
+    let value = text.parse(|word| match number::span(word, 0, false) {
         Err(error) if domain != Domain::Integers => {
             fraction::expression(word, 0..word.len(), error)
         }

@@ -7,7 +7,6 @@ use num_integer::Integer;
 
 use crate::integer::rational::Rational;
 use crate::parse::expr::bounded::Bounded;
-use crate::parse::expr::syntax::{Dialect, Parser};
 use crate::parse::expr::{literal, number};
 use crate::parse::text::markup;
 use crate::runtime::error::{Error, ErrorKind, Result};
@@ -57,5 +56,5 @@ pub(crate) fn expression(text: &str, place: Range<usize>, refusal: Error) -> Res
     if refusal.kind() != ErrorKind::BadInput || text[place.clone()].contains("..") {
         return Err(refusal);
     }
-    number::fraction(&Parser::new(&text[..place.end], place.start, Dialect::Number).sum()?)
+    number::fraction(&text[..place.end], place.start)
 }

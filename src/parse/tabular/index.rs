@@ -5,9 +5,8 @@ use std::ops::Range;
 use super::heading::Titles;
 use super::{cell, fraction, groups, heading};
 use crate::integer::rational::Rational;
-use crate::parse::expr::literal;
-use crate::parse::expr::number::SpanExpr;
 use crate::parse::expr::span::Span;
+use crate::parse::expr::{literal, number};
 use crate::parse::text::excerpt::quote;
 use crate::parse::text::lines::{LineReader, Unit};
 use crate::parse::text::slices::{split, unquote};
@@ -17,7 +16,7 @@ use crate::runtime::error::{At, Error, Result};
 /// All of `text` as a number, or a range if that is allowed.
 pub(crate) fn single(text: &str, may_be_range: bool) -> Result<Span> {
     let place = unambiguous_content(text)?;
-    SpanExpr::read(&text[..place.end], place.start, may_be_range)?.span()
+    number::span(&text[..place.end], place.start, may_be_range)
 }
 
 /// All of `text` as a number that may be a fraction.
@@ -26,7 +25,7 @@ pub(crate) fn rational(text: &str) -> Result<Rational> {
     if let Some(value) = fraction::plain(&text[place.clone()]) {
         return value.at(place.start);
     }
-    match SpanExpr::read(&text[..place.end], place.start, false)?.span() {
+    match number::span(&text[..place.end], place.start, false) {
         Ok(span) => Ok(span.first.into()),
         Err(error) => fraction::expression(text, place, error),
     }
@@ -83,9 +82,7 @@ impl Indices {
     ) -> Result<Option<Span>> {
         loop {
             if let Some(word) = self.next_word(lines) {
-                let span = SpanExpr::read(&lines.clean()[..word.end], word.start, false);
-                return span
-                    .and_then(|w| w.span())
+                return number::span(&lines.clean()[..word.end], word.start, false)
                     .map(Some)
                     .map_err(|f| lines.locate(f));
             }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use num_bigint::BigInt;
 
 use super::cell::{self, Token};
-use crate::parse::expr::number::SpanExpr;
+use crate::parse::expr::number;
 use crate::parse::text::excerpt::quote;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::format;
@@ -48,9 +48,7 @@ impl Records {
                 return Err(Error::bad_input_at(start, message));
             }
         };
-        let index = SpanExpr::read(&text[..place.end], place.start, false)?
-            .span()?
-            .first;
+        let index = number::span(&text[..place.end], place.start, false)?.first;
         let due = &*self.offset.get_or_insert_with(|| index.clone()) + self.indices;
         self.indices += 1;
         if index != due {

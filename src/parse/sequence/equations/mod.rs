@@ -37,6 +37,7 @@ use system::{Equation, System};
 
 use super::surroundings::{self, Subject};
 use crate::any_sequence::DefinedSequence;
+use crate::parse::expr::depth::with_stack_for;
 use crate::parse::text::excerpt::quote;
 use crate::runtime::error::{At, Error, Result};
 
@@ -49,11 +50,13 @@ pub(crate) fn read(
     notes: &mut Vec<String>,
 ) -> Result<DefinedSequence> {
     let text = surroundings::stripped(text, Subject::Equations, notes)?;
-    let statements = statement::read(&text, notes)?;
-    let (expander, unknown_function) = meaning::expander(&statements);
-    // An unknown function fails in many ways, none of which names the cause.
-    solve(&text, statements, expander, options, notes)
-        .map_err(|error| unknown_function.unwrap_or(error))
+    with_stack_for(&text, || {
+        let statements = statement::read(&text, notes)?;
+        let (expander, unknown_function) = meaning::expander(&statements);
+        // An unknown function fails in many ways, none of which names the cause.
+        solve(&text, statements, expander, options, notes)
+            .map_err(|error| unknown_function.unwrap_or(error))
+    })
 }
 
 fn solve<'t>(

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::values::{self, Range, Values};
-use crate::parse::expr::literal;
 use crate::parse::expr::names::{self, INDEX_MARKS, is_among};
 use crate::parse::expr::syntax::{self, Dialect, Expr, Kind, Parser};
+use crate::parse::expr::{depth, literal};
 use crate::parse::text::excerpt::quote;
 use crate::parse::text::slices::unquote;
 use crate::runtime::error::{At, Error, Result};
@@ -227,7 +227,7 @@ impl<'t> Reader<'_, 't> {
         self.groups
             .push((syntax::partner(rest.as_bytes()[0]).into(), is_solver));
         self.parser.at = self.text.len() - rest.len() + 1;
-        syntax::admit_depth(self.groups.len()).at(self.parser.at)
+        depth::admit_depth(self.groups.len()).at(self.parser.at)
     }
 
     /// Whether first values come next, with no indices.
