@@ -150,12 +150,15 @@ fn factorial(n: i64) -> Rational {
 type Function = (&'static str, fn(i64) -> Rational);
 
 /// Those that keep the coefficients constant come first.
-const CONSTANT_FORCINGS: usize = 11;
-const FORCINGS: [Function; 17] = [
+const CONSTANT_FORCINGS: usize = 12;
+const FORCINGS: [Function; 18] = [
     ("n", |n| ratio(n, 1)),
     ("(-2/3)^(n-1)", |n| ratio(-2, 3).pow(n as i32 - 1)),
     ("floor(n^2/3)", |n| ratio(n * n / 3, 1)),
     ("ceiling((1-n)/2)", |n| ratio(1 - n, 2).ceil()),
+    ("round(-(n+3)^2/12)", |n| {
+        ratio(-(n + 3) * (n + 3), 12).round()
+    }),
     ("((n-5) mod 4)", |n| ratio((n - 5).rem_euclid(4), 1)),
     ("2^floor(n/2)", |n| ratio(1i64 << (n / 2), 1)),
     ("Fibonacci(2n-7)", |n| fibonacci(2 * n - 7)),
@@ -192,6 +195,22 @@ const COEFFICIENTS: [Function; 7] = [
     ("((2n-1)/(n+2))", |n| ratio(2 * n - 1, n + 2)),
     ("(1/2-n^2)", |n| ratio(1 - 2 * n * n, 2)),
 ];
+
+#[test]
+fn rounding_is_refused_only_where_a_tie_can_occur() {
+    let read = |text| Input::from(text).equations(None);
+    let triangles = read("a(n) = round(n^2/12) + round(-7/3)").unwrap();
+    assert_eq!(triangles.term(1_000_000).unwrap(), 83_333_333_331u64);
+    for text in [
+        "a(n) = round(n/2)",
+        "a(n) = round((n^2+5)/12)",
+        "a(n) = round(n/1000)",
+        "a(n) = round(n + 1/2)",
+        "a(n) = n + round(2.5)",
+    ] {
+        crate::assert_bad(text, read(text), "halfway");
+    }
+}
 
 #[test]
 fn systems_with_fractions_products_and_varying_coefficients_agree_with_iteration() {

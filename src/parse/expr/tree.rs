@@ -43,6 +43,7 @@ pub(crate) enum Function {
     Floor,
     Lucas,
     Mod,
+    Round,
 }
 
 impl Function {
@@ -57,6 +58,7 @@ impl Function {
             ("fibonacci" | "a000045", 1) => Self::Fibonacci,
             ("floor", 1) => Self::Floor,
             ("lucas" | "lucasl" | "a000032", 1) => Self::Lucas,
+            ("round", 1) => Self::Round,
             _ => return None,
         })
     }

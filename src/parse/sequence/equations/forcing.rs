@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 
-use super::form::{Factor, Factors, Form, Summand, no_terms};
+use super::form::{Factor, Factors, Form, SECONDS_PER_SUMMAND, Summand, no_terms};
 use super::functions::common_period;
 use super::scaling::{Link, Rule};
 use super::weight::{self, Affine, Weight};
@@ -20,15 +20,12 @@ use crate::poly;
 use crate::poly::shifted;
 use crate::poly::sparse::SparsePolynomial;
 use crate::ring::product_tree;
-use crate::runtime::cost::{Cost, HEAP_OP, WORD_OP};
+use crate::runtime::cost::{Cost, WORD_OP};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::{format, limits, progress};
 
 /// From one index to the next, (sn)! gains s linear factors, and the work on them is cubic in s.
 const MAX_SLOPE: i64 = 1000;
-
-/// The time to evaluate one summand on short numbers.
-const SECONDS_PER_SUMMAND: f64 = 100.0 * HEAP_OP;
 
 /// The L and the c of a summand, and its d.
 fn shape(summand: &Summand) -> Result<((usize, Rational), usize)> {

@@ -10,6 +10,7 @@ use crate::parse::expr::bounded::{self, Bounded};
 use crate::parse::text::tally::MemoryTally;
 use crate::ring::power::power_by;
 use crate::ring::product_tree;
+use crate::runtime::cost::HEAP_OP;
 use crate::runtime::error::{At, Error, Result};
 use crate::runtime::{format, limits, progress, sort};
 use crate::sequence::Recurrence;
@@ -18,6 +19,8 @@ use crate::sequence::Recurrence;
 const MAX_SUMMANDS: usize = 500;
 /// A power of a polynomial is not multiplied out past this degree.
 const MAX_EXPANDED: usize = 1000;
+/// The time to evaluate one summand on short numbers, or to add a multiple of it to another.
+pub(super) const SECONDS_PER_SUMMAND: f64 = 100.0 * HEAP_OP;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Factor {

@@ -4,14 +4,16 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
-use super::form::{Factor, Form, Summand, no_terms};
+use super::form::{Factor, Form, SECONDS_PER_SUMMAND, Summand, no_terms};
 use super::weight::{Affine, Weight};
 use crate::integer::norms::float;
 use crate::integer::rational::Rational;
 use crate::parse::expr::bounded::{self, Bounded};
 use crate::parse::expr::syntax::Function;
 use crate::ring::product_tree;
+use crate::runtime::cost::Cost;
 use crate::runtime::error::{At, Error, Result};
+use crate::runtime::progress;
 
 /// The highest constant k of `binomial(n, k)`, which is a polynomial of that degree.
 const MAX_LOWER_INDEX: i64 = 1000;
@@ -35,6 +37,7 @@ pub(super) fn call(function: Function, arguments: &[Form], at: usize) -> Result<
     let factor = match function {
         Function::Floor => return x.clone().plus(fractional_part(x, at)?.negative()),
         Function::Ceiling => return x.clone().plus(fractional_part(&x.clone().negative(), at)?),
+        Function::Round => return rounded(x, at),
         Function::Mod => {
             let modulus = Weight::integer(modulus(arguments[1].constant())?);
             return fractional_part(&x.scaled(modulus.reciprocal()?)?, at)?.scaled(modulus);
@@ -187,6 +190,28 @@ fn fractional_part(x: &Form, at: usize) -> Result<Form> {
         is_constant,
         at,
     )
+}
+
+/// ⌊x + 1/2⌋, if x is never halfway between two integers: programs differ on how to round that.
+fn rounded(x: &Form, at: usize) -> Result<Form> {
+    let raised = (x.clone()).plus(Form::of_weight(Weight::integer(2).reciprocal()?, at))?;
+    let excess = fractional_part(&raised, at)?;
+    let period = match excess.0.first().map(|summand| &summand.factors[..]) {
+        Some([(Factor::FractionalPart { period, .. }, _)]) => *period,
+        _ => 1,
+    };
+    Cost::time((period * raised.0.len()) as f64 * SECONDS_PER_SUMMAND)
+        .admit(|| format!("rounding over a period of {period}"))?;
+    for n in 0..period {
+        progress::checkpoint()?;
+        if excess.at(&n.into(), &no_terms)?.is_zero() {
+            return Err(Error::bad_input(
+                "this can be halfway between two integers, which programs round in different \
+                 ways; write floor(x + 1/2) to round up, or ceiling(x - 1/2) to round down",
+            ));
+        }
+    }
+    raised.plus(excess.negative())
 }
 
 /// `base` to an `exponent` that depends on n.

@@ -11,16 +11,13 @@ use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
 use super::expander::Draft;
-use super::form::Summand;
+use super::form::{SECONDS_PER_SUMMAND, Summand};
 use super::system::{Equation, System, reached, users};
 use crate::parse::text::excerpt::quote;
-use crate::runtime::cost::{Cost, HEAP_OP};
+use crate::runtime::cost::Cost;
 use crate::runtime::error::{At, Error, Result};
 use crate::runtime::{progress, sort};
 use crate::sequence::equations::dependency_order;
-
-/// The time to add a multiple of one summand to another.
-const SECONDS_PER_SUMMAND: f64 = 100.0 * HEAP_OP;
 
 impl Draft {
     /// The sequences that it could define, the likeliest first, and whether each has a latest term.

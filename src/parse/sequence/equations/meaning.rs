@@ -58,7 +58,7 @@ pub(super) fn expander<'t>(statements: &Statements<'t>) -> (Expander<'t>, Option
     let refusal = unknown.map(|(name, _, at)| {
         let message = format!(
             "{} is an unknown function, and has no equation as a sequence; the functions are \
-             binomial, floor, ceiling, mod, n!, Fibonacci and Lucas",
+             binomial, floor, ceiling, round, mod, n!, Fibonacci and Lucas",
             quote(name)
         );
         Error::bad_input_at(at, message)
