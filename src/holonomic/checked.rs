@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 
 use super::exact::Plan;
-use super::exact::steps::{self, Stepper};
+use super::exact::steps::{self, FractionStepper};
 use super::naive;
 use super::system::{System, is_naive};
 use super::witness::{self, Witness};
@@ -107,7 +107,7 @@ impl Checked {
         let mut known: Vec<Fraction> = head.skip(in_head(first)).map(Fraction::from).collect();
         let state = plan.state()?;
         known.extend(known.is_empty().then(|| Fraction::clone(&state[0])));
-        let mut stepper = Stepper::new(state, self.system.runs(&(first + 1u8), last));
+        let mut stepper = FractionStepper::new(state, self.system.runs(&(first + 1u8), last));
         let (system, mut admitted) = (Arc::clone(&self.system), 0.0);
         let mut next = move || {
             progress::checkpoint()?;

@@ -321,9 +321,9 @@ fn chain(start: &[Rational], runs: Vec<Run>, output: usize) -> Chain {
 
 /// A new value in terms of the old state: a polynomial for some of its entries, over a denominator.
 #[derive(Clone)]
-struct Row(BTreeMap<usize, Vec<BigInt>>, Vec<BigInt>);
+struct Combination(BTreeMap<usize, Vec<BigInt>>, Vec<BigInt>);
 
-impl Row {
+impl Combination {
     fn unit(column: Option<usize>) -> Self {
         let one = vec![BigInt::one()];
         Self(
@@ -372,14 +372,14 @@ fn step(rules: &Rules, slots: &[usize], at: Option<&BigInt>) -> Result<Step> {
         Some(n) => trimmed(&Integers, vec![evaluate(polynomial, n)]),
         None => polynomial.to_vec(),
     };
-    let (mut rows, mut common) = (Vec::<Row>::new(), Row::unit(None));
+    let (mut rows, mut common) = (Vec::<Combination>::new(), Combination::unit(None));
     for (rule, &depth) in rules.list.iter().zip(&rules.depths) {
-        let (mut row, leading) = (Row::unit(None), taken(&rule.leading));
+        let (mut row, leading) = (Combination::unit(None), taken(&rule.leading));
         if !leading.is_empty() {
             for link in &rule.links {
                 let value = match link.lag {
                     0 => &rows[link.sequence],
-                    lag => &Row::unit(Some(slots[link.sequence] + lag - 1)),
+                    lag => &Combination::unit(Some(slots[link.sequence] + lag - 1)),
                 };
                 row.add(&taken(&link.coefficient), value)?;
             }
@@ -390,12 +390,12 @@ fn step(rules: &Rules, slots: &[usize], at: Option<&BigInt>) -> Result<Step> {
         }
         rows.push(row);
     }
-    let (Row(_, denominator), mut entries) = (common, Vec::new());
+    let (Combination(_, denominator), mut entries) = (common, Vec::new());
     for ((row, &slot), &depth) in rows.iter().zip(slots).zip(&rules.depths) {
         // The common denominator is a multiple of the row's, whose cofactor is therefore ±1.
-        let ([_, factor, sign], mut whole) = (gcd(&denominator, &row.1)?, Row::unit(None));
+        let ([_, factor, sign], mut whole) = (gcd(&denominator, &row.1)?, Combination::unit(None));
         if depth > 0 {
-            let numerators = Row(row.0.clone(), vec![BigInt::one()]);
+            let numerators = Combination(row.0.clone(), vec![BigInt::one()]);
             whole.add(&mul(&Integers, &factor, &sign)?, &numerators)?;
         }
         let newest = whole.0.into_iter().map(|(column, p)| (slot, column, p));

@@ -38,13 +38,13 @@ pub(super) fn seconds(rules: &Rules, steps: f64) -> f64 {
 }
 
 #[derive(Clone, Copy)]
-struct Prime {
+struct CheckPrime {
     value: u64,
     /// Modulo 2⁶⁴.
     inverse: u64,
 }
 
-impl Prime {
+impl CheckPrime {
     /// The residue of a number below twice the prime.
     #[inline]
     fn reduced(self, x: u64) -> u64 {
@@ -81,7 +81,7 @@ impl Prime {
 }
 
 /// A rule, as places in the [`Witness`]'s state and differences.
-struct Equation {
+struct CompiledRule {
     slot: usize,
     /// `None` if the leading coefficient is 1.
     leading: Option<usize>,
@@ -92,9 +92,9 @@ struct Equation {
 pub(super) struct Witness {
     rules: Rules,
     field: WordResidues,
-    prime: Prime,
+    prime: CheckPrime,
     reducer: Reducer<Decimals>,
-    equations: Vec<Equation>,
+    equations: Vec<CompiledRule>,
     /// For each coefficient, its value at the next index and its differences, all times 2⁶⁴.
     differences: Vec<u64>,
     /// The places of those that change, each by the one after it.
@@ -128,7 +128,7 @@ impl Witness {
         };
         let mut slots = vec![0];
         (rules.depths.iter()).for_each(|depth| slots.push(slots[slots.len() - 1] + depth + 1));
-        let equation = |(rule, &slot): (&Rule, &usize)| Equation {
+        let equation = |(rule, &slot): (&Rule, &usize)| CompiledRule {
             slot,
             leading: (rule.leading != [BigInt::one()]).then(|| table(&rule.leading)),
             links: (rule.links.iter())
@@ -144,7 +144,7 @@ impl Witness {
         Self {
             rules: rules.clone(),
             field,
-            prime: Prime {
+            prime: CheckPrime {
                 value: prime,
                 inverse: (0..5).fold(prime, refine),
             },
@@ -213,7 +213,7 @@ impl Witness {
     /// Takes a whole batch of steps, if they only multiply and divide one value. Those products do
     /// not wait for each other, which makes them several times faster.
     fn multiply(&mut self) -> bool {
-        let [Equation { leading, links, .. }] = &self.equations[..] else {
+        let [CompiledRule { leading, links, .. }] = &self.equations[..] else {
             return false;
         };
         let ([(1, split)], true) = (&links[..], self.taken >= self.stated) else {

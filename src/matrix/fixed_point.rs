@@ -22,7 +22,7 @@ const LOST_BITS: u64 = 8;
 
 /// The entries of a matrix, row by row, in units of 2⁻ᵖ.
 #[derive(Clone)]
-pub(crate) struct Enclosure {
+pub(crate) struct MatrixBall {
     pub midpoints: Vec<BigInt>,
     /// No entry is further than this from its midpoint.
     pub radius: BigUint,
@@ -40,7 +40,7 @@ pub(crate) struct FixedPoint<'a> {
 
 impl FixedPoint<'_> {
     /// The wanted rows of Tⁿ·V, unless the error outgrows the values.
-    pub fn power(&self, exponent: &BigUint) -> Result<Option<Enclosure>> {
+    pub fn power(&self, exponent: &BigUint) -> Result<Option<MatrixBall>> {
         let (action, precision) = (self.action, self.precision as f64);
         let (size, width) = (action.matrix.size(), action.width());
         let (n, squarings) = (float(exponent), exponent.bits() as f64);
@@ -89,9 +89,9 @@ impl FixedPoint<'_> {
     }
 
     /// `radius` is the error before each entry was rounded.
-    fn enclosure(&self, midpoints: Vec<BigInt>, radius: BigUint) -> Enclosure {
+    fn enclosure(&self, midpoints: Vec<BigInt>, radius: BigUint) -> MatrixBall {
         let size = self.action.matrix.size();
-        Enclosure {
+        MatrixBall {
             norm: self.norm(midpoints.len() / size, midpoints.iter().enumerate()),
             radius: radius + size,
             midpoints,
@@ -99,28 +99,28 @@ impl FixedPoint<'_> {
     }
 
     /// The error of a product before it is rounded, from the norm and the radius of each factor.
-    fn radius(&self, [a, b]: [&Enclosure; 2]) -> BigUint {
+    fn radius(&self, [a, b]: [&MatrixBall; 2]) -> BigUint {
         ((&a.norm * &b.radius + &a.radius * (&b.norm + &b.radius)) >> self.precision) + 1u8
     }
 
-    fn rounded(&self, mut product: Vec<BigInt>, factors: [&Enclosure; 2]) -> Enclosure {
+    fn rounded(&self, mut product: Vec<BigInt>, factors: [&MatrixBall; 2]) -> MatrixBall {
         product
             .iter_mut()
             .for_each(|entry| *entry >>= self.precision);
         self.enclosure(product, self.radius(factors))
     }
 
-    fn product(&self, a: &Enclosure, b: &Enclosure) -> Result<Enclosure> {
+    fn product(&self, a: &MatrixBall, b: &MatrixBall) -> Result<MatrixBall> {
         let size = self.action.matrix.size();
         let product = Integers.matrix_product(&a.midpoints, &b.midpoints, size)?;
         Ok(self.rounded(product, [a, b]))
     }
 
-    fn is_lost(&self, value: &Enclosure) -> bool {
+    fn is_lost(&self, value: &MatrixBall) -> bool {
         value.radius.bits() + LOST_BITS > value.norm.bits().max(self.precision)
     }
 
-    fn columns(&self) -> Enclosure {
+    fn columns(&self) -> MatrixBall {
         let (size, width) = (self.action.matrix.size(), self.action.width());
         let shift = self.action.columns.as_ref().map_or(self.precision, |_| 0);
         let mut midpoints = vec![BigInt::ZERO; size * width];
@@ -132,17 +132,17 @@ impl FixedPoint<'_> {
         self.enclosure(midpoints, BigUint::ZERO)
     }
 
-    fn wanted(&self, mut image: Enclosure) -> Option<Enclosure> {
+    fn wanted(&self, mut image: MatrixBall) -> Option<MatrixBall> {
         (image.midpoints).truncate(self.action.height * self.action.width());
         (!self.is_lost(&image)).then_some(image)
     }
 
-    fn by_steps(&self, count: u64, seconds: f64) -> Result<Option<Enclosure>> {
+    fn by_steps(&self, count: u64, seconds: f64) -> Result<Option<MatrixBall>> {
         let (matrix, width) = (&self.action.matrix, self.action.width());
         let size = matrix.size();
         let rows = matrix.rows.iter().enumerate();
         let entries = rows.flat_map(|(i, row)| row.entries().map(move |(j, x)| (i * size + j, x)));
-        let base = Enclosure {
+        let base = MatrixBall {
             midpoints: Vec::new(),
             radius: size.into(),
             norm: self.norm(size, entries),
@@ -179,11 +179,11 @@ impl FixedPoint<'_> {
     }
 
     /// From the lowest bit of the exponent up, so that V is only ever multiplied by a square.
-    fn by_squares(&self, exponent: &BigUint) -> Result<Option<Enclosure>> {
+    fn by_squares(&self, exponent: &BigUint) -> Result<Option<MatrixBall>> {
         let size = self.action.matrix.size();
         let base = self.action.matrix.to_dense(&Integers).into_entries();
         let (mut square, mut image) = (self.enclosure(base, BigUint::ZERO), self.columns());
-        let growth = |power: &Enclosure| log2(&power.norm.clone().into()) - self.precision as f64;
+        let growth = |power: &MatrixBall| log2(&power.norm.clone().into()) - self.precision as f64;
         // Growth like a polynomial, or for a while only, doubles no more bits than this.
         let transient = 256.0 + size as f64 * (1.0 + growth(&square).max(0.0));
         for bit in 0..exponent.bits() {
@@ -221,7 +221,7 @@ impl FixedPoint<'_> {
 
     /// The distance between the midpoint of a `square` and that of the `next`, if it is no more than
     /// their errors: the powers have converged.
-    fn defect(&self, square: &Enclosure, next: &Enclosure) -> Option<BigUint> {
+    fn defect(&self, square: &MatrixBall, next: &MatrixBall) -> Option<BigUint> {
         let (pairs, limit) = (square.midpoints.iter().zip(&next.midpoints), &next.radius);
         let gaps = pairs.map(|(a, b)| Some(a - b).filter(|gap| gap.magnitude() <= limit));
         let gaps: Vec<BigInt> = gaps.collect::<Option<_>>()?;
@@ -233,10 +233,10 @@ impl FixedPoint<'_> {
     /// power lies around that same midpoint, and only the radius is computed.
     fn settled(
         &self,
-        mut base: Enclosure,
+        mut base: MatrixBall,
         exponent: &BigUint,
         defect: &BigUint,
-    ) -> Result<Option<Enclosure>> {
+    ) -> Result<Option<MatrixBall>> {
         let (midpoints, slack) = (
             std::mem::take(&mut base.midpoints),
             defect + self.action.matrix.size(),
@@ -252,7 +252,7 @@ impl FixedPoint<'_> {
                 return Ok(None);
             }
         }
-        Ok(Some(Enclosure { midpoints, ..power }))
+        Ok(Some(MatrixBall { midpoints, ..power }))
     }
 
     fn admit(&self, cost: Cost, bits: f64) -> Result<()> {

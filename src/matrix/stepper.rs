@@ -20,7 +20,7 @@ const PADDED_DEGREE: usize = 16;
 type Sums<R, T> = fn(&R, &[u32], Option<&[u16]>, &[T], &mut [T]);
 
 /// Consecutive rows of one length.
-struct Run {
+struct RowGroup {
     rows: usize,
     len: usize,
     first_edge: usize,
@@ -31,7 +31,7 @@ struct Run {
 /// Consecutive rows that need none of each other's results.
 struct Level {
     first_row: usize,
-    runs: Vec<Run>,
+    runs: Vec<RowGroup>,
     edges: usize,
 }
 
@@ -73,7 +73,7 @@ impl<'a, R: Ring> Stepper<'a, R> {
                 {
                     run.rows += 1;
                 }
-                _ => level.runs.push(Run {
+                _ => level.runs.push(RowGroup {
                     rows: 1,
                     len,
                     first_edge: span.start,
@@ -135,14 +135,14 @@ impl<'a, R: Ring> Stepper<'a, R> {
             results = rest;
             (run, own)
         });
-        let work = |(run, results): (&Run, &mut [R::Element])| self.run(run, vector, results);
+        let work = |(run, results): (&RowGroup, &mut [R::Element])| self.run(run, vector, results);
         match level.edges * Self::WORDS < 2 * PRODUCTS_PER_TASK {
             true => tasks.for_each(work),
             false => threads::for_each(tasks, work),
         }
     }
 
-    fn run(&self, run: &Run, vector: &[R::Element], results: &mut [R::Element]) {
+    fn run(&self, run: &RowGroup, vector: &[R::Element], results: &mut [R::Element]) {
         let (ring, len) = (self.ring, run.len);
         let span = run.first_edge..run.first_edge + run.rows * len;
         let columns = &self.automaton.rows.columns[span.clone()];

@@ -22,7 +22,7 @@ use crate::runtime::fuel::Fuel;
 use crate::runtime::{format, sort};
 
 /// A positive integer, as the exponent of each of its primes.
-pub(crate) type Factored = BTreeMap<BigUint, u64>;
+pub(crate) type Factorization = BTreeMap<BigUint, u64>;
 
 /// The product of some powers.
 pub(crate) fn product<'a>(powers: impl IntoIterator<Item = (&'a BigUint, &'a u64)>) -> BigUint {
@@ -44,8 +44,8 @@ pub(crate) fn order_of_x<R: Residues>(
     f: &[R::Element],
     likely: &Powers,
     fuel: &mut Fuel,
-) -> Result<Factored> {
-    let (p, mut order) = (field.modulus(), Factored::new());
+) -> Result<Factorization> {
+    let (p, mut order) = (field.modulus(), Factorization::new());
     let exponent = value(likely);
     let powering = exponent.bits() as f64 * product_seconds(f.len(), p.bits());
     Cost::time(powering + gcd_mod_seconds(f.len(), p.bits()))
@@ -105,7 +105,7 @@ struct OrderSearch<'a, R: Residues> {
     seconds_per_bit: f64,
     /// A name for the known multiple of the order.
     multiple: String,
-    order: &'a mut Factored,
+    order: &'a mut Factorization,
     fuel: &'a mut Fuel,
 }
 
@@ -113,7 +113,7 @@ impl<'a, R: Residues> OrderSearch<'a, R> {
     fn new(
         field: &R,
         f: &[R::Element],
-        order: &'a mut Factored,
+        order: &'a mut Factorization,
         fuel: &'a mut Fuel,
     ) -> Result<Self> {
         let quotient = Quotient::new(field, f)?;

@@ -9,8 +9,8 @@ use std::ops::Range;
 use num_bigint::BigInt;
 
 use crate::holonomic::chain::{Chain, Run, Step};
-use crate::holonomic::exact::matrix::{Matrix, pairs};
-use crate::holonomic::exact::tree::{self, Factors};
+use crate::holonomic::exact::matrix::{FractionMatrix, pairs};
+use crate::holonomic::exact::tree::{self, RunMatrices};
 use crate::holonomic::exact::{count, size};
 use crate::integer::norms::float;
 use crate::ntt::Observer;
@@ -102,7 +102,7 @@ impl Enclosure {
                 let count = count(run)?;
                 if let Some(bits) = bits {
                     let product =
-                        self.product(&Factors::new(&run.step, count, bits), count, seconds)?;
+                        self.product(&RunMatrices::new(&run.step, count, bits), count, seconds)?;
                     state.entries = self.times(&product, &state.entries, 1);
                     continue;
                 }
@@ -155,7 +155,7 @@ impl Enclosure {
     }
 
     /// The product of `count` steps, which takes about `seconds`.
-    fn product(&self, factors: &Factors<'_>, count: u64, seconds: f64) -> Result<Vec<Ball>> {
+    fn product(&self, factors: &RunMatrices<'_>, count: u64, seconds: f64) -> Result<Vec<Ball>> {
         let threads = threads::threads_for(seconds);
         let tasks = tree::split(0..count, (TASKS_PER_THREAD * (threads - 1) + 1) as u64);
         let parts = tree::shared(tasks, threads, &|range, observer| {
@@ -169,7 +169,7 @@ impl Enclosure {
     /// The product of the steps in `range`. The `observer` hears how many have been taken.
     fn part(
         &self,
-        factors: &Factors<'_>,
+        factors: &RunMatrices<'_>,
         range: Range<u64>,
         observer: Observer<'_>,
     ) -> Result<Vec<Ball>> {
@@ -180,7 +180,7 @@ impl Enclosure {
             return Ok(self.merge(halves.collect::<Result<_>>()?));
         }
         observer(count)?;
-        let balls = |block: Matrix| {
+        let balls = |block: FractionMatrix| {
             block
                 .entries
                 .into_iter()

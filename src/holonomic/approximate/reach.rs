@@ -29,7 +29,7 @@ const FIRST_DIGITS: usize = 36;
 
 /// The least position whose term is `bound` or more in absolute value.
 pub fn first_position(checked: &Checked, bound: &Rational) -> Result<BigInt> {
-    let search = Search {
+    let search = BoundSearch {
         checked,
         system: &checked.system,
         bound,
@@ -53,13 +53,13 @@ pub fn first_position(checked: &Checked, bound: &Rational) -> Result<BigInt> {
     Ok(found)
 }
 
-struct Search<'a> {
+struct BoundSearch<'a> {
     checked: &'a Checked,
     system: &'a System,
     bound: &'a Rational,
 }
 
-impl Search<'_> {
+impl BoundSearch<'_> {
     fn run(&self) -> Result<BigInt> {
         let system = self.system;
         let gap = system.first_gap(&BigInt::ZERO, &u128::MAX.into())?;

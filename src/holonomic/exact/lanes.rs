@@ -9,7 +9,7 @@ use std::ops::Range;
 use num_bigint::BigInt;
 use num_traits::Signed;
 
-use super::matrix::Matrix;
+use super::matrix::FractionMatrix;
 use crate::holonomic::chain::Step;
 use crate::ntt::Product;
 use crate::poly::evaluate;
@@ -66,9 +66,9 @@ impl Polynomials {
 
     /// The products of consecutive blocks of `range`, which ends by [`MAX_STEP`]. Each has at most
     /// `steps` ≤ [`Polynomials::most_steps`] steps, and most are of one length.
-    pub fn blocks(&self, backend: Backend, range: Range<u64>, steps: u64) -> Vec<Matrix> {
+    pub fn blocks(&self, backend: Backend, range: Range<u64>, steps: u64) -> Vec<FractionMatrix> {
         let mut blocks = Vec::new();
-        rounding::to_nearest(|| blocks = backend.run(Blocks(self, range, steps)));
+        rounding::to_nearest(|| blocks = backend.run(BlockProducts(self, range, steps)));
         blocks
     }
 }
@@ -94,7 +94,7 @@ fn digits(value: &BigInt) -> Vec<f64> {
 }
 
 /// A matrix over a denominator in each lane.
-struct Block<V> {
+struct LaneMatrix<V> {
     /// The entries, with [`PAD`] zeros around each that is not empty.
     digits: Vec<V>,
     entries: Vec<Range<usize>>,
@@ -102,7 +102,7 @@ struct Block<V> {
     len: usize,
 }
 
-impl<V: Vector> Block<V> {
+impl<V: Vector> LaneMatrix<V> {
     fn new() -> Self {
         Self {
             digits: vec![V::zeroed(); PAD],
@@ -235,7 +235,7 @@ impl<V: Vector> Block<V> {
     }
 
     /// The matrix in one `lane`.
-    fn matrix(&self, lane: usize, columns: usize) -> Matrix {
+    fn matrix(&self, lane: usize, columns: usize) -> FractionMatrix {
         let entry = |entry: &Range<usize>| {
             let digit = |i: usize| self.digits[i].lanes()[lane] as i64;
             let top = entry.clone().rev().map(digit).find(|&digit| digit != 0);
@@ -250,7 +250,7 @@ impl<V: Vector> Block<V> {
             Decimals.assemble(Product { negative, limbs })
         };
         let entries = self.entries.iter().map(entry).collect();
-        Matrix { columns, entries }
+        FractionMatrix { columns, entries }
     }
 }
 
@@ -279,18 +279,21 @@ fn trimmed<V: Vector>(digits: &[V]) -> usize {
     len
 }
 
-struct Blocks<'a>(&'a Polynomials, Range<u64>, u64);
+struct BlockProducts<'a>(&'a Polynomials, Range<u64>, u64);
 
-impl Job for Blocks<'_> {
-    type Output = Vec<Matrix>;
+impl Job for BlockProducts<'_> {
+    type Output = Vec<FractionMatrix>;
 
-    fn run<V: Vector>(self) -> Vec<Matrix> {
+    fn run<V: Vector>(self) -> Vec<FractionMatrix> {
         let (Self(polynomials, mut range, steps), lanes) = (self, V::LANES as u64);
         let mut batches = (range.end - range.start)
             .div_ceil(lanes * steps)
             .next_power_of_two();
-        let (mut block, mut spare, mut blocks) = (Block::<V>::new(), Vec::new(), Vec::new());
-        spare.resize_with(2 * steps.next_power_of_two().ilog2() as usize, Block::new);
+        let (mut block, mut spare, mut blocks) = (LaneMatrix::<V>::new(), Vec::new(), Vec::new());
+        spare.resize_with(
+            2 * steps.next_power_of_two().ilog2() as usize,
+            LaneMatrix::new,
+        );
         while !range.is_empty() {
             // The few steps that are left over take a lane each.
             let left = range.end - range.start;
@@ -336,14 +339,14 @@ mod tests {
                 let all = step.entries.iter().map(|entry| &entry.polynomial);
                 let all = all.chain([&step.denominator]);
                 let entries = all.map(|p| evaluate(p, &k.into()).into()).collect();
-                Matrix {
+                FractionMatrix {
                     columns: size,
                     entries,
                 }
             };
-            let product = |all: Vec<Matrix>| {
+            let product = |all: Vec<FractionMatrix>| {
                 let sum = &mut ProductSum::default();
-                let times = |a, b: Matrix| b.times(a, sum, &|_| Ok(())).unwrap();
+                let times = |a, b: FractionMatrix| b.times(a, sum, &|_| Ok(())).unwrap();
                 all.into_iter().reduce(times).unwrap().entries
             };
             let (polynomials, range) = (Polynomials::new(&step, end), end - 37..end);

@@ -16,7 +16,7 @@ const SHORT_LIMBS: usize = 16;
 
 /// A matrix of integers over a denominator.
 #[derive(Clone, Debug, Default)]
-pub struct Matrix {
+pub struct FractionMatrix {
     pub columns: usize,
     /// Row by row, and then the denominator.
     pub entries: Vec<Decimal>,
@@ -32,7 +32,7 @@ pub fn pairs(
     all.map(move |(row, j, count)| (0..count).map(move |k| (row + k, k * columns + j)))
 }
 
-impl Matrix {
+impl FractionMatrix {
     /// The column with which `chain` starts.
     pub fn start(chain: &Chain) -> Self {
         let entries = chain.start.iter().chain([&chain.divisor]);

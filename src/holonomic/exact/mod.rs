@@ -17,12 +17,12 @@ pub(super) mod tree;
 use std::f64::consts::LOG10_2;
 use std::sync::Arc;
 
-use matrix::Matrix;
+use matrix::FractionMatrix;
 use num_traits::ToPrimitive;
 use prime_powers::PrimePowers;
 use size::Size;
 use steps::State;
-use tree::Factors;
+use tree::RunMatrices;
 
 use super::chain::{Chain, Run};
 use crate::integer::norms::float;
@@ -181,11 +181,11 @@ impl Plan {
     }
 
     /// The state by the tree, or one `row` of it, not yet in lowest terms.
-    fn product(&self, piece: f64, row: Option<usize>) -> Result<Matrix> {
-        let (mut state, runs) = (Matrix::start(&self.chain), &self.chain.runs);
+    fn product(&self, piece: f64, row: Option<usize>) -> Result<FractionMatrix> {
+        let (mut state, runs) = (FractionMatrix::start(&self.chain), &self.chain.runs);
         for (at, (run, bits)) in runs.iter().zip(&self.size.runs).enumerate() {
             let count = count(run)?;
-            let factors = Factors::new(&run.step, count, *bits);
+            let factors = RunMatrices::new(&run.step, count, *bits);
             for range in tree::split(0..count, pieces(bits, piece) as u64) {
                 if range.start > 0 {
                     let (numerators, denominator) = state.entries.split_at_mut(run.step.size);

@@ -14,7 +14,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
-use super::matrix::Matrix;
+use super::matrix::FractionMatrix;
 use super::{fraction, tree};
 use crate::holonomic::chain::{Chain, Entry, Run};
 use crate::holonomic::linear_factors::split;
@@ -124,7 +124,7 @@ impl PrimePowers {
         };
         // The entries that the output hangs on, from the last step back, until they repeat.
         let (mut path, mut row) = (Vec::<&Entry>::new(), chain.output);
-        let lead = loop {
+        let preperiod = loop {
             match (
                 path.iter().position(|entry| entry.row == row),
                 step.row(row),
@@ -135,24 +135,24 @@ impl PrimePowers {
             }
             row = path[path.len() - 1].column;
         };
-        let period = path.len() - lead;
+        let period = path.len() - preperiod;
         if *count < path.len().into() {
             return Ok(None);
         }
-        let (cycles, odd) = (BigInt::from(count.clone()) - lead).div_rem(&period.into());
+        let (cycles, odd) = (BigInt::from(count.clone()) - preperiod).div_rem(&period.into());
         let odd = odd.to_usize().unwrap_or(0);
         let mut rest = [
-            chain.start[path[lead + odd].row].clone(),
+            chain.start[path[preperiod + odd].row].clone(),
             chain.divisor.clone(),
         ];
-        let last_steps = (0..lead).map(|i| (path[i], BigInt::from(count - i - 1u8)));
-        let first_steps = (0..odd).map(|i| (path[lead + i], BigInt::from(odd - i - 1)));
+        let last_steps = (0..preperiod).map(|i| (path[i], BigInt::from(count - i - 1u8)));
+        let first_steps = (0..odd).map(|i| (path[preperiod + i], BigInt::from(odd - i - 1)));
         for (entry, k) in last_steps.chain(first_steps) {
             rest[0] *= evaluate(&entry.polynomial, &k);
             rest[1] *= evaluate(&step.denominator, &k);
         }
         let (mut constants, mut exponents) = ([1, 1].map(BigInt::from), BTreeMap::new());
-        for (i, entry) in path[lead..].iter().enumerate() {
+        for (i, entry) in path[preperiod..].iter().enumerate() {
             if entry.polynomial == step.denominator {
                 continue;
             }
@@ -289,7 +289,7 @@ impl PrimePowers {
     }
 
     /// The products of the other primes in each segment of the sieve, on the `sides` that are wanted.
-    fn sieve(&self, sides: Range<usize>) -> Result<Lists<Matrix>> {
+    fn sieve(&self, sides: Range<usize>) -> Result<Lists<FractionMatrix>> {
         let end = self.end();
         let small = primes_below(end.isqrt() as usize + 1);
         let special: Vec<u64> = self.constants.keys().flat_map(BigUint::to_u64).collect();
@@ -337,7 +337,7 @@ impl PrimePowers {
             *special.entry(p.into()).or_default() -= (zeros[0] - zeros[1]) * LIMB_DIGITS as i64;
         }
         for (p, exponent) in special {
-            let (side, factor) = (usize::from(exponent < 0), Matrix::scalar(p.into()));
+            let (side, factor) = (usize::from(exponent < 0), FractionMatrix::scalar(p.into()));
             for_bits(&mut lists[side], exponent, |list| {
                 list.insert(0, factor.clone())
             });
@@ -414,7 +414,7 @@ fn for_bits<T>(lists: &mut Vec<Vec<T>>, exponent: i64, mut add: impl FnMut(&mut 
 }
 
 /// The product of one or more `words`.
-fn product(words: &[u64], sum: &mut ProductSum, observer: Observer<'_>) -> Result<Matrix> {
+fn product(words: &[u64], sum: &mut ProductSum, observer: Observer<'_>) -> Result<FractionMatrix> {
     if words.len() > LEAF_LIMBS {
         let (low, high) = words.split_at(words.len() / 2);
         return product(low, sum, observer)?.times(product(high, sum, observer)?, sum, observer);
@@ -425,11 +425,11 @@ fn product(words: &[u64], sum: &mut ProductSum, observer: Observer<'_>) -> Resul
         sum.add(&value, &factor);
         sum.finish(&mut value);
     }
-    Ok(Matrix::scalar(value))
+    Ok(FractionMatrix::scalar(value))
 }
 
 /// ∏ Pᵢ^(2ⁱ), where Pᵢ is the product of list number i.
-fn power_product(lists: Vec<Vec<Matrix>>) -> Result<Decimal> {
+fn power_product(lists: Vec<Vec<FractionMatrix>>) -> Result<Decimal> {
     let mut value = Decimals.one();
     let product = |operands, right| {
         let form = [vec![Term::new(1, 0, right)]];

@@ -6,7 +6,7 @@
 use num_bigint::BigInt;
 use num_traits::{FromPrimitive, Signed};
 
-use super::steps::{self, Stepper};
+use super::steps::{self, FractionStepper};
 use crate::holonomic::chain::{Chain, Run, Step};
 use crate::integer::norms::{float, height, log2};
 use crate::poly::evaluate;
@@ -104,7 +104,8 @@ impl Size {
         if bottom < 1.0 || count * steps::cost(step, [bits[0], 0.0]).seconds > PROBE_SECONDS {
             return Ok(());
         }
-        let mut stepper = Stepper::new(steps::state(&early, 0.0)?, vec![chain.runs[at].clone()]);
+        let mut stepper =
+            FractionStepper::new(steps::state(&early, 0.0)?, vec![chain.runs[at].clone()]);
         let mut found = [0.0; 2];
         for bits in &mut found {
             (0..PROBE_STEPS).try_for_each(|_| stepper.step().map(drop))?;

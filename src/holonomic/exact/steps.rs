@@ -51,7 +51,7 @@ fn moved(step: &Step, row: &[Entry]) -> Option<usize> {
 pub fn state(chain: &Chain, seconds: f64) -> Result<State> {
     let entry = |value: &BigInt| fraction::quotient(value.into(), (&chain.divisor).into());
     let start = chain.start.iter().map(|value| entry(value).map(Arc::new));
-    let mut stepper = Stepper::new(start.collect::<Result<_>>()?, chain.runs.clone());
+    let mut stepper = FractionStepper::new(start.collect::<Result<_>>()?, chain.runs.clone());
     let mut ticker = Ticker::new(seconds / float(&chain.count()).max(1.0));
     while stepper.step()? {
         ticker.tick()?;
@@ -60,7 +60,7 @@ pub fn state(chain: &Chain, seconds: f64) -> Result<State> {
 }
 
 /// A state on its way through some runs.
-pub struct Stepper {
+pub struct FractionStepper {
     pub state: State,
     /// Those that are left, from the last back.
     runs: Vec<Run>,
@@ -68,7 +68,7 @@ pub struct Stepper {
     taken: u64,
 }
 
-impl Stepper {
+impl FractionStepper {
     pub fn new(state: State, mut runs: Vec<Run>) -> Self {
         runs.reverse();
         let taken = 0;

@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use super::lanes::{self, Polynomials};
-use super::matrix::Matrix;
+use super::matrix::FractionMatrix;
 use crate::holonomic::chain::Step;
 use crate::ntt::{self, Observer};
 use crate::ring::{Decimal, ProductSum, cost, product_tree};
@@ -27,7 +27,7 @@ const TASK_LIMBS: usize = 1 << 16;
 const TASKS_PER_THREAD: usize = 8;
 
 /// The matrices of a run, ready to be multiplied.
-pub struct Factors<'a> {
+pub struct RunMatrices<'a> {
     step: &'a Step,
     polynomials: Polynomials,
     pub limbs_per_step: f64,
@@ -35,7 +35,7 @@ pub struct Factors<'a> {
     short_seconds: f64,
 }
 
-impl<'a> Factors<'a> {
+impl<'a> RunMatrices<'a> {
     /// For `count` steps, whose product has about so many `bits`.
     pub fn new(step: &'a Step, count: u64, bits: [f64; 2]) -> Self {
         Self {
@@ -47,7 +47,7 @@ impl<'a> Factors<'a> {
     }
 
     /// The products of consecutive blocks of `range`, each of up to about so many `limbs`.
-    pub fn blocks(&self, range: Range<u64>, limbs: usize) -> Vec<Matrix> {
+    pub fn blocks(&self, range: Range<u64>, limbs: usize) -> Vec<FractionMatrix> {
         let steps = ((limbs as f64 / self.limbs_per_step) as u64).min(range.end - range.start);
         let (backend, steps) = (
             Backend::chosen(),
@@ -64,17 +64,23 @@ impl<'a> Factors<'a> {
     }
 
     /// The product of the steps in the nonempty `range`, on this thread.
-    fn product(&self, range: Range<u64>, observer: Observer<'_>) -> Result<Matrix> {
+    fn product(&self, range: Range<u64>, observer: Observer<'_>) -> Result<FractionMatrix> {
         observer((range.end - range.start) as f64 * self.short_seconds)?;
         let blocks = Vec::from_iter(self.blocks(range, BLOCK_LIMBS).into_iter().map(Cell::new));
-        let times =
-            |right, left: Matrix, _: &_| left.times(right, &mut ProductSum::default(), observer);
+        let times = |right, left: FractionMatrix, _: &_| {
+            left.times(right, &mut ProductSum::default(), observer)
+        };
         product_tree(&blocks, &|block| Ok(block.take()), &times)
     }
 
     /// The `state` after the steps in the nonempty `range`, on all threads. If only one `row` is
     /// wanted, the others are 0.
-    pub fn apply(&self, range: Range<u64>, state: Matrix, row: Option<usize>) -> Result<Matrix> {
+    pub fn apply(
+        &self,
+        range: Range<u64>,
+        state: FractionMatrix,
+        row: Option<usize>,
+    ) -> Result<FractionMatrix> {
         let count = range.end - range.start;
         let limbs = (count as f64 * self.limbs_per_step) as usize;
         let threads = threads::threads_for(4.0 * count as f64 * self.short_seconds);
@@ -131,9 +137,9 @@ pub fn shared<T: Send, U: Send>(
 }
 
 /// The product of one or more `parts`, from the last to the first.
-pub fn merge(mut parts: Vec<Matrix>) -> Result<Matrix> {
+pub fn merge(mut parts: Vec<FractionMatrix>) -> Result<FractionMatrix> {
     while parts.len() > 1 {
-        let limbs = parts.iter().map(Matrix::limbs).max().unwrap_or(0);
+        let limbs = parts.iter().map(FractionMatrix::limbs).max().unwrap_or(0);
         let entries: usize = parts.iter().map(|part| part.entries.len()).sum();
         let threads = threads::threads_for(ntt::seconds(limbs as f64, 9.0 * entries as f64));
         let is_shared = parts.len() >= 2 * threads && 2 * limbs <= TASK_LIMBS;
@@ -173,7 +179,7 @@ pub fn with_scratch(bytes: f64) -> f64 {
     bytes + bytes.min((2 * HUGE_PAGE * threads::count()) as f64)
 }
 
-/// The cost of [`Factors::apply`] for `count` steps, whose product has so many `bits`.
+/// The cost of [`RunMatrices::apply`] for `count` steps, whose product has so many `bits`.
 pub fn cost(step: &Step, count: f64, bits: [f64; 2]) -> Cost {
     let size = step.size as f64;
     let matrix = size * size * cost::bytes(bits[0]) + cost::bytes(bits[1]);

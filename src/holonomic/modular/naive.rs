@@ -3,7 +3,7 @@
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
-use super::plan::Shape;
+use super::plan::StepShape;
 use super::walk::{Batch, Readings, Walk, pieces};
 use crate::integer::norms::float;
 use crate::poly::evaluate;
@@ -25,7 +25,7 @@ impl Naive {
     }
 
     fn step_seconds(&self, batch: Batch<'_>) -> f64 {
-        let shapes = batch.chain.runs.iter().map(|run| Shape::of(&run.step));
+        let shapes = batch.chain.runs.iter().map(|run| StepShape::of(&run.step));
         let products = shapes.map(|shape| (shape.entries + 1) * (shape.degree + 3));
         let bits = self.modulus.bits() as f64;
         products.max().unwrap_or(0) as f64 * cost::product(bits, 64.0)

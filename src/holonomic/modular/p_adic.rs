@@ -11,9 +11,9 @@ use std::sync::Arc;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{FromPrimitive, ToPrimitive};
 
-use super::plan::{PrimePower, Shape};
+use super::plan::{PrimePower, StepShape};
 use super::product;
-use super::steps::{State, Stepper};
+use super::steps::{ResidueMatrix, ResidueStepper};
 use super::walk::{Batch, Readings, Walk, pieces};
 use crate::holonomic::chain::Chain;
 use crate::integer::factor::remove;
@@ -61,7 +61,7 @@ pub(super) fn walk(target: &PrimePower, attempt: u32, chain: &Chain) -> Box<dyn 
 /// digits after its factors p.
 #[derive(Clone)]
 struct Float<E> {
-    state: State<E>,
+    state: ResidueMatrix<E>,
     shift: i64,
     digits: u64,
 }
@@ -77,7 +77,7 @@ struct Node<E> {
 
 /// The `vector` after so many `steps`, and the tree of the whole leaves among them.
 #[derive(Clone)]
-struct Place<E> {
+struct Bookmark<E> {
     steps: BigUint,
     vector: Float<E>,
     tree: Option<Arc<Node<E>>>,
@@ -90,8 +90,8 @@ struct PAdic<R: Residues> {
     modulus: PrimePower,
     /// The steps in a leaf of the tree. Without spare digits there is no tree.
     leaf: Option<BigUint>,
-    marks: BTreeMap<BigUint, Place<R::Element>>,
-    latest: Option<Place<R::Element>>,
+    marks: BTreeMap<BigUint, Bookmark<R::Element>>,
+    latest: Option<Bookmark<R::Element>>,
 }
 
 impl<R: Residues> Walk for PAdic<R> {
@@ -101,7 +101,7 @@ impl<R: Residues> Walk for PAdic<R> {
         let (bits, count) = (modulus.bits(), batch.count as f64);
         let mut total = cost::on_residues(bits as u64, 8.0 * count, 1.0, 4.0 * count);
         for (run, _, steps) in pieces(chain, from, &(batch.first + batch.count)) {
-            let shape = Shape::of(&chain.runs[run].step);
+            let shape = StepShape::of(&chain.runs[run].step);
             let Some(leaf) = self.leaf.as_ref().filter(|&leaf| *leaf <= steps) else {
                 total = total.then(shape.plan(&steps, 1, modulus).1);
                 continue;
@@ -119,7 +119,12 @@ impl<R: Residues> Walk for PAdic<R> {
 
     fn read(&mut self, batch: Batch<'_>) -> Result<Option<Readings>> {
         let (chain, ring) = (batch.chain, &self.ring);
-        let steppers = Vec::from_iter(chain.runs.iter().map(|run| Stepper::new(ring, &run.step)));
+        let steppers = Vec::from_iter(
+            chain
+                .runs
+                .iter()
+                .map(|run| ResidueStepper::new(ring, &run.step)),
+        );
         let Some(mut place) = self
             .nearest(batch.first)
             .cloned()
@@ -155,13 +160,13 @@ impl<R: Residues> Walk for PAdic<R> {
 }
 
 impl<R: Residues> PAdic<R> {
-    fn nearest(&self, steps: &BigUint) -> Option<&Place<R::Element>> {
+    fn nearest(&self, steps: &BigUint) -> Option<&Bookmark<R::Element>> {
         let mark = self.marks.range(..=steps).next_back().map(|mark| mark.1);
         let latest = self.latest.iter().filter(|place| place.steps <= *steps);
         latest.chain(mark).max_by_key(|place| &place.steps)
     }
 
-    fn remember(&mut self, place: Place<R::Element>) {
+    fn remember(&mut self, place: Bookmark<R::Element>) {
         let size = place.vector.state.entries.len();
         let held = size
             + if self.leaf.is_some() {
@@ -179,7 +184,7 @@ impl<R: Residues> PAdic<R> {
         self.latest = Some(place);
     }
 
-    fn float(&self, state: State<R::Element>) -> Float<R::Element> {
+    fn float(&self, state: ResidueMatrix<R::Element>) -> Float<R::Element> {
         Float {
             state,
             shift: 0,
@@ -187,8 +192,8 @@ impl<R: Residues> PAdic<R> {
         }
     }
 
-    fn start(&self, chain: &Chain) -> Option<Place<R::Element>> {
-        let mut vector = self.float(State {
+    fn start(&self, chain: &Chain) -> Option<Bookmark<R::Element>> {
+        let mut vector = self.float(ResidueMatrix {
             entries: self.ring.embed_all(&chain.start),
             denominator: self.ring.embed(&chain.divisor),
         });
@@ -202,7 +207,7 @@ impl<R: Residues> PAdic<R> {
                 below: None,
             }));
         }
-        Some(Place {
+        Some(Bookmark {
             steps: BigUint::ZERO,
             vector,
             tree,
@@ -212,12 +217,12 @@ impl<R: Residues> PAdic<R> {
     /// Moves `place` on to step `to`, unless nothing is known any more.
     fn seek(
         &self,
-        place: &mut Place<R::Element>,
+        place: &mut Bookmark<R::Element>,
         to: &BigUint,
         chain: &Chain,
-        steppers: &[Stepper<R>],
+        steppers: &[ResidueStepper<R>],
     ) -> Result<Option<()>> {
-        let apply = |state: &mut State<R::Element>, from: &BigUint, to: &BigUint| {
+        let apply = |state: &mut ResidueMatrix<R::Element>, from: &BigUint, to: &BigUint| {
             for (run, before, count) in pieces(chain, from, to) {
                 let mut stepper = steppers[run].clone();
                 stepper.skip(&before);
@@ -229,7 +234,7 @@ impl<R: Residues> PAdic<R> {
             && let end = (&place.steps / leaf + 1u8) * leaf
             && end <= *to
         {
-            let mut state = State::identity(&self.ring, chain.start.len());
+            let mut state = ResidueMatrix::identity(&self.ring, chain.start.len());
             apply(&mut state, &(&end - leaf), &end)?;
             let Some(mut matrix) = self.normalised(self.float(state)) else {
                 return Ok(None);
@@ -303,14 +308,14 @@ impl<R: Residues> PAdic<R> {
     /// One entry of a `vector` as a numerator and a denominator, or none if it has p in its
     /// denominator; and nothing if too few digits are known.
     fn quotient(&self, vector: &Float<R::Element>, row: usize) -> Option<Option<[R::Element; 2]>> {
-        let State {
+        let ResidueMatrix {
             entries,
             denominator,
         } = &vector.state;
         if self.leaf.is_none() {
             return Some(Some([entries[row].clone(), denominator.clone()]));
         }
-        let state = State {
+        let state = ResidueMatrix {
             entries: vec![entries[row].clone()],
             denominator: denominator.clone(),
         };

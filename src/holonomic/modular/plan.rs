@@ -37,7 +37,7 @@ impl PrimePower {
 
 /// What the cost of a step depends on.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Shape {
+pub(super) struct StepShape {
     pub size: usize,
     pub entries: usize,
     pub degree: usize,
@@ -45,7 +45,7 @@ pub(super) struct Shape {
     pub divides: bool,
 }
 
-impl Shape {
+impl StepShape {
     pub fn of(step: &Step) -> Self {
         let lens = step.entries.iter().map(|entry| entry.polynomial.len());
         Self {

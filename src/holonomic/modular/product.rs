@@ -11,7 +11,7 @@ use num_traits::ToPrimitive;
 
 use super::plan::PrimePower;
 use super::sampling;
-use super::steps::{State, Stepper};
+use super::steps::{ResidueMatrix, ResidueStepper};
 use crate::ring::Residues;
 use crate::ring::power::power_by;
 use crate::runtime::error::{Error, Result};
@@ -19,8 +19,8 @@ use crate::runtime::progress::{self, Ticker};
 
 /// Takes `count` steps by the cheapest route. The ring is that of the `modulus`.
 pub(super) fn apply<R: Residues>(
-    mut stepper: Stepper<R>,
-    state: &mut State<R::Element>,
+    mut stepper: ResidueStepper<R>,
+    state: &mut ResidueMatrix<R::Element>,
     mut count: BigUint,
     modulus: &PrimePower,
 ) -> Result<()> {
@@ -32,19 +32,21 @@ pub(super) fn apply<R: Residues>(
         (count, rest) = count.div_rem(&modulus.base);
         direct(&mut stepper, state, &rest, modulus)?;
         let degree = stepper.shape().coarser(level, modulus).degree;
-        let mut blocks = vec![State::identity(&ring, size); degree + 1];
+        let mut blocks = vec![ResidueMatrix::identity(&ring, size); degree + 1];
         for block in &mut blocks {
             direct(&mut stepper, block, &modulus.base, modulus)?;
         }
-        stepper = Stepper::through(&ring, size, &blocks);
+        stepper = ResidueStepper::through(&ring, size, &blocks);
     }
     if !is_power {
         return direct(&mut stepper, state, &count, modulus);
     }
     let seconds = stepper.shape().product(modulus).seconds;
-    let times = |a: &State<_>, b: &State<_>| progress::advance(seconds).and(a.times(&ring, b));
+    let times = |a: &ResidueMatrix<_>, b: &ResidueMatrix<_>| {
+        progress::advance(seconds).and(a.times(&ring, b))
+    };
     let power = power_by(
-        State::identity(&ring, size),
+        ResidueMatrix::identity(&ring, size),
         &stepper.next_matrix(),
         &count,
         times,
@@ -55,8 +57,8 @@ pub(super) fn apply<R: Residues>(
 
 /// Takes `count` steps by sampling, or one by one, and leaves the `stepper` after them.
 fn direct<R: Residues>(
-    stepper: &mut Stepper<R>,
-    state: &mut State<R::Element>,
+    stepper: &mut ResidueStepper<R>,
+    state: &mut ResidueMatrix<R::Element>,
     count: &BigUint,
     modulus: &PrimePower,
 ) -> Result<()> {

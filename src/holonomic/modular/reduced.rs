@@ -6,7 +6,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::plan::PrimePower;
-use super::residues::{Exact, Walks, prime_powers};
+use super::residues::{ExactValues, Walks, prime_powers};
 use super::walk::{Batch, Readings};
 use crate::holonomic::chain::Chain;
 use crate::holonomic::checked::Checked;
@@ -130,7 +130,7 @@ impl Reduced {
             Some(memory) if memory.first == sums_from => memory,
             _ => self.memory(sums_from, chain)?,
         };
-        let exact = Exact {
+        let exact = ExactValues {
             checked: &self.checked,
             question,
         };
@@ -185,7 +185,7 @@ impl Reduced {
             method: Default::default(),
             ..self.checked.clone()
         };
-        let exact = Exact { checked, question };
+        let exact = ExactValues { checked, question };
         if let Some(readings) = within(AFFORDABLE_SECONDS, || exact.read(&self.modulus))? {
             return Ok(("the exact value", readings));
         }

@@ -27,12 +27,12 @@ const FACTORING_SECONDS: f64 = 1e7 * WORD_OP;
 
 /// The exact values of a batch.
 #[derive(Clone, Copy)]
-pub(super) struct Exact<'a> {
+pub(super) struct ExactValues<'a> {
     pub checked: &'a Checked,
     pub question: &'a Question,
 }
 
-impl Exact<'_> {
+impl ExactValues<'_> {
     fn is_cheaper_than(self, cost: Cost) -> bool {
         let own = self.checked.cost(self.question);
         own.is_ok_and(|own| own.seconds < cost.seconds && own.fits())
@@ -52,13 +52,13 @@ impl Exact<'_> {
 /// The walks along one chain.
 pub(super) struct Walks {
     modulus: BigUint,
-    parts: Vec<Part>,
+    parts: Vec<Component>,
     /// For each part, the residue that is 1 modulo it, and 0 modulo the others.
     idempotents: Vec<BigUint>,
     pub has_moved: bool,
 }
 
-struct Part {
+struct Component {
     /// The oracle has none, and so no further attempt.
     target: Option<PrimePower>,
     attempt: u32,
@@ -77,7 +77,7 @@ pub(super) fn prime_powers(modulus: &BigUint) -> Result<Vec<PrimePower>> {
 
 impl Walks {
     pub fn new(modulus: &BigUint, powers: &[PrimePower], chain: &Chain) -> Self {
-        let part = |target: &PrimePower| Part {
+        let part = |target: &PrimePower| Component {
             walk: p_adic::walk(target, 0, chain),
             target: Some(target.clone()),
             attempt: 0,
@@ -86,7 +86,7 @@ impl Walks {
     }
 
     pub fn naive(modulus: &BigUint) -> Self {
-        let part = Part {
+        let part = Component {
             walk: Box::new(Naive::new(modulus)),
             target: None,
             attempt: 0,
@@ -94,7 +94,7 @@ impl Walks {
         Self::of(modulus, vec![part])
     }
 
-    fn of(modulus: &BigUint, parts: Vec<Part>) -> Self {
+    fn of(modulus: &BigUint, parts: Vec<Component>) -> Self {
         Self {
             modulus: modulus.clone(),
             parts,
@@ -105,7 +105,11 @@ impl Walks {
 
     /// The readings, and whether they came from the `exact` values. The cost is admitted. Without
     /// those, the oracle has no readings after a division by a factor of the modulus.
-    pub fn read(&mut self, batch: Batch<'_>, exact: Option<Exact<'_>>) -> Result<(Readings, bool)> {
+    pub fn read(
+        &mut self,
+        batch: Batch<'_>,
+        exact: Option<ExactValues<'_>>,
+    ) -> Result<(Readings, bool)> {
         self.has_moved = true;
         let outcome = self.by_parts(batch, exact);
         let Some(exact) = exact else {
@@ -123,7 +127,11 @@ impl Walks {
     }
 
     /// Gives nothing if the exact values are the better route, or the only one left.
-    fn by_parts(&mut self, batch: Batch<'_>, exact: Option<Exact<'_>>) -> Result<Option<Readings>> {
+    fn by_parts(
+        &mut self,
+        batch: Batch<'_>,
+        exact: Option<ExactValues<'_>>,
+    ) -> Result<Option<Readings>> {
         let (bits, mut all) = (self.modulus.bits(), Vec::new());
         let unjoined = self.parts.len().saturating_sub(self.idempotents.len() + 1);
         while all.len() < self.parts.len() {

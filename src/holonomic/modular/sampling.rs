@@ -9,7 +9,7 @@
 //! inverted, so the modulus need not be prime. Source: Bostan, Gaudry and Schost (2007).
 
 use super::plan::EXTENSION;
-use super::steps::{State, Stepper};
+use super::steps::{ResidueMatrix, ResidueStepper};
 use crate::poly::reversed;
 use crate::ring::{Residues, Term, cost};
 use crate::runtime::error::{Error, Result};
@@ -20,8 +20,8 @@ type Samples<E> = Vec<Vec<E>>;
 
 /// Takes `blocks` blocks of `block` steps, which is a power of two. The `stepper` stays where it is.
 pub(super) fn apply<R: Residues>(
-    stepper: &Stepper<R>,
-    state: &mut State<R::Element>,
+    stepper: &ResidueStepper<R>,
+    state: &mut ResidueMatrix<R::Element>,
     block: usize,
     blocks: usize,
 ) -> Result<()> {

@@ -5,19 +5,19 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use super::plan::Shape;
+use super::plan::StepShape;
 use crate::holonomic::chain::Step;
 use crate::ring::Residues;
 use crate::runtime::error::Result;
 
 /// A vector or a matrix, column by column, over a denominator.
 #[derive(Clone)]
-pub(super) struct State<E> {
+pub(super) struct ResidueMatrix<E> {
     pub entries: Vec<E>,
     pub denominator: E,
 }
 
-impl<E: Clone> State<E> {
+impl<E: Clone> ResidueMatrix<E> {
     pub fn identity<R: Residues<Element = E>>(ring: &R, size: usize) -> Self {
         let mut entries = vec![ring.zero(); size * size];
         (entries.iter_mut().step_by(size + 1)).for_each(|entry| *entry = ring.one());
@@ -38,9 +38,9 @@ impl<E: Clone> State<E> {
     }
 }
 
-/// The step at some k, which [`Stepper::step`] takes and moves on from.
+/// The step at some k, which [`ResidueStepper::step`] takes and moves on from.
 #[derive(Clone)]
-pub(super) struct Stepper<R: Residues> {
+pub(super) struct ResidueStepper<R: Residues> {
     pub ring: R,
     /// The end of each row among the entries, and the column of each entry.
     ends: Vec<usize>,
@@ -50,13 +50,13 @@ pub(super) struct Stepper<R: Residues> {
     spare: Vec<R::Element>,
 }
 
-impl<R: Residues> Stepper<R> {
+impl<R: Residues> ResidueStepper<R> {
     pub fn new(ring: &R, step: &Step) -> Self {
         let entries = step.entries.iter().map(|entry| &entry.polynomial);
         let polynomials = entries.chain([&step.denominator]);
         let polynomials = Vec::from_iter(polynomials.map(|p| ring.embed_all(p)));
         let mut values = Vec::new();
-        for k in 0..=Shape::of(step).degree {
+        for k in 0..=StepShape::of(step).degree {
             let k = ring.small(k as i64);
             values.extend(polynomials.iter().map(|polynomial| {
                 polynomial.iter().rev().fold(ring.zero(), |high, low| {
@@ -72,7 +72,7 @@ impl<R: Residues> Stepper<R> {
     }
 
     /// The step of least degree that starts with these `matrices`.
-    pub fn through(ring: &R, size: usize, matrices: &[State<R::Element>]) -> Self {
+    pub fn through(ring: &R, size: usize, matrices: &[ResidueMatrix<R::Element>]) -> Self {
         let mut values = Vec::new();
         for matrix in matrices {
             for row in 0..size {
@@ -107,10 +107,10 @@ impl<R: Residues> Stepper<R> {
         }
     }
 
-    pub fn shape(&self) -> Shape {
+    pub fn shape(&self) -> StepShape {
         let width = self.columns.len() + 1;
         let denominator = self.differences[width - 1..].iter().step_by(width);
-        Shape {
+        StepShape {
             size: self.ends.len(),
             entries: self.columns.len(),
             degree: self.differences.len() / width - 1,
@@ -119,7 +119,7 @@ impl<R: Residues> Stepper<R> {
     }
 
     /// Applies the step to `state`, and moves to the next.
-    pub fn step(&mut self, state: &mut State<R::Element>) {
+    pub fn step(&mut self, state: &mut ResidueMatrix<R::Element>) {
         let (ring, size, width) = (&self.ring, self.ends.len(), self.columns.len() + 1);
         let (values, mut column) = (&mut self.differences[..], &state.entries[..]);
         self.spare.clear();
@@ -156,8 +156,8 @@ impl<R: Residues> Stepper<R> {
     }
 
     /// The step as a dense matrix, after which it moves to the next.
-    pub fn next_matrix(&mut self) -> State<R::Element> {
-        let mut matrix = State::identity(&self.ring, self.ends.len());
+    pub fn next_matrix(&mut self) -> ResidueMatrix<R::Element> {
+        let mut matrix = ResidueMatrix::identity(&self.ring, self.ends.len());
         self.step(&mut matrix);
         matrix
     }

@@ -4,8 +4,8 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
 use super::p_adic;
-use super::plan::{FEW_STEPS, PrimePower, Shape};
-use super::steps::{State, Stepper};
+use super::plan::{FEW_STEPS, PrimePower, StepShape};
+use super::steps::{ResidueMatrix, ResidueStepper};
 use super::walk::{Batch, Readings};
 use crate::holonomic::chain::{Chain, Entry, Run, Step};
 use crate::holonomic::rule::{Link, Rule};
@@ -154,7 +154,7 @@ fn steps_samples_and_periods_agree_with_plain_steps() {
                     Some(expected),
                     "{target:?}"
                 );
-                let shape = Shape::of(&chain.runs[0].step);
+                let shape = StepShape::of(&chain.runs[0].step);
                 let ((levels, is_power), _) = shape.plan(&first.into(), 1, target);
                 let samples = shape.direct(first as f64, 1, target).0.is_some();
                 routes.push((levels > 0, is_power, samples && levels == 0));
@@ -186,11 +186,11 @@ fn any_block_is_sampled_right() {
         (32, 120),
     ] {
         let (entries, denominator) = (ring.embed_all(&chain.start), 1);
-        let mut state = State {
+        let mut state = ResidueMatrix {
             entries,
             denominator,
         };
-        let stepper = Stepper::new(&ring, &chain.runs[0].step);
+        let stepper = ResidueStepper::new(&ring, &chain.runs[0].step);
         super::sampling::apply(&stepper, &mut state, block, blocks).unwrap();
         let expected = ring.embed_all(&expected[block * blocks]);
         assert_eq!([state.entries[1], state.denominator][..], expected);

@@ -125,7 +125,7 @@ fn function(text: &str, notes: &mut Vec<String>) -> Result<(Laurent, usize)> {
     if parser.rest().starts_with('!') {
         return Err(parser.unexpected("a rational function, with no factorial"));
     }
-    let expander = Expander {
+    let expander = SeriesExpander {
         variable: Cell::new(None),
         work: RefCell::default(),
     };
@@ -165,13 +165,13 @@ fn function(text: &str, notes: &mut Vec<String>) -> Result<(Laurent, usize)> {
 /// The values of the variables of the sums and products around an expression.
 type Bindings<'a, 't> = &'a [(&'t str, BigInt)];
 
-struct Expander<'t> {
+struct SeriesExpander<'t> {
     /// The first letter that was met, which all others must equal.
     variable: Cell<Option<&'t str>>,
     work: RefCell<(Copies, MemoryTally)>,
 }
 
-impl<'t> Expander<'t> {
+impl<'t> SeriesExpander<'t> {
     fn variable(&self, name: &'t str, at: usize) -> Result<()> {
         let is_letter = name.chars().count() == 1;
         let variable = self

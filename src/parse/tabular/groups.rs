@@ -20,7 +20,7 @@ pub(crate) fn grouped(text: &str, place: Range<usize>) -> Option<&str> {
 
 /// Tells `1,200 3,400` from `1,200,3,400`: a mark that only ever stands between groups of three
 /// digits, while something else separates entries, is ambiguous.
-struct Mark<T> {
+struct GroupMark<T> {
     /// Whether one stood where it cannot group thousands, which settles it.
     separates: bool,
     has_other_separator: bool,
@@ -28,7 +28,7 @@ struct Mark<T> {
     doubt: Option<T>,
 }
 
-impl<T> Default for Mark<T> {
+impl<T> Default for GroupMark<T> {
     fn default() -> Self {
         Self {
             separates: false,
@@ -38,7 +38,7 @@ impl<T> Default for Mark<T> {
     }
 }
 
-impl<T> Mark<T> {
+impl<T> GroupMark<T> {
     fn take_doubt(&mut self) -> Option<T> {
         let doubt = self.doubt.take();
         doubt.filter(|_| self.has_other_separator && !self.separates)
@@ -49,9 +49,9 @@ impl<T> Mark<T> {
 #[derive(Default)]
 pub(crate) struct GroupMarks {
     /// Commas and no-break spaces, which are refused when in doubt.
-    commas: Mark<Error>,
+    commas: GroupMark<Error>,
     /// Plain spaces, which always separate entries, with a note when in doubt.
-    spaces: Mark<String>,
+    spaces: GroupMark<String>,
 }
 
 impl GroupMarks {

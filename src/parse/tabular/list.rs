@@ -6,7 +6,7 @@ use super::cell::{Brackets, Cell, CellReader, Domain, Token};
 use super::groups::GroupMarks;
 use super::heading::Titles;
 use super::layout::Layout;
-use super::oeis::{self, Entry};
+use super::oeis::{self, OeisEntry};
 use super::records::Records;
 use super::{cell, groups, heading, records};
 use crate::parse::expr::literal;
@@ -29,7 +29,7 @@ pub(crate) struct List {
     pub is_bracketed: bool,
     pub layout: Layout,
     pub records: Records,
-    pub entry: Entry,
+    pub entry: OeisEntry,
     pub marks: GroupMarks,
     titles: Titles,
     /// The entries on the lines before this one.

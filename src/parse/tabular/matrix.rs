@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::cell::{CellReader, Domain, Token};
 use super::entries::Entries;
 use super::rationals::RationalMatrix;
-use super::table::Rows;
+use super::table::RowPlaces;
 use super::{cell, commas, table};
 use crate::parse::expr::literal;
 use crate::parse::text::clean::{Comments, Text};
@@ -79,7 +79,7 @@ fn empty() -> Error {
 
 fn entries(text: &str, domain: Domain) -> Result<(RationalMatrix, Vec<String>)> {
     let mut notes = Vec::new();
-    let Rows {
+    let RowPlaces {
         places,
         size,
         may_be_columns,

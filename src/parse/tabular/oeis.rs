@@ -29,7 +29,7 @@ pub(crate) fn listed_terms(line: &str) -> Range<usize> {
 
 /// What the lines of an entry have held so far.
 #[derive(Default)]
-pub(crate) struct Entry {
+pub(crate) struct OeisEntry {
     /// How many of the lines with terms have come.
     seen: usize,
     name: Option<String>,
@@ -38,7 +38,7 @@ pub(crate) struct Entry {
     pub has_skipped: bool,
 }
 
-impl Entry {
+impl OeisEntry {
     /// Where the terms of `line` start, if it is one of an entry. One without terms gives its end.
     pub fn terms_start(&mut self, line: &str) -> Result<Option<usize>> {
         let [b'%', tag, b' ', ..] = *line.as_bytes() else {

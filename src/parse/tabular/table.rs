@@ -12,7 +12,7 @@ use crate::runtime::limits::MAX_ROWS;
 
 /// Where the entries of a matrix are.
 #[derive(Default)]
-pub(crate) struct Rows {
+pub(crate) struct RowPlaces {
     pub size: usize,
     /// Row i lies in the places i, i + `size`, …: in one, unless the table is printed in blocks.
     pub places: Vec<Place>,
@@ -22,7 +22,7 @@ pub(crate) struct Rows {
     pub are_columns: bool,
 }
 
-impl Rows {
+impl RowPlaces {
     /// Refuses more rows than the limit.
     fn collect(mut rows: impl Iterator<Item = Place>) -> Result<Self> {
         let places: Vec<Place> = rows.by_ref().take(MAX_ROWS).collect();
@@ -36,7 +36,7 @@ impl Rows {
     }
 }
 
-pub(crate) fn rows(text: &str, notes: &mut Vec<String>) -> Result<Rows> {
+pub(crate) fn rows(text: &str, notes: &mut Vec<String>) -> Result<RowPlaces> {
     let has_cells = |line: &str| !heading::is_blank(line) && !markup::is_rule(line);
     let filled = |place: &Place| has_cells(&text[place.clone()]);
     let all = || {
@@ -45,7 +45,7 @@ pub(crate) fn rows(text: &str, notes: &mut Vec<String>) -> Result<Rows> {
             .filter(|(place, _)| filled(place))
     };
     let Some(last) = text.rsplit('\n').find(|line| has_cells(line)) else {
-        return Ok(Rows::default());
+        return Ok(RowPlaces::default());
     };
     let is_spreadsheet = labels::has_delimiter(last.trim()) || last.contains([']', '}']);
     let separators = if is_spreadsheet {
@@ -81,10 +81,10 @@ pub(crate) fn rows(text: &str, notes: &mut Vec<String>) -> Result<Rows> {
         .rsplit(|c: char| !c.is_alphabetic())
         .next();
     match call::content(text, name.unwrap_or_default(), data.clone())? {
-        Some(Content::Rows(rows)) => return Rows::collect(rows.into_iter()),
+        Some(Content::Rows(rows)) => return RowPlaces::collect(rows.into_iter()),
         Some(Content::Columns(columns)) => {
-            let rows = Rows::collect(columns.into_iter())?;
-            return Ok(Rows {
+            let rows = RowPlaces::collect(columns.into_iter())?;
+            return Ok(RowPlaces {
                 are_columns: true,
                 ..rows
             });
@@ -117,10 +117,10 @@ pub(crate) fn rows(text: &str, notes: &mut Vec<String>) -> Result<Rows> {
     if !titles.is_empty()
         && let Some((size, places)) = labels::blocks(text, &lines)
     {
-        return Ok(Rows {
+        return Ok(RowPlaces {
             size,
             places,
-            ..Rows::default()
+            ..RowPlaces::default()
         });
     }
     let line = &text[first.clone()];
@@ -149,14 +149,14 @@ pub(crate) fn rows(text: &str, notes: &mut Vec<String>) -> Result<Rows> {
         outside_quotes.any(|part| part.contains(','))
     };
     if lines.len() > 1 && !lines.iter().any(has_commas) {
-        return Rows::collect(lines.into_iter());
+        return RowPlaces::collect(lines.into_iter());
     }
     let rows = lines.into_iter().flat_map(|line| split(text, line, [b';']));
-    Rows::collect(rows.filter(filled))
+    RowPlaces::collect(rows.filter(filled))
 }
 
 /// The rows of `[[1,1],[1,0]]`, `[1,1;1,0]`, `[1 1] [1 0]`, or of lines in one pair of brackets.
-fn bracketed(text: &str, data: Place) -> Result<Rows> {
+fn bracketed(text: &str, data: Place) -> Result<RowPlaces> {
     let (text, mut at) = (&text[..data.end], data.start);
     let (mut brackets, mut rows) = (Brackets::default(), Vec::<Place>::new());
     let (mut row, mut row_depth, mut opened) = (None::<Place>, None, None);
@@ -214,11 +214,11 @@ fn bracketed(text: &str, data: Place) -> Result<Rows> {
     let found = match &rows[..] {
         [only] if row_depth == Some(1) => {
             let lines = split(text, only.clone(), [b'\n']);
-            Rows::collect(lines.filter(|line| !heading::is_blank(&text[line.clone()])))
+            RowPlaces::collect(lines.filter(|line| !heading::is_blank(&text[line.clone()])))
         }
-        _ => Rows::collect(rows.into_iter()),
+        _ => RowPlaces::collect(rows.into_iter()),
     };
-    Ok(Rows {
+    Ok(RowPlaces {
         may_be_columns,
         ..found?
     })

@@ -217,7 +217,7 @@ impl Balls {
         self.rounded(midpoint, radius, exponent)
     }
 
-    fn block(&self, coefficients: &[Ball]) -> Block {
+    fn block(&self, coefficients: &[Ball]) -> PolynomialBall {
         let exponent = self.common_exponent(coefficients.iter());
         let (mut radius, mut norm) = (Decimals.zero(), Decimals.zero());
         let midpoint = |ball: &Ball| {
@@ -226,7 +226,7 @@ impl Balls {
             radius = own.max(std::mem::take(&mut radius));
             midpoint
         };
-        Block {
+        PolynomialBall {
             midpoints: coefficients.iter().map(midpoint).collect(),
             radius,
             norm,
@@ -236,7 +236,7 @@ impl Balls {
 }
 
 /// A polynomial of balls with one radius and one exponent, so that the NTT can multiply it.
-struct Block {
+struct PolynomialBall {
     midpoints: Vec<Decimal>,
     radius: Decimal,
     /// The sum of the midpoints' absolute values.
@@ -308,7 +308,8 @@ impl Ring for Balls {
         if !ample && operands.iter().all(|operand| operand.len() <= PLAIN_LENGTH) {
             return plain::polynomial_forms(self, operands, forms);
         }
-        let blocks: Vec<Block> = operands.iter().map(|operand| self.block(operand)).collect();
+        let blocks: Vec<PolynomialBall> =
+            operands.iter().map(|operand| self.block(operand)).collect();
         let midpoints: Vec<&[Decimal]> = blocks.iter().map(|block| &block.midpoints[..]).collect();
         // The terms of a form have different exponents, so they are multiplied separately.
         let alone = |term: &Term| vec![*term];

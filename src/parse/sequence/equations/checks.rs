@@ -10,7 +10,7 @@ use super::expand::may_be_floor;
 use super::forcing;
 use super::form::{Factor, Form, Summand};
 use super::stated::shown;
-use super::system::{Equation, Sequence, System};
+use super::system::{Equation, NamedSequence, System};
 use super::weight::Affine;
 use crate::any_sequence::AnySequence;
 use crate::integer::rational::Rational;
@@ -110,9 +110,9 @@ impl System<'_> {
         let difference = self.0.len();
         let own = Form::of_factor(Factor::Term(difference, Affine::new(1, 0)), equation.at);
         (equation.form, equation.from) = (own.plus(equation.form)?, None);
-        self.0.push(Sequence {
+        self.0.push(NamedSequence {
             equation,
-            ..Sequence::default()
+            ..NamedSequence::default()
         });
         self.0[difference].first = self.ready(difference).max(Some(from));
         self.prepare(difference)?;

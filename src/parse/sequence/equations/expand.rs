@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 
-use super::expander::{Draft, Expander, Variable, not_constant};
+use super::expander::{Expander, Unsolved, Variable, not_constant};
 use super::form::Form;
 use super::functions;
 use super::weight::{Affine, Weight};
@@ -37,11 +37,11 @@ impl<'t> Expander<'t> {
     }
 
     /// The equation of two `sides`, with the variable and the place of its range.
-    pub fn draft(
+    pub fn equation(
         &mut self,
         [left, right]: [&Expr<'t>; 2],
         range: Option<(&'t str, usize)>,
-    ) -> Result<Draft> {
+    ) -> Result<Unsolved> {
         self.variable = Variable::Free(None);
         let form = self.form(left)?;
         let alone = self
@@ -55,7 +55,7 @@ impl<'t> Expander<'t> {
         if let Some((variable, at)) = range {
             self.name(variable, at)?;
         }
-        Ok(self.drafted(form, subject, left.at))
+        Ok(self.take_equation(form, subject, left.at))
     }
 
     fn form(&mut self, node: &Expr<'t>) -> Result<Form> {

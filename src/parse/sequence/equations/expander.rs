@@ -7,7 +7,7 @@ use num_traits::{One, Signed, Zero};
 
 use super::form::{Factor, Form, Summand};
 use super::stated::{Stated, term};
-use super::system::{Equation, Sequence};
+use super::system::{Equation, NamedSequence};
 use super::weight::Affine;
 use crate::parse::expr::syntax::{Expr, Function, Kind};
 use crate::parse::sequence::copies::Copies;
@@ -23,7 +23,7 @@ pub(super) struct Mention {
 }
 
 /// An equation, before it is known which term it defines.
-pub(super) struct Draft {
+pub(super) struct Unsolved {
     pub equation: Equation,
     pub mentions: Vec<Mention>,
     /// The sequence whose term is all of the left side.
@@ -46,10 +46,10 @@ pub(super) enum Variable<'t> {
 pub(super) struct Expander<'t> {
     pub stated: Stated<'t>,
     /// All sequences that were met, whose equations hold only that place so far.
-    pub sequences: Vec<Sequence<'t>>,
+    pub sequences: Vec<NamedSequence<'t>>,
     pub numbers: HashMap<&'t str, usize>,
     /// The equations of the sums and products up to n.
-    pub folds: Vec<Draft>,
+    pub folds: Vec<Unsolved>,
     /// The names that are sequences, even if a function has that name.
     pub own_names: HashSet<&'t str>,
     /// The names such as `na` that mean n times a term.
@@ -99,9 +99,9 @@ impl<'t> Expander<'t> {
         &name[usize::from(self.glued_names.contains(name))..]
     }
 
-    pub fn drafted(&mut self, form: Form, subject: Option<usize>, at: usize) -> Draft {
+    pub fn take_equation(&mut self, form: Form, subject: Option<usize>, at: usize) -> Unsolved {
         let (from, wholes) = (None, std::mem::take(&mut self.wholes));
-        Draft {
+        Unsolved {
             equation: Equation {
                 form,
                 from,
@@ -169,10 +169,10 @@ impl<'t> Expander<'t> {
                 at,
                 ..Equation::default()
             };
-            self.sequences.push(Sequence {
+            self.sequences.push(NamedSequence {
                 name,
                 equation,
-                ..Sequence::default()
+                ..NamedSequence::default()
             });
         }
         self.mention(sequence, index, at)

@@ -6,7 +6,7 @@ use num_traits::{Signed, Zero};
 
 use super::expander::{Expander, Variable};
 use super::form::Form;
-use super::system::{Equation, Sequence};
+use super::system::{Equation, NamedSequence};
 use super::weight::{Affine, Weight};
 use crate::parse::expr::bounded;
 use crate::parse::expr::syntax::Operator;
@@ -67,7 +67,7 @@ impl<'t> Expander<'t> {
         let shifts = self.mentions.iter().map(|mention| mention.shift.clone());
         let delay = shifts.fold(BigInt::ZERO, BigInt::max);
         let sequence = self.sequences.len();
-        self.sequences.push(Sequence {
+        self.sequences.push(NamedSequence {
             name: "",
             first: Some(first.shift - 1 + &delay),
             stated: vec![BigInt::from(operator == Operator::Product).into()],
@@ -85,8 +85,8 @@ impl<'t> Expander<'t> {
         let form = self
             .mention(sequence, Affine::new(1, delay.clone()), at)?
             .plus(next.negative())?;
-        let draft = self.drafted(form, Some(sequence), at);
-        self.folds.push(draft);
+        let given = self.take_equation(form, Some(sequence), at);
+        self.folds.push(given);
         (self.variable, self.mentions, self.wholes) = outside;
         last.shift += delay;
         self.mention(sequence, last, at)

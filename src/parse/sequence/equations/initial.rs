@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::expander::Expander;
-use super::statement::{Chain, Statements};
+use super::statement::{Equalities, Statements};
 use super::system::System;
 use super::values::{Range, Values};
 use crate::integer::rational::Rational;
@@ -28,7 +28,11 @@ pub(crate) struct Options<'a> {
 
 /// The lowest index at which the equations look at the sequence of a `run` such as
 /// `a(n) = 0 for n < 0`.
-fn lowest_needed(system: &System<'_>, run: &Chain<'_>, expander: &Expander<'_>) -> Option<BigInt> {
+fn lowest_needed(
+    system: &System<'_>,
+    run: &Equalities<'_>,
+    expander: &Expander<'_>,
+) -> Option<BigInt> {
     let is_own =
         |j: usize| matches!(run.sides[0].kind, Kind::Term(name, _) if name == system.0[j].name);
     let needed = |i: usize| {
@@ -111,10 +115,10 @@ impl<'t> Expander<'t> {
         &mut self,
         system: &mut System<'t>,
         target: usize,
-        runs: &[Chain<'t>],
+        runs: &[Equalities<'t>],
         offset: Option<&BigInt>,
     ) -> Result<()> {
-        let is_open = |run: &Chain<'_>| matches!(run.range, Some(Range { lowest: None, .. }));
+        let is_open = |run: &Equalities<'_>| matches!(run.range, Some(Range { lowest: None, .. }));
         for run in runs.iter().filter(|run| is_open(run)) {
             let needed = lowest_needed(system, run, self).into_iter();
             self.state_run(
@@ -145,7 +149,7 @@ impl<'t> Expander<'t> {
     fn state_written(
         &mut self,
         values: &[Values<'t>],
-        runs: &[Chain<'t>],
+        runs: &[Equalities<'t>],
         offset: &BigInt,
     ) -> Result<()> {
         let refers = |node: &Expr<'_>| node.holds(&|part| matches!(part.kind, Kind::Term(..)));
@@ -209,7 +213,7 @@ impl<'t> Expander<'t> {
 
     /// States the values of `a(n) = 2^n for n = 0..4`. If its range has no start, it starts at
     /// `lowest`, or else at its end.
-    fn state_run(&mut self, run: &Chain<'t>, lowest: &BigInt) -> Result<()> {
+    fn state_run(&mut self, run: &Equalities<'t>, lowest: &BigInt) -> Result<()> {
         let Some(Range {
             variable,
             lowest: start,

@@ -10,7 +10,7 @@ use std::collections::{HashSet, VecDeque};
 use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
-use super::expander::Draft;
+use super::expander::Unsolved;
 use super::form::{SECONDS_PER_SUMMAND, Summand};
 use super::system::{Equation, System, reached, users};
 use crate::parse::text::excerpt::quote;
@@ -19,7 +19,7 @@ use crate::runtime::error::{At, Error, Result};
 use crate::runtime::{progress, sort};
 use crate::sequence::equations::dependency_order;
 
-impl Draft {
+impl Unsolved {
     /// The sequences that it could define, the likeliest first, and whether each has a latest term.
     fn candidates(&self) -> Vec<(usize, bool)> {
         let link = |summand: &Summand| {
@@ -104,47 +104,47 @@ fn lacks_braces(text: &str) -> bool {
     })
 }
 
-/// For each of the `drafts`, the likeliest of `count` sequences for it to define, and the one that
+/// For each equation, the likeliest of `count` sequences for it to define, and the one that
 /// it does. An equation that is one too many defines none.
-pub(super) fn matched(drafts: &[Draft], count: usize) -> Result<Vec<(usize, Option<usize>)>> {
-    let candidates = Vec::from_iter(drafts.iter().map(Draft::candidates));
+pub(super) fn matched(unsolved: &[Unsolved], count: usize) -> Result<Vec<(usize, Option<usize>)>> {
+    let candidates = Vec::from_iter(unsolved.iter().map(Unsolved::candidates));
     let mut likeliest = Vec::new();
-    for (draft, candidates) in drafts.iter().zip(&candidates) {
-        let summands = &draft.equation.form.0;
+    for (given, candidates) in unsolved.iter().zip(&candidates) {
+        let summands = &given.equation.form.0;
         let refusal = || match summands
             .iter()
             .find(|summand| summand.terms().next().is_some())
         {
             Some(summand) => not_linear(summand),
             None => Error::bad_input_at(
-                draft.equation.at,
+                given.equation.at,
                 "this defines no term; write as in a(n) = 2a(n-1)",
             ),
         };
         likeliest.push(
-            draft
+            given
                 .subject
                 .or(candidates.first().map(|c| c.0))
                 .ok_or_else(refusal)?,
         );
     }
-    if HashSet::<usize>::from_iter(likeliest.clone()).len() == drafts.len() {
+    if HashSet::<usize>::from_iter(likeliest.clone()).len() == unsolved.len() {
         return Ok(likeliest.into_iter().map(|i| (i, Some(i))).collect());
     }
-    let (mut defined, mut owners) = (vec![None; drafts.len()], vec![None; count]);
+    let (mut defined, mut owners) = (vec![None; unsolved.len()], vec![None; count]);
     for (latest_only, root) in [true, false]
         .into_iter()
-        .flat_map(|only| (0..drafts.len()).map(move |root| (only, root)))
+        .flat_map(|only| (0..unsolved.len()).map(move |root| (only, root)))
     {
         progress::checkpoint()?;
         let mut claimants = vec![None; count];
         let mut queue = VecDeque::from_iter(defined[root].is_none().then_some(root));
-        while let Some(draft) = queue.pop_front() {
-            for &(sequence, is_latest) in &candidates[draft] {
+        while let Some(claimant) = queue.pop_front() {
+            for &(sequence, is_latest) in &candidates[claimant] {
                 if (latest_only && !is_latest) || claimants[sequence].is_some() {
                     continue;
                 }
-                claimants[sequence] = Some(draft);
+                claimants[sequence] = Some(claimant);
                 if let Some(owner) = owners[sequence] {
                     queue.push_back(owner);
                     continue;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::expander::Expander;
-use super::statement::{Chain, Statements};
+use super::statement::{Equalities, Statements};
 use crate::parse::expr::syntax::{Function, Kind};
 use crate::parse::text::excerpt::quote;
 use crate::runtime::error::Error;
@@ -14,7 +14,7 @@ pub(super) fn expander<'t>(statements: &Statements<'t>) -> (Expander<'t>, Option
     let places = statements.values.iter().flat_map(|values| &values.places);
     let valued: HashSet<&str> = places.map(|place| place.name).collect();
     let (mut own, mut left, mut all, mut count) = (valued.clone(), Vec::new(), Vec::new(), 0);
-    for Chain { sides, .. } in &statements.equations {
+    for Equalities { sides, .. } in &statements.equations {
         count += sides.len() - 1;
         // The term that is defined may also stand alone on the right.
         let is_reversed = !matches!(sides[0].kind, Kind::Term(..));

@@ -29,10 +29,10 @@ mod system;
 mod values;
 mod weight;
 
-use expander::{Draft, Expander};
+use expander::{Expander, Unsolved};
 use form::Summand;
 pub(crate) use initial::Options;
-use statement::{Chain, Statements};
+use statement::{Equalities, Statements};
 use system::{Equation, System};
 
 use super::surroundings::{self, Subject};
@@ -68,8 +68,8 @@ fn solve<'t>(
 ) -> Result<DefinedSequence> {
     let modulus = expander.take_modulus(&mut statements)?;
     let asked = expander.state_all(&statements, options, notes)?;
-    let mut drafts = Vec::new();
-    for Chain { sides, range } in &statements.equations {
+    let mut unsolved = Vec::new();
+    for Equalities { sides, range } in &statements.equations {
         let (last, others) = (&sides[sides.len() - 1], &sides[..sides.len() - 1]);
         for side in others {
             // Two closed forms in a chain are each compared with its start.
@@ -80,15 +80,15 @@ fn solve<'t>(
                 [&sides[0], side]
             };
             let variable = range.as_ref().map(|range| (range.variable, range.at));
-            let mut draft = expander.draft(pair, variable)?;
-            draft.equation.from = range
+            let mut given = expander.equation(pair, variable)?;
+            given.equation.from = range
                 .as_ref()
                 .and_then(|range| Some((range.lowest.clone()?, range.at)));
-            drafts.push(draft);
+            unsolved.push(given);
         }
     }
-    drafts.append(&mut expander.folds);
-    let (mut system, default, seconds) = system(text, drafts, &mut expander)?;
+    unsolved.append(&mut expander.folds);
+    let (mut system, default, seconds) = system(text, unsolved, &mut expander)?;
     let target = target(&system, asked, default)?;
     let valued = expander.stated.names();
     if let Some(&(at, other)) = valued.first().filter(|_| asked.is_none())
@@ -134,15 +134,15 @@ fn solve<'t>(
 /// The sequences with their equations, and the one that the first equation is about.
 fn system<'t>(
     text: &str,
-    drafts: Vec<Draft>,
+    unsolved: Vec<Unsolved>,
     expander: &mut Expander<'t>,
 ) -> Result<(System<'t>, usize, Seconds)> {
     let mut system = System(std::mem::take(&mut expander.sequences));
-    let matched = matching::matched(&drafts, system.0.len())?;
-    let default = drafts[0].subject.or(matched[0].1).unwrap_or(matched[0].0);
+    let matched = matching::matched(&unsolved, system.0.len())?;
+    let default = unsolved[0].subject.or(matched[0].1).unwrap_or(matched[0].0);
     let mut seconds = Vec::new();
-    for (draft, (likeliest, defined)) in drafts.into_iter().zip(matched) {
-        let equation = draft.solved_for(defined.unwrap_or(likeliest), text)?;
+    for (given, (likeliest, defined)) in unsolved.into_iter().zip(matched) {
+        let equation = given.solved_for(defined.unwrap_or(likeliest), text)?;
         match defined {
             Some(i) => system.0[i].equation = equation,
             None => seconds.push((likeliest, equation)),

@@ -18,7 +18,7 @@ const LABELS: &str = "eq eqn eqs eqns equation expr ics init inits rec req sol s
 const CUES: &str = "beginning init initial seed seeds start starting starts";
 
 /// Expressions that are all equal, two or more, where the `range` holds.
-pub(super) struct Chain<'t> {
+pub(super) struct Equalities<'t> {
     pub sides: Vec<Expr<'t>>,
     pub range: Option<Range<'t>>,
 }
@@ -28,8 +28,8 @@ pub(super) struct Chain<'t> {
 pub(super) struct Statements<'t> {
     pub values: Vec<Values<'t>>,
     /// The equations whose range has no end, at least one; and the others, which state values.
-    pub equations: Vec<Chain<'t>>,
-    pub runs: Vec<Chain<'t>>,
+    pub equations: Vec<Equalities<'t>>,
+    pub runs: Vec<Equalities<'t>>,
     /// First values that have no indices.
     pub list: Option<Vec<Expr<'t>>>,
     /// The names that a solver is asked for.
@@ -71,7 +71,7 @@ pub(super) fn read<'t>(text: &'t str, notes: &mut Vec<String>) -> Result<Stateme
     };
     reader.read()?;
     let mut statements = reader.statements;
-    let has_end = |chain: &mut Chain<'_>| {
+    let has_end = |chain: &mut Equalities<'_>| {
         matches!(
             chain.range,
             Some(Range {
@@ -85,7 +85,7 @@ pub(super) fn read<'t>(text: &'t str, notes: &mut Vec<String>) -> Result<Stateme
         (
             [],
             [
-                Chain {
+                Equalities {
                     range: Some(range), ..
                 },
                 ..,
@@ -141,7 +141,7 @@ impl<'t> Reader<'_, 't> {
                     .unexpected("an operator, or `;` before the next equation"));
             }
             // A range belongs to the equation before it in its sentence, or else to the one after.
-            if let Some(Chain {
+            if let Some(Equalities {
                 range: range @ None,
                 ..
             }) = self.statements.equations.last_mut()
@@ -349,7 +349,7 @@ impl<'t> Reader<'_, 't> {
 
     fn equation(&mut self, sides: Vec<Expr<'t>>) {
         let range = self.waiting.take();
-        self.statements.equations.push(Chain { sides, range });
+        self.statements.equations.push(Equalities { sides, range });
     }
 
     /// An expression at byte `at` that has no `=`.
@@ -367,7 +367,7 @@ impl<'t> Reader<'_, 't> {
             _ => {}
         }
         // A further case of the last equation: `a(n) = 1 if n < 2, a(n-1) + a(n-2) otherwise`.
-        if let Some(Chain {
+        if let Some(Equalities {
             sides,
             range: Some(_),
         }) = self.statements.equations.last()

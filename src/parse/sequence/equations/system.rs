@@ -34,7 +34,7 @@ impl Equation {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Sequence<'t> {
+pub(super) struct NamedSequence<'t> {
     pub name: &'t str,
     /// Its first index, once that is known.
     pub first: Option<BigInt>,
@@ -46,7 +46,7 @@ pub(super) struct Sequence<'t> {
     pub equation: Equation,
 }
 
-impl Sequence<'_> {
+impl NamedSequence<'_> {
     pub fn first(&self) -> BigInt {
         self.first.clone().unwrap_or_default()
     }
@@ -66,7 +66,7 @@ impl Sequence<'_> {
 }
 
 /// Sequences by their numbers.
-pub(super) struct System<'t>(pub Vec<Sequence<'t>>);
+pub(super) struct System<'t>(pub Vec<NamedSequence<'t>>);
 
 impl System<'_> {
     /// The coefficient of the term that equation `i` defines.

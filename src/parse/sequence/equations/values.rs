@@ -8,7 +8,7 @@ use crate::parse::expr::syntax::{self, Expr, Kind, Parser};
 use crate::runtime::error::{Error, Result};
 
 /// The terms of a sequence from the index `first` to `last`.
-pub(super) struct Place<'t> {
+pub(super) struct TermRange<'t> {
     pub name: &'t str,
     pub first: BigInt,
     pub last: BigInt,
@@ -17,7 +17,7 @@ pub(super) struct Place<'t> {
 
 /// Terms with one value for all, or one for each.
 pub(super) struct Values<'t> {
-    pub places: Vec<Place<'t>>,
+    pub places: Vec<TermRange<'t>>,
     pub values: Vec<Expr<'t>>,
 }
 
@@ -115,7 +115,7 @@ pub(super) fn span<'t>(parser: &mut Parser<'t>) -> Result<Option<Values<'t>>> {
     }
     assigned(
         parser,
-        vec![Place {
+        vec![TermRange {
             name,
             first,
             last,
@@ -134,7 +134,7 @@ pub(super) fn listed<'t>(parser: &mut Parser<'t>, first: Expr<'t>) -> Result<Val
     assigned(parser, places(&terms)?)
 }
 
-fn assigned<'t>(parser: &mut Parser<'t>, places: Vec<Place<'t>>) -> Result<Values<'t>> {
+fn assigned<'t>(parser: &mut Parser<'t>, places: Vec<TermRange<'t>>) -> Result<Values<'t>> {
     if !(parser.eat(":=") || parser.eat("==")) {
         parser.expect("=")?;
     }
@@ -152,8 +152,8 @@ pub(super) fn chained(mut sides: Vec<Expr<'_>>) -> Result<Values<'_>> {
 }
 
 /// The places of `terms`, in which `...` stands for all between its neighbours.
-fn places<'t>(terms: &[Expr<'t>]) -> Result<Vec<Place<'t>>> {
-    let mut places: Vec<Place<'t>> = Vec::new();
+fn places<'t>(terms: &[Expr<'t>]) -> Result<Vec<TermRange<'t>>> {
+    let mut places: Vec<TermRange<'t>> = Vec::new();
     for (i, node) in terms.iter().enumerate() {
         let (name, index, at) = match &node.kind {
             Kind::Term(name, index) => (*name, number::integer(index)?, node.at),
@@ -166,7 +166,7 @@ fn places<'t>(terms: &[Expr<'t>]) -> Result<Vec<Place<'t>>> {
         };
         let (first, last) = (index.clone(), index);
         if i == 0 || !is_ellipsis(&terms[i - 1]) {
-            places.push(Place {
+            places.push(TermRange {
                 name,
                 first,
                 last,

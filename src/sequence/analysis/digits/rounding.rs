@@ -22,7 +22,7 @@ const NEAR_BITS: u64 = 20;
 const SPARE_DIGITS: f64 = 8.0;
 
 /// What a ball shows.
-enum Reading {
+enum Rounding {
     Rounded(Decimal),
     /// The value has about this many digits before the point.
     Longer(f64),
@@ -35,24 +35,24 @@ impl Proof<'_> {
         let mut count = places.0.min(MANY_DIGITS) as f64;
         loop {
             match self.decide(count as usize, |proof, ball| proof.read(ball, count))? {
-                Reading::Rounded(integer) => return Ok(integer),
-                Reading::Longer(digits) => count = digits,
+                Rounding::Rounded(integer) => return Ok(integer),
+                Rounding::Longer(digits) => count = digits,
             }
             Places::admit_digits(count)?;
         }
     }
 
     /// What a `ball` shows that was made for so many digits, `count`.
-    fn read(&mut self, ball: &Ball, count: f64) -> Result<Option<Reading>> {
+    fn read(&mut self, ball: &Ball, count: f64) -> Result<Option<Rounding>> {
         let ends = match Places::ends(ball) {
-            Some([low, high]) if low == high => return Ok(Some(Reading::Rounded(low))),
+            Some([low, high]) if low == high => return Ok(Some(Rounding::Rounded(low))),
             ends => ends,
         };
         let digits = ball.log10();
         if digits > count + SPARE_DIGITS {
             // A ball around zero may be far larger than its value.
             let is_known = ball.sign().is_some() || digits < MANY_DIGITS as f64;
-            return Ok(is_known.then_some(Reading::Longer(digits)));
+            return Ok(is_known.then_some(Rounding::Longer(digits)));
         }
         let Some([low, high]) = ends else {
             return Ok(None);
@@ -65,9 +65,9 @@ impl Proof<'_> {
             None
         };
         Ok(side.map(|side| match side {
-            Ordering::Less => Reading::Rounded(low),
-            Ordering::Equal if low.is_negative() => Reading::Rounded(low),
-            _ => Reading::Rounded(high),
+            Ordering::Less => Rounding::Rounded(low),
+            Ordering::Equal if low.is_negative() => Rounding::Rounded(low),
+            _ => Rounding::Rounded(high),
         }))
     }
 

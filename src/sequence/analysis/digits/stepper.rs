@@ -29,7 +29,7 @@ const MAX_OPEN: usize = 4;
 /// If that comes sooner than this, the balls did not widen: the terms cancel or lie on a border.
 const MIN_STEPS: usize = 64;
 
-enum Value {
+enum SteppedTerm {
     Exact(Decimal),
     Enclosed(Ball),
 }
@@ -75,10 +75,10 @@ impl<T: 'static> Cursor<T> {
 }
 
 /// What the terms of one range share.
-pub(super) struct Stepper {
+pub(super) struct RangeDigits {
     checked: Checked,
     last: BigInt,
-    values: Cursor<Value>,
+    values: Cursor<SteppedTerm>,
     /// The leading digits that the balls were made for.
     digits: usize,
     /// The length up to which terms are stepped exactly.
@@ -89,7 +89,7 @@ pub(super) struct Stepper {
     residues: Option<(Suffixes, Cursor<BigUint>)>,
 }
 
-impl Stepper {
+impl RangeDigits {
     /// For a range that ends at the position `last`.
     pub fn new(checked: &Checked, last: BigInt) -> Self {
         Self {
@@ -110,8 +110,8 @@ impl Stepper {
             (self.digits, self.values.rest) = (count, None);
         }
         let answer = match self.value(position, count)? {
-            Some(Value::Exact(term)) => Some(term.leading(count)?),
-            Some(Value::Enclosed(ball)) => Prefix::of_ball(ball, count),
+            Some(SteppedTerm::Exact(term)) => Some(term.leading(count)?),
+            Some(SteppedTerm::Enclosed(ball)) => Prefix::of_ball(ball, count),
             None => None,
         };
         Ok(self.tally(answer))
@@ -120,11 +120,11 @@ impl Stepper {
     /// The last `count` digits of the term at `position`.
     pub fn trailing(&mut self, position: &BigInt, count: usize) -> Result<Option<String>> {
         let bounds = match self.value(position, count)? {
-            Some(Value::Exact(term)) => {
+            Some(SteppedTerm::Exact(term)) => {
                 let digits = suffix::of_exact(term, count);
                 return Ok(self.tally(Some(digits)));
             }
-            Some(Value::Enclosed(ball)) => ball.integers(),
+            Some(SteppedTerm::Enclosed(ball)) => ball.integers(),
             None => None,
         };
         let Some(bounds) = self.tally(bounds.filter(|bounds| bounds.has_digits(count))) else {
@@ -157,7 +157,7 @@ impl Stepper {
         answer
     }
 
-    fn value(&mut self, position: &BigInt, count: usize) -> Result<Option<&Value>> {
+    fn value(&mut self, position: &BigInt, count: usize) -> Result<Option<&SteppedTerm>> {
         // A step in balls slows down with their digits, and several times as much as an exact one.
         let limbs = self.exact_limbs + 4 * (count / LIMB_DIGITS);
         let start = || values(&self.checked, (position, &self.last), limbs, self.digits);
@@ -172,7 +172,7 @@ fn values(
     (first, last): (&BigInt, &BigInt),
     limbs: usize,
     digits: usize,
-) -> Result<Option<Stream<Value>>> {
+) -> Result<Option<Stream<SteppedTerm>>> {
     let question = Question::Terms(first.clone(), last.clone());
     let sequence = checked.sequence.truncated(question.extent());
     let is_within = |position: &BigInt, limbs: usize| -> Result<bool> {
@@ -182,11 +182,13 @@ fn values(
         };
         Ok(cost::limbs(bits) <= limbs as f64)
     };
-    let exact = |limbs: usize| -> Result<Option<Stream<Value>>> {
+    let exact = |limbs: usize| -> Result<Option<Stream<SteppedTerm>>> {
         let terms = checked.exact(Decimals, &question)?;
         let short =
             terms.take_while(move |term| !matches!(term, Ok(term) if term.limb_count() > limbs));
-        Ok(Some(Box::new(short.map(|term| term.map(Value::Exact)))))
+        Ok(Some(Box::new(
+            short.map(|term| term.map(SteppedTerm::Exact)),
+        )))
     };
     // Balls step by one method only, forwards only, and have no second route.
     let (is_plain, long) = (
@@ -211,5 +213,7 @@ fn values(
         return Ok(None);
     };
     let balls = term.enclose_range(digits as f64 + GUARD_DIGITS as f64)?;
-    Ok(Some(Box::new(balls.map(|ball| Ok(Value::Enclosed(ball))))))
+    Ok(Some(Box::new(
+        balls.map(|ball| Ok(SteppedTerm::Enclosed(ball))),
+    )))
 }

@@ -10,7 +10,7 @@ use super::prefix::Prefix;
 use super::proof::{Proof, SECOND_PROOFS, Shortcut, exact_preferred_up_to};
 use super::scaled_term::ScaledTerm;
 use super::source::DigitSource;
-use super::stepper::Stepper;
+use super::stepper::RangeDigits;
 use super::suffix::{self, Suffixes};
 use crate::ring::{Decimal, Decimals, Exact, Residues, Ring, WITNESS};
 use crate::runtime::budget;
@@ -27,7 +27,7 @@ pub(crate) struct TermDigits {
     question: Question,
     pub divisor: BigInt,
     /// Set if it is a term of a range.
-    stepper: Option<Arc<Mutex<Stepper>>>,
+    stepper: Option<Arc<Mutex<RangeDigits>>>,
 }
 
 impl fmt::Debug for TermDigits {
@@ -58,7 +58,7 @@ impl TermDigits {
         first: BigInt,
         last: BigInt,
     ) -> impl Iterator<Item = Self> + use<> {
-        let stepper = Arc::new(Mutex::new(Stepper::new(checked, last.clone())));
+        let stepper = Arc::new(Mutex::new(RangeDigits::new(checked, last.clone())));
         let (checked, positions) = (
             checked.clone(),
             std::iter::successors(Some(first), |at| Some(at + 1u8)),
@@ -74,7 +74,7 @@ impl TermDigits {
     /// What the range's steps answer. If they are in use, as on another thread, they are left alone.
     pub(super) fn stepped<T>(
         &self,
-        ask: impl FnOnce(&mut Stepper, &BigInt) -> Result<Option<T>>,
+        ask: impl FnOnce(&mut RangeDigits, &BigInt) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
         let stepper = self
             .stepper

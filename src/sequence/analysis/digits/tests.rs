@@ -4,7 +4,7 @@ use super::dominant_root::DominantRoot;
 use super::enclosure::FAR_BITS;
 use super::proof::Proof;
 use super::scaled_term::ScaledTerm;
-use super::stepper::{SHORT_LIMBS, Stepper};
+use super::stepper::{RangeDigits, SHORT_LIMBS};
 use super::{Digits, TermDigits};
 use crate::ring::{Balls, Integers, Residues, Ring, WITNESS};
 use crate::runtime::fuel::Fuel;
@@ -374,7 +374,7 @@ fn assert_stepped(sequence: &Recurrence, first: BigInt, length: usize, count: us
                 digits.last(count).unwrap(),
             )
         };
-        let ask = |steps: &mut Stepper, at: &BigInt| steps.leading(at, count);
+        let ask = |steps: &mut RangeDigits, at: &BigInt| steps.leading(at, count);
         stepped += usize::from(all[i].stepped(ask).unwrap().is_some());
         let found = answers(&Digits::from_source(all[i].clone()));
         if i % 59 == 0 || length < 50 {

@@ -9,7 +9,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{FromPrimitive, One, Signed, ToPrimitive, Zero};
 
 use super::notation::{Notation, Text};
-use super::roots::{Part, Roots, keep_refusal};
+use super::roots::{FactorRoots, Roots, keep_refusal};
 use super::scaling::{fraction, size};
 use super::term::{self, Term};
 use crate::integer::gcd::scalar_gcd_seconds;
@@ -148,7 +148,7 @@ impl Asymptotic {
 }
 
 /// The part that holds the dominant root, with its radius.
-fn dominant(parts: &[Part]) -> Option<(&Part, &Radius)> {
+fn dominant(parts: &[FactorRoots]) -> Option<(&FactorRoots, &Radius)> {
     let radii = parts.iter().map(|part| Some((part, part.radius.as_ref()?)));
     let mut largest: Vec<_> = radii.collect::<Option<_>>()?;
     let top = largest
@@ -158,7 +158,7 @@ fn dominant(parts: &[Part]) -> Option<(&Part, &Radius)> {
     largest.retain(|(_, radius)| !radius.is_below(&top));
     sort::by_key(&mut largest, |(part, _)| part.factor.exponent);
     let (part, radius) = largest.pop()?;
-    let is_as_large = |other: &Part, own: &Radius| {
+    let is_as_large = |other: &FactorRoots, own: &Radius| {
         let mirrored = || poly::dilated(&Integers, &other.factor.polynomial, &(-1).into());
         // |β|² is β², or the product of a pair of conjugates.
         let conjugates = other.degree() * (other.degree() - 1).max(2) / 2;
@@ -167,7 +167,7 @@ fn dominant(parts: &[Part]) -> Option<(&Part, &Radius)> {
             || part.factor.polynomial.iter().map(|c| -c).eq(mirrored())
             || radius.is_equal(own, part.degree().saturating_mul(conjugates))
     };
-    let yields = |&(other, own): &(&Part, &Radius)| {
+    let yields = |&(other, own): &(&FactorRoots, &Radius)| {
         other.factor.exponent < part.factor.exponent && is_as_large(other, own)
     };
     let is_alone = part.degree() == 1 || !radius.signs.is_empty();

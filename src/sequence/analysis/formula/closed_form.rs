@@ -6,7 +6,7 @@
 use num_bigint::BigInt;
 use num_traits::{One, ToPrimitive};
 
-use super::roots::Part;
+use super::roots::FactorRoots;
 use super::summand::{Expression, Floor, Summand, common_denominator};
 use super::{root_sum, simplify};
 use crate::integer::norms::height;
@@ -80,7 +80,7 @@ impl ClosedForm {
     /// kind `Limit`.
     pub(super) fn new(
         tail: &Tail<'_>,
-        parts: &[Part],
+        parts: &[FactorRoots],
         oracle: impl FnOnce(usize) -> Result<Vec<BigInt>>,
     ) -> Result<Self> {
         let mut fuel = Fuel::new("working out and checking the coefficients", FUEL_SECONDS);
@@ -89,7 +89,7 @@ impl ClosedForm {
         Ok(form)
     }
 
-    fn derive(tail: &Tail<'_>, parts: &[Part], fuel: &mut Fuel) -> Result<Self> {
+    fn derive(tail: &Tail<'_>, parts: &[FactorRoots], fuel: &mut Fuel) -> Result<Self> {
         let order = tail.init.len();
         // Reducing modulo each factor, and then the terms for the check.
         let (bits, coefficient_bits) = (tail.bits_after(order), height(tail.denominator));
@@ -102,7 +102,7 @@ impl ClosedForm {
         let top = poly::scale(&Integers, &top, &ratio.pow(shift as u32));
         // Term m − shift is the sum of the residues of xᵐ·P/(x^shift·χ) at the roots of χ.
         let bottom = [vec![BigInt::ZERO; shift], poly::reversed(tail.denominator)].concat();
-        let residues = |part: &Part, fuel: &mut Fuel| {
+        let residues = |part: &FactorRoots, fuel: &mut Fuel| {
             let mut summand = root_sum::residues(&top, &bottom, &part.factor, fuel)?;
             if part.scale.is_one() && divisor.is_one() {
                 return Ok(summand);
@@ -121,11 +121,11 @@ impl ClosedForm {
         };
         // The largest roots come first, and multiples of roots of unity by one number together.
         let mut parts = Vec::from_iter(parts);
-        let size = |part: &Part| match part.modulus() {
+        let size = |part: &FactorRoots| match part.modulus() {
             Some(modulus) => Radius::exactly(modulus.magnitude().clone()).log2(),
             None => part.radius.as_ref().map_or(f64::MAX, Radius::log2),
         };
-        let rest = |part: &Part| (part.modulus().cloned(), part.unit.period);
+        let rest = |part: &FactorRoots| (part.modulus().cloned(), part.unit.period);
         sort::by(&mut parts, |a, b| {
             size(b)
                 .total_cmp(&size(a))

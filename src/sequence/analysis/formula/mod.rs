@@ -4,6 +4,7 @@ mod asymptotic;
 mod closed_form;
 mod notation;
 mod powers;
+mod product_form;
 mod root_sum;
 mod roots;
 mod scaling;
@@ -13,7 +14,6 @@ mod summand;
 mod term;
 #[cfg(test)]
 mod tests;
-mod weight;
 mod writer;
 
 pub use asymptotic::Asymptotic;
@@ -66,7 +66,7 @@ struct Analysis {
     /// The next three belong to the integers, of which this makes the sequence.
     scale: Scale,
     series: GeneratingFunction,
-    denominator: series::Product,
+    denominator: series::FactorList,
     factors: Option<Vec<(Vec<BigInt>, usize)>>,
     growth: Result<String>,
     asymptotic: Option<Asymptotic>,

@@ -37,7 +37,7 @@ pub(super) fn residues(
     fuel: &mut Fuel,
 ) -> Result<Summand> {
     let f = &factor.polynomial;
-    let field = Field {
+    let field = NumberField {
         polynomial: f,
         ring: Quotient::new(&Integers, f)?,
     };
@@ -64,12 +64,12 @@ pub(super) fn residues(
 }
 
 /// ℚ(α), whose elements are polynomials in α over a denominator that the caller keeps.
-struct Field<'a> {
+struct NumberField<'a> {
     polynomial: &'a [BigInt],
     ring: Quotient<Integers>,
 }
 
-impl Field<'_> {
+impl NumberField<'_> {
     /// The residue at a root of this multiplicity, over αᵐ: a polynomial in m, and its denominator.
     ///
     /// With x = α(1 + t), it is the coefficient of t^(e−1) in (1 + t)ᵐ·c(t), where c is the series

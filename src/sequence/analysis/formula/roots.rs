@@ -17,13 +17,13 @@ const MAX_ROOTED_BITS: u64 = 1 << 16;
 
 pub(super) struct Roots {
     /// They are coprime, and their product is the polynomial.
-    pub parts: Vec<Part>,
+    pub parts: Vec<FactorRoots>,
     /// Why the parts need not be irreducible.
     pub refusal: Option<Error>,
 }
 
 /// A factor, whose roots are `scale` times those of `unit`.
-pub(super) struct Part {
+pub(super) struct FactorRoots {
     pub factor: Factor,
     /// Above 1 only if that makes `unit` cyclotomic, or a quadratic with the constant term ±1.
     pub scale: BigInt,
@@ -50,7 +50,7 @@ impl Roots {
         if refusal.is_some()
             && let Some(radius) = Radius::of_sparse(denominator)?
         {
-            let parts = vec![Part::unscaled(aperiodic((monic, 1)), Some(radius))];
+            let parts = vec![FactorRoots::unscaled(aperiodic((monic, 1)), Some(radius))];
             return Ok(Self { parts, refusal });
         }
         let split = cyclotomic::split(&monic)?;
@@ -65,21 +65,23 @@ impl Roots {
             factors.extend(square_free(&split.rest)?.into_iter().map(aperiodic));
             factors.extend(Factor::cyclotomic(&split)?);
         }
-        let parts = factors.into_iter().map(|factor| Part::new(factor, ratio));
+        let parts = factors
+            .into_iter()
+            .map(|factor| FactorRoots::new(factor, ratio));
         let parts = parts.collect::<Result<_>>()?;
         Ok(Self { parts, refusal })
     }
 
     /// The largest modulus of a root, if that of each part is known.
     pub fn radius(&self) -> Option<Radius> {
-        let larger = |most: Radius, part: &Part| Some(most.max(part.radius.clone()?));
+        let larger = |most: Radius, part: &FactorRoots| Some(most.max(part.radius.clone()?));
         self.parts
             .iter()
             .try_fold(Radius::exactly(BigUint::ZERO), larger)
     }
 }
 
-impl Part {
+impl FactorRoots {
     fn unscaled(factor: Factor, radius: Option<Radius>) -> Self {
         Self {
             unit: factor.clone(),
@@ -112,7 +114,7 @@ impl Part {
     }
 }
 
-/// [`Part::scale`] and [`Part::unit`], if the first is above 1. Its d-th power is |f(0)|.
+/// [`FactorRoots::scale`] and [`FactorRoots::unit`], if the first is above 1. Its d-th power is |f(0)|.
 fn unit(factor: &Factor) -> Result<Option<(BigInt, Factor)>> {
     let (f, degree) = (&factor.polynomial, factor.polynomial.len() - 1);
     if degree > MAX_FACTORED_DEGREE || degree > 1 && f[0].bits() > MAX_ROOTED_BITS {

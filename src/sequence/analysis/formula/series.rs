@@ -4,9 +4,9 @@ use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 
 use super::notation::{Notation, Text};
+use super::product_form::ProductForm;
 use super::roots::Roots;
 use super::scaling::{compress, fraction, length, split_content};
-use super::weight::Weight;
 use crate::integer::norms::height;
 use crate::integer::rational::Scale;
 use crate::poly;
@@ -19,7 +19,7 @@ use crate::runtime::sort;
 const MAX_NUMERATOR_LENGTH: usize = 256;
 
 /// Polynomials with the constant term 1, each with its exponent.
-pub(super) type Product = Vec<(Vec<BigInt>, usize)>;
+pub(super) type FactorList = Vec<(Vec<BigInt>, usize)>;
 
 /// The `denominator` in the factors that were `given`, if none of them cancels. Else in its own
 /// factors, unless they have twice as many terms as their product.
@@ -28,7 +28,7 @@ pub(super) fn factors(
     given: Option<Factored>,
     roots: &Roots,
     ratio: &BigInt,
-) -> Result<Product> {
+) -> Result<FactorList> {
     let is_kept = |given: &Factored| {
         given.degree() + 1 == denominator.len() && !matches!(given.0[..], [(_, 1)])
     };
@@ -38,14 +38,15 @@ pub(super) fn factors(
     }
     let terms = |f: &[BigInt]| f[1..].iter().filter(|c| !c.is_zero()).count();
     let own = roots.refusal.is_none().then(|| own_factors(roots, ratio));
-    let is_short =
-        |own: &Product| own.iter().map(|(f, _)| terms(f)).sum::<usize>() < 2 * terms(denominator);
+    let is_short = |own: &FactorList| {
+        own.iter().map(|(f, _)| terms(f)).sum::<usize>() < 2 * terms(denominator)
+    };
     let whole = || vec![(denominator.to_vec(), 1)];
     Ok(own.filter(is_short).unwrap_or_else(whole))
 }
 
 /// The irreducible factors, but 1 − (tx)ᵏ for those that multiply to it, the highest k first.
-fn own_factors(roots: &Roots, ratio: &BigInt) -> Product {
+fn own_factors(roots: &Roots, ratio: &BigInt) -> FactorList {
     let parts = &roots.parts;
     let mut left = Vec::from_iter(parts.iter().map(|part| part.factor.exponent));
     let periodic = parts
@@ -53,7 +54,7 @@ fn own_factors(roots: &Roots, ratio: &BigInt) -> Product {
         .filter_map(|part| Some((part.unit.period?, &part.scale)));
     let mut periodic = Vec::from_iter(periodic.filter(|(k, _)| *k > 1));
     sort::by(&mut periodic, Ord::cmp);
-    let mut product = Product::new();
+    let mut product = FactorList::new();
     for (k, scale) in periodic.into_iter().rev() {
         let divides = |i: &usize| {
             parts[*i].scale == *scale && parts[*i].unit.period.is_some_and(|d| k % d == 0)
@@ -84,8 +85,8 @@ fn own_factors(roots: &Roots, ratio: &BigInt) -> Product {
 }
 
 /// The factors of a primitive `f`, if they are shorter. All have positive constant terms.
-fn shorter_factors(f: &[BigInt]) -> Option<Product> {
-    let weight = (f.len() <= MAX_NUMERATOR_LENGTH).then(|| Weight::factored(f))?;
+fn shorter_factors(f: &[BigInt]) -> Option<FactorList> {
+    let weight = (f.len() <= MAX_NUMERATOR_LENGTH).then(|| ProductForm::factored(f))?;
     let room: u64 = weight.factors.iter().map(|(g, _)| length(g)).sum();
     let signed = |(g, exponent): &(Vec<BigInt>, usize)| (split_content(g, g.first()).1, *exponent);
     let is_all = weight.binomial.is_none() && weight.content.magnitude().is_one();
@@ -96,7 +97,7 @@ fn shorter_factors(f: &[BigInt]) -> Option<Product> {
 pub(super) fn write(
     notation: Notation,
     numerator: &[BigInt],
-    denominator: &Product,
+    denominator: &FactorList,
     scale: &Scale,
     offset: &BigInt,
 ) -> Text {

@@ -33,7 +33,7 @@ pub(super) struct Term {
 
 /// Where a term stands.
 #[derive(Clone, Copy)]
-struct Place {
+struct Setting {
     is_alone: bool,
     is_first: bool,
     /// Whether a factor was taken out of the sum.
@@ -65,7 +65,7 @@ fn sum_with(notation: Notation, n: &Text, terms: &[Term], factor: &Rational) -> 
     let is_inside = !factor.is_one();
     let written = |factor: &Rational, has_first: bool| {
         let write = |(i, term): (usize, &Term)| {
-            let place = Place {
+            let place = Setting {
                 is_alone: terms.len() == 1,
                 is_first: has_first && i == 0,
                 is_inside,
@@ -106,7 +106,7 @@ impl Term {
         notation: Notation,
         n: &Text,
         coefficient: &Rational,
-        place: Place,
+        place: Setting,
     ) -> Vec<Text> {
         if let Some((f, variable)) = self.expanded.as_ref().filter(|_| coefficient.is_integer()) {
             let f = poly::scale(&Integers, f, coefficient.numer());

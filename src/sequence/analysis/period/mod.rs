@@ -7,12 +7,12 @@ mod tests;
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
-use prime_power::PrimePower;
+use prime_power::LocalSequence;
 
 use crate::integer::factor::{Powers, factor, out_of_reach, trial_division};
 use crate::poly;
 use crate::poly::cyclotomic;
-use crate::poly::order::{Factored, product};
+use crate::poly::order::{Factorization, product};
 use crate::ring::{Integers, WideResidues, WordResidues};
 use crate::runtime::error::Result;
 use crate::runtime::fuel::Fuel;
@@ -61,19 +61,19 @@ impl Period {
         let primes = factor(modulus, fuel)?;
         let primes = primes.map_err(|part| out_of_reach("the period", &part, "the modulus"))?;
         let likely = cyclotomic_period(&definition, modulus)?;
-        let (mut preperiod, mut length) = (0, Factored::new());
+        let (mut preperiod, mut length) = (0, Factorization::new());
         for (p, exponent) in primes {
             let power = p.pow(exponent as u32);
             let (own_preperiod, cycle) =
                 if let (Some(p), Some(power)) = (p.to_u64(), power.to_u64()) {
                     let rings = (WordResidues::new(power), WordResidues::new(p));
-                    PrimePower::new(rings, exponent, &definition)?.cycle(&likely, fuel)?
+                    LocalSequence::new(rings, exponent, &definition)?.cycle(&likely, fuel)?
                 } else if let Some(p) = p.to_u64() {
                     let rings = (WideResidues::new(power), WordResidues::new(p));
-                    PrimePower::new(rings, exponent, &definition)?.cycle(&likely, fuel)?
+                    LocalSequence::new(rings, exponent, &definition)?.cycle(&likely, fuel)?
                 } else {
                     let rings = (WideResidues::new(power), WideResidues::new(p));
-                    PrimePower::new(rings, exponent, &definition)?.cycle(&likely, fuel)?
+                    LocalSequence::new(rings, exponent, &definition)?.cycle(&likely, fuel)?
                 };
             preperiod = own_preperiod.max(preperiod);
             raise_to_multiple(&mut length, cycle);
@@ -94,7 +94,7 @@ fn cyclotomic_period(definition: &Definition, modulus: &BigUint) -> Result<Power
     };
     let denominator = definition.denominator.iter().map(smallest).collect();
     let monic = poly::reversed(&poly::trimmed(&Integers, denominator));
-    let mut period = Factored::new();
+    let mut period = Factorization::new();
     for (order, _) in cyclotomic::split(&monic)?.factors {
         raise_to_multiple(&mut period, trial_division(order.into()));
     }
@@ -102,7 +102,7 @@ fn cyclotomic_period(definition: &Definition, modulus: &BigUint) -> Result<Power
 }
 
 /// Takes the least common multiple.
-fn raise_to_multiple(n: &mut Factored, powers: impl IntoIterator<Item = (BigUint, u64)>) {
+fn raise_to_multiple(n: &mut Factorization, powers: impl IntoIterator<Item = (BigUint, u64)>) {
     for (prime, exponent) in powers {
         let known = n.entry(prime).or_default();
         *known = exponent.max(*known);

@@ -17,7 +17,7 @@ use crate::integer::factor::{Powers, remove};
 use crate::poly;
 use crate::poly::factor::finite_field::square_free;
 use crate::poly::gcd::{gcd_mod, gcd_mod_seconds};
-use crate::poly::order::{Factored, order_of_x, product, product_seconds};
+use crate::poly::order::{Factorization, order_of_x, product, product_seconds};
 use crate::poly::quotient::Quotient;
 use crate::poly::{Polynomial, div_rem};
 use crate::ring::Residues;
@@ -28,7 +28,7 @@ use crate::sequence::generating_function::GeneratingFunction;
 use crate::sequence::source::Definition;
 
 /// A sequence modulo pᵉ, where `R` is that ring and `F` is the field modulo p.
-pub(super) struct PrimePower<R: Residues, F: Residues> {
+pub(super) struct LocalSequence<R: Residues, F: Residues> {
     ring: R,
     field: F,
     exponent: u64,
@@ -40,7 +40,7 @@ pub(super) struct PrimePower<R: Residues, F: Residues> {
     invertible: Polynomial<F>,
 }
 
-impl<R: Residues, F: Residues> PrimePower<R, F> {
+impl<R: Residues, F: Residues> LocalSequence<R, F> {
     pub fn new((ring, field): (R, F), exponent: u64, definition: &Definition) -> Result<Self> {
         let series = definition.generating_function(&ring)?;
         let residue = |c| field.embed(&ring.lift(c).into());
@@ -59,7 +59,7 @@ impl<R: Residues, F: Residues> PrimePower<R, F> {
     }
 
     /// The preperiod and the period. Roots whose orders divide `likely` need no factoring.
-    pub fn cycle(&self, likely: &Powers, fuel: &mut Fuel) -> Result<(u64, Factored)> {
+    pub fn cycle(&self, likely: &Powers, fuel: &mut Fuel) -> Result<(u64, Factorization)> {
         let doublings = libm::log2(self.series.order() as f64 * self.exponent as f64 + 2.0);
         self.admit(self.series.order(), 6.0 * doublings, fuel)?;
         // A shift keeps the period, and this one is long enough to annihilate the component of x.

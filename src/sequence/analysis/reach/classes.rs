@@ -27,7 +27,7 @@ const USUAL_LEAPS: f64 = 60.0;
 const MAX_NEAR: usize = 1 << 17;
 
 /// How a sequence would be cut.
-pub(super) struct Plan {
+pub(super) struct Cut {
     preperiod: usize,
     period: BigUint,
     /// The highest multiplicity of a root of unity, and at least 1.
@@ -56,7 +56,7 @@ pub(super) struct Horizon {
     pub near_limit: Option<usize>,
 }
 
-impl Plan {
+impl Cut {
     /// For the terms of `minimal`, in lowest terms, divided by the powers of `ratio`.
     pub fn new(minimal: &GeneratingFunction, ratio: &BigInt) -> Result<Self> {
         let monic = poly::reversed(&minimal.denominator);
@@ -84,13 +84,13 @@ impl Plan {
 }
 
 impl Classes {
-    pub fn new(plan: &Plan, checked: &Checked, scale: &Scale, bound: &Rational) -> Result<Self> {
-        let period = plan.period.to_usize().unwrap_or(usize::MAX);
-        let (start, count) = (plan.preperiod, period.saturating_mul(plan.order()));
+    pub fn new(cut: &Cut, checked: &Checked, scale: &Scale, bound: &Rational) -> Result<Self> {
+        let period = cut.period.to_usize().unwrap_or(usize::MAX);
+        let (start, count) = (cut.preperiod, period.saturating_mul(cut.order()));
         let last = BigUint::from(start) + count;
         let bits = checked.sequence.bits(&last)? + float(&last) * (scale.ratio.bits() - 1) as f64;
         let held = 3.0 * count as f64;
-        cost::on_integers(bits, 0.0, held * plan.order() as f64, held)
+        cost::on_integers(bits, 0.0, held * cut.order() as f64, held)
             .admit(|| format!("cutting the sequence into {period} classes"))?;
 
         let mut terms = vec![Vec::new(); period];
@@ -98,9 +98,9 @@ impl Classes {
         for (position, term) in all.take(count).enumerate() {
             terms[position % period].push(term? * bound.denom());
         }
-        let root = element_power(&Integers, &scale.ratio, &plan.period)?;
-        let mut monic = poly::reversed(&poly::with_roots_raised(&plan.rest, period)?);
-        for _ in 0..plan.multiplicity {
+        let root = element_power(&Integers, &scale.ratio, &cut.period)?;
+        let mut monic = poly::reversed(&poly::with_roots_raised(&cut.rest, period)?);
+        for _ in 0..cut.multiplicity {
             monic = poly::mul(&Integers, &monic, &[-&root, BigInt::one()])?;
         }
         Ok(Self {

@@ -10,7 +10,7 @@ mod tests;
 
 use std::borrow::Cow;
 
-use classes::{Classes, Horizon, Plan};
+use classes::{Classes, Cut, Horizon};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Signed};
 
@@ -43,13 +43,13 @@ struct Reach<'a> {
 
 /// How far the exact steps have come.
 #[derive(Default)]
-struct Steps {
+struct Rounds {
     next: usize,
     /// The size of the longest number so far.
     bits: u64,
 }
 
-impl Steps {
+impl Rounds {
     /// The last position of the next round.
     fn last(&self) -> usize {
         FIRST_STEPS.max(2 * self.next) - 1
@@ -95,28 +95,28 @@ impl Reach<'_> {
     fn first_position(&self) -> Result<Option<BigUint>> {
         let sequence = &self.checked.sequence;
         let fuel = &mut Fuel::new("the search for the index", FUEL_SECONDS);
-        let mut steps = Steps::default();
+        let mut steps = Rounds::default();
         // A large model takes its first steps without its recurrence.
-        let is_early = |steps: &Steps| sequence.horizon(&steps.last().into()).is_some();
+        let is_early = |steps: &Rounds| sequence.horizon(&steps.last().into()).is_some();
         while steps.next == 0 || is_early(&steps) || steps.next < sequence.minimal()?.preperiod() {
             if let found @ Some(_) = self.round(&mut steps, fuel)? {
                 return Ok(found);
             }
         }
 
-        let plan = Plan::new(sequence.minimal()?, &self.scale.ratio)?;
+        let cut = Cut::new(sequence.minimal()?, &self.scale.ratio)?;
         let step = step_seconds(sequence, self.bound.numer().bits() as f64)?;
         let all_steps = self.fewest_steps()? * step;
-        let seconds = plan.seconds().min(all_steps);
+        let seconds = cut.seconds().min(all_steps);
         Cost::time(seconds).admit(|| "the search for the index".into())?;
         fuel.top_up(FUEL_SECONDS + 10.0 * seconds);
-        while steps.seconds(sequence)?.max(all_steps) < plan.seconds() {
+        while steps.seconds(sequence)?.max(all_steps) < cut.seconds() {
             if let found @ Some(_) = self.round(&mut steps, fuel)? {
                 return Ok(found);
             }
         }
 
-        let classes = Classes::new(&plan, self.checked, self.scale, self.bound)?;
+        let classes = Classes::new(&cut, self.checked, self.scale, self.bound)?;
         let horizon = classes.horizon(fuel)?;
         // Terms that tend to the bound need ever more digits in balls, and steps cost less.
         let Some(end) = horizon.as_ref().and_then(|horizon| horizon.near_limit) else {
@@ -131,7 +131,7 @@ impl Reach<'_> {
     }
 
     /// Takes the next round of exact `steps`.
-    fn round(&self, steps: &mut Steps, fuel: &mut Fuel) -> Result<Option<BigUint>> {
+    fn round(&self, steps: &mut Rounds, fuel: &mut Fuel) -> Result<Option<BigUint>> {
         let (sequence, first, last) = (&self.checked.sequence, steps.next, steps.last());
         let near = match sequence.truncated(&last.into()) {
             Cow::Owned(truncated) => Checked::new(truncated.source),

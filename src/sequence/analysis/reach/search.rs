@@ -33,7 +33,7 @@ struct Leap {
 }
 
 /// The search at one precision.
-struct Search {
+struct Leaps {
     ring: Balls,
     /// f(1 + y), without its leading 1.
     modulus: Vec<Ball>,
@@ -52,7 +52,7 @@ pub(super) fn first_position(
 ) -> Result<Option<BigUint>> {
     let mut digits = guard_digits(classes.monic.len());
     'precision: loop {
-        let mut search = Search::new(classes, Balls::new(digits))?;
+        let mut search = Leaps::new(classes, Balls::new(digits))?;
         digits *= 2;
         let (mut t, mut level, mut exact_terms) = (BigUint::ZERO, 0, 0);
         while horizon.as_ref().is_none_or(|horizon| t < *horizon) {
@@ -82,7 +82,7 @@ pub(super) fn first_position(
     }
 }
 
-impl Search {
+impl Leaps {
     fn new(classes: &Classes, ring: Balls) -> Result<Self> {
         let (root, order) = (classes.root()?, classes.monic.len() - 1);
         // Taylor's shift gives g(root + z) exactly, so that its zero coefficients stay zero.

@@ -44,7 +44,7 @@ fn steps_and_leaps_agree_with_plain_fractions() {
         if expected.is_some_and(|n| n <= minimal.preperiod()) {
             continue;
         }
-        let plan = Plan::new(minimal, &scale.ratio).unwrap();
+        let plan = Cut::new(minimal, &scale.ratio).unwrap();
         let reach = Reach {
             checked,
             scale,

@@ -9,9 +9,9 @@ use crate::ring::Integers;
 use crate::runtime::sort;
 use crate::sequence::analysis::formula::closed_form::ClosedForm;
 use crate::sequence::analysis::formula::notation::{Notation, Text};
+use crate::sequence::analysis::formula::product_form::ProductForm;
 use crate::sequence::analysis::formula::scaling::{fraction, length};
 use crate::sequence::analysis::formula::term::Term;
-use crate::sequence::analysis::formula::weight::Weight;
 
 /// A polynomial in n − origin is not tried in n, if a power of the origin has more bits.
 const MAX_ORIGIN_BITS: u64 = 4096;
@@ -111,8 +111,8 @@ impl<'a> Writer<'a> {
         let (notation, whole) = (self.notation, self.in_index(weight).0);
         let terms = whole.iter().filter(|c| !c.is_zero()).count();
         let mut weight = match whole.len() > 3 && terms == 2 && !whole[0].is_zero() {
-            true => Weight::whole(weight),
-            false => Weight::factored(weight),
+            true => ProductForm::whole(weight),
+            false => ProductForm::factored(weight),
         };
         let factors = weight.factors.iter().map(|(f, e)| (self.in_index(f), *e));
         let mut factors = Vec::from_iter(factors);

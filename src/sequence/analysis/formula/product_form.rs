@@ -24,7 +24,7 @@ const MAX_BITS: u64 = 256;
 const BINOMIAL_RUN: usize = 5;
 
 /// `content`·binomial(m − r, k)·Π fᵉ.
-pub(super) struct Weight {
+pub(super) struct ProductForm {
     pub content: BigInt,
     /// r and k.
     pub binomial: Option<(i64, usize)>,
@@ -32,7 +32,7 @@ pub(super) struct Weight {
     pub factors: Vec<(Vec<BigInt>, usize)>,
 }
 
-impl Weight {
+impl ProductForm {
     /// A trimmed, nonzero polynomial, with only its content taken out.
     pub fn whole(f: &[BigInt]) -> Self {
         let (content, rest) = split_content(f, f.last());
