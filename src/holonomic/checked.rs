@@ -1,4 +1,4 @@
-//! No wrong digit: exact terms, ranges and sums leave only through their checks.
+//! Exact terms, ranges and sums. Each is checked modulo a prime before it is returned.
 
 use std::sync::Arc;
 

@@ -33,7 +33,8 @@ use crate::runtime::cost::{Cost, KERNEL_CALL};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::{budget, progress};
 
-/// If even the answer seems too large, a polynomial that shows it to be small is sought this long.
+/// The crude bound on the answer may be far too high. If it is past the memory, f is still sought
+/// for this long, since its roots give the true size.
 const HOPEFUL_SECONDS: f64 = 2.0;
 /// Past so many bits in n, xⁿ modulo a product of cyclotomic polynomials is not found by squaring.
 const SQUARED_BITS: u64 = 1024;

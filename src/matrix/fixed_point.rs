@@ -4,6 +4,9 @@
 //! error. For a product, ρ = ‖A‖·ρ_B + ρ_A·‖B‖ + ρ_A·ρ_B, beside the rounding. The norm of a
 //! stochastic matrix is 1, so its error only doubles with each squaring, and p need exceed the
 //! wanted bits by just log n. It takes up to 2·log n products of matrices of integers.
+//!
+//! The entries are no [`Ball`](crate::ring::Ball)s: with one radius and one exponent for all, a
+//! product is that of two integer matrices, which has fast algorithms.
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};

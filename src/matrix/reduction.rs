@@ -1,4 +1,8 @@
 //! Makes an automaton smaller and quicker to step. Its sequence stays the same.
+//!
+//! It is trimmed to the states on a path from `left` to `right`, by two searches in linear time.
+//! Then inner states that save no addition are bypassed, and equivalent states are
+//! [lumped](super::lumping).
 
 use num_bigint::BigInt;
 use num_traits::Zero;

@@ -1,4 +1,8 @@
 //! The rows of a large sparse matrix of integers, in 8 bytes an entry.
+//!
+//! This is the storage of an [automaton](super::automaton), whose edges may number millions and
+//! are stepped in many rings. A [`SparseMatrix`](super::sparse::SparseMatrix) holds the elements of
+//! one ring, with two allocations for each row, and is what powers are computed in.
 
 use std::borrow::Cow;
 use std::ops::Range;

@@ -42,7 +42,7 @@ pub(super) struct Stepper<'a, R: Ring> {
     /// The states of T, and then the inner ones.
     levels: Vec<Level>,
     sums: Sums<R, R::Element>,
-    /// See [`PADDED_ROWS`].
+    /// The columns in 16 bits, if the size is among [`PADDED_ROWS`].
     short_columns: Option<Vec<u16>>,
 }
 

@@ -40,8 +40,8 @@ pub struct Enclosure {
     output: usize,
 }
 
-/// The cost of a `run` at a precision of `digits`, with the bits of its product if the tree is
-/// cheaper than steps.
+/// The cost of a `run` at a precision of `digits`, by steps or by the tree. If the tree is cheaper,
+/// the bits of the run's product come with it.
 fn plan(run: &Run, digits: usize) -> (Cost, Option<[f64; 2]>) {
     let (size, count) = (run.step.size as f64, float(&run.count));
     let (product, ball) = (

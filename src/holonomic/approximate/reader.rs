@@ -81,7 +81,7 @@ pub struct Reader {
 
 /// How an answer is read.
 struct Reading<'a, T> {
-    /// The significant digits that it needs; or else its decimal places.
+    /// The significant digits of an integer, or else the decimal places.
     digits: usize,
     is_of_integer: bool,
     of_ball: &'a dyn Fn(&Ball) -> Option<T>,

@@ -204,7 +204,7 @@ fn pieces(bits: &[f64; 2], piece: f64) -> f64 {
     (bits[0].max(bits[1]) / piece).round().max(1.0)
 }
 
-/// The steps of a `run` that is taken one by one.
+/// The number of steps in a `run`, unless no route could take so many.
 pub(super) fn count(run: &Run) -> Result<u64> {
     let count = run.count.to_u64().filter(|&count| count < 1 << 62);
     count.ok_or_else(|| Error::limit("a product of more than 2^62 steps is past the limit"))

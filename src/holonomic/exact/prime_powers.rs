@@ -1,6 +1,6 @@
 //! A product of linear factors as ∏ pᵉ, which never forms what would cancel.
 //!
-//! It serves every chain whose output hangs on one entry of each matrix, if those and the
+//! It serves every chain whose output depends on one entry of each matrix, if those and the
 //! denominator split into linear factors. Each factor runs through an arithmetic progression, in
 //! which the multiples of pᵏ are counted as in Legendre's formula. With Pᵢ the product of the primes
 //! whose exponent has bit i, the value is (…P₂²·P₁)²·P₀ (Schönhage, Grotefeld and Vetter 1994). For
@@ -32,7 +32,7 @@ use crate::runtime::{memory, progress, threads};
 
 /// A progression with a larger difference has too few terms among the numbers that are sieved.
 const MAX_DIFFERENCE: u64 = 1 << 10;
-/// The most states in the cycle that the output hangs on.
+/// The most states in the cycle that the output depends on.
 const MAX_PERIOD: usize = 1 << 10;
 /// The numbers that one task sieves.
 const SEGMENT: u64 = L2_CACHE as u64 / 2;
@@ -122,7 +122,7 @@ impl PrimePowers {
         let [Run { step, count }] = &chain.runs[..] else {
             return Ok(None);
         };
-        // The entries that the output hangs on, from the last step back, until they repeat.
+        // The entries that the output depends on, from the last step back, until they repeat.
         let (mut path, mut row) = (Vec::<&Entry>::new(), chain.output);
         let preperiod = loop {
             match (

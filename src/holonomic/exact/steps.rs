@@ -1,4 +1,7 @@
 //! One step after another, on fractions in lowest terms: the route of ranges and of high orders.
+//!
+//! A step is state ← M(k)·state/q(k). Each entry of M takes one product of a long number with a
+//! short one, and each sum of two long fractions a gcd. So n steps take O(n²·log n) for integers.
 
 use std::sync::Arc;
 

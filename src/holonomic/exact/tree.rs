@@ -112,8 +112,8 @@ pub fn split(range: Range<u64>, parts: u64) -> Vec<Range<u64>> {
     (0..parts).map(|i| end(i)..end(i + 1)).collect()
 }
 
-/// The `work` on each of `tasks`, on one thread or on all. Progress is only heard of on this one,
-/// so the observer counts it once for each.
+/// The `work` on each of `tasks`, on one thread or on all. Only this thread reports progress,
+/// so its observer multiplies that by the number of threads.
 pub fn shared<T: Send, U: Send>(
     tasks: Vec<T>,
     threads: usize,

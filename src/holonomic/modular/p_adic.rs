@@ -3,7 +3,7 @@
 //! A value is p^shift·entries/denominator, with a count of the digits that are known. n steps
 //! divide by about p^(n/(p − 1)), so in a row they would lose that many digits. In a balanced tree
 //! a product loses only what cancels in it, which for a counting sequence is O(log n) digits.
-//!. The count is rigorous: where too few digits are left, there is no reading.
+//! The count is a proven bound: where too few digits are left, no residue is given.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -25,7 +25,7 @@ use crate::runtime::cost::{Cost, HEAP_OP};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::progress;
 
-/// The places that are remembered lie this many steps apart, and hold this many bytes in all.
+/// The bookmarks that are kept lie this many steps apart, and hold this many bytes in all.
 const MARK_STEPS: u8 = 64;
 const MARK_BYTES: f64 = (32 << 20) as f64;
 

@@ -1,4 +1,5 @@
-//! The price of each route to a product of steps, and the choice among them.
+//! The price of each route to a product of steps, and the choice among them: single
+//! [steps](super::steps), [sampling](super::sampling), or joined steps ([product](super::product)).
 
 use num_bigint::BigUint;
 

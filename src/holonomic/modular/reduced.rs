@@ -26,7 +26,7 @@ use crate::sequence::eval::verify::AFFORDABLE_SECONDS;
 /// The terms of a range are computed in batches, which double from the one length to the other.
 const BATCH_LENS: [usize; 2] = [16, 4096];
 
-/// The residues of a sequence. It remembers where it has been, and its clones share that.
+/// The residues of a sequence. It keeps its walks for the next question, and its clones share them.
 #[derive(Clone)]
 pub(crate) struct Reduced {
     checked: Checked,

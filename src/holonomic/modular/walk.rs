@@ -1,4 +1,5 @@
-//! What the routes to a residue have in common.
+//! What the routes to a residue have in common. A *walk* takes the steps of a chain modulo some
+//! number, and a *reading* is the residue of the output after one of them.
 
 use num_bigint::BigUint;
 

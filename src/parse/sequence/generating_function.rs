@@ -93,6 +93,7 @@ pub(crate) fn read(
     Ok(RationalRecurrence::from_scaled(integers, scale))
 }
 
+/// Whether the end of `text` closes the brackets that it opens, so that it can be a label.
 fn is_balanced(text: &str) -> bool {
     let tail = text.bytes().rev().take(label::MAX_LABEL);
     tail.map(|byte| i32::from(b"([{".contains(&byte)) - i32::from(b")]}".contains(&byte)))

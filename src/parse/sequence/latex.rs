@@ -36,7 +36,7 @@ pub(super) fn overwrite(text: &mut [u8], place: Range<usize>, with: &str) {
     text[place.start..][..with.len()].copy_from_slice(with.as_bytes());
 }
 
-/// Writes the replacements for `text` into its copy `plain`. What parts two formulas becomes `gap`.
+/// Writes the replacements for `text` into its copy `plain`. What separates two formulas becomes `gap`.
 pub(super) fn replace(text: &str, plain: &mut [u8], gap: &str) {
     let mut end = 0;
     for (at, mark) in text.match_indices(['\\', '$', '&']) {

@@ -1,5 +1,9 @@
 //! A system of equations and initial values, checked and handed on as one sequence.
 //!
+//! A *form* is an expression multiplied out, and a *weight* is a coefficient in it: a rational
+//! function of n. A *link* is a weight times one term at n + k. A *fold* is a sum or a product over
+//! a variable.
+//!
 //! | step | files |
 //! | --- | --- |
 //! | the text becomes statements | `statement`, `values`, `meaning`, `modulus` |

@@ -34,7 +34,7 @@ pub(crate) struct ScaledTerm {
     pub dominant: Option<DominantRoot>,
 }
 
-/// A term of at most this many bits is as good as a constant.
+/// A term of at most this many bits is computed exactly, and taken out as a constant.
 const SHORT_BITS: f64 = 1e4;
 
 impl ScaledTerm {

@@ -16,7 +16,7 @@ use crate::sequence::analysis::formula::term::Term;
 
 /// A polynomial of a higher degree is shown to a person by its name, and so is its derivative.
 const WRITTEN_DEGREE: usize = 5;
-/// So is one that takes more room, by [`length`].
+/// So is one whose [`length`] is greater than this.
 const WRITTEN_LENGTH: u64 = 160;
 
 impl Writer<'_> {
