@@ -1,0 +1,38 @@
+//! The extension module `grab7._native`: the library's calls, with Python's numbers.
+//!
+//! The public interface is in `../package`. It checks the arguments, so only `int`, `Fraction`, `str`
+//! and lists of those arrive here. `_native.pyi` gives the types.
+
+mod formula;
+mod game;
+mod graph;
+mod guess;
+mod number;
+mod power;
+mod sequence;
+mod sources;
+mod stones;
+mod stream;
+mod text;
+mod work;
+
+#[pyo3::pymodule(module = "grab7")]
+mod _native {
+    #[pymodule_export]
+    use crate::{
+        game::{Game, Lines},
+        graph::Graph,
+        guess::{guess, guess_holonomic},
+        power::{integer_power, power},
+        sequence::Sequence,
+        sources::{
+            from_equations, from_gf, from_gf_text, from_matrix, from_polynomials, from_signature,
+            tilings, words,
+        },
+        stones::Stones,
+        text::{read_matrix, read_terms, text},
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}
