@@ -41,6 +41,7 @@
 //! is an [`Error`], and work that is past the [`Budget`] is refused before it starts.
 //!
 //! The default feature `cli` builds the command. A library needs `default-features = false`.
+//! An unoptimised build is very slow, so put `opt-level = 3` under `[profile.dev.package."*"]`.
 
 mod any_sequence;
 mod game;
@@ -77,3 +78,7 @@ pub use sequence::{
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

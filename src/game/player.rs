@@ -107,7 +107,7 @@ impl FromStr for Winner {
             (Some(Ok(player)), None) => Ok(player.into()),
             _ if text.eq_ignore_ascii_case("any") => Ok(Self::Any),
             _ => Err(Error::bad_input(
-                "a winner is a letter from A to Z, or \"any\"",
+                "a winner is a player's letter, from A to Z, or `any`",
             )),
         }
     }

@@ -8,12 +8,13 @@
 //! - A command must succeed, unless it is shown to print `error:`, and then it must fail.
 //! - The commands of one page share a folder, so one may read a file that another wrote.
 //!
-//! Commands that should not be run, such as `cargo install`, belong in an `sh` block.
+//! Commands that should not be run, such as `cargo install`, belong in an `sh` block. A `rust`
+//! block is a doctest, and the Python package's tests run each `pycon` block.
 
 #![cfg(unix)]
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::runner::shell;
 
@@ -94,20 +95,74 @@ fn an_elision_hides_only_its_own_place() {
     assert!(!lines_match(&["1", "2"], &["1"]));
 }
 
+/// The path and the text of README.md and of each page in docs/.
+fn pages() -> Vec<(PathBuf, String)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let docs = fs::read_dir(root.join("docs")).unwrap();
+    (docs.map(|entry| entry.unwrap().path()))
+        .filter(|path| path.extension() == Some("md".as_ref()))
+        .chain([root.join("README.md")])
+        .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
+        .collect()
+}
+
+#[test]
+fn no_example_is_in_a_block_that_nothing_runs() {
+    let doctests = include_str!("../../src/lib.rs");
+    for (path, page) in pages() {
+        let name = path.file_name().unwrap().to_str().unwrap();
+        for block in page.split("\n```").skip(1).step_by(2) {
+            let (language, body) = block.split_once('\n').unwrap();
+            let is_in_order = match language.trim() {
+                "console" | "pycon" => true,
+                "rust" => doctests.contains(&format!("/{name}\")")),
+                // The tests in system.rs run these.
+                "bash" | "zsh" | "fish" | "powershell" => name == "commands.md",
+                "sh" | "text" | "toml" => !body.contains("grab7 "),
+                _ => false,
+            };
+            assert!(is_in_order, "{name}: nothing runs ```{block}");
+        }
+    }
+}
+
+#[test]
+fn every_link_leads_somewhere_and_the_readme_lists_every_page() {
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase();
+        (words.replace(' ', "-")).replace(|c: char| c != '-' && !c.is_alphanumeric(), "")
+    };
+    let readme = include_str!("../../README.md");
+    for (path, page) in pages() {
+        let name = path.file_name().unwrap().to_str().unwrap();
+        assert!(
+            name == "README.md" || readme.contains(&format!("(docs/{name})")),
+            "{name}"
+        );
+        let links = page
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.starts_with("https:")) {
+            let (file, place) = link.split_once('#').unwrap_or((link, ""));
+            let target = path.with_file_name(if file.is_empty() { name } else { file });
+            let has_place = |text: String| {
+                let mut headings = text.lines().filter(|line| line.starts_with('#'));
+                place.is_empty() || headings.any(|heading| anchor(heading) == place)
+            };
+            assert!(
+                fs::read_to_string(target).is_ok_and(has_place),
+                "{name}: {link}"
+            );
+        }
+    }
+}
+
 #[test]
 fn the_manual_shows_what_the_command_prints() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let files = [root.into(), root.join("docs")].map(|folder| fs::read_dir(folder).unwrap());
-    let paths = files
-        .into_iter()
-        .flatten()
-        .map(|entry| entry.unwrap().path());
     let (mut count, mut faults) = (0, String::new());
-    for path in paths.filter(|path| path.extension() == Some("md".as_ref())) {
-        let (page, folder) = (
-            fs::read_to_string(&path).unwrap(),
-            tempfile::tempdir().unwrap(),
-        );
+    for (path, page) in pages() {
+        let folder = tempfile::tempdir().unwrap();
         for Example {
             line,
             command,
@@ -165,4 +220,25 @@ fn the_examples_of_every_help_succeed() {
             assert!(succeeded, "$ {example}\n{printed}");
         }
     }
+}
+
+#[test]
+fn help_is_compact_and_shows_only_what_applies() {
+    let help = |words: &str| crate::runner::run(words).stdout().to_string();
+    for name in [
+        "count", "term", "power", "formula", "guess", "play", "games", "stones",
+    ] {
+        let text = help(&format!("{name} --help"));
+        assert_eq!(text, help(&format!("help {name}")));
+        assert!(text.lines().all(|line| line.len() <= 100), "{text}");
+    }
+    for (words, hidden) in [
+        ("--help", "--steps"),
+        ("stones --help", "--threads"),
+        ("formula --help", "--degree"),
+        ("term --help", "closed-form"),
+    ] {
+        assert!(!help(words).contains(hidden), "{words}");
+    }
+    assert_eq!(help("stones 2 1 --threads 1"), "true\n");
 }

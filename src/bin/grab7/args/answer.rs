@@ -4,7 +4,8 @@ use clap::{Args, ValueEnum};
 use grab7::num_bigint::BigInt;
 use grab7::{AnySequence, BestWalks, Method};
 
-use super::input::Argument;
+use super::input::{Argument, Optional};
+use super::pairing::first_given;
 use crate::failure::{Failure, Result};
 use crate::render::{Answers, DigitsForm, Form, WalkAnswers};
 
@@ -37,8 +38,8 @@ pub struct AnswerFlags {
     #[arg(long, help_heading = HEADING)]
     sum: bool,
 
-    /// The route to the answer; all agree
-    #[arg(long, value_enum, default_value_t, help_heading = HEADING)]
+    /// The route: auto, matrix or dp; all give the same answer
+    #[arg(long, value_enum, default_value_t, hide_possible_values = true, help_heading = HEADING)]
     method: MethodName,
 
     /// Check the answer by an independent route too, and name that on stderr
@@ -58,21 +59,18 @@ enum MethodName {
 impl AnswerFlags {
     /// Call this only once: `--mod @-` consumes stdin.
     pub fn modulus(&self) -> Result<Option<BigInt>> {
-        self.modulus.as_ref().map(|m| m.number("--mod")).transpose()
+        self.modulus.number("--mod")
     }
 
     /// A flag that is given, and that equations modulo m leave without meaning.
     pub fn needs_whole_terms(&self) -> Option<&'static str> {
-        let flags = [
+        first_given(&[
             ("--sum", self.sum),
             ("--digits", self.digits),
             ("--first", self.first.is_some()),
             ("--last", self.last.is_some()),
             ("--places", self.places.is_some()),
-        ];
-        flags
-            .into_iter()
-            .find_map(|(name, is_given)| is_given.then_some(name))
+        ])
     }
 
     /// `sequence`, ready to answer as these flags ask, modulo `modulus` if there is one.

@@ -29,11 +29,11 @@ pub struct CommonFlags {
     #[arg(long, value_name = "N")]
     threads: Option<Argument>,
 
-    /// Refuse work that needs more memory, such as 500M or 2G [default: what is free]
+    /// Refuse larger work, such as 500M or 2G [default: the free memory]
     #[arg(long, value_name = "SIZE")]
     max_memory: Option<String>,
 
-    /// Refuse an answer estimated to take longer, such as 90s or 2h; 0 for none [default: 1h]
+    /// Refuse longer work, such as 90s or 2h; 0 for no limit [default: 1h]
     #[arg(long, value_name = "SPAN")]
     max_time: Option<String>,
 

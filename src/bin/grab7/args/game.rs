@@ -4,7 +4,8 @@ use clap::Args;
 use grab7::parse::Input;
 use grab7::{Game, Player, Winner};
 
-use super::input::Argument;
+use super::input::{Argument, Optional};
+use super::pairing::first_given;
 use crate::failure::{Failure, Result};
 use crate::output::stderr;
 
@@ -39,10 +40,7 @@ pub struct GameFlags {
 
 impl RuleFlags {
     pub fn game(&self) -> Result<Game> {
-        let target = match &self.target {
-            Some(target) => target.number("--target")?,
-            None => 7.into(),
-        };
+        let target = self.target.number("--target")?.unwrap_or(7.into());
         let steps = match &self.steps {
             Some(steps) => steps.read("--steps", Input::list)?,
             None => vec![1.into(), 2.into()],
@@ -59,26 +57,21 @@ impl RuleFlags {
 impl GameFlags {
     /// The first of these flags that is given.
     pub(super) fn first_given(&self) -> Option<&'static str> {
-        let flags = [
+        first_given(&[
             ("--target", self.rules.target.is_some()),
             ("--steps", self.rules.steps.is_some()),
             ("--players", self.players.is_some()),
             ("--winner", self.winner.is_some()),
-        ];
-        flags
-            .into_iter()
-            .find_map(|(name, is_given)| is_given.then_some(name))
+        ])
     }
 
     /// Call this only once: `--steps @-` consumes stdin.
     pub fn game(&self) -> Result<Game> {
         let game = self.rules.game()?;
-        let Some(players) = &self.players else {
-            return Ok(game);
-        };
-        match players.count("--players", 2)? {
-            usize::MAX => Err(Failure::bad_input("--players must be from 2 to 26")),
-            count => game
+        match self.players.count("--players", 2)? {
+            None => Ok(game),
+            Some(usize::MAX) => Err(Failure::bad_input("--players must be from 2 to 26")),
+            Some(count) => game
                 .with_players(count)
                 .map_err(|error| Failure::from(error).at("--players")),
         }
@@ -89,14 +82,6 @@ impl GameFlags {
     }
 }
 
-fn winner(text: &str) -> Result<Winner, &'static str> {
-    let text = text.trim().to_ascii_uppercase();
-    if text == "ANY" {
-        return Ok(Winner::Any);
-    }
-    let player = text.parse::<char>().ok().map(Player::try_from);
-    match player {
-        Some(Ok(player)) => Ok(player.into()),
-        _ => Err("give a player's letter, from A to Z, or `any`"),
-    }
+fn winner(text: &str) -> grab7::Result<Winner> {
+    text.trim().parse()
 }

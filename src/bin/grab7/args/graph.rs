@@ -12,7 +12,7 @@ const HEADING: &str = "Sequence, by the walks of n edges in a graph";
 
 #[derive(Args)]
 pub struct GraphFlags {
-    /// An edge list, such as "a b; b c; c a" or @FILE, with a weight after each edge or without
+    /// Edges `u v` or `u v weight`, such as "a b; b c; c a" or @FILE
     #[arg(long, value_name = "EDGES", help_heading = HEADING)]
     graph: Option<Argument>,
 

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use grab7::num_bigint::BigInt;
-use grab7::parse::{Input, Span};
+use grab7::parse::{Input, RationalList, Span};
 use num_traits::{Signed, ToPrimitive};
 
 use crate::failure::{Failure, OVER_BUDGET, Result};
@@ -43,11 +43,7 @@ impl Argument {
         let (mut input, place) = self.open(name, io::stdin())?;
         let value = parse(&mut input);
         print_notes(&mut input, &place);
-        value.map_err(|error| {
-            let failure = Failure::from(error).at(place);
-            let failure = failure.hint(OVER_BUDGET, "try smaller numbers, or a shorter input");
-            failure.or_hint("no budget raises this limit")
-        })
+        value.map_err(|error| unreadable(error, &place))
     }
 
     /// One integer.
@@ -100,6 +96,36 @@ impl Argument {
     }
 }
 
+/// The same methods for a flag that may be left out.
+pub trait Optional {
+    fn number(&self, name: &str) -> Result<Option<BigInt>>;
+    fn count(&self, name: &str, least: usize) -> Result<Option<usize>>;
+    fn fractions(&self, name: &str) -> Result<Option<RationalList>>;
+}
+
+impl Optional for Option<Argument> {
+    fn number(&self, name: &str) -> Result<Option<BigInt>> {
+        self.as_ref().map(|value| value.number(name)).transpose()
+    }
+
+    fn count(&self, name: &str, least: usize) -> Result<Option<usize>> {
+        self.as_ref()
+            .map(|value| value.count(name, least))
+            .transpose()
+    }
+
+    fn fractions(&self, name: &str) -> Result<Option<RationalList>> {
+        let read = |list: &Argument| list.read(name, Input::rational_list);
+        self.as_ref().map(read).transpose()
+    }
+}
+
+fn unreadable(error: grab7::Error, place: &str) -> Failure {
+    (Failure::from(error).at(place))
+        .hint(OVER_BUDGET, "try smaller numbers, or a shorter input")
+        .or_hint("no budget raises this limit")
+}
+
 /// Reads a list with `parse`: from `arguments`, or from stdin if there are none.
 pub fn read_list<T>(
     arguments: &[Argument],
@@ -121,10 +147,10 @@ pub fn read_list<T>(
 pub fn for_each_index(
     arguments: &[Argument],
     out: &mut Output,
-    mut answer: impl FnMut(&Span, &mut Output) -> Result<()>,
+    answer: &mut dyn FnMut(&Span, &mut Output) -> Result<()>,
 ) -> Result<()> {
     if arguments.is_empty() {
-        return for_each_line(&Argument::stdin(), out, &mut answer);
+        return for_each_line(&Argument::stdin(), out, answer);
     }
     // An unquoted `M = 100` arrives in pieces.
     let arguments = arguments.chunk_by(|left, right| {
@@ -140,7 +166,7 @@ pub fn for_each_index(
     for (argument, span) in arguments.iter().zip(typed) {
         match span {
             Some(span) => answer(&span, out)?,
-            None => for_each_line(argument, out, &mut answer)?,
+            None => for_each_line(argument, out, answer)?,
         }
     }
     Ok(())
@@ -149,7 +175,7 @@ pub fn for_each_index(
 fn for_each_line(
     source: &Argument,
     out: &mut Output,
-    answer: &mut impl FnMut(&Span, &mut Output) -> Result<()>,
+    answer: &mut dyn FnMut(&Span, &mut Output) -> Result<()>,
 ) -> Result<()> {
     let (out, write_error) = (RefCell::new(out), Cell::new(None));
     let stdin = FlushFirst {
@@ -165,8 +191,8 @@ fn for_each_line(
             Ok(Some(span)) => span,
             Ok(None) => break,
             Err(error) => {
-                let unreadable = || Failure::from(error).at(&place);
-                return Err(write_error.take().map_or_else(unreadable, Failure::from));
+                let misread = || Failure::from(error).at(&place);
+                return Err(write_error.take().map_or_else(misread, Failure::from));
             }
         };
         is_empty = false;

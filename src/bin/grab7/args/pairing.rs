@@ -38,3 +38,8 @@ pub fn kind(flags: impl IntoIterator<Item = Flag>) -> Result<Option<&'static str
         None => format!("{name} needs {kinds}"),
     }))
 }
+
+/// The name of the first of the `flags` that is given.
+pub fn first_given(flags: &[(&'static str, bool)]) -> Option<&'static str> {
+    flags.iter().find(|flag| flag.1).map(|flag| flag.0)
+}

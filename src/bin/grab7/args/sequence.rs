@@ -7,7 +7,7 @@ use grab7::{AnySequence, Game, RationalRecurrence, Recurrence, Walks};
 
 use super::game::GameFlags;
 use super::graph::GraphFlags;
-use super::input::Argument;
+use super::input::{Argument, Optional};
 use super::matrix::MatrixFlags;
 use super::model::ModelFlags;
 use super::pairing::{self, Flag};
@@ -104,8 +104,7 @@ impl SequenceFlags {
         let Some(kind) = self.kind()? else {
             return Ok(None);
         };
-        let offset = self.offset.as_ref().map(|offset| offset.number("--offset"));
-        let offset = offset.transpose()?;
+        let offset = self.offset.number("--offset")?;
         Ok(Some(if let Some(signature) = &self.signature {
             let sequence = self.by_signature(signature)?;
             Subject::new(
@@ -152,11 +151,7 @@ impl SequenceFlags {
         offset: Option<BigInt>,
         modulus: Option<&BigInt>,
     ) -> Result<Subject> {
-        let init = self
-            .init
-            .as_ref()
-            .map(|list| list.read("--init", Input::rational_list));
-        let init = init.transpose()?.map(Vec::from_iter);
+        let init = self.init.fractions("--init")?.map(Vec::from_iter);
         let read = |input: &mut Input<'_>| {
             input.any_equations(self.of.as_deref(), init.as_deref(), offset)
         };

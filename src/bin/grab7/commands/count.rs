@@ -11,13 +11,13 @@ use crate::render::explain;
 
 /// Count the games that a player wins when A starts by saying M
 #[derive(Args)]
+#[command(mut_arg("method", |flag| flag.help("The route: auto, matrix, closed-form or dp; all agree")))]
 pub struct Count {
     /// The start M, or a range a..b [default: read from stdin]
     #[arg(value_name = "INDEX")]
     indices: Vec<Argument>,
 
-    /// Also show the table, the transfer matrix, its squarings and the closed form; for a range,
-    /// those of its last M (on stderr with --json)
+    /// Also show the table, the transfer matrix, its squarings and the closed form
     #[arg(long)]
     explain: bool,
 
@@ -48,7 +48,7 @@ impl Run for Count {
             false => game.wins(winner)?.into(),
         };
         let mut answers = self.answer.answers(sequence, self.answer.modulus()?)?;
-        input::for_each_index(&self.indices, out, |span, out| {
+        input::for_each_index(&self.indices, out, &mut |span, out| {
             answers.print(span, out)?;
             if self.explain {
                 explain::count(&game, winner, span.last(), answers.modulus())?.print(out)?;

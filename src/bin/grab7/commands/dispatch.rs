@@ -5,13 +5,19 @@ use std::io::{self, Write};
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 
-use super::table::{COMMANDS, DEFAULT, Entry, tree};
+use super::table::{COMMANDS, DEFAULT, Entry, overview, with_compact_help};
 use crate::args::normalize::{Normalized, find, is_flag};
 use crate::failure::{Failure, Result};
 use crate::output::Output;
 
 /// Runs the command that `words` ask for.
 pub fn run(mut words: Vec<OsString>) -> Result<()> {
+    if let [help, name] = &words[..]
+        && help == "help"
+        && COMMANDS.iter().any(|entry| name == entry.name)
+    {
+        words = vec![name.clone(), "--help".into()];
+    }
     let named = take_command(&mut words)?;
     let is_help_or_version = |word: &OsString| {
         ["-h", "--help", "-V", "--version"]
@@ -23,10 +29,13 @@ pub fn run(mut words: Vec<OsString>) -> Result<()> {
             .first()
             .is_some_and(|word| word == "help" || is_help_or_version(word))
     {
-        return tree().try_get_matches_from(words).map(drop).or_else(stop);
+        return overview()
+            .try_get_matches_from(words)
+            .map(drop)
+            .or_else(stop);
     }
     let entry = named.unwrap_or(DEFAULT);
-    let definition = entry.definition().no_binary_name(true);
+    let definition = with_compact_help(entry.definition()).no_binary_name(true);
     let definition = definition.bin_name(format!("grab7 {}", entry.name));
     let normalized = Normalized::new(words, &definition);
     normalized.check_hyphens(&definition)?;

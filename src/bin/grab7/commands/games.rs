@@ -7,7 +7,7 @@ use grab7::{Decimal, Line, Lines, Winner};
 
 use super::traits::Run;
 use crate::args::GameFlags;
-use crate::args::input::{self, Argument};
+use crate::args::input::{self, Argument, Optional};
 use crate::failure::{Failure, OVER_BUDGET, Result};
 use crate::output::Output;
 use crate::render::{format, graph};
@@ -41,7 +41,7 @@ pub struct Games {
     #[arg(long, value_name = "S", requires = "random", conflicts_with_all = ["limit", "nth", "dot"])]
     seed: Option<Argument>,
 
-    /// Draw the game graph for Graphviz, with the ways to each number (one object each with --json)
+    /// Draw the game graph for Graphviz, with the ways to each number
     #[arg(long, group = "choice")]
     dot: bool,
 
@@ -68,13 +68,8 @@ impl Games {
     fn print(&self, out: &mut Output) -> Result<()> {
         let (game, winner) = (self.game.game()?, self.game.winner());
         let m = input::read_list(self.start.as_slice(), "M", |input| input.number())?;
-        let number =
-            |flag: &Option<Argument>, name| flag.as_ref().map(|k| k.number(name)).transpose();
-        let (nth, seed) = (number(&self.nth, "--nth")?, number(&self.seed, "--seed")?);
-        let limit = self
-            .limit
-            .as_ref()
-            .map_or(Ok(DEFAULT_LIMIT), |k| k.count("--limit", 0))?;
+        let (nth, seed) = (self.nth.number("--nth")?, self.seed.number("--seed")?);
+        let limit = self.limit.count("--limit", 0)?.unwrap_or(DEFAULT_LIMIT);
         if self.dot {
             return graph::print(&game, m, winner, out);
         }

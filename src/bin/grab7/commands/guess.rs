@@ -9,11 +9,13 @@ use grab7::{HolonomicGuess, Rational, RationalGuess};
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::traits::Run;
-use crate::args::input::{self, Argument};
+use crate::args::input::{self, Argument, Optional};
 use crate::args::terms::{GivenTerms, caveats, chance, confirmation};
 use crate::failure::Result;
 use crate::output::Output;
 use crate::render::format::shorten;
+
+const COEFFICIENTS: &str = "Coefficient kinds, in place of integers";
 
 /// How many of the next terms are printed, and how many the command on the last line asks for.
 const SHOWN_TERMS: usize = 5;
@@ -33,10 +35,6 @@ pub struct Guess {
     #[arg(value_name = "TERM")]
     terms: Vec<Argument>,
 
-    /// Guess modulo the prime P
-    #[arg(long = "mod", value_name = "P")]
-    modulus: Option<Argument>,
-
     /// The index of the first term [default: 0, or that of a b-file]
     #[arg(long, value_name = "K")]
     offset: Option<Argument>,
@@ -45,11 +43,16 @@ pub struct Guess {
     #[arg(long)]
     force: bool,
 
-    /// Allow fractions as coefficients, also if the terms are integers
-    #[arg(long)]
+    /// Residues modulo the prime P
+    #[arg(long = "mod", value_name = "P", help_heading = COEFFICIENTS)]
+    modulus: Option<Argument>,
+
+    /// Fractions, also if the terms are integers
+    #[arg(long, help_heading = COEFFICIENTS)]
     fractions: bool,
 
-    /// Also try coefficients that are polynomials in n, up to degree D or of `any` degree
+    /// Polynomials in n, up to degree D or of `any` degree
+    #[arg(help_heading = COEFFICIENTS)]
     #[arg(long, value_name = "D", conflicts_with_all = ["modulus", "force"])]
     degree: Option<String>,
 }
@@ -64,12 +67,8 @@ impl Run for Guess {
         grab7 guess 1,1,2,5,14,42,132,429 --degree any";
 
     fn run(self, out: &mut Output) -> Result<()> {
-        let number =
-            |flag: &Option<Argument>, name| flag.as_ref().map(|flag| flag.number(name)).transpose();
-        let (modulus, offset) = (
-            number(&self.modulus, "--mod")?,
-            number(&self.offset, "--offset")?,
-        );
+        let modulus = self.modulus.number("--mod")?;
+        let offset = self.offset.number("--offset")?;
         let read = input::read_list(&self.terms, "TERM", |input| input.rational_terms())?;
         let given = GivenTerms::new(read, offset);
         let report = Report {
@@ -242,8 +241,5 @@ fn conjecture(size: impl Display, spare: i64, out: &mut Output) -> io::Result<()
 fn shortened(
     terms: impl Iterator<Item = grab7::Result<impl ToString>>,
 ) -> grab7::Result<Vec<String>> {
-    let parts = |text: String| Vec::from_iter(text.split('/').map(|part| shorten(part.into())));
-    terms
-        .map(|term| Ok(parts(term?.to_string()).join("/")))
-        .collect()
+    terms.map(|term| Ok(shorten(term?.to_string()))).collect()
 }

@@ -38,11 +38,12 @@ impl Describe for ManualPage {
                 .text([roman(about.map(ToString::to_string).unwrap_or_default())])
                 .to_writer(out)?;
 
-            // The synopsis names every flag; a shared one is described only where it first occurs.
+            // A shared flag is described only where it first occurs.
             let command = command.mut_args(|flag| {
-                let is_shared = flag.get_help_heading().is_some();
-                let is_repeat = is_shared && !described.insert(flag.get_id().clone());
-                flag.hide(is_repeat)
+                let text = flag.get_help().map(ToString::to_string);
+                let is_repeat = flag.get_help_heading().is_some() && !described.insert(text);
+                let is_hidden = flag.is_hide_set() || is_repeat;
+                flag.hide(is_hidden)
             });
             let mut sections = Vec::new();
             Man::new(command.clone()).render_options_section(&mut sections)?;
@@ -54,7 +55,7 @@ impl Describe for ManualPage {
     }
 }
 
-/// Each command with all of its arguments.
+/// Each command with its own arguments, and the names of its groups of flags.
 fn synopsis(tree: &Command, out: &mut Output) -> io::Result<()> {
     let mut roff = Roff::new();
     // No hyphenation and no stretched spaces, here and below: both spoil a flag.
@@ -64,15 +65,22 @@ fn synopsis(tree: &Command, out: &mut Output) -> io::Result<()> {
     for command in tree.get_subcommands() {
         let mut command = command.clone().disable_help_flag(true);
         command.build();
-        let usage = |flag: &Arg| match flag.is_positional() || flag.is_required_set() {
-            true => format!(" {flag}"),
-            false => format!(" [{flag}]"),
+        let usage = |flag: &Arg| match flag.get_help_heading() {
+            Some(heading) => {
+                let group = heading.split([' ', ',']).next().unwrap_or(heading);
+                format!(" [{} flags]", group.to_lowercase())
+            }
+            None if flag.is_positional() || flag.is_required_set() => format!(" {flag}"),
+            None => format!(" [{flag}]"),
         };
-        let flags: String = command.get_arguments().map(usage).collect();
+        let mut seen = HashSet::new();
+        let flags = command.get_arguments().map(usage);
+        let flags: String = flags.filter(|text| seen.insert(text.clone())).collect();
         roff.control("HP", ["4"])
             .text([bold(format!("grab7 {}", command.get_name())), roman(flags)]);
     }
-    roff.to_writer(out)
+    let shared = "Flags that commands share are described under the first command that takes them.";
+    roff.control("PP", []).text([roman(shared)]).to_writer(out)
 }
 
 /// What follows the flags in `--help`: titled blocks, whose lines must not be refilled.

@@ -40,6 +40,7 @@ impl Run for Play {
         grab7 play 12
         grab7 play 7..16 --misere
         grab7 play 1e18 --target 0 --steps 2,4,7 --json";
+    const HIDDEN: &[&str] = &["threads"];
 
     fn run(self, out: &mut Output) -> Result<()> {
         let game = self.rules.game()?;
@@ -47,7 +48,7 @@ impl Run for Play {
             true => game.best_misere_play()?,
             false => game.best_play()?,
         };
-        input::for_each_index(&self.indices, out, |span, out| {
+        input::for_each_index(&self.indices, out, &mut |span, out| {
             let printed = match span.is_range() || out.is_json() {
                 true => stream(&mut play, span, out),
                 false => describe(&mut play, span.first(), out),
@@ -64,13 +65,10 @@ fn stream(play: &mut BestPlay, span: &Span, out: &mut Output) -> Result<()> {
     let (mut m, mut index) = (span.first().clone(), Counter::new(span.first()));
     out.expect_lines((span.last() - &m + 1u8).to_u64().unwrap_or(u64::MAX));
     while m <= *span.last() {
-        let winner = play.winner(m.clone())?;
+        let winner = play.winner(&m)?;
         if out.is_json() {
-            let (moves, grundy, period) = (
-                play.winning_moves(m.clone())?,
-                play.grundy(m.clone())?,
-                play.period()?,
-            );
+            let (moves, grundy, period) =
+                (play.winning_moves(&m)?, play.grundy(&m)?, play.period()?);
             let object = out
                 .object()
                 .number("index", &index)?
@@ -99,8 +97,8 @@ fn stream(play: &mut BestPlay, span: &Span, out: &mut Output) -> Result<()> {
 
 /// One line that begins with the winner.
 fn describe(play: &mut BestPlay, m: &BigInt, out: &mut Output) -> Result<()> {
-    let (winner, moves) = (play.winner(m.clone())?, play.winning_moves(m.clone())?);
-    let (grundy, period) = (play.grundy(m.clone())?, play.period()?);
+    let (winner, moves) = (play.winner(m)?, play.winning_moves(m)?);
+    let (grundy, period) = (play.grundy(m)?, play.period()?);
     match (winner, moves.as_slice()) {
         (Player::B, []) => write!(out, "B wins, having no move")?,
         (Player::B, moves) => {

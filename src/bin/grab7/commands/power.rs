@@ -9,14 +9,17 @@ use grab7::{Fraction, Reason};
 use num_traits::Signed;
 
 use super::traits::Run;
-use crate::args::input::Argument;
+use crate::args::input::{Argument, Optional};
 use crate::failure::{Failure, OVER_BUDGET, Result};
 use crate::output::{Number, Output};
+
+const ANSWER: &str = "Answer";
+const WALKS: &str = "Walk totals, with the entries as weights";
 
 /// Raise a matrix to a power: exactly, modulo m or to decimal places
 #[derive(Args)]
 pub struct Power {
-    /// The exponent, which may be negative if the matrix has an inverse; with --sum a range a..b
+    /// The exponent, which may be negative; with --sum, a range a..b
     #[arg(value_name = "N")]
     exponent: Argument,
 
@@ -37,23 +40,25 @@ pub struct Power {
     sum: bool,
 
     /// Print residues modulo m, for any m of 1 or more
-    #[arg(long = "mod", value_name = "m")]
+    #[arg(long = "mod", value_name = "m", help_heading = ANSWER)]
     modulus: Option<Argument>,
 
     /// Print K decimal places, proven at any exponent
-    #[arg(long, value_name = "K", conflicts_with = "modulus")]
+    #[arg(long, value_name = "K", conflicts_with = "modulus", help_heading = ANSWER)]
     places: Option<Argument>,
 
     /// Allow a negative power of a matrix of integers to hold fractions
-    #[arg(long)]
+    #[arg(long, help_heading = ANSWER)]
     fractions: bool,
 
     /// Print the least totals of walks of N edges; inf is no edge
     #[arg(long, conflicts_with_all = ["modulus", "sum", "left", "right", "max"])]
+    #[arg(help_heading = WALKS)]
     min: bool,
 
     /// Print the greatest totals of walks of N edges; -inf is no edge
     #[arg(long, conflicts_with_all = ["modulus", "sum", "left", "right"])]
+    #[arg(help_heading = WALKS)]
     max: bool,
 }
 
@@ -74,25 +79,16 @@ impl Run for Power {
             ));
         }
         let (first, last) = span.to_range().into_inner();
-        let modulus = self
-            .modulus
-            .as_ref()
-            .map(|m| m.number("--mod"))
-            .transpose()?;
-        let places = self
-            .places
-            .as_ref()
-            .map(|k| k.count("--places", 0))
-            .transpose()?;
+        let modulus = self.modulus.number("--mod")?;
+        let places = self.places.count("--places", 0)?;
         if self.min || self.max {
             return self.best_walks(first, places, out).map_err(smaller);
         }
         let matrix = self.matrix.read("--matrix", Input::rational_matrix)?;
-        let list = |list: &Option<Argument>, flag| {
-            let read = |list: &Argument| list.read(flag, Input::rational_list);
-            list.as_ref().map(read).transpose()
-        };
-        let vectors = [list(&self.left, "--left")?, list(&self.right, "--right")?];
+        let vectors = [
+            self.left.fractions("--left")?,
+            self.right.fractions("--right")?,
+        ];
         let question = Question {
             wants_integers: !self.fractions
                 && matrix.are_integers()

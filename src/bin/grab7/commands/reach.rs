@@ -10,6 +10,8 @@ use crate::failure::{Failure, Result};
 use crate::output::Output;
 
 /// Find the first index whose term reaches a bound in absolute value
+///
+/// Give a game, or a sequence in one of the ways below. With neither, it is about Grab 7.
 #[derive(Args)]
 pub struct Reach {
     /// The bound, such as 2^63 or 0.99

@@ -29,11 +29,11 @@ pub struct Stones {
     #[arg(long, value_name = "c0,c1,c2", conflicts_with = "values")]
     counts: Option<Argument>,
 
-    /// Apply the rule, or search the game tree as a check on it
-    #[arg(long, value_enum, default_value_t)]
+    /// Apply the `rule`, or `search` the game tree
+    #[arg(long, value_enum, default_value_t, hide_possible_values = true)]
     method: Method,
 
-    /// Also show the counts, the case that decides, and a line of best play (on stderr with --json)
+    /// Also show the counts, the deciding case and a line of best play
     #[arg(long)]
     explain: bool,
 }
@@ -51,6 +51,7 @@ impl Run for Stones {
         grab7 stones 5 1 2 4 3 --explain
         grab7 stones --counts 1e18+1,5,1e17
         grab7 stones --counts 3,4,1 --method search --json";
+    const HIDDEN: &[&str] = &["threads"];
 
     fn run(self, out: &mut Output) -> Result<()> {
         let stones = self.pile()?;

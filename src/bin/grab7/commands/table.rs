@@ -37,7 +37,7 @@ In Grab 7, A says a number M. B and A then take turns to lower it by 1 or 2, and
 says 7 wins. With no command word, grab7 runs `count`: in how many ways can B win?
 
 A number may be an expression, such as 1e9+7 or 2**61-1. A value written @FILE is read
-from that file, and @- from stdin.";
+from that file, and @- from stdin. `grab7 help COMMAND` lists a command's flags.";
 
 const EXAMPLES: &str = "
     grab7 100
@@ -45,7 +45,8 @@ const EXAMPLES: &str = "
     grab7 1e6 -o digits.txt
     grab7 1e18 --mod 1e9+7
     grab7 term 0..10 --signature 1,1 --init 0,1
-    grab7 help term";
+    grab7 term 8 --tiles domino --width 8
+    grab7 guess 1,3,11,41,153,571,2131";
 
 const EXIT_CODES: &str = "\
 Exit codes:
@@ -66,7 +67,9 @@ impl Entry {
         Self {
             name,
             define: |command| {
-                CommonFlags::augment_args(T::augment_args(command))
+                let command = CommonFlags::augment_args(T::augment_args(command));
+                (T::HIDDEN.iter())
+                    .fold(command, |all, id| all.mut_arg(id, |flag| flag.hide(true)))
                     .after_help(examples(T::EXAMPLES))
             },
             run: |matches| {
@@ -105,6 +108,21 @@ pub fn tree() -> Command {
         .after_help(format!("{}\n\n{EXIT_CODES}", examples(EXAMPLES)))
         .args_conflicts_with_subcommands(true)
         .subcommands(COMMANDS.iter().map(Entry::definition))
+}
+
+/// The `command` with one help for `-h` and `--help`: its whole description, and a line for each flag.
+pub fn with_compact_help(command: Command) -> Command {
+    match command.get_long_about().cloned() {
+        Some(about) => command.about(about).long_about(None),
+        None => command,
+    }
+}
+
+/// What `grab7 --help` shows. It leaves the flags to the help of each command.
+pub fn overview() -> Command {
+    with_compact_help(tree())
+        .mut_args(|flag| flag.hide(true))
+        .override_usage("grab7 M [FLAGS]\n       grab7 COMMAND [VALUES] [FLAGS]")
 }
 
 fn take<T: FromArgMatches>(matches: &mut ArgMatches) -> Result<T> {

@@ -11,6 +11,8 @@ use crate::output::Output;
 use crate::render::format::short;
 
 /// Compute terms and sums of a recurrence, or count walks, words and tilings
+///
+/// Give the sequence in one of the ways below.
 #[derive(Args)]
 pub struct Term {
     /// A number, or a range a..b [default: read from stdin]
@@ -72,7 +74,7 @@ impl Run for Term {
         let mut answers = self
             .answer
             .answers(subject.sequence, modulus.or(subject.modulus))?;
-        input::for_each_index(&self.indices, out, |span, out| {
+        input::for_each_index(&self.indices, out, &mut |span, out| {
             answers.print(span, out)?;
             if let Some(start) = start.take_if(|start| span.first() < start) {
                 out.note(format_args!(
@@ -98,6 +100,8 @@ impl Term {
             walks.longest()
         };
         let mut answers = self.answer.walk_answers(best?, no_walk)?;
-        input::for_each_index(&self.indices, out, |span, out| answers.print(span, out))
+        input::for_each_index(&self.indices, out, &mut |span, out| {
+            answers.print(span, out)
+        })
     }
 }

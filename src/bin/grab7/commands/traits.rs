@@ -9,6 +9,8 @@ use crate::output::Output;
 pub trait Run: Args {
     /// The examples that end `--help`, one to a line. A test runs each.
     const EXAMPLES: &str;
+    /// The shared flags that it accepts, but has no use for. `--help` leaves them out.
+    const HIDDEN: &[&str] = &[];
 
     fn run(self, out: &mut Output) -> Result<()>;
 }

@@ -92,7 +92,7 @@ impl Answers {
         } else if span.is_range() {
             stream(span, self.sequence.terms(span.to_range())?, out)
         } else {
-            single(span, self.sequence.term(span.first().clone())?, out)
+            single(span, self.sequence.term(span.first())?, out)
         }
     }
 
@@ -102,7 +102,7 @@ impl Answers {
         } else if span.is_range() {
             stream(span, modular.terms(span.to_range())?, out)
         } else {
-            single(span, modular.term(span.first().clone())?, out)
+            single(span, modular.term(span.first())?, out)
         }
     }
 
@@ -137,7 +137,7 @@ impl Answers {
 impl DigitsForm {
     fn of(self, digits: &Digits) -> grab7::Result<String> {
         match self {
-            Self::Count => Ok(Decimal::from(&BigInt::from(digits.count()?)).to_string()),
+            Self::Count => Ok(Decimal::from(digits.count()?).to_string()),
             Self::First(count) => digits.first(count),
             Self::Last(count) => digits.last(count),
         }

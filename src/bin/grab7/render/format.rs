@@ -14,8 +14,11 @@ pub fn short(number: &(impl Clone + Into<BigInt>)) -> String {
     shorten(Decimal::from(&number.clone().into()).to_string())
 }
 
-/// As [`short`], for an integer that is text already.
+/// As [`short`], for an integer or a fraction that is text already.
 pub fn shorten(text: String) -> String {
+    if let Some((top, bottom)) = text.split_once('/') {
+        return format!("{}/{}", shorten(top.into()), shorten(bottom.into()));
+    }
     let digits = text.trim_start_matches('-').len();
     if digits <= MAX_DIGITS {
         return text;

@@ -79,7 +79,7 @@ fn cell(value: &Rational, is_latex: bool) -> String {
     let text = Fraction::from(value).to_string();
     match is_latex {
         true => text,
-        false => Vec::from_iter(text.split('/').map(|part| shorten(part.into()))).join("/"),
+        false => shorten(text),
     }
 }
 

@@ -17,6 +17,8 @@ use crate::output::{Number, Output};
 const MAX_NAMED_TERMS: usize = 6;
 
 /// Show the shortest recurrence, generating function, growth rate and closed form
+///
+/// Give a game, or a sequence in one of the ways below. With neither, it is about Grab 7.
 #[derive(Args)]
 pub struct FormulaCommand {
     #[command(flatten)]
@@ -33,6 +35,7 @@ impl Run for FormulaCommand {
         grab7 formula --steps 1,3,4 --winner any --latex
         grab7 formula --rec "u(n) = 2u(n-1) + 3n^2; u(0) = 1"
         grab7 formula --signature 1,1,1 --init 0,0,1 --json"#;
+    const HIDDEN: &[&str] = &["degree"];
 
     fn run(self, out: &mut Output) -> Result<()> {
         let needs = Needs {

@@ -211,8 +211,8 @@ impl Explanation<'_> {
         for digits in 2..=bits.min(WHOLE_POWERS + 1) {
             let n = &self.distance >> (bits - digits);
             let rows: Vec<Vec<String>> = match self.modulus {
-                Some(modulus) => cells(&matrix.power_mod(n.clone(), modulus.clone())?),
-                None => cells(&matrix.power_bigint(n.clone())?),
+                Some(modulus) => cells(&matrix.power_mod(&n, modulus)?),
+                None => cells(&matrix.power_bigint(&n)?),
             };
             page.paragraph(match power_step(&n) {
                 square if n == 2.into() => format!("{square} = T * T ="),
@@ -273,7 +273,7 @@ impl Explanation<'_> {
                     .unwrap_or_default()
             };
             let sum = values::term(&Recurrence::new([1, 1], [1, 1])?, &self.distance, modulus)?;
-            let difference = Recurrence::new([-1, -1], [1, -1])?.term(self.distance.clone())?;
+            let difference = Recurrence::new([-1, -1], [1, -1])?.term(&self.distance)?;
             let wins = values::term(&self.game.wins(self.winner)?, &self.distance, self.modulus)?;
             page.paragraph(format!("At n = {}:", short(&self.distance)));
             page.verbatim([

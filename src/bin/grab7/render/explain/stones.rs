@@ -55,7 +55,7 @@ fn case(stones: &Stones) -> String {
 
 fn line(stones: &Stones, page: &mut Page) {
     let row = |number: BigUint| {
-        let turn = stones.best_turn(number.clone())?;
+        let turn = stones.best_turn(&number)?;
         let (residue, sum) = (turn.residue.to_string(), turn.sum.to_string());
         Some(vec![short(&number), turn.player.to_string(), residue, sum])
     };

@@ -20,7 +20,7 @@ pub(super) fn term(
     let index = sequence.offset() + distance;
     let value = match modulus {
         Some(modulus) => sequence
-            .term_mod(index, modulus.clone())
+            .term_mod(index, modulus)
             .map(|residue| short(&residue)),
         None if *distance <= MAX_EXACT_DISTANCE.into() => {
             sequence.term(index).map(|term| shorten(term.to_string()))
