@@ -75,7 +75,7 @@ struct Chance {
 }
 
 impl Chance {
-    /// Whether so many steps stay the only ones for long, or for ever.
+    /// Whether k(n) = `count` over a long stretch of distances, or from some distance on.
     fn lasts_long(&self, count: usize) -> bool {
         let steps = self.game.steps();
         let is_far = |next: &BigInt| *next > &steps[count - 1] * 2u8 * self.round + LONG_STRETCH;
@@ -274,8 +274,7 @@ impl Source for Chance {
     }
 
     fn full_horizon(&self) -> u64 {
-        let order = self.game.steps().last().cloned().unwrap_or_default() * self.round;
-        order.to_u64().unwrap_or(u64::MAX)
+        self.game.order(self.round)
     }
 
     fn admit_below_offset(&self, index: &BigInt, offset: &BigInt) -> Result<()> {

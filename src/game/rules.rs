@@ -9,8 +9,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{Signed, ToPrimitive};
 
 use super::player::{MAX_PLAYERS, Player, Winner};
-use crate::integer::convert::IntoInteger;
-use crate::runtime::cost::Cost;
+use crate::integer::convert::{IntoInteger, integers};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::format;
 
@@ -64,31 +63,16 @@ impl Game {
         target: impl IntoInteger<M>,
         steps: impl IntoIterator<Item = impl IntoInteger<N>>,
     ) -> Result<Self> {
-        Self::from_steps(
-            target.into_integer(),
-            &mut steps.into_iter().map(IntoInteger::into_integer),
-        )
+        Self::from_steps(target.into_integer(), integers(steps)?)
     }
 
-    fn from_steps(target: BigInt, given: &mut dyn Iterator<Item = BigInt>) -> Result<Self> {
-        let promised = given.size_hint().0;
-        let mut steps: Vec<BigInt> = Vec::new();
-        for step in given {
-            if !step.is_positive() {
-                return Err(Error::bad_input(format!(
-                    "entry {} of the steps is {}; a step must be 1 or more",
-                    steps.len() + 1,
-                    format::integer(&step)
-                )));
-            }
-            if steps.len() == steps.capacity() {
-                let room = promised.max(2 * steps.len());
-                let bytes = room as f64 * size_of::<BigInt>() as f64;
-                Cost::memory(bytes)
-                    .admit(|| format!("a list of {} steps", format::roughly(room as f64)))?;
-                steps.reserve_exact(room - steps.len());
-            }
-            steps.push(step);
+    fn from_steps(target: BigInt, mut steps: Vec<BigInt>) -> Result<Self> {
+        if let Some(place) = steps.iter().position(|step| !step.is_positive()) {
+            return Err(Error::bad_input(format!(
+                "entry {} of the steps is {}; a step must be 1 or more",
+                place + 1,
+                format::integer(&steps[place])
+            )));
         }
         if steps.is_empty() {
             return Err(Error::bad_input(
@@ -162,6 +146,12 @@ impl Game {
     /// The steps of at most `horizon`, or all if there is none.
     pub(super) fn steps_in_sight(&self, horizon: Option<u64>) -> &[BigInt] {
         horizon.map_or(self.steps(), |last| self.steps_within(&last.into()))
+    }
+
+    /// The order of a recurrence over a `round` of moves: that times the largest step, or `u64::MAX`.
+    pub(super) fn order(&self, round: usize) -> u64 {
+        let order = &self.steps[self.steps.len() - 1] * round;
+        order.to_u64().unwrap_or(u64::MAX)
     }
 
     /// The distance of the first number, which must not lie below the target.

@@ -126,9 +126,7 @@ impl Source for Wins {
     }
 
     fn full_horizon(&self) -> u64 {
-        let order =
-            self.game.steps().last().cloned().unwrap_or_default() * self.game.players().len();
-        order.to_u64().unwrap_or(u64::MAX)
+        self.game.order(self.game.players().len())
     }
 
     fn admit_below_offset(&self, index: &BigInt, offset: &BigInt) -> Result<()> {

@@ -89,8 +89,8 @@ impl<T: Copy + Eq + Hash> Explorer<T> {
         target
     }
 
-    /// The number and key of the next state to give edges to. The caller holds `other` for the
-    /// search, in memory and in time so far.
+    /// The number and key of the next state to give edges to. `other` is what the caller has
+    /// spent on the search so far, which counts against the budget too.
     pub fn visit(&mut self, other: Cost) -> Result<Option<(u32, Rc<[T]>)>> {
         let count = self.count();
         if count > MAX_STATES {

@@ -9,7 +9,7 @@ use crate::runtime::error::Result;
 
 /// The most states that are listed.
 const SHOWN_STATES: usize = 16;
-/// Up to so many states, the matrix is written out, where more of them may turn out to be equivalent.
+/// Up to this many states, inner states are multiplied out, after which more may prove equivalent.
 const WRITTEN_STATES: usize = 8 * SHOWN_STATES;
 
 /// The matrix T of a model, whose counts are a(n) = left·Tⁿ·right. It is for people to read: of a
@@ -48,7 +48,7 @@ impl TransferMatrix {
         matrix
     }
 
-    /// Without the states that are idle or equivalent to others. `name` takes a state's number.
+    /// Without the states that no count passes through, and with equivalent ones merged. `name` takes a state's number.
     pub(super) fn of_automaton(whole: &Automaton, name: &dyn Fn(usize) -> String) -> Result<Self> {
         let automaton = simplified(whole, WRITTEN_STATES)?;
         let Automaton {

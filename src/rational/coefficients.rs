@@ -20,7 +20,7 @@ pub(super) struct Coefficients {
     starts_with_terms: bool,
     /// 1 − c₁x − c₂x² − …, for the signature c.
     denominator: Vec<Rational>,
-    /// The least that works.
+    /// The least scale that makes all terms integers.
     pub scale: Scale,
     /// See [`least_ratio`].
     pub stride: u64,

@@ -1,8 +1,8 @@
 //! Decimal places of terms, sums and ranges: from the exact value where that is cheap, and else
 //! from a ball around it.
 //!
-//! A range steps exactly while its denominators are short, and then in balls. A term that its ball
-//! leaves open is proven on its own.
+//! A range steps exactly while its denominators are short, and then in balls. A term whose ball
+//! cannot be rounded is proven on its own.
 
 use std::f64::consts::LOG2_10;
 
@@ -27,7 +27,8 @@ const SHORT_BITS: f64 = 8000.0;
 const LONG_BITS: f64 = 1e6;
 /// Steps widen a ball, and this many digits are there to be lost.
 const GUARD_DIGITS: f64 = 120.0;
-/// A ball that is open with this many digits to spare lies on a tie, and has not widened.
+/// If a ball cannot be rounded though it is this many digits narrower than the last place, it lies
+/// on a tie, and needs no fresh start.
 const SPARE_DIGITS: f64 = 12.0;
 
 type Balls = Box<dyn Iterator<Item = Ball> + Send + Sync>;
@@ -76,7 +77,7 @@ impl Scaled {
         Ok(rounded)
     }
 
-    /// The number of terms that cost less than the recurrence, which a ball starts from.
+    /// Below this position, exact steps cost less than finding the recurrence that a ball needs.
     fn stepped(&self) -> BigUint {
         let horizon = self.checked().sequence.source.full_horizon();
         let is_within_reach = horizon <= 2 * limits::MAX_ORDER as u64;
@@ -145,8 +146,8 @@ impl Scaled {
     }
 }
 
-/// The `summands` for a proof. If `anew`, their recurrences are worked out again.
-fn terms(summands: &[Summand], anew: bool) -> Result<Vec<ScaledTerm>> {
+/// The `summands` for a proof. If `is_uncached`, their recurrences are worked out again.
+fn terms(summands: &[Summand], is_uncached: bool) -> Result<Vec<ScaledTerm>> {
     let term = |summand: &Summand| {
         let Summand {
             sequence,
@@ -154,7 +155,7 @@ fn terms(summands: &[Summand], anew: bool) -> Result<Vec<ScaledTerm>> {
             is_negated,
         } = summand;
         let (known, position) = (&sequence.checked().sequence, BigInt::from(position.clone()));
-        let uncached = anew.then(|| known.uncached(known.method));
+        let uncached = is_uncached.then(|| known.uncached(known.method));
         let term = ScaledTerm::at(
             uncached.as_ref().unwrap_or(known),
             &sequence.scale,

@@ -30,7 +30,7 @@ use crate::sequence::{Method, Recurrence};
 
 /// The estimated time for finding subsequences, if the terms are out of reach without them.
 const RESCUE_SECONDS: f64 = 2.0;
-/// The most of it, however long the range is that they would speed up.
+/// The most time for finding them, however long the range that they would speed up.
 const MAX_SECONDS: f64 = 20.0;
 /// The long products that cancelling a long common factor takes.
 const CANCELLING_PRODUCTS: f64 = 30.0;
@@ -42,7 +42,7 @@ pub(super) struct Scaled {
     known: Arc<Known>,
 }
 
-/// What clones have in common. Each field is the method of its name.
+/// Caches that clones share, one for each method of the same name.
 #[derive(Default)]
 struct Known {
     least: OnceLock<(Scaled, u64)>,
@@ -115,7 +115,8 @@ impl Scaled {
         ))
     }
 
-    /// The same sequence by its minimal recurrence, and its stride. Each prime of that scale is in
+    /// The same sequence over the least scale of its minimal recurrence, and its stride.
+    /// Each prime of that scale is in
     /// the denominator of some term.
     pub fn least(&self) -> Result<&(Self, u64)> {
         once(&self.known.least, || {
@@ -211,26 +212,29 @@ impl Scaled {
     }
 
     /// The answers for the positions from `first` to `last`. `forwards` gives those of a range
-    /// without negative positions, and so many at a `time` are held to turn them around.
+    /// without negative positions, and negative ones come from the reversal, in batches of at most
+    /// `batch_size`, each of which is held and then read backwards.
     pub fn range<T: Send + Sync + 'static>(
         &self,
         question: &Question,
-        time: usize,
+        mut batch_size: usize,
         forwards: impl Fn(&Self, &BigUint, &BigUint) -> Result<Stream<T>> + Send + Sync + 'static,
     ) -> Result<Stream<T>> {
-        let (Question::Term(last) | Question::Terms(_, last) | Question::Sum(_, last)) = question;
-        let (mut next, last) = (question.first().clone(), last.clone());
+        let (mut next, last) = (question.first().clone(), question.last().clone());
         if !next.is_negative() {
             return forwards(self, next.magnitude(), last.magnitude());
         }
-        let (own, mut time) = (self.clone(), time);
+        let own = self.clone();
         let mut batch = move || -> Result<Stream<T>> {
             if !next.is_negative() {
                 return forwards(&own, next.magnitude(), last.magnitude());
             }
             loop {
                 let count = (last.clone().min((-1).into()) - &next + 1u8).to_usize();
-                let (count, far) = (count.unwrap_or(time).min(time), next.magnitude() - 1u8);
+                let (count, far) = (
+                    count.unwrap_or(batch_size).min(batch_size),
+                    next.magnitude() - 1u8,
+                );
                 let answers = forwards(own.reversed()?, &(&far + 1u8 - count), &far);
                 match answers.and_then(|answers| answers.take(count).collect::<Result<Vec<T>>>()) {
                     Ok(answers) => {
@@ -238,7 +242,7 @@ impl Scaled {
                         return Ok(Box::new(answers.into_iter().rev().map(Ok)));
                     }
                     // The answers before the one that fails are still due.
-                    Err(_) if count > 1 => time = count / 2,
+                    Err(_) if count > 1 => batch_size = count / 2,
                     Err(error) => return Err(error),
                 }
             }
@@ -264,7 +268,7 @@ impl Scaled {
         }
         let least = budget::within(f64::INFINITY, || match sequence.truncated(last) {
             Cow::Borrowed(_) => self.least().cloned().map(Some),
-            // Fewer terms than fix a recurrence are stepped.
+            // Below the order, stepping costs less than finding the minimal recurrence.
             Cow::Owned(early) if float(last) <= early.source.workload(Scope::default())?.values => {
                 Ok(None)
             }
@@ -273,8 +277,8 @@ impl Scaled {
         Ok(least?.flatten())
     }
 
-    /// Sequences with less to cancel, each with a position, if there are any. Their terms from
-    /// there on, taken in turn, are those from `first` to `last` of this one.
+    /// Subsequences over smaller scales, each with its first position, if there are any.
+    /// Interleaved, they give the terms from `first` to `last`, with a shorter factor to cancel.
     pub fn split(&self, first: &BigUint, last: &BigUint) -> Result<Option<Vec<(Self, BigUint)>>> {
         let Some((least, stride)) = self.least_up_to(last)? else {
             return Ok(None);
@@ -343,7 +347,7 @@ impl Scaled {
             .transpose()
     }
 
-    /// The term at `position`, as one with the least to cancel.
+    /// The term at `position` as a term of the subsequence with the smallest scale.
     pub fn simplest(&self, position: &BigUint) -> Result<(Self, BigUint)> {
         match self
             .split(position, position)?

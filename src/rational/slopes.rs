@@ -20,7 +20,7 @@ use crate::runtime::error::Result;
 use crate::runtime::progress;
 
 /// The least ratio r for the coefficients c₀ = 1, c₁, …, which need not be in lowest terms, and the
-/// least s that makes all slopes whole. That saturates.
+/// least s that makes all slopes whole, or `u64::MAX` if that is less.
 pub(super) fn least_ratio(coefficients: &[Rational]) -> Result<(BigInt, u64)> {
     let lags = || (0u64..).zip(coefficients).filter(|(_, c)| !c.is_zero());
     let common = common_denominator(coefficients)?;

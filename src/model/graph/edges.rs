@@ -179,6 +179,12 @@ impl Graph {
         self.edges.list.len()
     }
 
+    /// The subject of a refusal.
+    pub(super) fn describe(&self) -> String {
+        let (vertices, edges) = (self.vertex_count(), self.edge_count());
+        format!("a graph of {vertices} vertices and {edges} edges")
+    }
+
     /// The *arcs*: each edge, and its reverse too if the graph is undirected.
     fn directed(&self) -> impl Iterator<Item = Edge> {
         self.edges.list.iter().flat_map(|&edge| {
@@ -235,7 +241,6 @@ impl Graph {
 
 impl fmt::Debug for Graph {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (vertices, edges) = (self.vertex_count(), self.edge_count());
-        write!(f, "Graph({vertices} vertices, {edges} edges)")
+        write!(f, "Graph({})", self.describe())
     }
 }

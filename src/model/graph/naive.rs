@@ -93,18 +93,14 @@ pub(super) fn totals(
     let starts = network.searches.iter().map(start);
     let mut fuel = Fuel::new(jump.describe(), 0.0);
     let mut pay = |arcs: usize| fuel.charge(arcs as f64 * arc_seconds(network, first));
-    let ends: Box<dyn Iterator<Item = Result<Row>>> = match jump {
-        Jump::Squares if network.total_bits(first) < i128::BITS.into() => Box::new(
-            by_squares::<i128>(&arcs, starts.collect(), first)?
-                .into_iter()
-                .map(Ok),
-        ),
-        Jump::Squares => Box::new(
-            by_squares::<BigInt>(&arcs, starts.collect(), first)?
-                .into_iter()
-                .map(Ok),
-        ),
-        _ => Box::new(starts.map(|row| by_steps(&arcs, row, first, jump, &mut pay))),
+    let ends: Box<dyn Iterator<Item = Result<Row>>> = if jump == Jump::Squares {
+        let rows = match network.total_bits(first) < i128::BITS.into() {
+            true => by_squares::<i128>(&arcs, starts.collect(), first)?,
+            false => by_squares::<BigInt>(&arcs, starts.collect(), first)?,
+        };
+        Box::new(rows.into_iter().map(Ok))
+    } else {
+        Box::new(starts.map(|row| by_steps(&arcs, row, first, jump, &mut pay)))
     };
     let (mut rows, mut firsts) = (Vec::new(), Vec::new());
     for (row, &[_, to]) in ends.zip(&network.searches) {

@@ -56,7 +56,7 @@ impl Network {
     pub fn new(graph: &Graph, endpoints: Option<Endpoints>, is_longest: bool) -> Result<Self> {
         let count = graph.vertex_count();
         Cost::memory(32.0 * graph.edge_count() as f64 + 80.0 * count as f64)
-            .admit(|| format!("{graph:?}"))?;
+            .admit(|| graph.describe())?;
         let mut neighbours = [(); 2].map(|()| vec![Vec::new(); count]);
         for (from, to) in graph.arc_ends() {
             neighbours[0][from as usize].push(to);
@@ -106,7 +106,7 @@ impl Network {
     pub fn matrix<T: Total>(&self) -> Result<SparseMatrix<T>> {
         let each = 2.0 * T::cost(self.weight_bits as f64).bytes + 16.0;
         Cost::memory(each * self.arc_count as f64 + 128.0 * self.size as f64)
-            .admit(|| format!("{:?}", self.graph))?;
+            .admit(|| self.graph.describe())?;
         let mut arcs = (self.arcs()).map(|(from, to, weight)| (from, to, T::from_bigint(&weight)));
         Ok(SparseMatrix::from_triples(
             &MinPlus::RING,

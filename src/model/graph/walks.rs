@@ -116,7 +116,7 @@ impl Walks {
         let (size, mut arcs) = (self.graph.vertex_count(), self.graph.scaled_arcs(scale));
         let Some(endpoints) = self.endpoints else {
             let bytes = 80.0 * self.graph.arc_ends().count() as f64 + 128.0 * size as f64;
-            Cost::memory(bytes).admit(|| format!("a graph of {size} vertices"))?;
+            Cost::memory(bytes).admit(|| self.graph.describe())?;
             return Ok(Recurrence::from_trace(SparseMatrix::from_triples(
                 &Integers, size, &mut arcs,
             )));

@@ -47,8 +47,8 @@ impl Pattern {
         fault("the pattern", &self.text, byte, message)
     }
 
-    /// Notes what the alphabet bears on, and puts ASCII classes in place of `\d` and `\w`. The
-    /// parser limits the depth.
+    /// Records the literals, complements and case flags, and puts ASCII classes in place of `\d` and
+    /// `\w`. The parser limits the depth of this recursion.
     fn visit(&mut self, ast: &mut Ast) {
         let span = *ast.span();
         match ast {

@@ -215,12 +215,12 @@ struct Matcher {
     dfa: DFA,
     cache: Cache,
     is_avoided: bool,
-    /// Whether a match is one whatever follows.
+    /// Whether a match stands whatever follows it, as it does without assertions.
     is_final: bool,
 }
 
 impl Matcher {
-    /// With its start.
+    /// The matcher, and its start state.
     fn new(hir: &Hir, is_reversed: bool, is_avoided: bool) -> Result<(Self, LazyStateID)> {
         let refuse = |cause: &dyn std::fmt::Display| {
             Error::limit(format!("the patterns cannot be compiled: {cause}"))
@@ -260,11 +260,11 @@ impl Matcher {
         for &byte in bytes {
             state = (self.dfa.next_state(&mut self.cache, state, byte)).map_err(|_| Full)?;
             // A DFA reports a match one byte late.
-            if if self.is_avoided {
-                state.is_match()
-            } else {
-                state.is_dead()
-            } {
+            let is_excluded = match self.is_avoided {
+                true => state.is_match(),
+                false => state.is_dead(),
+            };
+            if is_excluded {
                 return Ok(None);
             }
         }

@@ -14,8 +14,8 @@ use crate::runtime::cost::{Cost, KERNEL_CALL};
 use crate::runtime::error::{Error, ErrorKind, Result};
 use crate::sequence::IndexRange;
 
-/// Values near a tie are rounded from their exact value, if that takes no longer than this or than
-/// their recurrences would.
+/// A value near a tie is rounded from the exact power if that takes at most this long, or less
+/// than treating each such value as a sequence.
 const EXACT_SECONDS: f64 = 0.1;
 
 /// A power Tⁿ of a matrix of fractions, or a sum of powers, with a vector on either side.
