@@ -1,6 +1,6 @@
 //! The numbers that can be said in a game, and the moves between them.
 
-use std::collections::BTreeSet;
+use std::collections::BinaryHeap;
 
 use num_bigint::{BigInt, BigUint};
 
@@ -94,13 +94,21 @@ impl Game {
         })
     }
 
-    /// The numbers that can be said from `start` on, falling.
+    /// The numbers that can be said from `start` on, falling. They are the merge of their own list
+    /// less each step, so the heap holds one number for each step, and the place that it came from.
     pub(super) fn reachable(&self, start: BigInt, ticker: &mut Ticker) -> Result<Vec<BigInt>> {
-        let (mut numbers, mut waiting) = (Vec::new(), BTreeSet::from([start]));
-        while let Some(number) = waiting.pop_last() {
-            waiting.extend(self.moves_from(&number));
-            numbers.push(number);
-            ticker.tick()?;
+        let steps = self.steps_within(&(&start - self.target()));
+        let mut waiting = BinaryHeap::from_iter(steps.iter().map(|step| (&start - step, step, 0)));
+        let mut numbers = vec![start];
+        while let Some((number, step, place)) = waiting.pop() {
+            if numbers.last() != Some(&number) {
+                numbers.push(number);
+                ticker.tick()?;
+            }
+            let next = &numbers[place + 1] - step;
+            if next >= *self.target() {
+                waiting.push((next, step, place + 1));
+            }
         }
         Ok(numbers)
     }

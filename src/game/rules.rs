@@ -11,7 +11,7 @@ use num_traits::{Signed, ToPrimitive};
 use super::player::{MAX_PLAYERS, Player, Winner};
 use crate::integer::convert::{IntoInteger, integers};
 use crate::runtime::error::{Error, Result};
-use crate::runtime::format;
+use crate::runtime::{format, sort};
 
 /// A target, a set of steps, and a number of players. The default is Grab 7.
 ///
@@ -79,7 +79,7 @@ impl Game {
                 "the list of steps is empty; give at least one positive integer",
             ));
         }
-        steps.sort_unstable();
+        sort::by(&mut steps, Ord::cmp);
         steps.dedup();
         Ok(Self {
             target,

@@ -119,10 +119,7 @@ impl<T: Copy + Eq + Hash> Explorer<T> {
     /// The automaton that counts the paths from the start to the states that it `accepts`.
     pub fn finish(self, accepts: impl FnMut(&Rc<[T]>) -> Result<bool>) -> Result<Explored<T>> {
         drop(self.numbers);
-        let mut order: Vec<usize> = (0..self.states.len()).collect();
-        order.sort_by_key(|&i| self.states[i].1);
-        let mut places = vec![0; order.len()];
-        (0..).zip(&order).for_each(|(place, &i)| places[i] = place);
+        let places = places(&mut self.states.iter().map(|state| state.1));
         let outer = self.states.into_iter().filter(|state| state.1 == 0);
         let keys: Vec<Rc<[T]>> = outer.map(|state| state.0).collect();
         let right = keys.iter().map(accepts).map(|ends| ends.map(BigInt::from));
@@ -131,11 +128,22 @@ impl<T: Copy + Eq + Hash> Explorer<T> {
         let triples = (self.edges.into_iter())
             .map(|(from, to, weight)| (places[from as usize], places[to as usize], weight.into()));
         Ok(Explored {
-            automaton: Automaton::from_triples(order.len(), triples, left, right)?,
+            automaton: Automaton::from_triples(places.len(), triples, left, right)?,
             keys,
             is_complete: self.queues[1].is_empty(),
         })
     }
+}
+
+/// The place of each state, when they are sorted by their `ranks` and then by their numbers.
+fn places(ranks: &mut dyn Iterator<Item = u32>) -> Vec<u32> {
+    let mut order = Vec::from_iter((0..).zip(ranks).map(|(i, rank)| u64::from(rank) << 32 | i));
+    order.sort_unstable();
+    let mut places = vec![0; order.len()];
+    for (place, key) in (0..).zip(order) {
+        places[key as u32 as usize] = place;
+    }
+    places
 }
 
 /// The refusal of an automaton that is past a fixed limit at `count` states.

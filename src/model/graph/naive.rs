@@ -1,6 +1,6 @@
 //! The oracle for shortest walks, on plain integers and maps: no lanes, and no narrow totals.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ops::Add;
 
 use num_bigint::{BigInt, BigUint};
@@ -16,7 +16,7 @@ use crate::runtime::progress;
 use crate::sequence::algorithm::iterate::Stream;
 
 /// The least total of a walk to each vertex that has one.
-type Row = BTreeMap<u32, BigInt>;
+type Row = HashMap<u32, BigInt>;
 /// The arcs that leave each vertex, repeated ones too.
 type Arcs = Vec<Vec<(u32, BigInt)>>;
 

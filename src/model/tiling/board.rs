@@ -15,7 +15,7 @@ use crate::model::explorer::{Explored, MAX_STATES, outgrown};
 use crate::model::lazy::{self, Built, Model};
 use crate::runtime::cost::{Cost, HEAP_OP};
 use crate::runtime::error::Result;
-use crate::runtime::format;
+use crate::runtime::{format, sort};
 use crate::sequence::Method;
 use crate::sequence::source::{Definition, Naive, Scope, Source, Workload};
 
@@ -29,7 +29,7 @@ pub(super) struct Board {
 impl Board {
     pub fn new(width: BigUint, tiles: impl Iterator<Item = Tile>) -> Self {
         let mut tiles: Vec<Tile> = tiles.filter(|tile| width >= tile.rows().into()).collect();
-        tiles.sort_unstable();
+        sort::by(&mut tiles, Ord::cmp);
         tiles.dedup();
         Self { width, tiles }
     }

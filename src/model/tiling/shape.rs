@@ -5,6 +5,7 @@ use std::str::FromStr;
 use crate::model::explorer::MAX_STATES;
 use crate::model::fault::{fault, printable};
 use crate::runtime::error::{Error, Result};
+use crate::runtime::sort;
 
 const NAMES: [(&str, &str); 9] = [
     ("monomino", "#"),
@@ -37,7 +38,7 @@ impl Tile {
 
     /// From the column and row of each cell.
     fn from_cells(mut cells: Vec<[u32; 2]>) -> Self {
-        cells.sort_unstable();
+        sort::by(&mut cells, Ord::cmp);
         let [left, top] = [0, 1].map(|i| cells.iter().map(|cell| cell[i]).min().unwrap_or(0));
         let runs = cells.chunk_by(|a, b| [a[0], a[1] + 1] == *b).map(|run| {
             let [column, row] = run[0];
@@ -79,7 +80,7 @@ impl Tile {
         let runs = self.0.iter();
         let mut runs =
             Vec::from_iter(runs.map(|&[column, top, end]| [column, rows - end, rows - top]));
-        runs.sort_unstable();
+        sort::by(&mut runs, Ord::cmp);
         Self(runs)
     }
 

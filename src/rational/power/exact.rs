@@ -1,6 +1,6 @@
 //! Exact values and their residues. With a common denominator q, Tⁿ = (qT)ⁿ/qⁿ.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -31,32 +31,30 @@ impl Problem<'_> {
             };
             let action = self.action(&part.base, &|x| scaled(x, &scale), &|x| scaled(x, &in_v));
             for (n, is_subtracted) in part.exponents {
-                let (values, powers) = action.exact(&n, &scale)?;
-                let mut exponents = BTreeMap::<BigInt, BigUint>::new();
-                for (base, exponent) in powers.into_iter().chain([(in_v.clone(), BigUint::one())]) {
-                    *exponents.entry(base).or_default() += exponent;
-                }
-                exponents.retain(|_, exponent| exponent.bits() > 0);
-                terms.push((values, exponents, is_subtracted));
+                let (values, mut powers) = action.exact(&n, &scale)?;
+                powers.push((in_v.clone(), BigUint::one()));
+                terms.push((values, powers, is_subtracted));
             }
         }
-        let mut common = BTreeMap::<BigInt, BigUint>::new();
-        for (base, exponent) in terms.iter().flat_map(|term| &term.1) {
-            let highest = common.entry(base.clone()).or_default();
-            *highest = exponent.max(highest).clone();
+        let mut common: Vec<(BigInt, BigUint)> = Vec::new();
+        for (_, powers, _) in &terms {
+            for (base, _) in powers {
+                let own = exponent(powers, base);
+                match common.iter_mut().find(|known| known.0 == *base) {
+                    Some((_, highest)) => *highest = own.max(highest.clone()),
+                    None if own.bits() > 0 => common.push((base.clone(), own)),
+                    None => {}
+                }
+            }
         }
-        let denominator = Denominator::new(&Vec::from_iter(common.clone()))?;
+        let denominator = Denominator::new(&common)?;
         if let [(values, ..)] = &mut terms[..] {
             return Ok((std::mem::take(values), denominator));
         }
         let mut sums = vec![Decimals.zero(); self.len()];
         for (values, own, is_subtracted) in terms {
-            let missing = |(base, exponent): (&BigInt, &BigUint)| {
-                (
-                    base.clone(),
-                    exponent - own.get(base).unwrap_or(&BigUint::ZERO),
-                )
-            };
+            let missing =
+                |(base, all): &(BigInt, BigUint)| (base.clone(), all - exponent(&own, base));
             let factor = Denominator::new(&Vec::from_iter(common.iter().map(missing)))?.value;
             let factor = if is_subtracted {
                 Decimals.neg(&factor)
@@ -150,6 +148,12 @@ impl Problem<'_> {
         }
         Ok(Some(sums))
     }
+}
+
+/// The exponent of `base` in a product of `powers`, in which it may occur several times.
+fn exponent(powers: &[(BigInt, BigUint)], base: &BigInt) -> BigUint {
+    let same = powers.iter().filter(|power| power.0 == *base);
+    same.map(|power| &power.1).sum()
 }
 
 /// The residues of `values`, as integers, if all denominators are units.
