@@ -23,4 +23,4 @@ pub(crate) use dense::{
 };
 pub(crate) use division::{div_rem, exact_div, monic};
 pub(crate) use series::{divide_series, inverse_series, mul_low};
-pub(crate) use substitution::{dilated, evaluate, shifted, with_roots_raised};
+pub(crate) use substitution::{dilated, evaluate, evaluate_in, shifted, with_roots_raised};

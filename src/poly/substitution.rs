@@ -5,15 +5,32 @@ use std::collections::VecDeque;
 use num_bigint::BigInt;
 use num_traits::{One, Zero};
 
+use crate::ring::power::element_power;
 use crate::ring::{Integers, Ring, Semiring};
 use crate::runtime::error::Result;
 use crate::runtime::progress;
 
-/// a(`n`), by Horner's rule.
+/// a(`n`), by Horner's rule in place, for the oracles and for loops over n. A ring's products
+/// allocate, which measured 1.2 to 1.35 times as slow.
 pub(crate) fn evaluate(a: &[BigInt], n: &BigInt) -> BigInt {
     a.iter()
         .rev()
         .fold(BigInt::ZERO, |high, low| high * n + low)
+}
+
+/// a(`x`) in `ring`, by Horner's rule, which passes a run of zeros in one power.
+pub(crate) fn evaluate_in<R: Ring>(ring: &R, a: &[BigInt], x: &R::Element) -> Result<R::Element> {
+    let (mut sum, mut reached) = (ring.zero(), a.len());
+    let falling = a.iter().enumerate().rev();
+    for (k, c) in falling.filter(|(k, c)| *k == 0 || !c.is_zero()) {
+        sum = match reached - k {
+            1 => ring.mul(&sum, x),
+            gap => ring.mul(&sum, &element_power(ring, x, &gap.into())?),
+        };
+        ring.add_assign(&mut sum, &ring.embed(c));
+        reached = k;
+    }
+    Ok(sum)
 }
 
 /// a(`distance` + x), by Taylor's shift in d²/2 products.

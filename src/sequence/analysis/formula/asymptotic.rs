@@ -16,8 +16,7 @@ use crate::integer::gcd::scalar_gcd_seconds;
 use crate::integer::norms::height;
 use crate::integer::rational::{Fraction, Rational, Scale};
 use crate::poly::roots::radius::{Radius, significant};
-use crate::poly::{self, derivative};
-use crate::ring::power::element_power;
+use crate::poly::{self, derivative, evaluate_in};
 use crate::ring::{Ball, Balls, Integers, LIMB_DIGITS, Ring, Semiring, cost};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
@@ -232,8 +231,8 @@ impl<'a> Residue<'a> {
             return Ok(None);
         }
         let power = base.pow(exponent);
-        let above = root * value(&Integers, &self.top, root)? * power.denom();
-        let below = &self.divisor * value(&Integers, &self.bottom, root)? * power.numer();
+        let above = root * evaluate_in(&Integers, &self.top, root)? * power.denom();
+        let below = &self.divisor * evaluate_in(&Integers, &self.bottom, root)? * power.numer();
         let constant = fraction(&above, &below);
         Ok((size(&constant) <= MAX_EXACT_BITS).then_some([constant, base]))
     }
@@ -244,36 +243,17 @@ impl<'a> Residue<'a> {
         if self.offset.is_positive() {
             base = ring.inverse(&base)?;
         }
-        let above = ring.mul(root, &value(ring, &self.top, root)?);
+        let above = ring.mul(root, &evaluate_in(ring, &self.top, root)?);
         let below = ring.mul(
             &ring.embed(&self.divisor),
-            &value(ring, &self.bottom, root)?,
+            &evaluate_in(ring, &self.bottom, root)?,
         );
         let quotient = ring.mul(&above, &ring.inverse(&below)?);
         Ok(ring.mul(&quotient, &ring.power(&base, self.offset.magnitude())?))
     }
 }
 
-/// f(`x`) by Horner's rule, which passes a run of zeros in one power.
-fn value<R: Ring>(ring: &R, f: &[BigInt], x: &R::Element) -> Result<R::Element> {
-    let (mut sum, mut reached) = (ring.zero(), f.len());
-    for (k, c) in f
-        .iter()
-        .enumerate()
-        .rev()
-        .filter(|(k, c)| *k == 0 || !c.is_zero())
-    {
-        sum = match reached - k {
-            1 => ring.mul(&sum, x),
-            gap => ring.mul(&sum, &element_power(ring, x, &gap.into())?),
-        };
-        ring.add_assign(&mut sum, &ring.embed(c));
-        reached = k;
-    }
-    Ok(sum)
-}
-
-/// The products and sums in [`value`].
+/// The products and sums in [`evaluate_in`].
 fn operations(f: &[BigInt]) -> usize {
     let terms = 1 + f.iter().filter(|c| !c.is_zero()).count();
     terms * (1 + 2 * (1 + f.len() / terms).ilog2() as usize)
@@ -289,14 +269,14 @@ fn root_near(ring: &Balls, f: &[BigInt], guess: &Ball) -> Result<Option<Ball>> {
     let (slope, mut x) = (derivative(&Integers, f), guess.clone().center());
     for _ in 0..newton_steps(ring) {
         let step = ring.mul(
-            &value(ring, f, &x)?,
-            &ring.inverse(&value(ring, &slope, &x)?)?,
+            &evaluate_in(ring, f, &x)?,
+            &ring.inverse(&evaluate_in(ring, &slope, &x)?)?,
         );
         x = ring.sub(&x, &step).center();
     }
     let limbs = (ring.digits() as usize / LIMB_DIGITS).div_ceil(2);
     let width = x.clone().shifted(&-BigInt::from(limbs));
-    let [a, b] = [ring.sub(&x, &width), ring.add(&x, &width)].map(|end| value(ring, f, &end));
+    let [a, b] = [ring.sub(&x, &width), ring.add(&x, &width)].map(|end| evaluate_in(ring, f, &end));
     let (a, b) = (a?, b?);
     let root = ring.add(&x, &width.around_zero());
     let reach = ring.mul(
