@@ -4,7 +4,6 @@ use num_bigint::BigInt;
 use num_traits::Zero;
 
 use super::form::{Form, Summand};
-use super::stated::term;
 use super::system::System;
 use super::weight;
 use crate::holonomic::roots_from;
@@ -28,9 +27,8 @@ impl System<'_> {
         let order =
             dependency_order(&self.needs(&|j, _| self.0[j].first.is_none())).map_err(|i| {
                 let name = self.0[i].name;
-                let (name, example) = (quote(name), term(name, &BigInt::ZERO));
-                let message =
-                    format!("{name} has no initial value; state one, such as {example} = 1");
+                let (name, example) = (quote(name), quote(&format!("{name}(0) = 1")));
+                let message = format!("{name} has no initial value; state one, such as {example}");
                 Error::bad_input_at(self.0[i].equation.at, message)
             })?;
         for &i in &order {
