@@ -43,8 +43,8 @@ pub(crate) struct System {
     start: (Vec<Rational>, Vec<Option<Gap>>),
     /// The step to the index n, in n.
     pub step: Step,
-    /// The later indices at which a leading coefficient is 0, with their own steps.
-    singular: BTreeMap<BigInt, Step>,
+    /// The later indices at which a leading coefficient is 0, rising, with their own steps.
+    singular: Vec<(BigInt, Step)>,
 }
 
 impl Indexed for System {
@@ -96,12 +96,14 @@ impl System {
             let depth = rules.depths[sequence];
             start.extend((0..depth).map(|back| known(oracle.recent(sequence, back))));
         }
-        let mut singular = BTreeMap::new();
+        let mut singular = Vec::new();
         for rule in &rules.list {
             for n in roots_from(&rule.leading, &stepped_from)? {
-                singular.insert(n.clone(), step(&rules, &slots, Some(&n))?);
+                singular.push((n.clone(), step(&rules, &slots, Some(&n))?));
             }
         }
+        sort::by(&mut singular, |a, b| a.0.cmp(&b.0));
+        singular.dedup_by(|later, first| later.0 == first.0);
         Ok(Self {
             offset: rules.list[target].first.clone(),
             step: step(&rules, &slots, None)?,
@@ -142,9 +144,12 @@ impl System {
         let mut next = self.origin() + first.max(&self.head().len().into());
         let (end, mut runs) = (self.origin() + last + 1u8, Vec::new());
         while next < end {
-            let (step, until) = match self.singular.range(&next..&end).next() {
+            let (step, until) = match self.singular_from(&next).filter(|s| s.0 < end) {
                 Some((n, step)) if *n == next => (step.clone(), n + 1u8),
-                stop => (self.step.shifted(&next), stop.map_or(&end, |s| s.0).clone()),
+                stop => (
+                    self.step.shifted(&next),
+                    stop.map_or(&end, |s| &s.0).clone(),
+                ),
             };
             let count = (&until - next).into_parts().1;
             runs.push(Run { step, count });
@@ -153,10 +158,18 @@ impl System {
         runs
     }
 
+    /// The first singular index from `n` on, with its step.
+    fn singular_from(&self, n: &BigInt) -> Option<&(BigInt, Step)> {
+        let before = self.singular.partition_point(|(index, _)| index < n);
+        self.singular.get(before)
+    }
+
     /// The step to `position` + k, if it serves for all k ≥ 0. The position is past the head.
     pub fn regular_step(&self, position: &BigInt) -> Option<Step> {
         let n = self.origin() + position;
-        (self.singular.range(&n..).next().is_none()).then(|| self.step.shifted(&n))
+        self.singular_from(&n)
+            .is_none()
+            .then(|| self.step.shifted(&n))
     }
 
     /// The state whose entry 0 is the term at `position`, or the last of the head if that is later.
@@ -219,10 +232,10 @@ impl System {
     fn later_gap(&self, first: &BigInt, last: &BigInt) -> Result<Option<(BigInt, Gap)>> {
         let mut gaps = self.start.1.clone();
         let mut n = self.origin() + self.head().len();
-        if gaps.iter().all(Option::is_none) && self.singular.keys().all(|n| n > last) {
+        if gaps.iter().all(Option::is_none) && self.singular.iter().all(|(n, _)| n > last) {
             return Ok(None);
         }
-        let mut roots: Vec<BigInt> = self.singular.keys().cloned().collect();
+        let mut roots: Vec<BigInt> = self.singular.iter().map(|s| s.0.clone()).collect();
         for link in self.rules.list.iter().flat_map(|rule| &rule.links) {
             roots.extend(roots_from(&link.coefficient, &n)?);
         }

@@ -28,7 +28,7 @@ use crate::ring::{Decimal, Decimals, LIMB_DIGITS, ProductSum, Ring, Semiring, co
 use crate::runtime::cost::{Cost, L2_CACHE, WORD_OP};
 use crate::runtime::error::Result;
 use crate::runtime::fuel::Fuel;
-use crate::runtime::{memory, progress, threads};
+use crate::runtime::{memory, progress, sort, threads};
 
 /// A progression with a larger difference has too few terms among the numbers that are sieved.
 const MAX_DIFFERENCE: u64 = 1 << 10;
@@ -151,7 +151,7 @@ impl PrimePowers {
             rest[0] *= evaluate(&entry.polynomial, &k);
             rest[1] *= evaluate(&step.denominator, &k);
         }
-        let (mut constants, mut exponents) = ([1, 1].map(BigInt::from), BTreeMap::new());
+        let (mut constants, mut exponents) = ([1, 1].map(BigInt::from), Vec::new());
         for (i, entry) in path[preperiod..].iter().enumerate() {
             if entry.polynomial == step.denominator {
                 continue;
@@ -170,7 +170,7 @@ impl PrimePowers {
                     let first = evaluate(&linear, &(odd + period - 1 - i).into());
                     let common = first.gcd(&(&linear[1] * period));
                     let key = (first / &common, &linear[1] * period / &common);
-                    *exponents.entry(key).or_insert(0) += 1 - 2 * side as i64;
+                    exponents.push((key, 1 - 2 * side as i64));
                     constants[side] *= common;
                 }
             }
@@ -182,16 +182,22 @@ impl PrimePowers {
     /// differences, and from a quotient of `constants` to the power `count`.
     fn from_factors(
         mut rest: [BigInt; 2],
-        mut exponents: BTreeMap<(BigInt, BigInt), i64>,
+        mut exponents: Vec<((BigInt, BigInt), i64)>,
         constants: [BigInt; 2],
         count: &BigInt,
     ) -> Result<Option<Self>> {
-        exponents.retain(|_, exponent| *exponent != 0);
+        sort::by(&mut exponents, Ord::cmp);
+        exponents.dedup_by(|later, first| {
+            let repeats = later.0 == first.0;
+            first.1 += later.1 * i64::from(repeats);
+            repeats
+        });
+        exponents.retain(|(_, exponent)| *exponent != 0);
         let (mut progressions, mut powers) = (Vec::new(), BTreeMap::new());
-        let has_zero = |(first, step): &(BigInt, BigInt)| {
+        let has_zero = |((first, step), _): &((BigInt, BigInt), i64)| {
             step.is_one() && !first.is_positive() && -first < *count
         };
-        if rest[0].is_zero() || exponents.keys().any(has_zero) {
+        if rest[0].is_zero() || exponents.iter().any(has_zero) {
             return Ok(Some(Self {
                 rest: [0, 1].map(BigInt::from),
                 progressions,

@@ -52,7 +52,8 @@ pub(super) fn walk(target: &PrimePower, attempt: u32, chain: &Chain) -> Box<dyn 
         target: target.clone(),
         modulus,
         leaf,
-        marks: BTreeMap::new(),
+        marks: Vec::new(),
+        marks_by_steps: BTreeMap::new(),
         latest: None,
     }))
 }
@@ -90,7 +91,9 @@ struct PAdic<R: Residues> {
     modulus: PrimePower,
     /// The steps in a leaf of the tree. Without spare digits there is no tree.
     leaf: Option<BigUint>,
-    marks: BTreeMap<BigUint, Bookmark<R::Element>>,
+    marks: Vec<Bookmark<R::Element>>,
+    /// Their numbers. This map is compiled once, and not for each ring.
+    marks_by_steps: BTreeMap<BigUint, usize>,
     latest: Option<Bookmark<R::Element>>,
 }
 
@@ -161,7 +164,8 @@ impl<R: Residues> Walk for PAdic<R> {
 
 impl<R: Residues> PAdic<R> {
     fn nearest(&self, steps: &BigUint) -> Option<&Bookmark<R::Element>> {
-        let mark = self.marks.range(..=steps).next_back().map(|mark| mark.1);
+        let mark = self.marks_by_steps.range(..=steps).next_back();
+        let mark = mark.map(|(_, &number)| &self.marks[number]);
         let latest = self.latest.iter().filter(|place| place.steps <= *steps);
         latest.chain(mark).max_by_key(|place| &place.steps)
     }
@@ -175,11 +179,12 @@ impl<R: Residues> PAdic<R> {
                 0
             };
         let bytes = cost::bytes(0.0) * 4.0 + held as f64 * cost::residue_bytes(self.modulus.bits());
-        let before = self.marks.range(..=&place.steps).next_back();
+        let before = self.marks_by_steps.range(..=&place.steps).next_back();
         if before.is_none_or(|mark| mark.0 + MARK_STEPS <= place.steps)
             && self.marks.len() as f64 * bytes < MARK_BYTES
         {
-            self.marks.insert(place.steps.clone(), place.clone());
+            (self.marks_by_steps).insert(place.steps.clone(), self.marks.len());
+            self.marks.push(place.clone());
         }
         self.latest = Some(place);
     }

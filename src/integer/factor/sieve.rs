@@ -5,7 +5,7 @@
 //! to a square, and from u² ≡ v² follows the divisor gcd(u − v, n).
 //! The time is about exp(√(ln n·ln ln n)), whatever the size of the factors.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -42,7 +42,7 @@ pub(super) fn seconds(n: &BigUint) -> Option<f64> {
 /// A proper divisor of a composite `n` that is no perfect power.
 pub(super) fn divisor(n: &BigUint, fuel: &mut Fuel) -> Result<Option<BigUint>> {
     let base = FactorBase::new(n);
-    let (mut complete, mut partial) = (Vec::new(), BTreeMap::<u64, Relation>::new());
+    let (mut complete, mut partial) = (Vec::new(), HashMap::<u64, Relation>::new());
     let mut choices = base.leading_coefficients();
     while complete.len() < base.primes.len() + SPARE_RELATIONS {
         let batch: Vec<Vec<usize>> = choices.by_ref().take(BATCH).collect();
@@ -105,7 +105,7 @@ impl FactorBase {
             let fit = last > 0 && factors.insert(last) && factors.iter().all(usable);
             fit.then(|| Vec::from_iter(factors))
         };
-        let mut seen = BTreeSet::new();
+        let mut seen = HashSet::new();
         let drawn = (0..1 << 20).filter_map(draw);
         drawn.filter(move |factors| seen.insert(factors.clone()))
     }

@@ -6,8 +6,6 @@
 //! 0–1 vector of g solves a knapsack in each coefficient, and stays short as those are added to
 //! the lattice as columns, while all else grows long and is dropped.
 
-use std::collections::BTreeMap;
-
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
@@ -18,6 +16,7 @@ use crate::ring::{Integers, Residues, Semiring};
 use crate::runtime::cost::WORD_OP;
 use crate::runtime::error::Result;
 use crate::runtime::fuel::Fuel;
+use crate::runtime::sort;
 
 /// The leading bits of a coefficient that one column holds: few enough for `f64` to reduce.
 const COLUMN_BITS: u64 = 32;
@@ -119,12 +118,12 @@ impl Knapsack {
 
     /// The sets of p-adic factors that no row tells apart.
     fn classes(&self) -> Vec<Vec<usize>> {
-        let mut classes = BTreeMap::<Vec<i64>, Vec<usize>>::new();
-        for i in 0..self.count {
-            let column = self.lattice.rows.iter().map(|row| row[i]);
-            classes.entry(column.collect()).or_default().push(i);
-        }
-        classes.into_values().collect()
+        let column = |i: usize| Vec::from_iter(self.lattice.rows.iter().map(|row| row[i]));
+        let columns = Vec::from_iter((0..self.count).map(column));
+        let mut factors = Vec::from_iter(0..self.count);
+        sort::by(&mut factors, |&i, &j| columns[i].cmp(&columns[j]));
+        let classes = factors.chunk_by(|&i, &j| columns[i] == columns[j]);
+        classes.map(<[usize]>::to_vec).collect()
     }
 
     fn is_solved_by(&self, classes: &[Vec<usize>], columns: &[Vec<u32>]) -> bool {

@@ -4,8 +4,6 @@
 //! annihilated by (1 − c·x^L)^(d+1). A product of factorials and binomials has a rational function
 //! of n as the quotient of its neighbouring terms (Petkovšek, Wilf and Zeilberger, *A = B*, 1996).
 
-use std::collections::BTreeMap;
-
 use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 
@@ -22,7 +20,7 @@ use crate::poly::sparse::SparsePolynomial;
 use crate::ring::product_tree;
 use crate::runtime::cost::{Cost, WORD_OP};
 use crate::runtime::error::{Error, Result};
-use crate::runtime::{format, limits, progress};
+use crate::runtime::{format, limits, progress, sort};
 
 /// From one index to the next, (sn)! gains s linear factors, and the work on them is cubic in s.
 const MAX_SLOPE: i64 = 1000;
@@ -58,19 +56,20 @@ fn shape(summand: &Summand) -> Result<((usize, Rational), usize)> {
 
 /// The rule number `own` for a `form` with no factorial, term or denominator, from n = `first` on.
 pub(super) fn rule(form: &Form, first: &BigInt, own: usize) -> Result<Rule> {
-    let mut degrees: BTreeMap<(usize, Rational), usize> = BTreeMap::new();
+    // The highest degree for each L and c.
+    let mut degrees = Vec::new();
     for summand in &form.0 {
-        let (shape, degree) = shape(summand)?;
-        let known = degrees.entry(shape).or_default();
-        *known = degree.max(*known);
+        degrees.push(shape(summand)?);
     }
+    sort::by(&mut degrees, |a, b| a.0.cmp(&b.0).then(b.1.cmp(&a.1)));
+    degrees.dedup_by(|later, first| later.0 == first.0);
     let orders = degrees
         .iter()
         .map(|((period, _), degree)| period.saturating_mul(degree + 1));
     let order = orders.fold(0, usize::saturating_add);
     limits::admit_order(order)?;
     let index_bits = (first.magnitude() + order).bits() as f64;
-    let bits = degrees.iter().map(|((period, growth), &degree)| {
+    let bits = degrees.iter().map(|&((period, ref growth), degree)| {
         degree as f64 * index_bits
             + (order / period) as f64 * growth.bits().saturating_sub(2) as f64
     });
@@ -82,11 +81,11 @@ pub(super) fn rule(form: &Form, first: &BigInt, own: usize) -> Result<Rule> {
     }
     .admit(|| format!("a forcing term of order {order}"))?;
 
-    let factor = |&((period, growth), degree): &(&(usize, Rational), &usize)| {
+    let factor = |((period, growth), degree): &((usize, Rational), usize)| {
         SparsePolynomial::from_iter([(0, growth.denom().clone()), (*period, -growth.numer())])
             .power(degree + 1)
     };
-    let annihilator = product_tree(&Vec::from_iter(&degrees), &factor, &|a, b, _| a.times(&b))?;
+    let annihilator = product_tree(&degrees, &factor, &|a, b, _| a.times(&b))?;
     let (leading, lags) = (&annihilator.terms()[0].1, &annihilator.terms()[1..]);
     let link = |(lag, c): &(usize, BigInt)| {
         let (sequence, lag, coefficient) = (own, *lag, bounded::fraction(-c, leading.clone())?);

@@ -1,6 +1,6 @@
 //! One sequence of a system, as a recurrence of the simplest kind that holds it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
@@ -18,6 +18,7 @@ use crate::parse::expr::number;
 use crate::poly;
 use crate::rational::RationalRecurrence;
 use crate::runtime::error::{At, Error, Result};
+use crate::runtime::sort;
 use crate::sequence::Recurrence;
 
 /// The longest chain of sequences in which each holds a product or a subsequence of the next.
@@ -80,7 +81,7 @@ impl System<'_> {
             (Numbering::new(target), Vec::new(), Vec::new());
         while let Some(&i) = numbering.keys.get(rules.len()) {
             let (sequence, inverse) = (&self.0[i], self.leading(i).reciprocal()?.negative());
-            let (mut links, mut groups) = (Vec::new(), BTreeMap::<Factors, Form>::new());
+            let (mut links, mut others) = (Vec::new(), Vec::new());
             for summand in self.rest(i) {
                 let weight = summand.weight.times(&inverse).at(summand.at)?;
                 match (summand.link(), weight.constant()) {
@@ -98,19 +99,16 @@ impl System<'_> {
                             weight,
                             ..summand.clone()
                         };
-                        groups
-                            .entry(summand.take(Factor::is_sequence))
-                            .or_default()
-                            .0
-                            .push(summand);
+                        others.push((summand.take(Factor::is_sequence), summand));
                     }
                 }
             }
-            forcings.extend(
-                groups
-                    .into_iter()
-                    .map(|group| (rules.len(), sequence.start(), group)),
-            );
+            // Summands with the same product of sequences make one forcing term.
+            sort::by(&mut others, |a, b| a.0.cmp(&b.0));
+            for group in others.chunk_by(|a, b| a.0 == b.0) {
+                let form = Form(group.iter().map(|pair| pair.1.clone()).collect());
+                forcings.push((rules.len(), sequence.start(), group[0].0.clone(), form));
+            }
             let (first, stated, factor) = (sequence.first(), sequence.stated.clone(), None);
             rules.push(Rule {
                 first,
@@ -119,7 +117,7 @@ impl System<'_> {
                 factor,
             });
         }
-        for (user, start, (terms, form)) in forcings {
+        for (user, start, terms, form) in forcings {
             let (sequence, lag, coefficient) = (rules.len(), 0, Rational::one());
             rules[user].links.push(Link {
                 sequence,
