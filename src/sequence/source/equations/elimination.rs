@@ -1,4 +1,4 @@
-//! The generating function of one sequence of a system, by fraction-free elimination over Z[x].
+//! The generating function of one sequence of a system, by fraction-free elimination over ℤ\[x\].
 //!
 //! Let Uⱼ be the series of sequence j from the time when all have settled, and Lᵢⱼ the polynomial
 //! of the links from i to j. Then (I − L)·U = R, where R holds the links that reach back before
