@@ -1,11 +1,12 @@
 //! Graphs, and the sequences of their walks.
 
 use grab7::Walks;
+use grab7::parse::NoEdge;
 use pyo3::prelude::*;
 
 use crate::number::{Exact, Int, Value};
 use crate::sequence::Sequence;
-use crate::text::{Printable, read};
+use crate::text::{Noted, Printable, read};
 use crate::work::{Result, run};
 
 /// The labels of the first and of the last vertex; or no pair at all, for closed walks.
@@ -48,10 +49,25 @@ impl Graph {
     }
 
     #[staticmethod]
-    fn parse(py: Python<'_>, text: &str, header: Option<bool>, directed: bool) -> Result<Self> {
+    fn parse(
+        py: Python<'_>,
+        text: &str,
+        header: Option<bool>,
+        directed: bool,
+    ) -> Result<Noted<Self>> {
         read(py, text, |input| {
             Ok(Self::of(input.graph(header)?, directed))
         })
+    }
+
+    /// A matrix in which `inf` is no edge, or `-inf` if the walks are not the `shortest`.
+    #[staticmethod]
+    fn parse_matrix(py: Python<'_>, text: &str, shortest: bool) -> Result<Noted<Self>> {
+        let no_edge = match shortest {
+            true => NoEdge::Infinity,
+            false => NoEdge::NegativeInfinity,
+        };
+        read(py, text, |input| Ok(Self(input.matrix_graph(no_edge)?)))
     }
 
     fn labels(&self) -> Vec<String> {

@@ -2,6 +2,9 @@
 //!
 //! The public interface is in `../package`. It checks the arguments, so only `int`, `Fraction`, `str`
 //! and lists of those arrive here. `_native.pyi` gives the types.
+//!
+//! Nothing here calls code that is written in Python. Such code may give up the GIL, and at exit
+//! CPython then ends a daemon thread by unwinding its stack, which Rust's frames do not survive.
 
 mod formula;
 mod game;

@@ -8,7 +8,7 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBytes, PyInt};
 use pyo3::{IntoPyObjectExt, intern};
 
-use crate::work::Result;
+use crate::work::{Result, count_copy};
 
 /// An `int` that comes in.
 pub struct Int(pub BigInt);
@@ -23,6 +23,7 @@ pub enum Value {
     Fraction(BigInt, BigInt),
     /// `inf` or `-inf`.
     NoWalk(f64),
+    Text(String),
     List(Vec<Value>),
 }
 
@@ -46,6 +47,7 @@ impl FromPyObject<'_, '_> for Int {
         }
         let sign = if int.lt(0)? { Sign::Minus } else { Sign::Plus };
         let bits: u64 = int.call_method0(intern!(py, "bit_length"))?.extract()?;
+        count_copy(bits / 8)?;
         let layout = (bits.div_ceil(8), intern!(py, "little"));
         let bytes = int.abs()?.call_method1(intern!(py, "to_bytes"), layout)?;
         Ok(Self(BigInt::from_bytes_le(sign, bytes.extract()?)))
@@ -60,8 +62,8 @@ impl FromPyObject<'_, '_> for Exact {
             return Ok(Self(object.extract::<Int>()?.0.into()));
         }
         let py = object.py();
-        let Int(numerator) = object.getattr(intern!(py, "numerator"))?.extract()?;
-        let Int(denominator) = object.getattr(intern!(py, "denominator"))?.extract()?;
+        let Int(numerator) = object.getattr(intern!(py, "_numerator"))?.extract()?;
+        let Int(denominator) = object.getattr(intern!(py, "_denominator"))?.extract()?;
         Ok(Self(Rational::new_raw(numerator, denominator)))
     }
 }
@@ -90,6 +92,7 @@ impl Value {
             Self::Integer(value) => int(value),
             Self::Fraction(numerator, denominator) => OBJECT + int(numerator) + int(denominator),
             Self::NoWalk(_) => OBJECT,
+            Self::Text(text) => OBJECT + text.len() as u64,
             Self::List(values) => OBJECT + values.iter().map(Self::bytes).sum::<u64>(),
         }
     }
@@ -128,16 +131,24 @@ impl<'py> IntoPyObject<'py> for Value {
     type Error = PyErr;
 
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        static FRACTION: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
         match self {
             Self::Integer(value) => int(py, value),
-            Self::Fraction(numerator, denominator) => FRACTION
-                .import(py, "grab7._numbers", "reduced_fraction")?
-                .call1((int(py, numerator)?, int(py, denominator)?)),
+            Self::Fraction(numerator, denominator) => fraction(py, numerator, denominator),
             Self::NoWalk(infinity) => infinity.into_bound_py_any(py),
+            Self::Text(text) => text.into_bound_py_any(py),
             Self::List(values) => values.into_bound_py_any(py),
         }
     }
+}
+
+/// Fills the slots, as `Fraction`'s own arithmetic does. Its constructor takes a quadratic gcd.
+fn fraction(py: Python<'_>, numerator: BigInt, denominator: BigInt) -> PyResult<Bound<'_, PyAny>> {
+    static FRACTION: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    let class = FRACTION.import(py, "fractions", "Fraction")?;
+    let fraction = (py.get_type::<PyAny>()).call_method1(intern!(py, "__new__"), (class,))?;
+    fraction.setattr(intern!(py, "_numerator"), int(py, numerator)?)?;
+    fraction.setattr(intern!(py, "_denominator"), int(py, denominator)?)?;
+    Ok(fraction)
 }
 
 fn int(py: Python<'_>, value: BigInt) -> PyResult<Bound<'_, PyAny>> {

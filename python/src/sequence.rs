@@ -1,11 +1,10 @@
 //! One class for every sequence: exact, modulo m, or of best walks.
 
-use std::io::{BufWriter, Write};
 use std::sync::Arc;
 
 use grab7::num_bigint::BigInt;
 use grab7::{
-    AnySequence, BestWalks, Decimal, Digits, ErrorKind, Method, Modular, Recurrence, TransferMatrix,
+    AnySequence, BestWalks, Digits, ErrorKind, Method, Modular, Recurrence, TransferMatrix,
 };
 use num_traits::{One, Zero};
 use pyo3::prelude::*;
@@ -14,7 +13,7 @@ use pyo3::types::PyList;
 use crate::formula::Formula;
 use crate::number::{Exact, Int, Value};
 use crate::stream::{Batches, Indices, Values};
-use crate::text::{Printable, Sink};
+use crate::text::Printable;
 use crate::work::{Failure, Result, run};
 
 type Model = Arc<dyn Fn() -> grab7::Result<TransferMatrix> + Send + Sync>;
@@ -117,7 +116,10 @@ impl Kind {
             (Self::Best(all, no_walk), Question::Term(n)) => {
                 return Ok(Printable::of_walk(all.term(&n.0)?, *no_walk));
             }
-            (_, Question::Sum(..)) => {
+            (Self::Best(..), Question::Sum(..)) => {
+                return Err(Failure::bad_input("the totals of best walks have no sums"));
+            }
+            (Self::Residues(..), Question::Sum(..)) => {
                 return Err(Failure::bad_input(
                     "for the residue of a sum, take the modulus out of the equations and call \
                      mod(m); for the sum of the residues, add up a slice",
@@ -325,22 +327,14 @@ impl Sequence {
         run(py, || self.kind.decimal(&question)?.to_text())
     }
 
-    fn write(&self, py: Python<'_>, sink: Py<PyAny>, question: Question) -> Result<()> {
-        let sink = &mut Sink(sink);
-        run(py, || Ok(self.kind.decimal(&question)?.write_line(sink)?))
-    }
-
-    fn write_b_file(&self, py: Python<'_>, sink: Py<PyAny>, indices: Indices) -> Result<()> {
-        let out = &mut BufWriter::with_capacity(1 << 16, Sink(sink));
-        run(py, || {
-            let terms = self.kind.at(&indices, Kind::decimals, Kind::decimal)?;
-            for (index, term) in indices.iter().zip(terms) {
-                let term = term?;
-                write!(out, "{} ", Decimal::from(index))?;
-                term.write_line(out)?;
-            }
-            Ok(out.flush()?)
-        })
+    /// The lines of an OEIS b-file.
+    fn b_file(&self, py: Python<'_>, indices: Indices) -> Result<Batches> {
+        let terms = run(py, || self.kind.at(&indices, Kind::decimals, Kind::decimal))?;
+        let lines = indices
+            .iter()
+            .zip(terms)
+            .map(|(index, term)| Ok(Value::Text(format!("{index} {}\n", term?.to_text()?))));
+        Ok(Batches::new(Box::new(lines)))
     }
 
     fn places(&self, py: Python<'_>, question: Question, count: usize) -> Result<String> {

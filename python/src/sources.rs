@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 
 use crate::number::{Exact, Int, rationals};
 use crate::sequence::Sequence;
-use crate::text::read;
+use crate::text::{Noted, read};
 use crate::work::{Result, run};
 
 #[pyfunction]
@@ -44,7 +44,7 @@ pub fn from_equations(
     name: Option<&str>,
     init: Option<Vec<Exact>>,
     offset: Option<Int>,
-) -> Result<Sequence> {
+) -> Result<Noted<Sequence>> {
     let init = init.map(|init| Vec::from_iter(rationals(init)));
     read(py, text, |input| {
         let defined = input.any_equations(name, init.as_deref(), offset.map(Into::into))?;
@@ -63,7 +63,7 @@ pub fn from_gf(py: Python<'_>, numerator: Vec<Exact>, denominator: Vec<Exact>) -
 }
 
 #[pyfunction]
-pub fn from_gf_text(py: Python<'_>, text: &str, offset: Option<Int>) -> Result<Sequence> {
+pub fn from_gf_text(py: Python<'_>, text: &str, offset: Option<Int>) -> Result<Noted<Sequence>> {
     read(py, text, |input| {
         Ok(Sequence::new(
             input.any_generating_function(offset.map(Into::into))?,

@@ -10,9 +10,13 @@ use pyo3::prelude::*;
 use pyo3::types::PyList;
 
 use crate::number::{Int, Value};
-use crate::work::{Result, run};
+use crate::work::{Result, count_copy, run};
 
 const BATCH_BYTES: u64 = 256 << 10;
+/// A list of this size shows how its values grow.
+const TREND_BYTES: f64 = 64e6;
+/// Values that grow by less may do so as a logarithm does.
+const SLOW_GROWTH_BYTES: f64 = 16.0;
 
 pub type Values<T = Value> = Box<dyn Iterator<Item = Result<T>> + Send>;
 
@@ -63,19 +67,25 @@ impl Batches {
             batch.push(value);
         }
         self.length = 2 * batch.len();
-        Ok(batch)
+        count_copy(bytes).map(|()| batch)
     }
 
-    /// All `count` values. The list is refused as soon as the rest, at the size of the latest
-    /// values, would not fit.
+    /// All `count` values. The list is refused as soon as the rest of it would not fit.
     pub fn into_list(mut self, py: Python<'_>, count: f64) -> Result<Bound<'_, PyList>> {
-        let list = PyList::empty(py);
+        let (list, mut held) = (PyList::empty(py), 0.0);
         while let left @ 1.0.. = count - list.len() as f64 {
             py.check_signals()?;
+            let done = list.len() as f64;
             let batch = run(py, || {
                 let batch = self.batch()?;
-                let mean = batch.iter().map(Value::bytes).sum::<u64>() / batch.len().max(1) as u64;
-                Budget::check_memory((left * mean as f64) as u64, "the list")?;
+                let bytes = batch.iter().map(Value::bytes).sum::<u64>() as f64;
+                let mut size = bytes / batch.len().max(1) as f64;
+                if held > TREND_BYTES {
+                    // If sizes grow linearly, the latest exceeds their mean by slope·done/2.
+                    size += (size - held / done - SLOW_GROWTH_BYTES).max(0.0) * left / done;
+                }
+                held += bytes;
+                Budget::check_memory((left * size) as u64, "the list")?;
                 Ok(batch)
             })?;
             if batch.is_empty() {

@@ -1,12 +1,8 @@
 //! Text in, by the library's parser, and decimal text out.
 
-use std::ffi::CString;
-use std::io::{self, Write};
-
 use grab7::parse::Input;
 use grab7::{Budget, Decimal, Fraction};
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
 
 use crate::number::{Exact, Value};
 use crate::work::{Result, run};
@@ -41,36 +37,6 @@ impl Printable {
             Self::NoWalk(infinity) => Ok(infinity.to_string()),
         }
     }
-
-    pub fn write_line(&self, out: &mut impl Write) -> io::Result<()> {
-        match self {
-            Self::Number(number) => {
-                number.numerator().write_to(&mut *out)?;
-                if !number.is_integer() {
-                    out.write_all(b"/")?;
-                    number.denominator().write_to(&mut *out)?;
-                }
-                writeln!(out)
-            }
-            Self::NoWalk(infinity) => writeln!(out, "{infinity}"),
-        }
-    }
-}
-
-/// A Python function that takes bytes, and returns how many it has written.
-pub struct Sink(pub Py<PyAny>);
-
-impl Write for Sink {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let write = |py: Python<'_>| self.0.bind(py).call1((PyBytes::new(py, bytes),))?.extract();
-        // Not by its kind: `write_all` would try again after an `InterruptedError`.
-        let written: usize = Python::attach(write).map_err(io::Error::other::<PyErr>)?;
-        Ok(written.min(bytes.len()))
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }
 
 #[pyfunction]
@@ -84,33 +50,31 @@ pub fn text(py: Python<'_>, value: Exact) -> Result<String> {
     })
 }
 
-/// What `reader` finds in `text`. The parser's notes become warnings.
+/// What was found in a text, with the parser's notes on how it was read.
+pub type Noted<T> = (T, Vec<String>);
+
 pub fn read<T: Send>(
     py: Python<'_>,
     text: &str,
     reader: impl FnOnce(&mut Input<'_>) -> Result<T> + Send,
-) -> Result<T> {
-    let (found, notes) = run(py, || {
+) -> Result<Noted<T>> {
+    run(py, || {
         let mut input = Input::from(text);
         Ok((reader(&mut input)?, input.take_notes()))
-    })?;
-    let category = py.import("grab7._errors")?.getattr("InputWarning")?;
-    for note in notes {
-        let note = CString::new(note.replace('\0', "")).map_err(PyErr::from)?;
-        PyErr::warn(py, &category, &note, 2)?;
-    }
-    Ok(found)
+    })
 }
 
 /// The terms, and the index of the first if the text gives it.
 #[pyfunction]
-pub fn read_terms(py: Python<'_>, text: &str) -> Result<(Value, Option<Value>)> {
-    let terms = read(py, text, |input| Ok(input.rational_terms()?))?;
-    Ok((Value::list(terms.values), terms.offset.map(Value::from)))
+pub fn read_terms(py: Python<'_>, text: &str) -> Result<Noted<(Value, Option<Value>)>> {
+    read(py, text, |input| {
+        let terms = input.rational_terms()?;
+        Ok((Value::list(terms.values), terms.offset.map(Value::from)))
+    })
 }
 
 #[pyfunction]
-pub fn read_matrix(py: Python<'_>, text: &str) -> Result<Value> {
+pub fn read_matrix(py: Python<'_>, text: &str) -> Result<Noted<Value>> {
     read(py, text, |input| {
         Ok(Value::rows(
             input.rational_matrix()?.into_rationals().rows(),

@@ -1,7 +1,6 @@
 //! Every call into the library: without the GIL, under the caller's budget, and open to signals.
 
 use std::cell::{Cell, RefCell};
-use std::io;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
@@ -15,6 +14,9 @@ const SIGNAL_INTERVAL: Duration = Duration::from_millis(100);
 /// A thread may have as little as 32 KiB of stack. With less than this left, work gets its own.
 const STACK_BYTES: usize = 1 << 20;
 
+/// The memory that must be left whenever a quarter as much has been copied.
+const RESERVE_BYTES: u64 = 32 << 20;
+
 import_exception!(grab7._errors, CheckFailedError);
 import_exception!(grab7._errors, Error);
 import_exception!(grab7._errors, InputError);
@@ -25,6 +27,7 @@ import_exception!(grab7._errors, TimeLimitError);
 
 thread_local! {
     static LAST_LOOK: Cell<Instant> = Cell::new(Instant::now());
+    static COPIED_BYTES: Cell<u64> = const { Cell::new(0) };
     /// What a signal handler has raised during the current call.
     static INTERRUPT: RefCell<Option<PyErr>> = const { RefCell::new(None) };
 }
@@ -55,12 +58,6 @@ impl From<grab7::Error> for Failure {
     }
 }
 
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Self {
-        Self(error.into())
-    }
-}
-
 impl From<PyErr> for Failure {
     fn from(error: PyErr) -> Self {
         Self(error)
@@ -77,6 +74,16 @@ pub fn run<T: Send>(py: Python<'_>, work: impl FnOnce() -> Result<T> + Send) -> 
     let budget = budget(py)?.with_progress(look_for_signals);
     let answer = py.detach(|| stacker::maybe_grow(STACK_BYTES, STACK_BYTES, || budget.run(work)));
     INTERRUPT.take().map_or(answer, |raised| Err(raised.into()))
+}
+
+/// Counts a copy to or from Python, and fails before many small ones use up the memory.
+pub fn count_copy(bytes: u64) -> Result<()> {
+    COPIED_BYTES.set(COPIED_BYTES.get() + bytes);
+    if COPIED_BYTES.get() >= RESERVE_BYTES / 4 {
+        let needed = RESERVE_BYTES + COPIED_BYTES.take();
+        Budget::check_memory(needed, "passing on more numbers")?;
+    }
+    Ok(())
 }
 
 /// The budget that `grab7.budget` has set in this context.

@@ -77,7 +77,10 @@ def test_extremes_give_an_answer_or_an_error_of_ours(call, value):
             assert "--" not in str(error)  # noqa: PT017
 
 
-@pytest.mark.parametrize("half", [sympy.Rational(1, 2), gmpy2.mpq(1, 2), Decimal("0.5")])
+@pytest.mark.parametrize(
+    "half",
+    [Fraction(np.int8(1), np.int8(2)), sympy.Rational(1, 2), gmpy2.mpq(1, 2), Decimal("0.5")],
+)
 def test_fractions_of_any_type(half):
     assert repr(Recurrence([half], [3])[2]) == "Fraction(3, 4)"
 
@@ -143,6 +146,7 @@ def test_sympy_expressions():
         (lambda: Graph([(1, 2)]).walks(3), "no vertex 3"),
         (lambda: Graph([(1, 2)]).walks(1, closed=True), "no ends"),
         (lambda: Graph([([], 2)]), "hashable"),
+        (lambda: Graph(np.ones((3, 3), dtype=int)), "from_matrix"),
         (lambda: Graph(["ab"]), "tuple"),
         (lambda: Graph(nx.path_graph(3).edges), "itself"),
         (lambda: Graph(nx.Graph([(1, 2, {"weight": 0.5})])), "float"),

@@ -32,6 +32,11 @@ SEQUENCES = [
 ]
 
 
+def python(program):
+    command = [sys.executable, "-c", program]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
 @pytest.mark.parametrize("sequence", SEQUENCES, ids=repr)
 def test_sequences_pickle(sequence):
     copy = pickle.loads(pickle.dumps(sequence))
@@ -96,7 +101,26 @@ threading.stack_size(64 << 10)
 text = "a(n) = " + "(1 + " * 190 + "n" + ")" * 190
 threading.Thread(target=lambda: print(grab7.Recurrence.parse(text)[10])).start()
 """
-    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "200\n"
+    assert python(program).stdout == "200\n"
+
+
+@pytest.mark.parametrize("job", ["a[:10**5]", "a.write(os.devnull, range(10**5))"])
+def test_exit_while_a_daemon_thread_works(job):
+    program = f"""
+import os, sys, threading, time, grab7
+a = grab7.Recurrence.parse("a(n) = -a(n-1); a(0) = 1/2")
+def work():
+    while True:
+        {job}
+class SlowExit:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.1)
+sys.last = SlowExit()
+for _ in range(8):
+    threading.Thread(target=work, daemon=True).start()
+time.sleep(0.2)
+"""
+    assert python(program).returncode == 0
 
 
 def test_a_budget_nests_and_ends_and_stays_in_its_thread():
@@ -107,6 +131,18 @@ def test_a_budget_nests_and_ends_and_stays_in_its_thread():
     assert elsewhere == FIBONACCI[10**6]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only there is the memory in use known")
+@pytest.mark.parametrize("job", ["[term for term in a]", "grab7.guess([a[0]] * 10**6)"])
+def test_memory_that_fills_up_is_an_exception(job):
+    program = f"""
+import resource, grab7
+resource.setrlimit(resource.RLIMIT_AS, (400 << 20, 400 << 20))
+a = grab7.Recurrence([1], [2**100_000])
+{job}
+"""
+    assert "grab7.MemoryLimitError: passing on more numbers" in python(program).stderr
+
+
 def test_no_other_package_is_imported():
     program = "import sys, grab7; print({'numpy', 'sympy', 'networkx'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
+    assert python(program).stdout == "set()\n"

@@ -47,7 +47,7 @@ def test_random_recurrences(seed):
     assert sequence.text(offset + 89) == str(terms[89])
     assert sequence.sum(offset + 3, offset + 70) == sum(terms[3:70])
     assert sequence.text(offset + 69, sum_from=offset + 3) == str(sum(terms[3:70]))
-    assert sequence.sum(offset) == 0
+    assert sequence.sum(offset) == sequence.sum(offset + 5, offset) == 0
     for m in (1, 35, 10**9 + 7, 2**127 - 1):
         residues = sequence.mod(m)
         assert residues[: offset + 90] == [residue(x, m) for x in terms]

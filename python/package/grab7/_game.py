@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import SupportsIndex, overload
 
 from . import _native
 from ._errors import InputError
 from ._numbers import Exact, integer, integers, natural, optional_integer, string, unordered
-from ._objects import Made, Record
+from ._objects import Made, Record, short
 from ._recurrence import Recurrence
 from ._terms import flattened, listed
 
@@ -50,8 +51,6 @@ class Game(Made):
     >>> grab7.Game(target=0, steps=[1, 3, 4], players=3).wins("any")[20]
     7921
     """
-
-    __slots__ = ("_engine",)
 
     def __init__(
         self,
@@ -154,7 +153,10 @@ class Lines(Made):
             if parts[2] == 0:
                 raise InputError("the step must not be 0")
             return listed(range(self.total)[slice(*parts)], self._engine.ranked)
-        rank = range(self.total)[integer(index, "the index")]
+        rank = integer(index, "the index")
+        if not -self.total <= rank < self.total:
+            raise IndexError(f"the number of lines is {short(self.total)}")
+        rank %= self.total
         return self._engine.ranked(range(rank, rank + 1))[0]
 
     def random(self, seed: SupportsIndex | None = None) -> list[int]:
@@ -167,7 +169,14 @@ class Lines(Made):
         return self._engine.random(fresh if seed is None else integer(seed, "the seed"))
 
 
-_WINS = Game().wins()
+@cache
+def _wins() -> Recurrence[int]:
+    return Game().wins()
+
+
+if sys.platform != "win32":
+    # At a fork, another thread may be holding a lock of that sequence.
+    os.register_at_fork(after_in_child=_wins.cache_clear)
 
 
 def count(m: SupportsIndex, mod: SupportsIndex | None = None) -> int:
@@ -176,4 +185,4 @@ def count(m: SupportsIndex, mod: SupportsIndex | None = None) -> int:
     >>> grab7.count(100), grab7.count(10**18, mod=10**9 + 7)
     (9870137109934111583, 643362874)
     """
-    return (_WINS if mod is None else _WINS.mod(mod))[integer(m, "M")]
+    return (_wins() if mod is None else _wins().mod(mod))[integer(m, "M")]

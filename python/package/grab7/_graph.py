@@ -7,7 +7,7 @@ from typing import Any
 
 from . import _native
 from ._errors import InputError, InputTypeError
-from ._numbers import Exact, Matrix, entries, exact, square, string, unordered, wrong_type
+from ._numbers import Exact, Matrix, entries, exact, noted, square, string, unordered, wrong_type
 from ._objects import Made, changed, short
 from ._recurrence import Recurrence
 from ._terms import Terms
@@ -28,7 +28,6 @@ class Graph(Made):
     349526
     """
 
-    __slots__ = ("_engine", "_labels")
     _labels: dict[Hashable, str]
     _engine: _native.Graph
 
@@ -49,6 +48,8 @@ class Graph(Made):
             given, extra = iter(given.edges(data=True)), [*given, *extra]
         elif type(given).__module__.startswith("networkx"):
             raise InputTypeError("give the NetworkX graph itself, which knows what its edges mean")
+        elif getattr(given, "shape", None) in [(2, 2), (3, 3)]:
+            raise InputError("a square array is ambiguous; use from_matrix, or a list of edges")
         elif isinstance(given, Mapping):
             given, extra = _adjacent(given), [*given, *extra]
         directed = directed is None or bool(directed)
@@ -92,7 +93,7 @@ class Graph(Made):
         Fraction(417, 1000)
         """
         graph, header = object.__new__(Graph), None if header is None else bool(header)
-        graph._engine = _native.Graph.parse(string(text, "the text"), header, bool(directed))
+        graph._engine = noted(_native.Graph.parse(string(text, "the text"), header, bool(directed)))
         graph._labels = {label: label for label in graph._engine.labels()}
         keywords = changed(directed=(directed, True), header=(header, None))
         graph._call = Graph, "parse", (text,), keywords

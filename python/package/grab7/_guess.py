@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, SupportsIndex, overload
 
 from . import _native
-from ._errors import InputError
-from ._numbers import Exact, Number, integer, natural, numbers, optional_integer
+from ._errors import InputError, NoAnswerError
+from ._numbers import Exact, Number, integer, natural, noted, numbers, optional_integer
 from ._objects import Record
 from ._recurrence import Recurrence
 
@@ -95,15 +95,21 @@ def guess(
     >>> grab7.guess([1, 1, 2, 5, 14, 42, 132, 429], degree="any").equations
     '(n+1)*a(n) = (4*n-2)*a(n-1); a(0) = 1'
     """
-    is_text = isinstance(terms, str)
-    values, own = _native.read_terms(str(terms)) if is_text else (numbers(terms, "terms"), None)
+    if isinstance(terms, str):
+        values, own = noted(_native.read_terms(terms))
+    else:
+        values, own = numbers(terms, "terms"), None
     start = (own or 0) if offset is None else integer(offset, "the offset")
     if degree is not None:
         if mod is not None or force:
             raise InputError("degree excludes mod and force")
         return _holonomic(values, start, degree)
     prime = optional_integer(mod, "the modulus")
-    signature, init, spare = _native.guess(values, prime, bool(force))
+    try:
+        signature, init, spare = _native.guess(values, prime, bool(force))
+    except NoAnswerError as error:
+        advice = "" if prime else '; give more terms, or try degree="any" for coefficients in n'
+        raise NoAnswerError(f"{error}{advice}") from None
     recurrence: Recurrence[Any] = Recurrence(signature, init, start)
     return Guess(signature, init, start, spare, recurrence.mod(prime) if prime else recurrence)
 

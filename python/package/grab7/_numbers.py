@@ -7,20 +7,24 @@ from __future__ import annotations
 
 import operator
 import sys
+import warnings
 from collections.abc import Iterable, Mapping
 from collections.abc import Set as AbstractSet
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
 from numbers import Rational, Real
-from typing import Any, NamedTuple, Protocol, SupportsIndex, Union
+from typing import Any, Protocol, SupportsIndex, TypeVar, Union
 
 from . import _native
-from ._errors import InputError, InputTypeError, LimitError
+from ._errors import InputError, InputTypeError, InputWarning, LimitError
 
 MAX_ENTRIES = 10_000_000
 MAX_ROWS = 2_000
 MAX_DECIMAL_EXPONENT = 1_000_000
+
+T = TypeVar("T")
 
 
 class Ratio(Protocol):
@@ -32,8 +36,6 @@ class Ratio(Protocol):
 
 class Endless:
     """An iterable without an end, which refuses what would run through all of it."""
-
-    __slots__ = ()
 
     def __length_hint__(self) -> int:
         # `list` and `sorted` ask this first, and would ignore a TypeError.
@@ -98,29 +100,17 @@ def exact(value: Any, name: str) -> Exact:
         if not value.is_finite() or abs(value.adjusted()) > MAX_DECIMAL_EXPONENT:
             raise InputError(f"{name} must be finite, and of at most {MAX_DECIMAL_EXPONENT} digits")
         value = Fraction(value)
-    if isinstance(value, Rational):
-        numerator, denominator = int(value.numerator), int(value.denominator)
-        return numerator if denominator == 1 else reduced_fraction(numerator, denominator)
-    try:
+    # A Fraction may hold NumPy's integers.
+    if type(value) is Fraction and type(value.numerator) is type(value.denominator) is int:
+        return value.numerator if value.denominator == 1 else value
+    with suppress(TypeError):
         return int(operator.index(value))
-    except TypeError:
-        pass
-    try:
-        return exact(Fraction(*map(operator.index, (value.numerator, value.denominator))), name)
-    except (AttributeError, TypeError):
-        wanted = "an integer or a Fraction"
-        raise (_inexact(name) if _is_float(value) else wrong_type(value, name, wanted)) from None
-
-
-@Rational.register
-class _LowestTerms(NamedTuple):
-    numerator: int
-    denominator: int
-
-
-def reduced_fraction(numerator: int, denominator: int) -> Fraction:
-    """`Fraction` copies another `Rational`, where from two integers it takes a quadratic gcd."""
-    return Fraction(_LowestTerms(numerator, denominator))  # type: ignore[call-overload,no-any-return]
+    with suppress(AttributeError, TypeError):
+        parts = (int(operator.index(part)) for part in (value.numerator, value.denominator))
+        return exact(Fraction(*parts), name)
+    if _is_float(value):
+        raise _inexact(name)
+    raise wrong_type(value, name, "an integer or a Fraction")
 
 
 def entries(values: Any, name: str) -> list[Any]:
@@ -153,7 +143,7 @@ def numbers(values: Any, name: str) -> list[Exact]:
 def square(matrix: Any) -> list[list[Any]]:
     """The rows of a square matrix, with their entries unchecked."""
     if isinstance(matrix, str):
-        return _native.read_matrix(matrix)
+        return noted(_native.read_matrix(matrix))
     _admit_rows(max(getattr(matrix, "shape", None) or [0]))
     for dense in ("toarray", "to_numpy"):  # SciPy's sparse matrices, and data frames
         if hasattr(matrix, dense):
@@ -176,6 +166,14 @@ def _admit_rows(count: int) -> None:
 
 def exact_square(matrix: object) -> list[list[Exact]]:
     return [numbers(row, "the matrix") for row in square(matrix)]
+
+
+def noted(reading: tuple[T, list[str]]) -> T:
+    """What the parser found, after a warning for each of its notes."""
+    found, notes = reading
+    for note in notes:
+        warnings.warn(note, InputWarning, stacklevel=3)
+    return found
 
 
 def string(value: object, name: str) -> str:

@@ -46,7 +46,6 @@ def changed(**keywords: tuple[Any, Any]) -> dict[str, Any]:
 class Made:
     """An object of the engine. It prints as the call that made it, and unpickles by that call."""
 
-    __slots__ = ("__weakref__", "_call")
     _call: Call
 
     def __repr__(self) -> str:

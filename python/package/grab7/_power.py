@@ -10,7 +10,7 @@ from typing import Any, SupportsIndex
 from . import _native
 from ._errors import InputError, NoAnswerError
 from ._graph import Graph
-from ._numbers import Matrix, Number, exact_square, integer, numbers, optional_integer
+from ._numbers import Matrix, Number, exact_square, integer, noted, numbers, optional_integer
 
 
 def power(
@@ -84,13 +84,21 @@ def min_plus_power(rows: Matrix, n: SupportsIndex) -> list[list[Any]]:
     >>> grab7.min_plus_power([[inf, 5], [2, inf]], 3)
     [[inf, 12], [9, inf]]
     """
-    return Graph.from_matrix(rows, math.inf)._engine.all_pairs(integer(n, "the exponent"), True)
+    return _best_walks(rows, n, shortest=True)
 
 
 def max_plus_power(rows: Matrix, n: SupportsIndex) -> list[list[Any]]:
     """As `min_plus_power`, for the greatest totals. `-math.inf` is no edge.
 
-    >>> grab7.max_plus_power([[1, 5], [2, 0]], 3)
+    >>> grab7.max_plus_power("1, 5; 2, -inf", 3)
     [[8, 12], [9, 8]]
     """
-    return Graph.from_matrix(rows, -math.inf)._engine.all_pairs(integer(n, "the exponent"), False)
+    return _best_walks(rows, n, shortest=False)
+
+
+def _best_walks(rows: Matrix, n: SupportsIndex, *, shortest: bool) -> list[list[Any]]:
+    if isinstance(rows, str):
+        graph = noted(_native.Graph.parse_matrix(rows, shortest))
+    else:
+        graph = Graph.from_matrix(rows, math.inf if shortest else -math.inf)._engine
+    return graph.all_pairs(integer(n, "the exponent"), shortest)

@@ -19,6 +19,7 @@ from ._numbers import (
     expression,
     integer,
     integers,
+    noted,
     numbers,
     optional_integer,
     string,
@@ -60,7 +61,8 @@ class Recurrence(Terms[T_co]):
     [Fraction(1, 4), Fraction(1, 2), 1, 2]
     """
 
-    __slots__ = ()
+    # The latest modulus, with its engine, so that `a.mod(m)[n]` in a loop starts only one.
+    _residues: tuple[int, _native.Sequence] | None = None
 
     @overload
     def __init__(
@@ -106,7 +108,7 @@ class Recurrence(Terms[T_co]):
         values = None if init is None else numbers(init, "init")
         start = optional_integer(offset, "the offset")
         keywords = changed(name=(name, None), init=(values, None), offset=(start, None))
-        native = _native.from_equations(text, name, values, start)
+        native = noted(_native.from_equations(text, name, values, start))
         return Recurrence._of(native, (Recurrence, "parse", (text,), keywords))
 
     @staticmethod
@@ -130,7 +132,7 @@ class Recurrence(Terms[T_co]):
         args: tuple[Any, ...]
         if denominator is None:
             args = (expression(numerator, "a generating function without a denominator"),)
-            native = _native.from_gf_text(args[0], start)
+            native = noted(_native.from_gf_text(args[0], start))
         elif start is None:
             args = numbers(numerator, "the numerator"), numbers(denominator, "the denominator")
             native = _native.from_gf(*args)
@@ -181,14 +183,15 @@ class Recurrence(Terms[T_co]):
     def mod(self, m: SupportsIndex) -> Recurrence[int]:
         """The residues from 0 to m − 1, for any m ≥ 1. That of a fraction p/q is p·q⁻¹.
 
-        Keep the result for many questions: it remembers what they have in common.
-
         >>> residues = grab7.Recurrence([1, 1], [0, 1]).mod(1000)
         >>> residues[10**100], residues[15:20], residues.sum(10**18)
         (875, [610, 987, 597, 584, 181], 500)
         """
         m = m if type(m) is int else integer(m, "the modulus")
-        return Recurrence._of(self._engine.modulo(m), (self, "mod", (m,), {}))
+        residues = self._residues
+        if residues is None or residues[0] != m:
+            residues = self._residues = m, self._engine.modulo(m)
+        return Recurrence._of(residues[1], (self, "mod", (m,), {}))
 
     @property
     def modulus(self) -> int | None:
@@ -205,7 +208,8 @@ class Recurrence(Terms[T_co]):
         (14, 333333333833333333500000000)
         """
         first, end = (self.offset, start) if stop is None else (start, stop)
-        total: T_co = self._engine.value((integer(first, "the start"), integer(end, "the stop")))
+        first, end = integer(first, "the start"), integer(end, "the stop")
+        total: T_co = self._engine.value((first, max(first, end)))
         return total
 
     def digits(self, n: SupportsIndex, *, sum_from: SupportsIndex | None = None) -> int:

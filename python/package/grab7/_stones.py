@@ -23,8 +23,6 @@ class Stones(Made):
     ('A', [1])
     """
 
-    __slots__ = ("_counts", "_engine")
-
     def __init__(
         self,
         values: Iterable[SupportsIndex] | None = None,

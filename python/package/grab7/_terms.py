@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import io
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
-from functools import cache
+from contextlib import nullcontext
+from itertools import chain
 from typing import IO, TYPE_CHECKING, Any, Generic, Literal, SupportsIndex, TypeVar, overload
 
 from . import _native
@@ -61,7 +60,6 @@ class Terms(Made, Endless, Generic[T_co]):
     1597
     """
 
-    __slots__ = ("_engine",)
     _engine: _native.Sequence
 
     @classmethod
@@ -141,7 +139,7 @@ class Terms(Made, Endless, Generic[T_co]):
         *,
         sum_from: SupportsIndex | None = None,
     ) -> None:
-        """Writes the `text` of term `n` and a newline, without holding it all in memory.
+        """Writes the `text` of term `n` and a newline.
 
         A rising range gives an OEIS b-file. `file` is an open file, or a path, which is only
         opened when there is something to write.
@@ -152,29 +150,24 @@ class Terms(Made, Endless, Generic[T_co]):
         11 3
         12 4
         """
-        if not isinstance(file, (str, os.PathLike)) and not hasattr(file, "write"):
+        is_path = isinstance(file, (str, os.PathLike))
+        if not is_path and not hasattr(file, "write"):
             raise wrong_type(file, "the file", "a path or an open file")
-        with ExitStack() as files:
-
-            @cache
-            def opened() -> IO[Any]:
-                if isinstance(file, (str, os.PathLike)):
-                    return files.enter_context(open(file, "wb"))
-                return file
-
-            def sink(data: bytes) -> int:
-                out = opened()
-                is_text = isinstance(out, io.TextIOBase) or hasattr(out, "encoding")
-                written: int | None = out.write(data.decode() if is_text else data)
-                return len(data) if written is None else written
-
-            if not isinstance(n, range):
-                self._engine.write(sink, question(n, sum_from))
-            elif n.step < 0 or sum_from is not None:
-                raise InputError("a b-file takes a rising range, and no sum_from")
-            elif n:
-                self._engine.write_b_file(sink, n)
-            opened()
+        if not isinstance(n, range):
+            digits, size = self.text(n, sum_from=sum_from), 1 << 18
+            pieces: Iterator[str] = (digits[i : i + size] for i in range(0, len(digits), size))
+            pieces = chain(pieces, "\n")
+        elif n.step < 0 or sum_from is not None:
+            raise InputError("a b-file takes a rising range, and no sum_from")
+        else:
+            pieces = map("".join, self._engine.b_file(n) if n else ())
+        given: Any = file
+        out: Any
+        first = next(pieces, "")
+        with open(given, "wb") if is_path else nullcontext(given) as out:
+            is_text = hasattr(out, "encoding")
+            for piece in chain([first], pieces):
+                out.write(piece if is_text else piece.encode())
 
     def with_method(self, method: Literal["auto", "matrix", "closed-form", "dp"]) -> Self:
         """The same terms by another route: powers of the matrix, or one step for each index.
