@@ -9,7 +9,7 @@ use num_traits::{Signed, Zero};
 
 use super::checked::Checks;
 use super::exact::prime_powers::PrimePowers;
-use super::exact::{Plan, Route};
+use super::exact::{Plan, Route, denominators};
 use super::linear_factors::split;
 use super::{Holonomic, Link, Rule};
 use crate::poly::evaluate;
@@ -162,6 +162,21 @@ fn long_products_agree_with_the_oracle_on_any_number_of_threads() {
         let budget = Budget::new().with_threads(rng.usize(1..=3));
         let all = budget.run(|| by_each_route(&sequence, &Question::Term(last.into()), 4000.0));
         assert!(all.iter().all(|value| *value == expected), "{rules:?}");
+    }
+}
+
+#[test]
+fn long_products_of_linear_denominators_are_taken_apart() {
+    // The denominators are −(2n + 1)·(n + 3), and then n² + 1.
+    for (leading, splits) in [([-3, -7, -2], true), ([1, 0, 1], false)] {
+        let sequence = Holonomic::new([leading, [1, 2, 5], [0, 1, -3]], [1, 2]).unwrap();
+        for (last, is_long) in [(100u32, false), (2500, true)] {
+            let run = &sequence.0.system.state(&last.into()).runs[0];
+            let apart = denominators(&run.step, &(0..last.into()), 20.0).unwrap();
+            assert_eq!(apart.is_some(), splits && is_long);
+            let all = by_each_route(&sequence, &Question::Term(last.into()), 30_000.0);
+            assert!(all.iter().all(|value| *value == all[0]));
+        }
     }
 }
 

@@ -15,6 +15,7 @@ pub(super) mod steps;
 pub(super) mod tree;
 
 use std::f64::consts::LOG10_2;
+use std::ops::Range;
 use std::sync::Arc;
 
 use matrix::FractionMatrix;
@@ -24,10 +25,11 @@ use size::Size;
 use steps::State;
 use tree::RunMatrices;
 
-use super::chain::{Chain, Run};
+use super::chain::{Chain, Entry, Run, Step};
 use crate::integer::norms::float;
 use crate::integer::rational::Fraction;
-use crate::ring::{Decimal, cost};
+use crate::poly::shifted;
+use crate::ring::{Decimal, Decimals, Semiring, cost};
 use crate::runtime::cost::{Cost, KERNEL_CALL};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::format;
@@ -185,18 +187,60 @@ impl Plan {
         let (mut state, runs) = (FractionMatrix::start(&self.chain), &self.chain.runs);
         for (at, (run, bits)) in runs.iter().zip(&self.size.runs).enumerate() {
             let count = count(run)?;
-            let factors = RunMatrices::new(&run.step, count, *bits);
             for range in tree::split(0..count, pieces(bits, piece) as u64) {
                 if range.start > 0 {
                     let (numerators, denominator) = state.entries.split_at_mut(run.step.size);
                     fraction::cancel(numerators, &mut denominator[0])?;
                 }
                 let is_last = at + 1 == runs.len() && range.end == count;
+                let apart = denominators(&run.step, &range, bits[1] / count as f64)?;
+                let mut step = run.step.clone();
+                if apart.is_some() {
+                    step.denominator = vec![1.into()];
+                }
+                let factors = RunMatrices::new(&step, count, *bits);
                 state = factors.apply(range, state, row.filter(|_| is_last))?;
+                if let Some((powers, denominator)) = apart.zip(state.entries.last_mut()) {
+                    *denominator = Decimals.mul(powers.value()?.numerator(), denominator);
+                }
             }
         }
         Ok(state)
     }
+}
+
+/// The product of the denominators of the steps in `range`, each of about so many `bits`, if it
+/// comes sooner from prime powers than in the tree.
+pub(super) fn denominators(
+    step: &Step,
+    range: &Range<u64>,
+    bits: f64,
+) -> Result<Option<PrimePowers>> {
+    let count = range.end - range.start;
+    let in_tree = tree::long_seconds(1.0, bits * count as f64);
+    if in_tree < FACTOR_FROM {
+        return Ok(None);
+    }
+    let entry = Entry {
+        row: 0,
+        column: 0,
+        polynomial: shifted(&step.denominator, &range.start.into()),
+    };
+    let step = Step {
+        size: 1,
+        entries: vec![entry],
+        denominator: vec![1.into()],
+    };
+    let powers = PrimePowers::of(&Chain {
+        start: vec![1.into()],
+        divisor: 1.into(),
+        runs: vec![Run {
+            step,
+            count: count.into(),
+        }],
+        output: 0,
+    })?;
+    Ok(powers.filter(|powers| powers.cost().seconds < in_tree))
 }
 
 /// The number of pieces of a run whose product has so many `bits`.

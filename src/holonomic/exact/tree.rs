@@ -19,7 +19,7 @@ use crate::runtime::{progress, threads};
 use crate::simd::Backend;
 use crate::simd::vector::MAX_LANES;
 
-/// The longest product in a lane.
+/// The longest product in a lane, with [`MAX_LANES`]. With fewer, the NTT wins as much sooner.
 const BLOCK_LIMBS: usize = 250;
 /// One thread takes a whole product up to this length. Longer ones are shared, to save memory.
 const TASK_LIMBS: usize = 1 << 16;
@@ -66,7 +66,8 @@ impl<'a> RunMatrices<'a> {
     /// The product of the steps in the nonempty `range`, on this thread.
     fn product(&self, range: Range<u64>, observer: Observer<'_>) -> Result<FractionMatrix> {
         observer((range.end - range.start) as f64 * self.short_seconds)?;
-        let blocks = Vec::from_iter(self.blocks(range, BLOCK_LIMBS).into_iter().map(Cell::new));
+        let limbs = BLOCK_LIMBS * Backend::chosen().lanes() / MAX_LANES;
+        let blocks = Vec::from_iter(self.blocks(range, limbs).into_iter().map(Cell::new));
         let times = |right, left: FractionMatrix, _: &_| {
             left.times(right, &mut ProductSum::default(), observer)
         };

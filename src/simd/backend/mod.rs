@@ -34,7 +34,7 @@ pub(crate) mod rounding;
 
 use std::sync::OnceLock;
 
-use super::vector::Job;
+use super::vector::{Job, Vector};
 
 /// The environment variable that names a back end to use instead of the fastest.
 const VARIABLE: &str = "GRAB7_BACKEND";
@@ -99,6 +99,19 @@ impl Backend {
             #[cfg(test)]
             Kind::Wide => "wide",
         }
+    }
+
+    /// The floats in one of its vectors.
+    pub fn lanes(self) -> usize {
+        struct Lanes;
+        impl Job for Lanes {
+            type Output = usize;
+
+            fn run<V: Vector>(self) -> usize {
+                V::LANES
+            }
+        }
+        self.run(Lanes)
     }
 
     pub(crate) fn run<J: Job>(self, job: J) -> J::Output {
