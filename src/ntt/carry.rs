@@ -13,15 +13,19 @@ use super::butterfly::fours;
 use super::columns::Strip;
 use super::convolve::{Sink, Spectra};
 use super::field::PRIMES;
-use super::garner::Garner;
+use super::garner;
 use super::radix::{Product, Radix};
 use super::shape::Shape;
 use crate::simd::lanewise::Many;
-use crate::simd::modulus::Modulus;
+use crate::simd::modulus::{Modulus, ROUNDER};
 use crate::simd::vector::Vector;
 
 /// The half-limbs in the product of the first i primes, in either radix.
 const DIGITS: [usize; PRIMES.len()] = [0, 2, 4, 5];
+/// The same after a product with [`PIECE`].
+const SHIFTED_DIGITS: [usize; PRIMES.len()] = [0, 3, 4, 6];
+/// A half-limb is cut here, so that the product of either piece with a half-limb is exact.
+const PIECE: i128 = 1 << 16;
 /// The half-limbs that one coefficient reaches.
 const WINDOW: usize = 6;
 /// The half-limbs above a coefficient's own limb.
@@ -51,18 +55,27 @@ pub(super) fn products<V: Vector, const K: usize>(
         .collect()
 }
 
-/// The products of the first i primes, in signed digits of at most half of a half-limb.
-fn places(radix: Radix) -> [[f64; WINDOW]; PRIMES.len()] {
+/// A product P of primes in signed half-limbs, each at most half of the radix. Then the same for
+/// P·[`PIECE`], with each divided by `PIECE`.
+type Place<T> = [[T; WINDOW]; 2];
+
+/// The products of the first i primes.
+fn places(radix: Radix) -> [Place<f64>; PRIMES.len()] {
     let base = i128::from(radix.half());
+    let times = |digits: [i128; WINDOW], factor: i128| {
+        let mut carry = 0;
+        digits.map(|digit| {
+            let value = digit * factor + carry;
+            carry = (value + base / 2).div_euclid(base);
+            value - carry * base
+        })
+    };
     let mut digits = [0; WINDOW];
     digits[0] = 1;
     PRIMES.map(|prime| {
-        let (place, mut carry) = (digits.map(|digit: i128| digit as f64), 0);
-        for digit in &mut digits {
-            let value = *digit * i128::from(prime) + carry;
-            carry = (value + base / 2).div_euclid(base);
-            *digit = value - carry * base;
-        }
+        let shifted = times(digits, PIECE).map(|digit| digit as f64 / PIECE as f64);
+        let place = [digits.map(|digit| digit as f64), shifted];
+        digits = times(digits, prime.into());
         place
     })
 }
@@ -70,7 +83,7 @@ fn places(radix: Radix) -> [[f64; WINDOW]; PRIMES.len()] {
 struct Carrier<'a, const K: usize> {
     shape: &'a Shape,
     radix: Radix,
-    places: &'a [[f64; WINDOW]; PRIMES.len()],
+    places: &'a [Place<f64>; PRIMES.len()],
     strip: Strip<'a, u64>,
     /// For each row, the half-limbs that are still to be added from the next column on.
     spills: Vec<[f64; SPILL]>,
@@ -84,10 +97,14 @@ impl<V: Vector, const K: usize> Sink<V> for Carrier<'_, K> {
         V::enter(
             #[inline(always)]
             || {
-                let (base, garner) = (Modulus::new(half), Garner::<Many<V, 4>, K>::new(PRIMES[0]));
-                let mut places = [[V::zeroed(); WINDOW]; K];
+                let base = Modulus::new(half);
+                let mut places = [[[V::zeroed(); WINDOW]; 2]; K];
                 for (vectors, digits) in places.iter_mut().zip(self.places) {
-                    for (vector, &digit) in vectors.iter_mut().zip(digits) {
+                    for (vector, &digit) in vectors
+                        .as_flattened_mut()
+                        .iter_mut()
+                        .zip(digits.as_flattened())
+                    {
                         *vector = V::splat(digit);
                     }
                 }
@@ -99,11 +116,7 @@ impl<V: Vector, const K: usize> Sink<V> for Carrier<'_, K> {
                         .map(|strip| &mut strip[row][tile.clone()]);
                     // In a single loop, the chain of dependent instructions would be too long for
                     // the CPU to overlap two iterations.
-                    let quads = values.each_mut().map(|row| fours(row));
-                    for i in 0..tile.len() / 4 {
-                        let digits = garner.digits(std::array::from_fn(|k| Many(quads[k][i])));
-                        (0..K).for_each(|k| Many(quads[k][i]) = digits[k]);
-                    }
+                    garner::digits(&mut values);
                     let mut before = [V::zeroed(); SPILL];
                     (0..SPILL).for_each(|j| before[j] = V::splat(spill[j]));
                     for i in 0..tile.len() {
@@ -145,12 +158,12 @@ impl<V: Vector, const K: usize> Sink<V> for Carrier<'_, K> {
 /// The sums of the low and of the high half-limbs that reach the limb of each coefficient, which is
 /// given by its Garner `digits`. The last lanes of `spill` hold what earlier coefficients add.
 ///
-/// A half-limb sums v₀ and at most 1, 2 and 3 quotients from v₁, v₂ and v₃, each at most |vₖ|/2.
-/// That is below 4p, and so below 2⁵¹.
+/// Each digit but v₀ is cut into three pieces, at the half-limb and at [`PIECE`]. With these primes,
+/// all their products and sums stay below 3p, and so below 2⁵¹.
 #[inline(always)]
 fn half_limbs<V: Vector, const K: usize>(
     base: Modulus<V>,
-    places: &[[V; WINDOW]; K],
+    places: &[Place<V>; K],
     digits: [V; K],
     spill: &mut [V; SPILL],
 ) -> (V, V) {
@@ -158,10 +171,16 @@ fn half_limbs<V: Vector, const K: usize>(
     let mut window = [V::splat(-0.0); WINDOW];
     window[0] = digits[0];
     for k in 1..K {
+        let (top, rest) = base.div_rem_nearest(digits[k]);
+        let rounder = V::splat(ROUNDER * PIECE as f64);
+        let middle = (rest + rounder) - rounder;
+        let (low, [place, shifted]) = (rest - middle, &places[k]);
         for j in 0..DIGITS[k] {
-            let (quotient, remainder) = base.div_rem_product(digits[k], places[k][j]);
-            window[j] = window[j] + remainder;
-            window[j + 1] = window[j + 1] + quotient;
+            window[j] = low.mul_add(place[j], window[j]);
+            window[j + 1] = top.mul_add(place[j], window[j + 1]);
+        }
+        for j in 0..SHIFTED_DIGITS[k] {
+            window[j] = middle.mul_add(shifted[j], window[j]);
         }
     }
     for j in (0..DIGITS[K - 1] - 1).rev() {
@@ -216,4 +235,28 @@ fn add_spills(
     }
     while limbs.pop_if(|top| *top == 0).is_some() {}
     Product { negative, limbs }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_sums_of_half_limbs_are_exact() {
+        for radix in [Radix::Decimal, Radix::Binary] {
+            let (half, prime) = (radix.half() as f64, PRIMES[0] as f64);
+            let mut sums = [2.0 * prime, 0.0];
+            for (k, [place, shifted]) in places(radix).iter().enumerate().skip(1) {
+                let mut rest = place[DIGITS[k]..]
+                    .iter()
+                    .chain(&shifted[SHIFTED_DIGITS[k]..]);
+                assert!(rest.all(|&digit| digit == 0.0));
+                for j in 0..WINDOW {
+                    sums[j % 2] += 0.51 * (place[j].abs() * PIECE as f64 + shifted[j].abs() * half);
+                    sums[1 - j % 2] += place[j].abs() * 0.85 * prime / half;
+                }
+            }
+            assert!(sums.iter().all(|&sum| sum < 3.0 * prime), "{sums:?}");
+        }
+    }
 }

@@ -6,10 +6,10 @@
 
 use std::ops::Range;
 
-use super::field::{self, Field};
+use super::field::Field;
 use super::shape::Shape;
 use super::truncated::Truncated;
-use crate::simd::modulus::Modulus;
+use crate::simd::modulus::{Modulus, tight};
 use crate::simd::vector::{MAX_LANES, Vector};
 
 /// Words are prefetched once more, this many rows ahead. Their rows have no gaps and so fall into
@@ -99,7 +99,7 @@ pub(super) fn forward<V: Vector>(
 #[inline(always)]
 fn load<V: Vector>(shape: &Shape, field: &Field, words: &[u64], tile: &mut [&mut [V]]) {
     let p = Modulus::new(field.prime);
-    let two_to_32 = V::splat(field::tight((1 << 32) % field.prime, field.prime));
+    let two_to_32 = V::splat(tight((1 << 32) % field.prime, field.prime));
     for (row, vectors) in tile.iter_mut().enumerate() {
         let rest = words.get(row * shape.columns..).unwrap_or_default();
         let whole = (rest.len() / V::LANES).min(vectors.len());

@@ -6,7 +6,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use crate::simd::modulus::MAX_MODULUS;
+use crate::simd::modulus::{MAX_MODULUS, tight};
 
 /// The largest primes of the form k·2³⁶ + 1 below [`MAX_MODULUS`].
 pub(super) const PRIMES: [u64; 4] = [
@@ -124,16 +124,6 @@ impl Roots {
         let roots = bits.map(|bit| self.of_order[bit as usize + 2]);
         tight(roots.reduce(|a, b| mul(a, b, prime)).unwrap_or(1), prime)
     }
-}
-
-/// The tight form of a residue in `0..modulus`.
-pub(super) fn tight(residue: u64, modulus: u64) -> f64 {
-    (residue as i64
-        - if residue > modulus / 2 {
-            modulus as i64
-        } else {
-            0
-        }) as f64
 }
 
 pub(super) const fn mul(a: u64, b: u64, modulus: u64) -> u64 {

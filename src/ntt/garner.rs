@@ -12,10 +12,12 @@
 //!
 //! and [`primes_needed`] picks the fewest primes for which that holds.
 
+use super::butterfly::fours;
 use super::field::{self, PRIMES};
 use super::form::Form;
-use crate::simd::lanewise::Lanewise;
-use crate::simd::modulus::Modulus;
+use crate::simd::lanewise::{Lanewise, Many};
+use crate::simd::modulus::{Modulus, tight};
+use crate::simd::vector::Vector;
 
 /// `INVERSES[i][j]` is 1/pⱼ modulo pᵢ, for j < i.
 const INVERSES: [[u64; PRIMES.len()]; PRIMES.len()] = {
@@ -56,36 +58,25 @@ pub(super) fn primes_needed(products: f64, largest: u64) -> Option<usize> {
     (1..=PRIMES.len()).find(|&primes| products <= capacity(primes, largest))
 }
 
-/// The constants for `K` primes.
-pub(super) struct Garner<V, const K: usize> {
-    primes: [Modulus<V>; K],
-    inverses: [[V; K]; K],
-}
-
-impl<V: Lanewise, const K: usize> Garner<V, K> {
-    /// `first` is the first of [`PRIMES`], or any modulus if it is the only one.
-    #[inline(always)]
-    pub fn new(first: u64) -> Self {
-        let (mut primes, mut inverses) = ([Modulus::new(first); K], [[V::splat(0.0); K]; K]);
-        for i in 1..K {
-            primes[i] = Modulus::new(PRIMES[i]);
+/// Turns `rows` of loose residues modulo the first `K` primes into the digits of
+/// y = v₀ + v₁p₀ + v₂p₀p₁ + …. The top digit is tight. Of the others, digit 0 is loose and the rest
+/// are below 0.84 of their prime.
+#[inline(always)]
+pub(super) fn digits<V: Vector, const K: usize>(rows: &mut [&mut [V]; K]) {
+    let rows = rows.each_mut().map(|row| fours(row));
+    for at in 0..rows[0].len() {
+        let mut values: [_; K] = std::array::from_fn(|k| Many(rows[k][at]));
+        for i in 0..K {
+            let p = Modulus::new(PRIMES[i]);
             for j in 0..i {
-                inverses[i][j] = V::splat(field::tight(INVERSES[i][j], PRIMES[i]));
+                let inverse = Many::splat(tight(INVERSES[i][j], PRIMES[i]));
+                values[i] = p.mul(values[i] - values[j], inverse);
             }
+            Many(rows[i][at]) = if i + 1 < K {
+                values[i]
+            } else {
+                p.reduce(values[i])
+            };
         }
-        Self { primes, inverses }
-    }
-
-    /// Turns loose residues into the digits of y = v₀ + v₁p₀ + v₂p₀p₁ + …. The top digit is tight.
-    /// Of the others, digit 0 is loose and the rest are below 0.84 of their prime.
-    #[inline(always)]
-    pub fn digits(&self, mut values: [V; K]) -> [V; K] {
-        for i in 1..K {
-            for j in 0..i {
-                values[i] = self.primes[i].mul(values[i] - values[j], self.inverses[i][j]);
-            }
-        }
-        values[K - 1] = self.primes[K - 1].reduce(values[K - 1]);
-        values
     }
 }

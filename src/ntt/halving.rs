@@ -8,11 +8,10 @@
 //! n are made from the coefficients: four transforms of length n, the order, for each step.
 //! Source: Bostan and Mori (2021).
 
-use super::butterfly::fours;
+use super::butterfly::{batch, fours};
 use super::columns::{self, Strip};
 use super::convolve::Observer;
-use super::field::{self, Field};
-use super::pointwise::BATCH;
+use super::field::Field;
 use super::rows::{self, Row};
 use super::shape::{Shape, seconds};
 use super::truncated::Truncated;
@@ -20,7 +19,7 @@ use crate::runtime::error::Result;
 use crate::runtime::memory;
 use crate::simd::backend::Backend;
 use crate::simd::lanewise::Many;
-use crate::simd::modulus::Modulus;
+use crate::simd::modulus::{Modulus, tight};
 use crate::simd::vector::{Job, Vector};
 
 /// The transforms in one step.
@@ -66,7 +65,7 @@ impl Job for Halving<'_> {
             return Ok(None);
         };
         let spare = whole.spare_len() + half.rows * half.width;
-        let per_thread = spare.max(Row::<V>::scratch_len(&half) + BATCH);
+        let per_thread = spare.max(Row::<V>::scratch_len(&half) + batch::<V>());
         let scratch_len = 2 * whole.table_len() + half.threads * per_thread;
         memory::with_scratch(scratch_len, |scratch: &mut [V]| {
             let (tables, scratch) = scratch.split_at_mut(2 * whole.table_len());
@@ -182,7 +181,7 @@ impl Step<'_> {
     /// its values, and the second its inverse transform.
     fn row<V: Vector>(&self, row: usize, [p, q]: [&mut [&mut [V]; 2]; 2], scratch: &mut [V]) {
         let Self { shape, field, .. } = *self;
-        let (roots, scratch) = scratch.split_at_mut(BATCH);
+        let (roots, scratch) = scratch.split_at_mut(batch::<V>());
         for i in (0..2).filter(|i| 2 * row + i >= self.kept) {
             let forward = Row::new(shape, field.prime, &field.forward, 2 * row + i, scratch);
             forward.transform::<true>([p[i], q[i]], roots);
@@ -208,7 +207,7 @@ impl Step<'_> {
                     }
                 }
                 // Point i of the new row is at x² for x = w[i], whose inverse is in the other table.
-                let half = V::splat(field::tight(field.inverse_of_two_to(1), field.prime));
+                let half = V::splat(tight(field.inverse_of_two_to(1), field.prime));
                 let lanes = m.mul(V::splat(first), V::from_fn(|lane| table[lane * V::LANES]));
                 let (factor, scale) = (m.mul(lanes, half), V::splat(scale));
                 for (is_p, [values, scaled]) in [(true, &mut *p), (false, &mut *q)] {

@@ -5,16 +5,13 @@
 use std::ops::Range;
 
 use super::butterfly::fours;
-use super::field;
 use super::form::Form;
-use crate::runtime::cost::L1_CACHE;
 use crate::simd::lanewise::{Lanewise, Many};
-use crate::simd::modulus::Modulus;
-use crate::simd::vector::{MAX_LANES, Vector};
+use crate::simd::modulus::{Modulus, tight};
+use crate::simd::vector::Vector;
 
-/// The most vectors that go through a form together: those of two operands and of two
-/// sums fit the L1 cache.
-pub(super) const BATCH: usize = L1_CACHE / 4 / size_of::<[f64; MAX_LANES]>();
+/// The vectors that go through a form together. Their sums take little of the L1 cache.
+const RUN: usize = 64;
 /// A product of two points of 2.07p is at most 1.21p, so this many of them and a tight value stay below
 /// the 9p that may be multiplied by a tight one.
 const MAX_WEIGHT: u32 = 7;
@@ -57,7 +54,7 @@ impl Program {
                 load = if reduce { added } else { load + added };
                 let residue = i64::from(term.weight).rem_euclid(prime as i64) as u64;
                 let weight = if heavy {
-                    field::tight(residue, prime)
+                    tight(residue, prime)
                 } else {
                     term.weight.into()
                 };
@@ -87,7 +84,7 @@ impl Program {
     }
 
     pub fn scratch_len(results: usize) -> usize {
-        results * BATCH
+        results * RUN
     }
 
     /// Replaces the `batch` of the operands in `tables` by that of the results, times `scale`.
@@ -105,26 +102,32 @@ impl Program {
             #[inline(always)]
             || {
                 let (p, scale) = (p.many(), Many::splat(scale));
-                for (form, sums) in self.forms.iter().zip(scratch.chunks_exact_mut(BATCH)) {
-                    let sums = &mut sums[..batch.len()];
-                    if form.is_empty() {
-                        sums.fill(V::zeroed());
-                    }
-                    for step in form {
-                        let a = &tables[step.left][batch.clone()];
-                        let b = &tables[step.right][batch.clone()];
-                        step.add(p, roots, [a, b], sums);
-                    }
-                }
-                let results = tables[..self.forms.len()].iter_mut();
-                for (table, sums) in results.zip(scratch.chunks_exact(BATCH)) {
-                    let sums = &sums[..batch.len()];
-                    for_each_point(
-                        &mut table[batch.clone()],
-                        [sums, sums],
-                        #[inline(always)]
-                        |_, _, sum, _| p.mul(sum, scale), // 1.25
+                for start in batch.clone().step_by(RUN) {
+                    let (roots, batch) = (
+                        &roots[start - batch.start..],
+                        start..batch.end.min(start + RUN),
                     );
+                    for (form, sums) in self.forms.iter().zip(scratch.chunks_exact_mut(RUN)) {
+                        let sums = &mut sums[..batch.len()];
+                        if form.is_empty() {
+                            sums.fill(V::zeroed());
+                        }
+                        for step in form {
+                            let a = &tables[step.left][batch.clone()];
+                            let b = &tables[step.right][batch.clone()];
+                            step.add(p, roots, [a, b], sums);
+                        }
+                    }
+                    let results = tables[..self.forms.len()].iter_mut();
+                    for (table, sums) in results.zip(scratch.chunks_exact(RUN)) {
+                        let sums = &sums[..batch.len()];
+                        for_each_point(
+                            &mut table[batch.clone()],
+                            [sums, sums],
+                            #[inline(always)]
+                            |_, _, sum, _| p.mul(sum, scale), // 1.25
+                        );
+                    }
                 }
             },
         );

@@ -4,12 +4,13 @@
 //! butterflies. Their roots are made as they are needed, from a table of only c/2: for j < 2ᵏ,
 //! w\[r·2ᵏ + j\] = w\[r·2ᵏ\]·w\[j\]. Source: Bailey (1990).
 
-use super::butterfly::{Butterflies, parts};
-use super::field::{self, Field, Roots};
-use super::pointwise::{BATCH, Program};
+use super::butterfly::{Butterflies, batch, parts};
+use super::field::{Field, Roots};
+use super::pointwise::Program;
 use super::shape::Shape;
 use super::truncated;
-use crate::simd::modulus::Modulus;
+use crate::runtime::cost::CACHE_LINE;
+use crate::simd::modulus::{Modulus, tight};
 use crate::simd::vector::{Square, Vector};
 
 /// One direction of the transform of one row.
@@ -75,9 +76,9 @@ impl<'a, V: Vector> Row<'a, V> {
         )
     }
 
-    /// Transforms this row of two tables. `roots` is scratch for a [`BATCH`].
+    /// Transforms this row of two tables. `roots` is scratch for a [`batch`].
     pub fn transform<const FORWARD: bool>(&self, mut rows: [&mut [V]; 2], roots: &mut [V]) {
-        let (len, batch) = (rows[0].len(), rows[0].len().min(BATCH));
+        let (len, batch) = (rows[0].len(), rows[0].len().min(batch::<V>()));
         if FORWARD {
             rows.iter_mut()
                 .for_each(|row| self.butterflies.transform::<true>(row, 1));
@@ -94,7 +95,7 @@ impl<'a, V: Vector> Row<'a, V> {
         }
     }
 
-    /// Fills `roots` with what [`Butterflies::square`] needs for the squares from vector `first` on.
+    /// Fills `roots` with what [`Butterflies::squares`] needs for the squares from vector `first` on.
     #[inline(never)]
     fn lane_roots(&self, first: usize, roots: &mut [V]) {
         V::enter(
@@ -137,16 +138,12 @@ impl<'a, V: Vector> Row<'a, V> {
             #[inline(always)]
             || {
                 let (butterflies, first) = (self.butterflies, block * (data.len() / V::LANES));
-                let squares = data
-                    .chunks_exact_mut(V::LANES)
-                    .zip(roots.chunks_exact(V::LANES));
-                for (i, (square, roots)) in squares.enumerate() {
+                butterflies.squares::<FORWARD>(data, first, roots, |i| {
                     if FORWARD {
-                        (0..V::LANES)
-                            .for_each(|j| V::prefetch(ahead.wrapping_add(i * V::LANES + j)));
+                        let lines = (0..V::LANES).step_by(CACHE_LINE.div_ceil(size_of::<V>()));
+                        lines.for_each(|j| V::prefetch(ahead.wrapping_add(i * V::LANES + j)));
                     }
-                    butterflies.square::<FORWARD>(square, first + i, roots);
-                }
+                });
             },
         );
     }
@@ -155,7 +152,7 @@ impl<'a, V: Vector> Row<'a, V> {
 /// The tight factor that makes up for all the doublings of the inverse, in `row`.
 pub(super) fn scale(shape: &Shape, field: &Field, row: usize) -> f64 {
     let doublings = shape.columns.ilog2() + truncated::doublings(row, shape.rows);
-    field::tight(field.inverse_of_two_to(doublings), field.prime)
+    tight(field.inverse_of_two_to(doublings), field.prime)
 }
 
 /// The work on one row of all tables.
@@ -171,7 +168,7 @@ pub(super) struct Products<'a, V> {
 impl<V: Vector> Products<'_, V> {
     /// The vectors of scratch that [`Products::run`] needs.
     pub fn scratch_len(shape: &Shape, results: usize) -> usize {
-        2 * Row::<V>::scratch_len(shape) + BATCH + Program::scratch_len(results)
+        2 * Row::<V>::scratch_len(shape) + batch::<V>() + Program::scratch_len(results)
     }
 
     /// `tables` begins with `row` of each operand, and is left with that row of each result.
@@ -201,8 +198,8 @@ impl<V: Vector> Products<'_, V> {
         let (len, depth) = (self.shape.vectors >> block.ilog2(), block.ilog2());
         let first = (block - (1 << depth)) * len;
         let (forward, inverse) = (&self.forward, &self.inverse);
-        if len <= BATCH {
-            let (roots, scratch) = self.scratch.split_at_mut(BATCH);
+        if len <= batch::<V>() {
+            let (roots, scratch) = self.scratch.split_at_mut(batch::<V>());
             let (roots, part) = (&mut roots[..len], first..first + len);
             forward.lane_roots(first, roots);
             for table in &mut tables[..operands] {

@@ -17,6 +17,13 @@ pub(crate) const MAX_MODULUS: u64 = 7 << 46;
 /// 1.5·2⁵²: adding it rounds a float below 2⁵¹ to an integer.
 pub(crate) const ROUNDER: f64 = (3u64 << 51) as f64;
 
+/// The tight form of a residue in `0..modulus`.
+#[inline]
+pub(crate) fn tight(residue: u64, modulus: u64) -> f64 {
+    let excess = if residue > modulus / 2 { modulus } else { 0 };
+    (residue as i64 - excess as i64) as f64
+}
+
 /// A modulus in every lane.
 #[derive(Clone, Copy)]
 pub(crate) struct Modulus<V> {
@@ -60,7 +67,14 @@ impl<V: Lanewise> Modulus<V> {
     /// The tight residue of a value of at most 15p.
     #[inline(always)]
     pub fn reduce(self, a: V) -> V {
-        self.nearest_quotient(a).neg_mul_add(self.value, a)
+        self.div_rem_nearest(a).1
+    }
+
+    /// A quotient q, and the `a − q·p` that [`Modulus::reduce`] gives.
+    #[inline(always)]
+    pub fn div_rem_nearest(self, a: V) -> (V, V) {
+        let quotient = self.nearest_quotient(a);
+        (quotient, quotient.neg_mul_add(self.value, a))
     }
 
     /// A residue of `a·b`. If |a·b| ≤ k·p² with k ≤ 4.5, it is at most (0.5 + 0.165k)·p.

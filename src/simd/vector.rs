@@ -21,6 +21,8 @@ pub(crate) type Square<V> = [V; MAX_LANES];
 /// have its instructions. That is why these methods are safe to call.
 pub(crate) trait Vector: Lanewise + Pod + Send + Sync {
     const LANES: usize;
+    /// The registers that the CPU has for such vectors.
+    const REGISTERS: usize = 32;
 
     /// Runs `work` with this back end's instructions enabled. Every function that computes on
     /// vectors is inlined into a closure that is given to this.

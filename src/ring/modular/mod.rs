@@ -1,7 +1,6 @@
 //! The integers modulo m.
 
 pub(super) mod dispatch;
-pub(super) mod divisor;
 pub(super) mod montgomery;
 pub(super) mod multiword;
 pub(super) mod reducer;

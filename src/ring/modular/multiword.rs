@@ -5,12 +5,12 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use super::divisor::Divisor;
 use super::residues::MULTIWORD_BITS;
 use super::wide::WideResidues;
 use super::words::{add, from_words, multiply_add, subtract, to_words};
 use crate::ring::{Form, Integers, Residues, Ring, Semiring, Term, plain};
 use crate::runtime::error::Result;
+use crate::simd::Divisor;
 
 const WORDS: usize = MULTIWORD_BITS as usize / 64;
 /// Products of polynomials, and of matrices, with sums this long are taken over the integers.

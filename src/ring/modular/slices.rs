@@ -4,18 +4,19 @@
 //! `f64`. The cost is one O(n³) float product for each pair of slices (Dumas, Giorgi and Pernet
 //! 2008).
 
-use super::divisor::Divisor;
 use crate::runtime::cost::LANE_OP;
 use crate::runtime::error::Result;
 use crate::runtime::{progress, threads};
 use crate::simd;
 use crate::simd::Backend;
+use crate::simd::Divisor;
 
 /// The rows of the left matrix in one thread's task.
 const TASK_ROWS: usize = 24;
-/// The products between two chances to cancel, and the fewest that are worth threads.
+/// The products of residues between two chances to cancel.
 const BATCH_PRODUCTS: usize = 1 << 28;
-const PARALLEL_PRODUCTS: usize = 1 << 20;
+/// The fewest products of floats that are worth threads: about a millisecond.
+const PARALLEL_PRODUCTS: usize = 1 << 24;
 
 /// How a residue is cut: into `count` signed slices of `bits` each.
 #[derive(Clone, Copy)]
@@ -24,8 +25,8 @@ struct Slicing {
     bits: u32,
 }
 
-/// The slicings of the two factors with the fewest pairs of slices. A slice is at most 2^(bits − 1)
-/// in magnitude, so `inner` products of two stay within 2⁵³.
+/// The slicings of the two factors with the fewest pairs of slices, and then the fewest panels to
+/// pack. A slice is at most 2^(bits − 1) in magnitude, so `inner` products of two stay within 2⁵³.
 fn slicings(modulus: u64, inner: usize) -> (Slicing, Slicing) {
     let width = u64::BITS - (modulus.wrapping_sub(1) | 1).leading_zeros();
     let room = f64::MANTISSA_DIGITS + 2 - inner.next_power_of_two().ilog2();
@@ -36,7 +37,7 @@ fn slicings(modulus: u64, inner: usize) -> (Slicing, Slicing) {
     let fitting = (1..=width).map(slicing).filter(|left| left.bits < room);
     let pairs = fitting.map(|left| (left, slicing(width.div_ceil(room - left.bits))));
     pairs
-        .min_by_key(|(left, right)| left.count * right.count)
+        .min_by_key(|(left, right)| (left.count * right.count, right.count))
         .unwrap_or((slicing(width), slicing(width)))
 }
 
@@ -87,27 +88,20 @@ pub(super) fn matrix_product(
     let panels: Vec<_> = (0..right.count).map(panels).collect();
     let two_to = |exponent: u32| u128::from(divisor.rem(1 << exponent));
     let task = |(a, product): (&[u64], &mut [u64])| {
-        // This multiple of the modulus outweighs any negative sums.
-        let mut sums = vec![i128::from(modulus) << 60; product.len()];
-        let mut floats = vec![0.0; product.len()];
+        let mut floats = vec![0.0; (left.count * right.count) as usize * product.len()];
+        let (mut rows, mut summands) = (floats.chunks_exact_mut(product.len()), Vec::new());
         for i in 0..left.count {
             let slice: Vec<f64> = left.slice(a, modulus, i).collect();
-            for (j, panels) in (0..).zip(&panels) {
-                let place = i128::from(divisor.rem(two_to(i * left.bits) * two_to(j * right.bits)));
+            for ((j, panels), row) in (0..).zip(&panels).zip(&mut rows) {
+                let place = divisor.rem(two_to(i * left.bits) * two_to(j * right.bits));
                 // Modulo a power of two, the high pairs vanish.
-                if place == 0 {
-                    continue;
+                if place != 0 {
+                    panels.multiply(&slice, row);
+                    summands.push((place, &*row));
                 }
-                panels.multiply(&slice, &mut floats);
-                sums.iter_mut()
-                    .zip(&floats)
-                    .for_each(|(sum, &x)| *sum += i128::from(x as i64) * place);
             }
         }
-        product
-            .iter_mut()
-            .zip(sums)
-            .for_each(|(entry, sum)| *entry = divisor.rem(sum as u128));
+        simd::combine(Backend::chosen(), divisor, &summands, product);
     };
     let mut product = vec![0; a.len() / inner * columns];
     let batch = (BATCH_PRODUCTS / b.len())
@@ -117,7 +111,7 @@ pub(super) fn matrix_product(
         .chunks(batch * inner)
         .zip(product.chunks_mut(batch * columns))
     {
-        let products = a.len() * columns;
+        let products = a.len() * columns * (left.count * right.count) as usize;
         let tasks = a
             .chunks(TASK_ROWS * inner)
             .zip(product.chunks_mut(TASK_ROWS * columns));
@@ -126,7 +120,7 @@ pub(super) fn matrix_product(
         } else {
             threads::for_each(tasks, task)
         }
-        progress::advance(products as f64 * f64::from(left.count * right.count) * LANE_OP)?;
+        progress::advance(products as f64 * LANE_OP)?;
     }
     Ok(product)
 }

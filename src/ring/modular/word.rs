@@ -3,12 +3,12 @@
 use num_bigint::{BigInt, BigUint, Sign};
 use num_integer::Integer;
 
-use super::divisor::Divisor;
 use super::slices;
 use crate::ntt;
 use crate::ring::{Form, Residues, Ring, Semiring, Term, plain};
 use crate::runtime::error::Result;
 use crate::runtime::progress;
+use crate::simd::Divisor;
 use crate::simd::{self, Backend};
 
 /// Polynomial products whose shorter factor has this many coefficients use the NTT. Measured

@@ -55,6 +55,7 @@ impl Lanewise for Avx2 {
 
 impl Vector for Avx2 {
     const LANES: usize = 4;
+    const REGISTERS: usize = 16;
 
     #[inline(always)]
     fn enter<T>(work: impl FnOnce() -> T) -> T {

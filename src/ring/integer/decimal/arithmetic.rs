@@ -4,9 +4,9 @@
 use std::cmp::Ordering;
 use std::hint::select_unpredictable;
 
-use crate::ring::modular::divisor::Divisor;
 use crate::runtime::threads;
 use crate::simd;
+use crate::simd::Divisor;
 use crate::simd::{Backend, DECIMAL_LIMB as RADIX};
 
 /// A product of limbs is below 2¹²⁰, so this many and a carry fit a `u128`.

@@ -8,11 +8,11 @@ use std::convert::Infallible;
 use num_bigint::{BigInt, Sign};
 
 use super::{Decimal, LIMB_DIGITS, RADIX};
-use crate::ring::modular::divisor::Divisor;
 use crate::ring::{Decimals, Integers, Ring, cost};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
 use crate::runtime::{format, progress};
+use crate::simd::Divisor;
 
 /// Up to this many limbs are converted one by one.
 const LEAF_LIMBS: usize = 32;

@@ -5,9 +5,9 @@
 //! them is short. The remainder corrects each block, so no bound on an error is relied on.
 
 use super::{Decimal, RADIX, arithmetic};
-use crate::ring::modular::divisor::Divisor;
 use crate::ring::{Decimals, Ring, Semiring, cost};
 use crate::runtime::cost::WORD_OP;
+use crate::simd::Divisor;
 
 /// A reciprocal of up to this many limbs is left to num-bigint.
 const SHORT_RECIPROCAL: usize = 12;

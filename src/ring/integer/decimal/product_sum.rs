@@ -8,9 +8,9 @@ use std::borrow::Cow;
 use super::{Decimal, RADIX};
 use crate::ntt::{Form, Observer, Radix};
 use crate::ring::integer::kernel;
-use crate::ring::modular::divisor::Divisor;
 use crate::ring::{Decimals, Exact, Semiring};
 use crate::runtime::error::Result;
+use crate::simd::Divisor;
 
 /// A column holds this many products of limbs, of either sign.
 const MAX_LOAD: usize = 160;
