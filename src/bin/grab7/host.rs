@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 /// Makes glibc's malloc frugal if memory is limited, by `--max-memory` or by `ulimit -v` or `-d`.
-/// Without a limit its defaults stay, since they are faster.
+/// Without a limit it keeps freed buffers, which is faster.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 pub fn tune_malloc(has_max_memory: bool) {
     use rustix::process::{Resource, getrlimit};
@@ -18,6 +18,10 @@ pub fn tune_malloc(has_max_memory: bool) {
         // Keeping freed buffers of up to 32 MiB saves page faults, but raises the peak up to a
         // third above the estimate.
         set(libc::M_MMAP_THRESHOLD, 128 << 10);
+    } else {
+        // Once it has freed a mapped buffer, malloc keeps the smaller ones for reuse. Until then it
+        // maps each anew, which was up to half of the page faults of a run of 0.1 s.
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
     }
 }
 
