@@ -35,3 +35,11 @@ fn too_many_rows_bring_no_hint_about_numbers() {
     done.refuses(3, "2100 rows");
     assert!(!done.err.contains("smaller"), "{}", done.err);
 }
+
+#[test]
+fn a_dp_that_starts_from_a_jump_says_so() {
+    let at = |n| run(&format!("term {n} --gf 1/(1-x)^2 --offset {n} --method dp"));
+    at(1025).prints("1026\n");
+    assert!(at(1025).err.contains("started from a jump"));
+    assert!(!at(1024).err.contains("jump"));
+}

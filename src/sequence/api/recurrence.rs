@@ -420,6 +420,12 @@ impl Recurrence {
         self.0.log.as_ref().map(Log::entries).unwrap_or_default()
     }
 
+    /// Whether [`Method::Dp`] starts from terms that a fast route gave. It does so only for a
+    /// parsed generating function whose offset drops more than 1,024 terms.
+    pub fn dp_starts_from_a_jump(&self) -> bool {
+        self.sequence().source.unshifted().is_some()
+    }
+
     pub(crate) fn checked(&self) -> &Checked {
         &self.0
     }

@@ -76,6 +76,8 @@ impl AnswerFlags {
     /// `sequence`, ready to answer as these flags ask, modulo `modulus` if there is one.
     pub fn answers(&self, sequence: AnySequence, modulus: Option<BigInt>) -> Result<Answers> {
         let method = self.method();
+        let starts_from_a_jump = method == Method::Dp
+            && matches!(&sequence, AnySequence::Integer(terms) if terms.dp_starts_from_a_jump());
         let mut sequence = sequence.with_method(method);
         if self.places.is_some() {
             sequence = sequence.with_fractions();
@@ -92,6 +94,7 @@ impl AnswerFlags {
             None => self.form()?,
         };
         Ok(Answers {
+            starts_from_a_jump,
             form,
             sequence,
             sum: self.sum,

@@ -21,6 +21,8 @@ pub struct Answers {
     pub sum: bool,
     /// Whether `--method` keeps the library from choosing the cheapest route.
     pub has_fixed_route: bool,
+    /// Whether stderr is still to hear that `--method dp` does not step from the first term.
+    pub starts_from_a_jump: bool,
     /// How many of the sequence's verifications have been named on stderr.
     pub checks_named: usize,
 }
@@ -54,6 +56,11 @@ impl Answers {
             Form::Places(count) => self.places(*count, span, out),
         }
         .map_err(|failure| self.with_hints(failure))?;
+        if std::mem::take(&mut self.starts_from_a_jump) {
+            out.note(format_args!(
+                "the DP started from a jump over the terms that --offset drops"
+            ))?;
+        }
         name_checks(&self.sequence.verifications(), &mut self.checks_named, out)
     }
 
