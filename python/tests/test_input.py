@@ -149,7 +149,7 @@ def test_sympy_expressions():
         (lambda: Graph(np.ones((3, 3), dtype=int)), "from_matrix"),
         (lambda: Graph(["ab"]), "tuple"),
         (lambda: Graph(nx.path_graph(3).edges), "itself"),
-        (lambda: Graph(nx.Graph([(1, 2, {"weight": 0.5})])), "float"),
+        (lambda: Graph(nx.from_numpy_array(np.eye(2))), "float"),
         (lambda: grab7.words(avoid="11"), "alphabet"),
         (lambda: grab7.tilings(2, "pentagon"), "pentagon"),
         (lambda: grab7.Stones(counts=[1, 2]), "three"),
