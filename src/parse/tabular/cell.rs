@@ -245,14 +245,14 @@ impl CellReader {
         }
     }
 
-    /// The value of a [`Token::Digits`].
+    /// Takes note of a [`Token::Digits`].
     #[inline(always)]
-    pub fn digits(&mut self, value: i64, at: usize) -> Result<BigInt> {
+    pub fn digits(&mut self, at: usize) -> Result<()> {
         (self.has_any, self.has_pointless) = (true, true);
         if (self.has_thousands | self.has_bracketed) && self.is_in_doubt() {
             return Err(self.doubt(at));
         }
-        Ok(value.into())
+        Ok(())
     }
 
     /// The value of a [`Token::Word`].

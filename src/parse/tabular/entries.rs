@@ -67,13 +67,26 @@ impl Entries {
         Ok(())
     }
 
-    #[inline]
-    pub fn push(&mut self, value: BigInt) -> Result<()> {
-        if self.len() == self.values.capacity() || self.len() >= MAX_ENTRIES || value.bits() > 64 {
+    #[inline(always)]
+    fn reserve_one(&mut self, bits: u64) -> Result<()> {
+        if self.len() == self.values.capacity() || self.len() >= MAX_ENTRIES || bits > 64 {
             self.admit_count(&BigInt::from(1))?;
-            self.reserve(1, value.bits())?;
+            self.reserve(1, bits)?;
         }
+        Ok(())
+    }
+
+    pub fn push(&mut self, value: BigInt) -> Result<()> {
+        self.reserve_one(value.bits())?;
         self.values.push(value);
+        Ok(())
+    }
+
+    /// The same, but the integer is made in its place. A copy would wait for the stores that made it.
+    #[inline(always)]
+    pub fn push_small(&mut self, value: i64) -> Result<()> {
+        self.reserve_one(0)?;
+        self.values.extend([value].into_iter().map(BigInt::from));
         Ok(())
     }
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use num_bigint::BigInt;
+
 use super::cell::{Brackets, Cell, CellReader, Domain, Token};
 use super::groups::GroupMarks;
 use super::heading::Titles;
@@ -76,11 +78,17 @@ impl List {
         notes: &mut Vec<String>,
     ) -> Result<Option<Cell>> {
         loop {
-            if !self.unread.is_empty() {
-                match self.next_in_piece(lines, notes) {
-                    Ok(None) => {}
-                    Ok(cell) => return Ok(cell),
-                    Err(error) => return Err(lines.locate(error)),
+            while !self.unread.is_empty() {
+                if let Some(value) = self.next_digits(lines)? {
+                    return Ok(Some(Cell::Ready(Span::from(BigInt::from(value)))));
+                }
+                let text = &lines.clean()[..self.unread.end];
+                let Some((token, place)) = cell::next_token(text, &mut self.unread.start) else {
+                    break;
+                };
+                let cell = self.rare_token(token, place, lines, notes);
+                if let Some(cell) = cell.map_err(|error| lines.locate(error))? {
+                    return Ok(Some(cell));
                 }
             }
             if !self.next_piece(lines, notes)? {
@@ -214,29 +222,24 @@ impl List {
         self.marks.finish()
     }
 
-    #[inline]
-    fn next_in_piece(
-        &mut self,
-        lines: &LineReader<'_>,
-        notes: &mut Vec<String>,
-    ) -> Result<Option<Cell>> {
-        let text = &lines.clean()[..self.unread.end];
-        while let Some((token, place)) = cell::next_token(text, &mut self.unread.start) {
-            match token {
-                Token::Digits(value) => {
-                    self.enter(lines, text, place.clone())?;
-                    let first = self.cells.digits(value, place.start)?;
-                    return Ok(Some(Cell::Ready(Span::from(first))));
+    /// The next entry, if it is plain digits in the current piece. Most are, and passing a [`Cell`]
+    /// takes as long as reading one.
+    #[inline(always)]
+    pub fn next_digits(&mut self, lines: &LineReader<'_>) -> Result<Option<i64>> {
+        let (text, mut at) = (&lines.clean()[..self.unread.end], self.unread.start);
+        loop {
+            match cell::next_token(text, &mut at) {
+                Some((Token::Separator(_), _)) => self.separators += 1,
+                Some((Token::Digits(value), place)) => {
+                    self.unread.start = at;
+                    let entered = self.enter(lines, text, place.clone());
+                    let checked = entered.and_then(|()| self.cells.digits(place.start));
+                    return checked.map(|()| Some(value)).map_err(|e| lines.locate(e));
                 }
-                Token::Separator(_) => self.separators += 1,
-                _ => {
-                    if let Some(cell) = self.rare_token(token, place, lines, notes)? {
-                        return Ok(Some(cell));
-                    }
-                }
+                _ => return Ok(None),
             }
+            self.unread.start = at;
         }
-        Ok(None)
     }
 
     #[inline(never)]

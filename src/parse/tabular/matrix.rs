@@ -185,7 +185,10 @@ impl Reader<'_> {
             cell::refuse_group(self.text, place.clone())?;
         }
         match token {
-            Token::Digits(value) => self.values.push(self.cells.digits(value, at)?).at(at),
+            Token::Digits(value) => {
+                self.cells.digits(at)?;
+                self.values.push_small(value).at(at)
+            }
             Token::Word if self.text[place.clone()].starts_with("...") => Err(Error::bad_input_at(
                 at,
                 "`...` leaves entries out; give the whole matrix",

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use num_bigint::BigInt;
+
 use super::cell::{Cell, CellReader, Domain};
 use super::entries;
 use crate::integer::rational::Rational;
@@ -29,8 +31,9 @@ impl Weights {
     /// The value at `place` in `clean`, which is the cleaned `line`.
     pub fn number(&mut self, line: Text<'_>, clean: &str, place: Range<usize>) -> Result<Rational> {
         let (word, at) = (&clean[place.clone()], place.start);
-        if let Ok(value) = word.parse() {
-            return Ok(self.cells.digits(value, at)?.into());
+        if let Ok(value) = word.parse::<i64>() {
+            self.cells.digits(at)?;
+            return Ok(BigInt::from(value).into());
         }
         let cell = self.cells.word(clean, place, false)?;
         self.cells.keep_doubt(at, |doubt| line.locate(doubt));

@@ -18,6 +18,9 @@ pub(crate) fn read(
     let mut values = Entries::default();
     while let Some(cell) = list.next(lines, notes)? {
         values.push_cell(cell, || Some(lines.number))?;
+        while let Some(value) = list.next_digits(lines)? {
+            values.push_small(value)?;
+        }
     }
     if values.len() == 0 && !list.is_bracketed && !lines.is_argument {
         return Err(Error::bad_input(
