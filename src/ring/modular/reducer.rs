@@ -34,7 +34,7 @@ impl<R: Exact> Reducer<R> {
         let (residues, run_place) = (&self.residues, self.places[RUN_LEN]);
         let task = |limbs: &&[u64]| {
             let run = |limbs: &[u64]| residues.dot(limbs.iter().zip(&self.places));
-            self.horner(limbs.chunks(RUN_LEN).map(run), run_place)
+            self.evaluate(limbs.chunks(RUN_LEN).map(run), run_place)
         };
         let (negative, limbs) = self.ring.limbs(a);
         let magnitude = if limbs.len() <= TASK_LEN {
@@ -43,7 +43,7 @@ impl<R: Exact> Reducer<R> {
             let parts = threads::map(&limbs.chunks(TASK_LEN).collect::<Vec<_>>(), task);
             let squarings = (TASK_LEN / RUN_LEN).ilog2();
             let place = (0..squarings).fold(run_place, |x, _| residues.mul(&x, &x));
-            self.horner(parts.into_iter(), place)
+            self.evaluate(parts.into_iter(), place)
         };
         if negative {
             residues.neg(&magnitude)
@@ -52,12 +52,15 @@ impl<R: Exact> Reducer<R> {
         }
     }
 
-    /// The polynomial with these coefficients, from the constant term up, at `x`.
-    fn horner(&self, coefficients: impl DoubleEndedIterator<Item = u64>, x: u64) -> u64 {
-        let step = |high: u64, low: u64| {
-            let sum = u128::from(high) * u128::from(x) + u128::from(low);
-            self.residues.reduce(sum)
+    /// The polynomial with these coefficients, from the constant term up, at `x`. Horner's rule would
+    /// read the limbs in an order that the CPU does not prefetch.
+    fn evaluate(&self, coefficients: impl Iterator<Item = u64>, x: u64) -> u64 {
+        let (residues, mut place) = (&self.residues, x);
+        let add = |sum: u64, coefficient: u64| {
+            let term = u128::from(coefficient) * u128::from(place);
+            place = residues.mul(&place, &x);
+            residues.reduce(term + u128::from(sum))
         };
-        coefficients.rev().reduce(step).unwrap_or(0)
+        coefficients.reduce(add).unwrap_or(0)
     }
 }
