@@ -8,9 +8,9 @@
 //! 0.55p, and so is a product of two. A figure after a line bounds its results, in multiples of p.
 
 use crate::runtime::cost::L1_CACHE;
-use crate::simd::lanewise::{Lanewise, Many};
-use crate::simd::modulus::Modulus;
-use crate::simd::vector::{Square, Vector};
+use crate::simd::lanewise::{Lanewise, Many, overlapped};
+use crate::simd::modulus::{Factor, Modulus};
+use crate::simd::vector::Vector;
 
 /// One direction of the transform modulo one prime.
 #[derive(Clone, Copy)]
@@ -117,166 +117,47 @@ impl<V: Vector> Butterflies<'_, V> {
             p.factor(Many::splat(w[2 * block + 1])),
         ];
         let len = a.len() / N;
-        let (a, b) = (
-            &mut a.as_chunks_mut().0[..len],
-            &mut b.as_chunks_mut().0[..len],
-        );
-        let (c, d) = (
-            &mut c.as_chunks_mut().0[..len],
-            &mut d.as_chunks_mut().0[..len],
-        );
-        let mut held = Many(d[0]);
-        if FORWARD {
-            held = p.mul_by(held, roots[0]);
-        }
-        for i in 0..len {
-            (0..N).for_each(|j| each(N * i + j));
-            let last = if FORWARD { held } else { Many(d[i]) };
-            if FORWARD && i + 1 < len {
-                held = p.mul_by(Many(d[i + 1]), roots[0]);
-            }
-            let results = butterfly4_but_one::<_, FORWARD>(
-                p,
-                [Many(a[i]), Many(b[i]), Many(c[i]), last],
-                #[inline(always)]
-                |value, root| p.mul_by(value, roots[root]),
-            );
-            if FORWARD {
-                Many(d[i]) = results[3];
-            } else {
-                if i > 0 {
-                    Many(d[i - 1]) = p.mul_by(held, roots[0]);
-                }
-                held = results[3];
-            }
-            [Many(a[i]), Many(b[i]), Many(c[i]), _] = results;
-        }
-        if !FORWARD {
-            Many(d[len - 1]) = p.mul_by(held, roots[0]);
-        }
-    }
-
-    /// All layers inside the *squares* of `data`, which are the blocks from number `first` on: as
-    /// many vectors as they have lanes. Halfway each is transposed, so lane j of the transform holds
-    /// the points of vector j. They come out at most 2.07p, and the inverse takes loose ones.
-    ///
-    /// `lane_roots` has a square for each: lane j of its entry 1 is the root of vector j, and entry i
-    /// has the halves 2i and 2i + 1. `each` is called with the number of each square.
-    #[inline(always)]
-    pub fn squares<const FORWARD: bool>(
-        &self,
-        data: &mut [V],
-        first: usize,
-        lane_roots: &[V],
-        each: impl Fn(usize),
-    ) {
-        let (p, count) = (self.p, data.len() / V::LANES);
-        let lane_roots = &lane_roots[..data.len()];
-        let mut layers = [&self.twiddles[..0]; 3];
-        for depth in 0..V::LANES.ilog2() as usize {
-            layers[depth] = &self.twiddles[first << depth..][..count << depth];
-        }
-        // In one loop, the chain of dependent instructions would be too long for the CPU.
-        if !FORWARD {
-            square_layers::<V, FORWARD, true>(
-                p,
-                data,
-                #[inline(always)]
-                |i, root| lane_roots[i * V::LANES + root],
-                |_| (),
-            );
-        }
-        square_layers::<V, FORWARD, false>(
-            p,
-            data,
+        let mut quarters = [a, b, c, d].map(|x| &mut x.as_chunks_mut().0[..len]);
+        overlapped(
+            &mut quarters,
+            len,
             #[inline(always)]
-            |i, root| {
-                let depth = root.ilog2();
-                V::splat(layers[depth as usize][(i << depth) + root - (1 << depth)])
-            },
-            each,
-        );
-        if FORWARD {
-            square_layers::<V, FORWARD, true>(
-                p,
-                data,
-                #[inline(always)]
-                |i, root| lane_roots[i * V::LANES + root],
-                |_| (),
-            );
-        }
-    }
-}
-
-/// The layers among the vectors of each square of `data`, or if `ACROSS` among their lanes. `root`
-/// gives the roots of each square.
-#[inline(always)]
-fn square_layers<V: Vector, const FORWARD: bool, const ACROSS: bool>(
-    p: Modulus<V>,
-    data: &mut [V],
-    root: impl Fn(usize, usize) -> V,
-    each: impl Fn(usize),
-) {
-    let count = data.len() / V::LANES;
-    overlapped(
-        data,
-        count,
-        #[inline(always)]
-        |data, i| {
-            each(i);
-            let mut x = [V::zeroed(); _];
-            x[..V::LANES].copy_from_slice(&data[i * V::LANES..][..V::LANES]);
-            if !FORWARD {
-                inner_part::<V, FORWARD>(
-                    p,
-                    &mut x,
-                    #[inline(always)]
-                    |j| root(i, j),
-                );
-                return x;
-            }
-            if ACROSS {
-                V::transpose(&mut x);
-            }
-            outer_part::<V, FORWARD>(p, &mut x, root(i, 1));
-            x
-        },
-        #[inline(always)]
-        |data, i, mut x| {
-            if FORWARD {
-                inner_part::<V, FORWARD>(
-                    p,
-                    &mut x,
-                    #[inline(always)]
-                    |j| root(i, j),
-                );
-            } else {
-                outer_part::<V, FORWARD>(p, &mut x, root(i, 1));
-                if ACROSS {
-                    V::transpose(&mut x);
+            |quarters, i| {
+                (0..N).for_each(|j| each(N * i + j));
+                match FORWARD {
+                    true => p.mul_by(Many(quarters[3][i]), roots[0]),
+                    false => {
+                        rest_of_round::<_, N, FORWARD>(p, &roots, quarters, i, Many(quarters[3][i]))
+                    }
                 }
-            }
-            data[i * V::LANES..][..V::LANES].copy_from_slice(&x[..V::LANES]);
-        },
-    );
+            },
+            #[inline(always)]
+            |quarters, i, d| {
+                Many(quarters[3][i]) = match FORWARD {
+                    true => rest_of_round::<_, N, FORWARD>(p, &roots, quarters, i, d),
+                    false => p.mul_by(d, roots[0]),
+                };
+            },
+        );
+    }
 }
 
-/// Runs `begin` and then `end` for each of `rounds`, but begins a round before it ends the one
-/// before. Then the CPU has work that does not wait for a result.
+/// [`butterfly4_but_one`] on `d` and on place `i` of the first three quarters. It returns the last.
 #[inline(always)]
-pub(super) fn overlapped<D: ?Sized, T>(
-    data: &mut D,
-    rounds: usize,
-    mut begin: impl FnMut(&mut D, usize) -> T,
-    mut end: impl FnMut(&mut D, usize, T),
-) {
-    let mut held = begin(data, 0);
-    for i in 1..rounds {
-        let next = begin(data, i);
-        end(data, i - 1, held);
-        held = next;
-    }
-    end(data, rounds - 1, held);
+fn rest_of_round<V: Vector, const N: usize, const FORWARD: bool>(
+    p: Modulus<Many<V, N>>,
+    roots: &[Factor<Many<V, N>>; 3],
+    [a, b, c, _]: &mut [&mut [[V; N]]; 4],
+    i: usize,
+    mut d: Many<V, N>,
+) -> Many<V, N> {
+    [Many(a[i]), Many(b[i]), Many(c[i]), d] = butterfly4_but_one::<_, FORWARD>(
+        p,
+        [Many(a[i]), Many(b[i]), Many(c[i]), d],
+        #[inline(always)]
+        |value, root| p.mul_by(value, roots[root]),
+    );
+    d
 }
 
 /// The most vectors of a table that are worked on together: those of two tables and their roots fit
@@ -298,7 +179,11 @@ pub(super) fn fours<V>(vectors: &mut [V]) -> &mut [[V; 4]] {
 }
 
 #[inline(always)]
-fn butterfly2<V: Lanewise, const FORWARD: bool>(p: Modulus<V>, [a, b]: [V; 2], w: V) -> [V; 2] {
+pub(super) fn butterfly2<V: Lanewise, const FORWARD: bool>(
+    p: Modulus<V>,
+    [a, b]: [V; 2],
+    w: V,
+) -> [V; 2] {
     if FORWARD {
         let (a, b) = (p.reduce(a), p.mul(b, w)); // 0.5, 0.69
         [a + b, a - b]
@@ -310,7 +195,7 @@ fn butterfly2<V: Lanewise, const FORWARD: bool>(p: Modulus<V>, [a, b]: [V; 2], w
 /// Two layers but for one product, that of d and root 0: the first, or in the inverse the last.
 /// `times` multiplies by root 0, the block's, or by root 1 or 2, those of its halves.
 #[inline(always)]
-fn butterfly4_but_one<V: Lanewise, const FORWARD: bool>(
+pub(super) fn butterfly4_but_one<V: Lanewise, const FORWARD: bool>(
     p: Modulus<V>,
     [a, b, c, d]: [V; 4],
     times: impl Fn(V, usize) -> V,
@@ -327,70 +212,4 @@ fn butterfly4_but_one<V: Lanewise, const FORWARD: bool>(
         // The last becomes 0.66.
         [p.reduce(low + high), x + y, times(low - high, 0), x - y] // 0.5, 1.74, 1.23, 1.74
     }
-}
-
-/// The first products among the vectors of a square, or in the inverse the last, with its root `w`.
-#[inline(always)]
-fn outer_part<V: Vector, const FORWARD: bool>(p: Modulus<V>, x: &mut Square<V>, w: V) {
-    if V::LANES == 4 {
-        x[3] = p.mul(x[3], w);
-    } else if let (8, [low, high]) = (V::LANES, x.as_chunks_mut().0) {
-        let (p4, w, a, b) = (p.many(), Many([w; 4]), Many(*low), Many(*high));
-        if FORWARD {
-            let b = p4.mul(b, w);
-            (Many(*low), Many(*high)) = (a + b, a - b); // 2.76
-        } else {
-            (Many(*low), Many(*high)) = (a + b, p4.mul(a - b, w)); // 1, 3.48, 2.46, 1.32; 0.82
-            Many([low[1], low[2]]) = p.many().reduce(Many([low[1], low[2]]));
-        }
-    }
-}
-
-/// The rest of the layers among the vectors of a square, with `w(i)` the root of block i. Forward,
-/// values of up to 2.07p stay so.
-#[inline(always)]
-fn inner_part<V: Vector, const FORWARD: bool>(
-    p: Modulus<V>,
-    x: &mut Square<V>,
-    w: impl Fn(usize) -> V,
-) {
-    if V::LANES == 2 {
-        [x[0], x[1]] = butterfly2::<V, FORWARD>(p, [x[0], x[1]], w(1));
-        return;
-    }
-    if V::LANES == 4 {
-        [x[0], x[1], x[2], x[3]] = butterfly4_but_one::<V, FORWARD>(
-            p,
-            [x[0], x[1], x[2], x[3]],
-            #[inline(always)]
-            |value, root| p.mul(value, w(root + 1)),
-        );
-        return;
-    }
-    // Both halves at once. Forward they reach 0.5 + 0.751 + 0.819.
-    let (p, roots) = (p.many(), [[w(2), w(3)], [w(4), w(6)], [w(5), w(7)]]);
-    let mut d = Many([x[3], x[7]]);
-    if FORWARD {
-        d = p.mul(d, Many(roots[0]));
-    }
-    [
-        Many([x[0], x[4]]),
-        Many([x[1], x[5]]),
-        Many([x[2], x[6]]),
-        d,
-    ] = butterfly4_but_one::<_, FORWARD>(
-        p,
-        [
-            Many([x[0], x[4]]),
-            Many([x[1], x[5]]),
-            Many([x[2], x[6]]),
-            d,
-        ],
-        #[inline(always)]
-        |value, root| p.mul(value, Many(roots[root])),
-    );
-    if !FORWARD {
-        d = p.mul(d, Many(roots[0]));
-    }
-    Many([x[3], x[7]]) = d;
 }

@@ -18,7 +18,7 @@ use super::truncated::Truncated;
 use crate::runtime::error::Result;
 use crate::runtime::memory;
 use crate::simd::backend::Backend;
-use crate::simd::lanewise::Many;
+use crate::simd::lanewise::{Lanewise, Many};
 use crate::simd::modulus::{Modulus, tight};
 use crate::simd::vector::{Job, Vector};
 
@@ -209,22 +209,30 @@ impl Step<'_> {
                 // Point i of the new row is at x² for x = w[i], whose inverse is in the other table.
                 let half = V::splat(tight(field.inverse_of_two_to(1), field.prime));
                 let lanes = m.mul(V::splat(first), V::from_fn(|lane| table[lane * V::LANES]));
-                let (factor, scale) = (m.mul(lanes, half), V::splat(scale));
+                let (factor, m) = (Many([m.mul(lanes, half); 4]), m.many());
+                let (half, scale) = (m.factor(Many([half; 4])), m.factor(Many::splat(scale)));
                 for (is_p, [values, scaled]) in [(true, &mut *p), (false, &mut *q)] {
-                    let squares = values
-                        .chunks_exact_mut(V::LANES)
-                        .zip(scaled.chunks_exact_mut(V::LANES));
-                    for (j, (square, scaled)) in squares.enumerate() {
+                    for square in values.chunks_exact_mut(V::LANES) {
                         regroup(square);
-                        let inverses = &table[j * V::LANES * V::LANES..][..V::LANES];
-                        for k in 0..V::LANES {
-                            if is_p && self.odd {
-                                square[k] = m.mul(square[k], m.mul(factor, V::splat(inverses[k])));
-                            } else if is_p {
-                                square[k] = m.mul(square[k], half);
+                    }
+                    let (values, scaled) = (fours(values), fours(scaled));
+                    if is_p && self.odd {
+                        for (j, values) in values.iter_mut().enumerate() {
+                            let mut inverses = [V::zeroed(); 4];
+                            for (k, inverse) in inverses.iter_mut().enumerate() {
+                                let (square, vector) =
+                                    ((4 * j + k) / V::LANES, (4 * j + k) % V::LANES);
+                                *inverse = V::splat(table[square * V::LANES * V::LANES + vector]);
                             }
-                            scaled[k] = m.mul(square[k], scale);
+                            Many(*values) = m.mul(Many(*values), m.mul(factor, Many(inverses)));
                         }
+                    } else if is_p {
+                        for values in values.iter_mut() {
+                            Many(*values) = m.mul_by(Many(*values), half);
+                        }
+                    }
+                    for (values, scaled) in values.iter().zip(scaled) {
+                        Many(*scaled) = m.mul_by(Many(*values), scale);
                     }
                 }
             },

@@ -13,7 +13,7 @@
 //! | the order of the passes | `convolve` |
 //! | the transform of the columns | `columns`, `truncated` |
 //! | the transform of the rows, and the products | `rows`, `pointwise` |
-//! | the arithmetic of both | `butterfly`, `field` |
+//! | the arithmetic of both | `butterfly`, `squares`, `field` |
 //! | the Chinese remainder theorem, and the bound that makes it exact | `garner` |
 //! | from coefficients to limbs | `carry` |
 //!
@@ -33,6 +33,7 @@ mod radix;
 mod residues;
 mod rows;
 mod shape;
+mod squares;
 #[cfg(test)]
 mod tests;
 mod truncated;

@@ -76,3 +76,21 @@ impl<V: Lanewise, const N: usize> Lanewise for Many<V, N> {
         a
     }
 }
+
+/// Runs `begin` and then `end` for each of `rounds`, but begins a round before it ends the one
+/// before. Then the CPU has work that does not wait for a result.
+#[inline(always)]
+pub(crate) fn overlapped<D: ?Sized, T>(
+    data: &mut D,
+    rounds: usize,
+    mut begin: impl FnMut(&mut D, usize) -> T,
+    mut end: impl FnMut(&mut D, usize, T),
+) {
+    let mut held = begin(data, 0);
+    for i in 1..rounds {
+        let next = begin(data, i);
+        end(data, i - 1, held);
+        held = next;
+    }
+    end(data, rounds - 1, held);
+}
