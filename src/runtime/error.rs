@@ -120,6 +120,8 @@ impl Error {
         matches!(self.kind, Limit | MemoryLimit | TimeLimit)
     }
 
+    #[cold]
+    #[inline(never)]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let details = Box::new(Details {
             message: message.into(),

@@ -73,7 +73,7 @@ pub(super) trait Evaluator: Sized + Send + Sync + 'static {
     fn on(&self, sequence: Sequence) -> Self;
     /// An integer whose image is `value`.
     fn integer(&self, value: &Value<Self>) -> BigInt;
-    /// [`route::choose`](super::route::choose) for this ring.
+    /// [`route::choose`] for this ring.
     fn choose(&self, first: &BigInt, last: Option<&BigInt>) -> Result<Choice>;
     /// What earlier questions have left for later ones.
     fn state(&self) -> Option<&Shared<Self, Value<Self>>>;
