@@ -167,16 +167,18 @@ fn long_products_agree_with_the_oracle_on_any_number_of_threads() {
 
 #[test]
 fn long_products_of_linear_denominators_are_taken_apart() {
-    // The denominators are −(2n + 1)·(n + 3), and then n² + 1.
-    for (leading, splits) in [([-3, -7, -2], true), ([1, 0, 1], false)] {
-        let sequence = Holonomic::new([leading, [1, 2, 5], [0, 1, -3]], [1, 2]).unwrap();
-        for (last, is_long) in [(100u32, false), (2500, true)] {
-            let run = &sequence.0.system.state(&last.into()).runs[0];
-            let apart = denominators(&run.step, &(0..last.into()), 20.0).unwrap();
-            assert_eq!(apart.is_some(), splits && is_long);
-            let all = by_each_route(&sequence, &Question::Term(last.into()), 30_000.0);
-            assert!(all.iter().all(|value| *value == all[0]));
-        }
+    let coefficients = [[0, 0, 0, -1], [-5, 27, -51, 34], [1, -3, 3, -1]];
+    let apery = Holonomic::new(coefficients, [1, 5]).unwrap();
+    for (last, is_long) in [(100, false), (10_001, true)] {
+        let chain = apery.0.system.state(&last.into());
+        let mut step = chain.runs[0].step.clone();
+        let is_apart = |step: &_| denominators(step, &(0..last), 36.0).unwrap().is_some();
+        assert_eq!(is_apart(&step), is_long);
+        step.denominator = integers([1, 0, 1].as_slice());
+        assert!(!is_apart(&step));
+        let expected = Fraction::from(&apery.0.system.naive().nth(last as usize).unwrap());
+        let all = by_each_route(&apery, &Question::Term(last.into()), 200_000.0);
+        assert!(all.iter().all(|value| *value == expected));
     }
 }
 
