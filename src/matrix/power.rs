@@ -122,10 +122,11 @@ fn exact_power<R: Exact>(
     // The binomial sum takes a product for each row of a Jordan block, and two short powers.
     let cycle =
         cycle.filter(|(period, rows)| n.bits() > 2 * (period * size).bits() + *rows as u64 / 8);
-    let mut power = None;
+    let (mut power, mut checked) = (None, exponent.clone());
     if let Some((period, _)) = cycle {
         admit(Cost::memory(workload.held_bytes(bits)), bits)?;
         power = binomial::power(ring, base, n, &period, &|cost| admit(cost, bits))?;
+        checked = witness_exponent(matrix, exponent, &period)?;
     }
     let power = power.map(Ok).unwrap_or_else(|| {
         let cost = workload.exact_cost(bits);
@@ -133,8 +134,26 @@ fn exact_power<R: Exact>(
         let work = || squaring::power(ring, &base.embed(ring), n);
         progress::track(cost.seconds, || memory::reusing(Default::default(), work))
     })?;
-    check(ring, &power, matrix, exponent)?;
+    check(ring, &power, matrix, &checked)?;
     Ok(power)
+}
+
+/// A short exponent that gives the same power modulo the witness's prime ℓ, if `exponent` is long.
+///
+/// The binomial sum repeats after ℓ times the `period`. That is seen to hold here, so the self-check
+/// takes nothing on trust.
+pub(super) fn witness_exponent(
+    matrix: &SparseMatrix<BigInt>,
+    exponent: &BigInt,
+    period: &BigUint,
+) -> Result<BigInt> {
+    let (start, cycle) = (BigUint::from(matrix.size()), period * WITNESS.modulus());
+    let signed = |n: BigUint| BigInt::from_biguint(exponent.sign(), n);
+    let power = |n: BigUint| modular_power(&WITNESS, matrix.embed(&WITNESS), &signed(n));
+    if exponent.bits() < 3 * cycle.bits() || power(&start + &cycle)? != power(start.clone())? {
+        return Ok(exponent.clone());
+    }
+    Ok(signed((exponent.magnitude() - &start) % cycle + start))
 }
 
 /// The self-check of an exact `power`.

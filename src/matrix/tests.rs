@@ -173,6 +173,19 @@ fn powers_that_grow_like_a_polynomial_reach_any_exponent() {
 }
 
 #[test]
+fn the_self_check_shortens_an_exponent_only_by_a_period_that_holds() {
+    let far = -BigInt::from(10).pow(100);
+    let shortened = |entries: [i8; 4], period: u8| {
+        let base = SparseMatrix::new(&Integers, 2, entries.map(BigInt::from));
+        power::witness_exponent(&base, &far, &period.into()).unwrap()
+    };
+    let short = shortened([-1, 1, 0, -1], 2);
+    assert!(short.bits() < 64 && short < BigInt::ZERO && short.is_even());
+    assert_eq!(shortened([-1, 1, 0, -1], 1), far);
+    assert_eq!(shortened([1, 1, 1, 0], 2), far);
+}
+
+#[test]
 fn a_forgotten_modulus_is_refused_from_a_trace() {
     let mut rng = Rng::with_seed(11);
     let matrix = Matrix::from_entries(300, values(&mut rng, 300 * 300, 1 << 30));
