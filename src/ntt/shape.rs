@@ -27,7 +27,7 @@ const MIN_COLUMNS: usize = MAX_LANES * MAX_LANES;
 const MAX_COLUMNS: usize = 1 << 14;
 /// Beyond this length a tile of so many rows would leave the cache too, which costs more. Rows of
 /// four times [`MAX_COLUMNS`] then measured 8% faster.
-const LONG_LOG_LEN: u32 = 23;
+pub(super) const LONG_LOG_LEN: u32 = 23;
 const TILE_BYTES: usize = L2_CACHE / 2;
 /// A narrower tile is mostly the overhead of its loops.
 const MIN_TILE_COLUMNS: usize = 128;

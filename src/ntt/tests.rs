@@ -164,6 +164,26 @@ fn forced_threads_change_nothing() {
 }
 
 #[test]
+fn the_longest_rows_are_exact() {
+    let (prime, mut rng) = (PRIMES[0], Rng::with_seed(12));
+    for len in [0, 1].map(|more| (1 << shape::LONG_LOG_LEN) + more) {
+        // A product with 1 + x adds neighbours.
+        let words = Vec::from_iter((1..len).map(|_| rng.u64(..prime)));
+        let (operands, forms) = ([&words[..], &[1, 1]], [vec![Term::new(1, 0, 1)]]);
+        let got = residue_forms(
+            Backend::chosen(),
+            prime.into(),
+            &operands,
+            &forms,
+            &unobserved,
+        );
+        let padded = [&[0], &words[..], &[0]].concat();
+        let expected = padded.windows(2).map(|pair| (pair[0] + pair[1]) % prime);
+        assert!(expected.eq(got.unwrap().remove(0)), "{len}");
+    }
+}
+
+#[test]
 fn each_layout_is_exact_at_both_ends() {
     let mut rng = Rng::with_seed(11);
     // Past these lengths a table has a second row, longer rows, more rows, primes that share
