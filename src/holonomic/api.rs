@@ -261,14 +261,21 @@ impl Holonomic {
 
     fn digits(&self, question: Question) -> Result<Digits> {
         let reader = Arc::new(Mutex::new(self.reader(&question)?));
-        Ok(Digits::from_source(SharedReader(question, reader)))
+        Ok(Digits::from_source(SharedReader(
+            question,
+            self.0.clone(),
+            reader,
+        )))
     }
 
     fn digits_in(&self, range: Ends) -> Result<Terms<Digits>> {
         range.terms(&*self.0.system, &|range| {
             let reader = Arc::new(Mutex::new(self.reader(range)?));
-            let digits = move |term| Digits::from_source(SharedReader(term, Arc::clone(&reader)));
-            Ok(Box::new(terms_of(range).map(digits).map(Ok)))
+            let checked = self.0.clone();
+            let source = move |term| SharedReader(term, checked.clone(), Arc::clone(&reader));
+            Ok(Box::new(
+                terms_of(range).map(source).map(Digits::from_source).map(Ok),
+            ))
         })
     }
 

@@ -1,11 +1,12 @@
 //! A model as a source. It is built on first need, and only as far as the horizon.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 
 use super::explorer::{Explored, MAX_STATES};
 use crate::matrix::representation::LinearRepresentation;
+use crate::runtime::cache::Cache;
 use crate::runtime::error::Result;
 use crate::sequence::Recurrence;
 use crate::sequence::source::{Definition, Naive, Scope, Source, Workload};
@@ -30,23 +31,28 @@ impl<T> Explored<T> {
 pub(super) fn counts(model: impl Model) -> Recurrence {
     Recurrence::from_source(Lazy {
         model: Box::new(model),
-        latest: Mutex::default(),
+        latest: Cache::default(),
     })
 }
 
 struct Lazy {
     model: Box<dyn Model>,
-    latest: Mutex<Option<Built>>,
+    latest: Cache<Option<Built>>,
 }
 
 impl Lazy {
     fn source(&self, scope: Scope<'_>) -> Result<Arc<dyn Source>> {
-        let latest = || self.latest.lock().unwrap_or_else(PoisonError::into_inner);
         let suffices =
             |(_, last): &Built| last.is_none_or(|last| scope.horizon.is_some_and(|n| n <= last));
-        let known = latest().clone().filter(suffices);
-        let built = known.map_or_else(|| self.model.build(scope.horizon), Ok)?;
-        Ok(Arc::clone(&latest().insert(built).0))
+        let known = self.latest.read().and_then(|latest| latest.clone());
+        if let Some((source, _)) = known.filter(suffices) {
+            return Ok(source);
+        }
+        let built = self.model.build(scope.horizon)?;
+        if let Some(mut latest) = self.latest.write() {
+            *latest = Some(built.clone());
+        }
+        Ok(built.0)
     }
 }
 

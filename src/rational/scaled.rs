@@ -16,6 +16,7 @@ use crate::integer::rational::{Rational, Scale};
 use crate::poly;
 use crate::poly::roots::term_size::CRUDE_BITS;
 use crate::ring::{CHECK_PRIMES, Integers, cost};
+use crate::runtime::cache::{kept, once};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::fuel::Fuel;
 use crate::runtime::{budget, format};
@@ -23,7 +24,6 @@ use crate::sequence::algorithm::iterate::Stream;
 use crate::sequence::analysis::digits::subsequence::{ratio_order, sections};
 use crate::sequence::eval::checked::Checked;
 use crate::sequence::eval::evaluator::Question;
-use crate::sequence::eval::sequence::once;
 use crate::sequence::generating_function::GeneratingFunction;
 use crate::sequence::source::{PrefixSums, Scope};
 use crate::sequence::{Method, Recurrence};
@@ -126,7 +126,7 @@ impl Scaled {
 
     /// The sums of the first n terms, over the same scale.
     pub fn sums(&self) -> &Self {
-        self.known.sums.get_or_init(|| {
+        kept(&self.known.sums, || {
             let terms = Arc::clone(&self.checked().sequence.source);
             let sums = self
                 .checked()

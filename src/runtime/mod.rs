@@ -1,6 +1,7 @@
 //! What every layer needs: the error type, budgets, progress, threads and allocation.
 
 pub(crate) mod budget;
+pub(crate) mod cache;
 pub(crate) mod cost;
 pub(crate) mod error;
 pub(crate) mod format;

@@ -6,6 +6,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use super::cache::kept;
 use super::cost::{ALL_THREADS_FROM, SHARE_FROM, TWO_THREADS_FROM};
 use super::pool::{self, Pool, STACK_BYTES};
 use super::progress::Cancellation;
@@ -27,10 +28,10 @@ pub(crate) fn count() -> usize {
     let cores = || std::thread::available_parallelism().map_or(1, usize::from);
     let most = || machine::max_helpers(STACK_BYTES).min(MAX_THREADS - 1) + 1;
     match asked {
-        0 => *CORES.get_or_init(cores),
+        0 => *kept(&CORES, cores),
         _ => asked,
     }
-    .min(*MOST.get_or_init(most))
+    .min(*kept(&MOST, most))
 }
 
 /// The number of threads for work of about `seconds`. By default, they are started only once the

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -172,11 +171,6 @@ class Lines(Made):
 @cache
 def _wins() -> Recurrence[int]:
     return Game().wins()
-
-
-if sys.platform != "win32":
-    # At a fork, another thread may be holding a lock of that sequence.
-    os.register_at_fork(after_in_child=_wins.cache_clear)
 
 
 def count(m: SupportsIndex, mod: SupportsIndex | None = None) -> int:

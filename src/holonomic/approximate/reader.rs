@@ -6,7 +6,7 @@
 
 use std::f64::consts::LOG10_2;
 use std::fmt;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::One;
@@ -286,11 +286,15 @@ fn integer(value: &Fraction) -> Result<&Decimal> {
 }
 
 /// A term or a sum, with the reader that it shares with the rest of its range.
-pub struct SharedReader(pub Question, pub Arc<Mutex<Reader>>);
+pub struct SharedReader(pub Question, pub Checked, pub Arc<Mutex<Reader>>);
 
 impl SharedReader {
-    fn reader(&self) -> MutexGuard<'_, Reader> {
-        self.1.lock().unwrap_or_else(PoisonError::into_inner)
+    /// A reader that is busy is not waited for.
+    fn ask<T>(&self, ask: impl FnOnce(&mut Reader) -> T) -> T {
+        match self.2.try_lock() {
+            Ok(mut reader) => ask(&mut reader),
+            Err(_) => ask(&mut Reader::new(&self.1, None)),
+        }
     }
 }
 
@@ -302,11 +306,11 @@ impl fmt::Debug for SharedReader {
 
 impl DigitSource for SharedReader {
     fn leading(&self, count: usize) -> Result<(bool, Prefix)> {
-        self.reader().leading(&self.0, count)
+        self.ask(|reader| reader.leading(&self.0, count))
     }
 
     fn trailing(&self, count: usize) -> Result<String> {
-        self.reader().trailing(&self.0, count)
+        self.ask(|reader| reader.trailing(&self.0, count))
     }
 }
 

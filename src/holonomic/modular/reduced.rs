@@ -1,6 +1,6 @@
 //! Terms, ranges and sums modulo m, and their verification.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
@@ -14,6 +14,7 @@ use crate::holonomic::system::is_naive;
 use crate::integer::convert::positive_modulus;
 use crate::integer::rational::no_residue;
 use crate::runtime::budget::within;
+use crate::runtime::cache::{Cache, once};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::format;
 use crate::sequence::algorithm::iterate::Stream;
@@ -33,7 +34,7 @@ pub(crate) struct Reduced {
     modulus: BigUint,
     powers: Arc<OnceLock<Vec<PrimePower>>>,
     /// The walks of the terms, and of the latest sums.
-    memory: Arc<Mutex<[Option<Memory>; 2]>>,
+    memory: Arc<Cache<[Option<Memory>; 2]>>,
 }
 
 struct Memory {
@@ -125,8 +126,7 @@ impl Reduced {
         let sums_from = matches!(question, Question::Sum(..)).then(|| question.first().clone());
         // A chain with no runs starts from its own value.
         let slot = (!chain.runs.is_empty()).then_some(usize::from(sums_from.is_some()));
-        let lock = || self.memory.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut memory = match slot.and_then(|slot| lock()[slot].take()) {
+        let mut memory = match slot.and_then(|slot| self.memory.write()?[slot].take()) {
             Some(memory) if memory.first == sums_from => memory,
             _ => self.memory(sums_from, chain)?,
         };
@@ -143,17 +143,16 @@ impl Reduced {
             }
             log.record(route, "with the same modulus");
         }
-        if let Some(slot) = slot {
-            lock()[slot] = Some(memory);
+        if let Some(slot) = slot
+            && let Some(mut slots) = self.memory.write()
+        {
+            slots[slot] = Some(memory);
         }
         Ok(readings)
     }
 
     fn memory(&self, first: Option<BigInt>, chain: &Chain) -> Result<Memory> {
-        let powers = match self.powers.get() {
-            Some(powers) => powers,
-            None => prime_powers(&self.modulus).map(|powers| self.powers.get_or_init(|| powers))?,
-        };
+        let powers = once(&self.powers, || prime_powers(&self.modulus))?;
         let walks = || Walks::new(&self.modulus, powers, chain);
         Ok(Memory {
             first,

@@ -8,6 +8,7 @@ use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 
 use crate::ring::{Form, Integers, Residues, Ring, Semiring};
+use crate::runtime::cache::kept;
 use crate::runtime::error::Result;
 
 /// From this size on, a quotient is estimated by NTT products. Measured against
@@ -87,9 +88,9 @@ impl Ring for WideResidues {
             return value.mod_floor(&self.modulus);
         }
         // Barrett's estimate is off by a few units at most, which the short division corrects.
-        let reciprocal = self
-            .reciprocal
-            .get_or_init(|| (BigInt::one() << self.max_bits()) / &self.modulus);
+        let reciprocal = kept(&self.reciprocal, || {
+            (BigInt::one() << self.max_bits()) / &self.modulus
+        });
         let quotient = Integers.mul(&(value >> bits), reciprocal) >> (self.max_bits() - bits);
         (value - Integers.mul(&quotient, &self.modulus)).mod_floor(&self.modulus)
     }

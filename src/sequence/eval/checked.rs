@@ -16,6 +16,7 @@ use super::verify::{self, Expectation, Log};
 use crate::ring::{
     CHECK_PRIMES, Exact, Integers, Reducer, Residues, WITNESS, WordResidues, with_residues,
 };
+use crate::runtime::cache::kept;
 use crate::runtime::error::Result;
 use crate::sequence::algorithm::iterate::Stream;
 use crate::sequence::source::{Definition, Source};
@@ -55,7 +56,7 @@ impl Checked {
             move |answer: &R::Element| expected.check(&reducer.residue(answer))
         };
         let witness = || ModularEvaluator::new(WITNESS, self.sequence.uncached(Method::Auto));
-        let residues = self.witness.get_or_init(witness).answers(question)?;
+        let residues = kept(&self.witness, witness).answers(question)?;
         let residues = Expectation::new("its residue modulo a prime", residues);
         let mut answers = guarded(answers, modulo(WITNESS, residues));
         let Some(log) = &self.log else {

@@ -10,6 +10,7 @@ use super::sequence::Sequence;
 use super::shared::Shared;
 use crate::poly::roots::term_size;
 use crate::ring::{Exact, Integers, cost};
+use crate::runtime::cache::kept;
 use crate::runtime::cost::{Cost, HEAP_OP, WORD_OP};
 use crate::runtime::error::Result;
 use crate::sequence::algorithm::bostan_mori;
@@ -125,9 +126,7 @@ impl<R: Exact> Evaluator for ExactEvaluator<R> {
     /// An evaluator lasts for one question, so the sequence keeps this.
     fn state(&self) -> Option<&Shared<Self, R::Element>> {
         let empty = || Box::new(Shared::<Self, R::Element>::default()) as _;
-        self.sequence.known.shared[R::RADIX as usize]
-            .get_or_init(empty)
-            .downcast_ref()
+        kept(&self.sequence.known.shared[R::RADIX as usize], empty).downcast_ref()
     }
 
     fn step_cost(&self, position: &BigUint) -> Result<Cost> {

@@ -8,10 +8,11 @@ use num_traits::ToPrimitive;
 
 use super::evaluator::{Evaluator, only};
 use super::route::{self, Arithmetic, Choice, Route, Shape};
-use super::sequence::{Sequence, once};
+use super::sequence::Sequence;
 use super::shared::Shared;
 use crate::poly::roots::term_size::digits;
 use crate::ring::{Residues, cost, with_residues};
+use crate::runtime::cache::{kept, once};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
 use crate::runtime::progress;
@@ -71,7 +72,7 @@ impl<R: Residues> ModularEvaluator<R> {
             admit(given.products(given.order, 1.0), &given, &BigUint::ZERO)?;
             let series = definition.generating_function(ring)?;
             let sparser = sliding_sum::sparser(ring, &series);
-            let sparser = sparser.map(|sparser| self.sparser.get_or_init(|| sparser));
+            let sparser = sparser.map(|sparser| kept(&self.sparser, || sparser));
             let shape = Shape {
                 order: series.order(),
                 preperiod: series.preperiod(),

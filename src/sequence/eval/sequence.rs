@@ -10,6 +10,7 @@ use num_traits::ToPrimitive;
 use crate::poly::factored::Factored;
 use crate::poly::roots::term_size::{CRUDE_BITS, TermSize};
 use crate::ring::Integers;
+use crate::runtime::cache::{kept, once};
 use crate::runtime::error::{Error, Reason, Result};
 use crate::runtime::format;
 use crate::sequence::algorithm::iterate::Iteration;
@@ -72,14 +73,6 @@ pub(super) struct Known {
     prefix_sums: OnceLock<Sequence>,
     /// What the exact evaluators share, for each radix.
     pub shared: [OnceLock<Box<dyn Any + Send + Sync>>; 2],
-}
-
-/// The value in `cell`, made on first need. A failure is not remembered: the budget may change.
-pub(crate) fn once<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
-    match cell.get() {
-        Some(known) => Ok(known),
-        None => make().map(|made| cell.get_or_init(|| made)),
-    }
 }
 
 impl Sequence {
@@ -150,7 +143,7 @@ impl Sequence {
             }
         };
         let sparser = &self.known.sparser[usize::from(minimal)];
-        let sparser = sparser.get_or_init(|| sliding_sum::sparser(&Integers, rest));
+        let sparser = kept(sparser, || sliding_sum::sparser(&Integers, rest));
         Ok(Iteration {
             head,
             rest: sparser.as_ref().unwrap_or(rest),
@@ -161,7 +154,7 @@ impl Sequence {
     /// The start of steps through the factors of the denominator, if it was given as a product.
     pub fn cascade(&self) -> Result<Option<Iteration<'_>>> {
         let factors = || self.source.factors(Scope::default());
-        let factors = self.known.factors.get_or_init(factors).as_ref();
+        let factors = kept(&self.known.factors, factors).as_ref();
         let cascade = |_| {
             Ok(Iteration {
                 head: &[],
@@ -231,7 +224,7 @@ impl Sequence {
             self.reversed(modulus)?;
         }
         let sums = || self.derived(PrefixSums(Arc::clone(&self.source), 1.into()));
-        let mut sums = self.known.prefix_sums.get_or_init(sums).clone();
+        let mut sums = kept(&self.known.prefix_sums, sums).clone();
         sums.method = self.method;
         Ok(sums)
     }

@@ -6,10 +6,11 @@
 //! the rule for renting or buying (Karlin, Manasse, Rudolph and Sleator, 1988).
 
 use std::collections::{HashMap, VecDeque};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::route::{PASS_AFTER, PASS_BYTES};
+use crate::runtime::cache::Cache;
 use crate::runtime::error::Result;
 
 /// The most that is remembered of each kind.
@@ -31,13 +32,13 @@ pub(super) enum Relation {
 
 /// The state of an evaluator `E` with values `T`.
 pub(super) struct Shared<E, T> {
-    related: Mutex<HashMap<Relation, Arc<E>>>,
+    related: Cache<HashMap<Relation, Arc<E>>>,
     /// The horizon of the latest truncation.
     pub horizon: AtomicU64,
     /// The position and the seconds of each term that came alone, and lies in no pass.
-    singles: Mutex<Vec<(u128, f64)>>,
+    singles: Cache<Vec<(u128, f64)>>,
     /// The oldest first.
-    passes: Mutex<VecDeque<Pass<T>>>,
+    passes: Cache<VecDeque<Pass<T>>>,
     /// Saves the lock.
     has_passes: AtomicBool,
 }
@@ -55,17 +56,13 @@ impl<T> Pass<T> {
     }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl<E, T> Default for Shared<E, T> {
     fn default() -> Self {
         Self {
-            related: Mutex::default(),
+            related: Cache::default(),
             horizon: AtomicU64::default(),
-            singles: Mutex::default(),
-            passes: Mutex::default(),
+            singles: Cache::default(),
+            passes: Cache::default(),
             has_passes: AtomicBool::default(),
         }
     }
@@ -74,12 +71,15 @@ impl<E, T> Default for Shared<E, T> {
 impl<E, T: Clone> Shared<E, T> {
     /// The evaluator for `relation`, which is made on first need.
     pub fn related(&self, relation: Relation, make: impl FnOnce() -> Result<E>) -> Result<Arc<E>> {
-        if let Some(known) = lock(&self.related).get(&relation) {
+        if let Some(related) = self.related.read()
+            && let Some(known) = related.get(&relation)
+        {
             return Ok(Arc::clone(known));
         }
         let made = Arc::new(make()?);
-        let mut related = lock(&self.related);
-        if related.len() < MAX_RELATED {
+        if let Some(mut related) = self.related.write()
+            && related.len() < MAX_RELATED
+        {
             related.insert(relation, Arc::clone(&made));
         }
         Ok(made)
@@ -90,7 +90,7 @@ impl<E, T: Clone> Shared<E, T> {
         if !self.has_passes.load(Ordering::Relaxed) {
             return None;
         }
-        let passes = lock(&self.passes);
+        let passes = self.passes.read()?;
         passes
             .iter()
             .rev()
@@ -99,7 +99,7 @@ impl<E, T: Clone> Shared<E, T> {
 
     /// Notes a single term. Returns all of them if they have grown by enough for another look.
     pub fn note(&self, position: u128, seconds: f64) -> Option<Vec<(u128, f64)>> {
-        let mut singles = lock(&self.singles);
+        let mut singles = self.singles.write()?;
         if singles.len() == MAX_SINGLES {
             singles.drain(..MAX_SINGLES / 2);
         }
@@ -113,8 +113,12 @@ impl<E, T: Clone> Shared<E, T> {
 
     /// Keeps `pass`, and drops the oldest ones if there are too many.
     pub fn keep(&self, pass: Pass<T>) {
-        lock(&self.singles).retain(|single| pass.get(single.0).is_none());
-        let mut passes = lock(&self.passes);
+        if let Some(mut singles) = self.singles.write() {
+            singles.retain(|single| pass.get(single.0).is_none());
+        }
+        let Some(mut passes) = self.passes.write() else {
+            return;
+        };
         passes.push_back(pass);
         while passes.len() > MAX_PASSES || passes.iter().map(|p| p.bytes).sum::<f64>() > PASS_BYTES
         {

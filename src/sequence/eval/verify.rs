@@ -4,7 +4,7 @@
 //! needs a derived recurrence it first holds that against the source's oracle.
 
 use std::fmt;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::Signed;
@@ -14,6 +14,7 @@ use super::matrix_power::MatrixPower;
 use super::modular::ModularEvaluator;
 use super::sequence::{Method, Sequence};
 use crate::ring::{Residues, Ring};
+use crate::runtime::cache::kept;
 use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
 use crate::sequence::algorithm::iterate::Stream;
@@ -43,24 +44,23 @@ impl fmt::Display for Verification {
     }
 }
 
-/// The routes that have confirmed answers, each once. Clones share it.
+/// The routes that have confirmed answers, each once, as a list that grows without a lock. Clones
+/// share it.
 #[derive(Clone, Default)]
-pub(crate) struct Log(Arc<Mutex<Vec<Verification>>>);
+pub(crate) struct Log(Arc<OnceLock<(Verification, Log)>>);
 
 impl Log {
     pub fn entries(&self) -> Vec<Verification> {
-        self.0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .clone()
+        let links = std::iter::successors(self.0.get(), |(_, rest)| rest.0.get());
+        links.map(|(entry, _)| entry.clone()).collect()
     }
 
     /// Notes that `route` confirmed an answer in `ring`.
     pub fn record(&self, route: &'static str, ring: &'static str) {
-        let mut log = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let entry = Verification { route, ring };
-        if !log.contains(&entry) {
-            log.push(entry);
+        let (first, rest) = kept(&self.0, || (entry.clone(), Self::default()));
+        if *first != entry {
+            rest.record(route, ring);
         }
     }
 }
