@@ -6,6 +6,7 @@ use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
 
 use crate::ring::{Decimal, cost};
+use crate::runtime::progress::unpolled;
 
 /// The gcd, which is not negative.
 pub(crate) fn scalar_gcd(a: &BigInt, b: &BigInt) -> BigInt {
@@ -17,9 +18,7 @@ pub(crate) fn scalar_gcd(a: &BigInt, b: &BigInt) -> BigInt {
     match (small.magnitude().to_u128(), rest.to_u128()) {
         (_, Some(0)) => small.abs(),
         (Some(small), Some(rest)) => small.gcd(&rest).into(),
-        _ => (Decimal::from(small).gcd(&rest.into(), &|_| Ok(())))
-            .expect("no memory holds factors too long for the NTT")
-            .into(),
+        _ => unpolled(|observer| Decimal::from(small).gcd(&rest.into(), observer)).into(),
     }
 }
 

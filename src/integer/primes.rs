@@ -9,7 +9,7 @@ use std::ops::Range;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::ring::power::{element_power, power};
+use crate::ring::power::{element_power, power, power_by};
 use crate::ring::{Ring, Semiring, WideResidues, WordResidues};
 
 /// No composite below 2⁶⁴ is a strong probable prime to all of these bases.
@@ -115,7 +115,7 @@ fn passes_baillie_psw(n: &BigUint) -> bool {
 /// for some j < s, since ±1 are the only square roots of 1 in a field.
 fn is_strong_probable_prime<R: Ring>(ring: &R, n: &BigUint, base: &R::Element) -> bool {
     let (odd, twos) = odd_part(n - 1u8);
-    let Ok(mut value) = element_power(ring, base, &odd) else {
+    let Ok(mut value) = power_by(ring.one(), base, &odd, |a, b| Ok(ring.mul(a, b))) else {
         return false;
     };
     if value == ring.one() {

@@ -69,7 +69,7 @@ impl<R: Ring> Quotient<R> {
             barrett,
             folded: None,
         };
-        quotient.folded = quotient.fold();
+        quotient.folded = quotient.fold()?;
         Ok(quotient)
     }
 
@@ -84,20 +84,19 @@ impl<R: Ring> Quotient<R> {
     }
 
     /// The forms of a reduced square, if all their weights are small.
-    fn fold(&self) -> Option<[Vec<Form>; 2]> {
+    fn fold(&self) -> Result<Option<[Vec<Form>; 2]>> {
         let Self { ring, degree, .. } = self;
-        if *degree > FOLDED_DEGREE {
-            return None;
+        if *degree > FOLDED_DEGREE || ring.weight(&ring.one()).is_none() {
+            return Ok(None);
         }
-        ring.weight(&ring.one())?;
-        let mut x_to_the = vec![self.one().ok()?];
+        let mut x_to_the = vec![self.one()?];
         for k in 1..2 * degree {
-            x_to_the.push(self.times_x(x_to_the[k - 1].clone()).ok()?);
+            x_to_the.push(self.times_x(x_to_the[k - 1].clone())?);
         }
         let form =
             |shift: usize, i: usize| square_form(*degree, |k| ring.weight(&x_to_the[k + shift][i]));
         let forms = |shift| (0..*degree).map(|i| form(shift, i)).collect::<Option<_>>();
-        Some([forms(0)?, forms(1)?])
+        Ok(forms(0).zip(forms(1)).map(Into::into))
     }
 
     /// The remainder of a polynomial of any length.
@@ -109,9 +108,9 @@ impl<R: Ring> Quotient<R> {
                 while a.len() > degree + short {
                     barrett.shorten(ring, &mut a)?;
                 }
-                self.divide(&mut a);
+                self.divide(&mut a)?;
             }
-            None => self.divide(&mut a),
+            None => self.divide(&mut a)?,
         }
         a.resize(*degree, ring.zero());
         Ok(a)
@@ -119,12 +118,12 @@ impl<R: Ring> Quotient<R> {
 
     /// Long division from the top. Each coefficient, of the quotient and then of the remainder, is
     /// one sum over the quotient's coefficients above it.
-    fn divide(&self, a: &mut Polynomial<R>) {
+    fn divide(&self, a: &mut Polynomial<R>) -> Result<()> {
         let Self {
             ring, degree, tail, ..
         } = self;
         if a.len() <= *degree {
-            return;
+            return Ok(());
         }
         let (mut first, mut end) = (0, 0);
         for k in (0..a.len()).rev() {
@@ -136,11 +135,16 @@ impl<R: Ring> Quotient<R> {
                 first += 1;
             }
             if first < end {
+                // An element on the heap may be of any length.
+                if std::mem::needs_drop::<R::Element>() {
+                    progress::checkpoint()?;
+                }
                 let sum = ring.dot(tail[first..end].iter().map(|(lag, c)| (c, &a[k + lag])));
                 ring.add_assign(&mut a[k], &sum);
             }
             a.truncate(k + degree);
         }
+        Ok(())
     }
 
     pub fn one(&self) -> Result<Polynomial<R>> {
@@ -241,6 +245,7 @@ mod tests {
     use num_bigint::BigInt;
 
     use super::*;
+    use crate::ring::tests::assert_polls;
     use crate::ring::{Decimals, Integers, WordResidues};
 
     /// The remainders of 1, x, x², …, one shift at a time.
@@ -298,5 +303,11 @@ mod tests {
             assert_powers(&WordResidues::new(u64::MAX), degree, i64::MAX, &mut rng);
         }
         assert_powers(&Decimals, 2 * BARRETT_TERMS, 1, &mut rng);
+    }
+
+    #[test]
+    fn a_division_with_long_coefficients_can_be_cancelled() {
+        let quotient = Quotient::new(&Integers, &vec![1.into(); 9]).unwrap();
+        assert_polls(|| quotient.reduce(vec![1.into(); 12]));
     }
 }

@@ -42,7 +42,7 @@ impl Scaled {
             let question = Question::Term(summand.position.clone().into());
             let mut term = only(summand.sequence.checked().exact(Decimals, &question)?)?;
             if !cofactor.is_empty() && !Decimals.is_zero(&term) {
-                term = Decimals.mul(&term, &Denominator::new(&cofactor)?.value);
+                term = Decimals.try_mul(&term, &Denominator::new(&cofactor)?.value)?;
             }
             match summand.is_negated {
                 true => Decimals.sub_assign(&mut numerator, &term),

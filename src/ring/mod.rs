@@ -32,6 +32,7 @@ pub(crate) use integer::decimal::product_sum::ProductSum;
 pub(crate) use integer::decimal::ring::Decimals;
 pub(crate) use integer::exact::Exact;
 pub(crate) use integer::matrix::choose as choose_matrix_product;
+pub(crate) use integer::reciprocal::{BARRETT_BITS, Reciprocal};
 pub(crate) use modular::dispatch::with_residues;
 pub(crate) use modular::montgomery::Montgomery;
 pub(crate) use modular::multiword::MultiwordResidues;

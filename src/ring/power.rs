@@ -40,5 +40,5 @@ pub(crate) fn element_power<R: Semiring>(
     base: &R::Element,
     exponent: &BigUint,
 ) -> Result<R::Element> {
-    power_by(ring.one(), base, exponent, |a, b| Ok(ring.mul(a, b)))
+    power_by(ring.one(), base, exponent, |a, b| ring.try_mul(a, b))
 }

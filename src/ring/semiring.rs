@@ -14,6 +14,12 @@ pub(crate) trait Semiring: Clone + Send + Sync + 'static {
     fn add_assign(&self, a: &mut Self::Element, b: &Self::Element);
     fn mul(&self, a: &Self::Element, b: &Self::Element) -> Self::Element;
 
+    /// [`Semiring::mul`], which can be cancelled if the elements are long.
+    #[inline]
+    fn try_mul(&self, a: &Self::Element, b: &Self::Element) -> Result<Self::Element> {
+        Ok(self.mul(a, b))
+    }
+
     /// `sum += a · b`.
     fn add_product(&self, sum: &mut Self::Element, a: &Self::Element, b: &Self::Element) {
         self.add_assign(sum, &self.mul(a, b));

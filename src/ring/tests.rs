@@ -5,7 +5,7 @@ use num_bigint::{BigInt, BigUint, Sign};
 
 use super::integer::kronecker;
 use super::integer::matrix::{self, Algorithm};
-use super::modular::{multiword, wide, word};
+use super::modular::{multiword, word};
 use super::*;
 use crate::ntt::form;
 use crate::runtime::budget::Budget;
@@ -32,6 +32,25 @@ pub(crate) fn assert_too_slow<T>(seconds: f64, work: impl FnOnce() -> crate::Res
     let budget = Budget::new().with_max_time(Some(std::time::Duration::from_secs_f64(seconds)));
     let refusal = budget.run(work).err().map(|error| error.kind());
     assert_eq!(refusal, Some(crate::ErrorKind::TimeLimit));
+}
+
+/// Asserts that `work` asks whether it is cancelled, and then ends.
+#[track_caller]
+pub(crate) fn assert_polls<T>(work: impl FnOnce() -> crate::Result<T>) {
+    let budget = Budget::new().with_progress(|_| std::ops::ControlFlow::Break(()));
+    let stop = budget.run(work).err().map(|error| error.kind());
+    assert_eq!(stop, Some(crate::ErrorKind::Cancelled));
+}
+
+#[test]
+fn long_powers_and_remainders_can_be_cancelled() {
+    use super::power::element_power;
+
+    let (exponent, wide) = (&100_000u32.into(), WideResidues::new(u128::MAX.into()));
+    assert_polls(|| element_power(&Integers, &3.into(), exponent));
+    assert_polls(|| element_power(&Decimals, &3.into(), exponent));
+    assert_polls(|| element_power(&wide, &3.into(), exponent));
+    assert_polls(|| wide.forms(vec![3.into()], &[vec![Term::new(1, 0, 0)]]));
 }
 
 fn integers(rng: &mut Rng, len: usize, bits: u64) -> Vec<BigInt> {
@@ -364,7 +383,7 @@ fn multiword_residues() {
 #[test]
 fn wide_residues() {
     let mut rng = Rng::with_seed(6);
-    for bits in [1, 65, 300, wide::BARRETT_BITS - 2, wide::BARRETT_BITS + 2] {
+    for bits in [1, 65, 300, super::BARRETT_BITS - 2, super::BARRETT_BITS + 2] {
         let ring = WideResidues::new((BigUint::from(1u8) << bits) - 1u8);
         (0..8).for_each(|_| scalars_commute(&ring, &mut rng, bits + 3));
         let value = integer(&mut rng, 2 * bits);

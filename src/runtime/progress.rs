@@ -65,6 +65,14 @@ pub(crate) fn checkpoint() -> Result<()> {
     advance(0.0)
 }
 
+/// A [`checkpoint`] at each part of a long product.
+pub(crate) const POLL: &dyn Fn(f64) -> Result<()> = &|_| checkpoint();
+
+/// Runs long arithmetic for a caller that cannot fail, and so cannot be cancelled.
+pub(crate) fn unpolled<T>(work: impl FnOnce(&dyn Fn(f64) -> Result<()>) -> Result<T>) -> T {
+    work(&|_| Ok(())).expect("no memory holds factors too long for the NTT")
+}
+
 /// Reports progress from a loop whose rounds are too short to report one by one.
 pub(crate) struct Ticker {
     seconds_per_round: f64,

@@ -8,7 +8,7 @@
 use super::convention::Convention;
 use crate::runtime::cost::WORD_OP;
 use crate::runtime::error::Result;
-use crate::runtime::progress::Ticker;
+use crate::runtime::progress::{Ticker, checkpoint};
 
 /// Steps this close are cheaper to copy with the gap between them: it is one vector of bits.
 const MAX_GAP: usize = 128;
@@ -16,6 +16,8 @@ const MAX_GAP: usize = 128;
 const MIN_STRETCH: usize = 16;
 /// The bits that a search for a gap passes over at once.
 const SCAN_BITS: usize = 512;
+/// Fresh memory is slow to touch, so only this many values are set between two chances to cancel.
+const FILL_LEN: usize = 1 << 20;
 
 fn clusters(steps: &[usize]) -> impl Iterator<Item = &[usize]> {
     steps.chunk_by(|a, b| b - a <= MAX_GAP)
@@ -107,15 +109,20 @@ pub(super) fn values(
     ticker: &mut Ticker,
 ) -> Result<Vec<u32>> {
     let pattern = Pattern::new(steps);
-    let mut values = vec![1; len];
+    let mut values = Vec::with_capacity(len);
+    while values.len() < len {
+        checkpoint()?;
+        values.resize(len.min(values.len() + FILL_LEN), 1);
+    }
     let mut settled = vec![0u8; len.next_multiple_of(SCAN_BITS) / 8];
-    let mut struck = settled.clone();
+    let mut struck = vec![0; settled.len()];
     // All distances below this one have their value.
     let mut lowest = match convention {
         Convention::Normal => 0,
         Convention::Misere => steps.first().copied().unwrap_or(len),
     };
     for value in 0.. {
+        checkpoint()?;
         let mut from = lowest;
         while let Some(distance) = next_absent(&struck, from, len) {
             values[distance] = value;

@@ -119,4 +119,10 @@ mod tests {
             sieve::values(&steps, Convention::Normal, 30_000, ticker).unwrap()
         );
     }
+
+    #[test]
+    fn the_sieve_can_be_cancelled_before_its_first_tick() {
+        let ticker = &mut Ticker::new(0.0);
+        crate::ring::tests::assert_polls(|| sieve::values(&[1], Convention::Normal, 9, ticker));
+    }
 }

@@ -14,7 +14,8 @@ use crate::holonomic::exact::Plan;
 use crate::holonomic::system::{System, is_naive};
 use crate::integer::rational::{Rational, over_common_denominator};
 use crate::poly::{add_assign, mul, sub_assign};
-use crate::ring::{Ball, Integers, Ring, Semiring};
+use crate::ring::Decimal;
+use crate::ring::{Ball, Integers, Semiring};
 use crate::runtime::error::{Error, Result};
 use crate::runtime::fuel::Fuel;
 use crate::sequence::analysis::reach::never_reached;
@@ -76,7 +77,7 @@ impl BoundSearch<'_> {
         // No term up to `low` reaches the bound, and that at `high` does.
         let (mut low, mut high) = (BigInt::from(system.head().len()) - 1u8, None::<BigInt>);
         let mut state = Enclosure::new(&system.state(&low), FIRST_DIGITS)?;
-        let mut bound = self.ball(&state);
+        let mut bound = self.ball(&state)?;
         let (mut next_proof, mut rises, mut doubted) = (low.clone(), false, None);
         let mut fuel = Fuel::new("the search for the index", FUEL_SECONDS);
         let step = enclosure::cost(&system.runs(&low, &(&low + 1u8)), FIRST_DIGITS).seconds;
@@ -117,7 +118,7 @@ impl BoundSearch<'_> {
                     let (chain, digits) = (system.state(&low), 2 * state.digits);
                     fuel.spend(enclosure::cost(&chain.runs, digits).seconds)?;
                     state = Enclosure::new(&chain, digits)?;
-                    (bound, doubted) = (self.ball(&state), Some(position));
+                    (bound, doubted) = (self.ball(&state)?, Some(position));
                 }
             }
         }
@@ -129,8 +130,9 @@ impl BoundSearch<'_> {
     }
 
     /// The numerator and the denominator of the bound, at the precision of a `state`.
-    fn ball(&self, state: &Enclosure) -> [Ball; 2] {
-        [self.bound.numer(), self.bound.denom()].map(|part| state.ring.embed(part))
+    fn ball(&self, state: &Enclosure) -> Result<[Ball; 2]> {
+        let ball = |part| Decimal::try_from_bigint(part).map(|part| state.ring.of_decimal(part));
+        Ok([ball(self.bound.numer())?, ball(self.bound.denom())?])
     }
 
     /// Whether the exact term at `position` reaches the bound, if the `fuel` pays for it.

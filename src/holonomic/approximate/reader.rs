@@ -140,7 +140,7 @@ impl Reader {
                 _ => Ok(Box::new(std::iter::once(reduced.one(&rest))) as Stream<_>),
             }
         };
-        Ok(suffixes.of(self.residues.1.at(question.first(), open)?, negative))
+        suffixes.of(self.residues.1.at(question.first(), open)?, negative)
     }
 
     /// `question`, or the range from it on.

@@ -19,7 +19,7 @@ use crate::holonomic::chain::Chain;
 use crate::integer::factor::remove;
 use crate::integer::norms::{float, log2};
 use crate::poly::content;
-use crate::ring::power::element_power;
+use crate::ring::power::power_by;
 use crate::ring::{Residues, cost, with_residues};
 use crate::runtime::cost::{Cost, HEAP_OP};
 use crate::runtime::error::{Error, Result};
@@ -329,7 +329,10 @@ impl<R: Residues> PAdic<R> {
             return (value.digits > 0).then_some(None);
         };
         let base = self.ring.embed(&self.modulus.base.clone().into());
-        let scale = element_power(&self.ring, &base, &shift.min(self.target.exponent).into());
+        let exponent = shift.min(self.target.exponent).into();
+        let scale = power_by(self.ring.one(), &base, &exponent, |a, b| {
+            Ok(self.ring.mul(a, b))
+        });
         let numerator = self.ring.mul(&scale.ok()?, &value.state.entries[0]);
         (shift + value.digits >= self.target.exponent)
             .then_some(Some([numerator, value.state.denominator]))

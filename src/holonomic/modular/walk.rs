@@ -20,7 +20,7 @@ pub(super) type Readings = Vec<Option<BigUint>>;
 
 /// A route that remembers where it has been. All chains that it is given must start alike, and
 /// differ only in how far they go.
-pub(super) trait Walk: Send {
+pub(super) trait Walk: Send + Sync {
     fn cost(&self, batch: Batch<'_>) -> Cost;
     /// Gives nothing if a division has lost too much of what was known.
     fn read(&mut self, batch: Batch<'_>) -> Result<Option<Readings>>;

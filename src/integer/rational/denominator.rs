@@ -49,9 +49,9 @@ impl Denominator {
         let (mut value, mut expected) = (Decimals.one(), 1);
         for bit in (0..powers.iter().map(|(_, n)| n.bits()).max().unwrap_or(0)).rev() {
             progress::checkpoint()?;
-            value = Decimals.mul(&value, &value);
+            value = Decimals.try_mul(&value, &value)?;
             for (base, _) in powers.iter().filter(|(_, n)| n.bit(bit)) {
-                value = Decimals.mul(&value, &base.into());
+                value = Decimals.try_mul(&value, &base.into())?;
             }
         }
         for (base, n) in &powers {

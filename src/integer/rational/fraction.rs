@@ -12,7 +12,7 @@ use super::places::Places;
 use crate::integer::convert::{IntoInteger, positive_modulus};
 use crate::ring::{Decimal, Decimals, Semiring};
 use crate::runtime::error::{Error, Result};
-use crate::runtime::format;
+use crate::runtime::{format, progress};
 
 /// A fraction in lowest terms that prints at full speed, as `p/q` or as an integer.
 ///
@@ -81,6 +81,7 @@ impl Fraction {
     }
 
     pub(crate) fn residue(&self, modulus: &BigUint) -> Result<BigUint> {
+        progress::checkpoint()?;
         let wide = BigInt::from(modulus.clone());
         let [top, bottom] = [&self.numerator, &self.denominator]
             .map(|part| part.div_rem(&(&wide).into()).1.to_bigint());

@@ -67,3 +67,8 @@ fn fractions_parse_print_and_compare() {
             .is_sorted_by(|a, b| a < b)
     );
 }
+
+#[test]
+fn a_long_list_of_residues_can_be_cancelled_at_each() {
+    crate::ring::tests::assert_polls(|| Fraction::from(3).modulo(7));
+}

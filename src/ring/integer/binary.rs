@@ -12,6 +12,7 @@ use crate::ring::integer::kernel;
 use crate::ring::{Form, Ring, Semiring};
 use crate::runtime::error::Result;
 use crate::runtime::memory;
+use crate::runtime::progress::{POLL, unpolled};
 
 /// The ring of `BigInt`s. Its large products use the NTT.
 #[derive(Clone, Copy, Debug)]
@@ -40,7 +41,11 @@ impl Semiring for Integers {
         if a.bits().min(b.bits()).div_ceil(64) < Self::KERNEL_LIMBS as u64 {
             return a * b;
         }
-        kernel::product(self, a, b)
+        unpolled(|observer| kernel::product(self, a, b, observer))
+    }
+
+    fn try_mul(&self, a: &BigInt, b: &BigInt) -> Result<BigInt> {
+        kernel::observed(self, a, b, POLL)
     }
 
     fn matrix_product(&self, a: &[BigInt], b: &[BigInt], inner: usize) -> Result<Vec<BigInt>> {

@@ -49,19 +49,32 @@ pub(super) fn assembled<R: Exact>(
         .collect())
 }
 
-/// `a · b` by the NTT. It cannot be cancelled.
-pub(crate) fn product<R: Exact>(ring: &R, a: &R::Element, b: &R::Element) -> R::Element {
+/// `a · b`, which the `observer` may cancel if it is long.
+pub(crate) fn observed<R: Exact>(
+    ring: &R,
+    a: &R::Element,
+    b: &R::Element,
+    observer: Observer<'_>,
+) -> Result<R::Element> {
+    match ring.bits(a).min(ring.bits(b)) < 64 * R::KERNEL_LIMBS as u64 {
+        true => Ok(ring.mul(a, b)),
+        false => product(ring, a, b, observer),
+    }
+}
+
+/// `a · b` by the NTT.
+pub(crate) fn product<R: Exact>(
+    ring: &R,
+    a: &R::Element,
+    b: &R::Element,
+    observer: Observer<'_>,
+) -> Result<R::Element> {
     let mut operands = vec![ring.limbs(a)];
     if !std::ptr::eq(a, b) {
         operands.push(ring.limbs(b));
     }
     let product = [vec![Term::new(1, 0, operands.len() - 1)]];
-    let products = signed_forms(R::RADIX, operands, &product, &|_| Ok(()));
-    ring.assemble(
-        products
-            .expect("no memory holds factors too long for the NTT")
-            .remove(0),
-    )
+    Ok(ring.assemble(signed_forms(R::RADIX, operands, &product, observer)?.remove(0)))
 }
 
 /// Forms of signed integers: the NTT takes magnitudes, so the signs go into the weights.

@@ -8,3 +8,4 @@ pub(super) mod kernel;
 pub(super) mod kronecker;
 pub(super) mod matrix;
 pub(super) mod multimodular;
+pub(super) mod reciprocal;

@@ -5,22 +5,19 @@ use std::sync::{Arc, OnceLock};
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
-use num_traits::{One, Signed, Zero};
+use num_traits::{Signed, Zero};
 
-use crate::ring::{Form, Integers, Residues, Ring, Semiring};
-use crate::runtime::cache::kept;
+use crate::ntt::Observer;
+use crate::ring::{BARRETT_BITS, Form, Integers, Reciprocal, Residues, Ring, Semiring};
+use crate::runtime::cache::once;
 use crate::runtime::error::Result;
-
-/// From this size on, a quotient is estimated by NTT products. Measured against
-/// num-bigint's division of twice as many bits.
-pub(crate) const BARRETT_BITS: u64 = 12_000;
+use crate::runtime::progress::{POLL, unpolled};
 
 /// The integers modulo any m ≥ 1. Elements lie in `0..m`.
 #[derive(Clone, Debug)]
 pub(crate) struct WideResidues {
     modulus: BigInt,
-    /// ⌊2^`max_bits` / m⌋.
-    reciprocal: Arc<OnceLock<BigInt>>,
+    reciprocal: Arc<OnceLock<Reciprocal>>,
 }
 
 impl WideResidues {
@@ -32,13 +29,24 @@ impl WideResidues {
         }
     }
 
-    /// The bits of the longest sum of products of residues.
-    fn max_bits(&self) -> u64 {
-        2 * self.modulus.bits() + 64
+    fn remainder(&self, value: &BigInt, observer: Observer<'_>) -> Result<BigInt> {
+        observer(0.0)?;
+        // The longest sum of products of residues has so many more bits than the modulus.
+        let (bits, places) = (self.modulus.bits(), self.modulus.bits() + 64);
+        if bits < BARRETT_BITS || !(bits + BARRETT_BITS / 2..=bits + places).contains(&value.bits())
+        {
+            return Ok(value.mod_floor(&self.modulus));
+        }
+        let reciprocal = || Reciprocal::new(&self.modulus, places, observer);
+        let reciprocal = once(&self.reciprocal, reciprocal)?;
+        Ok(reciprocal.divide(value, &self.modulus, observer)?.1)
     }
 
-    fn reduced(&self, values: Vec<BigInt>) -> Vec<BigInt> {
-        values.into_iter().map(|value| self.embed(&value)).collect()
+    fn reduced(&self, values: Vec<BigInt>) -> Result<Vec<BigInt>> {
+        values
+            .into_iter()
+            .map(|value| self.remainder(&value, POLL))
+            .collect()
     }
 }
 
@@ -68,12 +76,16 @@ impl Semiring for WideResidues {
         self.embed(&Integers.mul(a, b))
     }
 
+    fn try_mul(&self, a: &BigInt, b: &BigInt) -> Result<BigInt> {
+        self.remainder(&Integers.try_mul(a, b)?, POLL)
+    }
+
     fn dot<'a>(&self, pairs: impl Iterator<Item = (&'a BigInt, &'a BigInt)>) -> BigInt {
         self.embed(&Integers.dot(pairs))
     }
 
     fn matrix_product(&self, a: &[BigInt], b: &[BigInt], inner: usize) -> Result<Vec<BigInt>> {
-        Ok(self.reduced(Integers.matrix_product(a, b, inner)?))
+        self.reduced(Integers.matrix_product(a, b, inner)?)
     }
 }
 
@@ -81,18 +93,7 @@ impl Ring for WideResidues {
     const ON_KERNEL: bool = true;
 
     fn embed(&self, value: &BigInt) -> BigInt {
-        let bits = self.modulus.bits();
-        if bits < BARRETT_BITS
-            || !(bits + BARRETT_BITS / 2..=self.max_bits()).contains(&value.bits())
-        {
-            return value.mod_floor(&self.modulus);
-        }
-        // Barrett's estimate is off by a few units at most, which the short division corrects.
-        let reciprocal = kept(&self.reciprocal, || {
-            (BigInt::one() << self.max_bits()) / &self.modulus
-        });
-        let quotient = Integers.mul(&(value >> bits), reciprocal) >> (self.max_bits() - bits);
-        (value - Integers.mul(&quotient, &self.modulus)).mod_floor(&self.modulus)
+        unpolled(|observer| self.remainder(value, observer))
     }
 
     fn sub_assign(&self, a: &mut BigInt, b: &BigInt) {
@@ -103,15 +104,15 @@ impl Ring for WideResidues {
     }
 
     fn forms(&self, operands: Vec<BigInt>, forms: &[Form]) -> Result<Vec<BigInt>> {
-        Ok(self.reduced(Integers.forms(operands, forms)?))
+        self.reduced(Integers.forms(operands, forms)?)
     }
 
     fn polynomial_forms(&self, operands: &[&[BigInt]], forms: &[Form]) -> Result<Vec<Vec<BigInt>>> {
         let results = Integers.polynomial_forms(operands, forms)?;
-        Ok(results
+        results
             .into_iter()
             .map(|result| self.reduced(result))
-            .collect())
+            .collect()
     }
 }
 

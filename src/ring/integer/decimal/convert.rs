@@ -3,15 +3,16 @@
 //! With B the source radix, n = low + high·Bᵏ is evaluated in the target ring, for k = 32, 64, ….
 //! That takes O(M(n)·log n) for n digits (Brent and Zimmermann 2010, section 1.7).
 
-use std::convert::Infallible;
-
 use num_bigint::{BigInt, Sign};
 
 use super::{Decimal, LIMB_DIGITS, RADIX};
-use crate::ring::{Decimals, Integers, Ring, cost};
+use crate::ntt::Observer;
+use crate::ring::integer::kernel;
+use crate::ring::{Decimals, Exact, Integers, cost};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
-use crate::runtime::{format, progress};
+use crate::runtime::format;
+use crate::runtime::progress::{POLL, unpolled};
 use crate::simd::Divisor;
 
 /// Up to this many limbs are converted one by one.
@@ -28,34 +29,35 @@ impl Decimal {
     /// # Ok::<(), grab7::Error>(())
     /// ```
     pub fn to_bigint(&self) -> BigInt {
-        let Ok(value) = self.binary(&|_| Ok::<_, Infallible>(()));
-        value
+        unpolled(|observer| self.binary(observer))
     }
 
     /// [`Decimal::to_bigint`] under the [`Budget`](crate::Budget), which may refuse or cancel it.
     pub fn try_to_bigint(&self) -> Result<BigInt> {
-        self.binary(&within_budget)
+        admit(self.limbs.len())?;
+        self.binary(POLL)
     }
 
     /// [`Decimal::from`] under the [`Budget`](crate::Budget), which may refuse or cancel it.
     pub fn try_from_bigint(value: &BigInt) -> Result<Self> {
-        Self::from_binary(value, &within_budget)
+        admit(value.iter_u64_digits().len())?;
+        Self::from_binary(value, POLL)
     }
 
-    fn binary<E>(&self, gate: Gate<'_, E>) -> Result<BigInt, E> {
+    fn binary(&self, observer: Observer<'_>) -> Result<BigInt> {
         let leaf = |limbs: &[u64]| {
             limbs
                 .iter()
                 .rev()
                 .fold(BigInt::ZERO, |high, &low| high * RADIX + low)
         };
-        let magnitude = rebase(&Integers, &self.limbs, leaf, gate)?;
+        let magnitude = rebase(&Integers, &self.limbs, leaf, observer)?;
         Ok(if self.negative { -magnitude } else { magnitude })
     }
 
-    fn from_binary<E>(value: &BigInt, gate: Gate<'_, E>) -> Result<Self, E> {
+    fn from_binary(value: &BigInt, observer: Observer<'_>) -> Result<Self> {
         let words = value.magnitude().to_u64_digits();
-        let magnitude = rebase(&Decimals, &words, from_few_words, gate)?;
+        let magnitude = rebase(&Decimals, &words, from_few_words, observer)?;
         Ok(Self::new(value.sign() == Sign::Minus, magnitude.limbs))
     }
 
@@ -73,8 +75,7 @@ impl Decimal {
 /// O(n log² n) time for n digits.
 impl From<&BigInt> for Decimal {
     fn from(value: &BigInt) -> Self {
-        let Ok(decimal) = Self::from_binary(value, &|_| Ok::<_, Infallible>(()));
-        decimal
+        unpolled(|observer| Self::from_binary(value, observer))
     }
 }
 
@@ -115,13 +116,12 @@ fn from_few_words(words: &[u64]) -> Decimal {
     Decimal::new(false, limbs)
 }
 
-/// May stop a conversion. It gets the number of limbs at the start, and `None` before each product.
-type Gate<'a, E> = &'a dyn Fn(Option<usize>) -> Result<(), E>;
-
-fn within_budget(limbs: Option<usize>) -> Result<()> {
-    let Some(bits) = limbs.map(|count| 64.0 * count as f64) else {
-        return progress::checkpoint();
-    };
+/// Refuses the conversion of so many `limbs`, if it is past the budget.
+fn admit(limbs: usize) -> Result<()> {
+    if limbs <= LEAF_LIMBS {
+        return Ok(());
+    }
+    let bits = 64.0 * limbs as f64;
     let cost = Cost {
         bytes: COPIES * cost::bytes(bits),
         seconds: cost::radix_conversion(bits),
@@ -130,32 +130,35 @@ fn within_budget(limbs: Option<usize>) -> Result<()> {
 }
 
 /// The value in `ring` of limbs in another radix, given `leaf`, which converts a few of them.
-fn rebase<R: Ring, E>(
+fn rebase<R: Exact>(
     ring: &R,
     limbs: &[u64],
     leaf: impl Fn(&[u64]) -> R::Element,
-    gate: Gate<'_, E>,
-) -> Result<R::Element, E> {
+    observer: Observer<'_>,
+) -> Result<R::Element> {
     if limbs.len() <= LEAF_LIMBS {
         return Ok(leaf(limbs));
     }
-    gate(Some(limbs.len()))?;
     let mut one_past = [0; LEAF_LIMBS + 1];
     one_past[LEAF_LIMBS] = 1;
     let mut place = leaf(&one_past);
-    let mut parts: Vec<R::Element> = limbs.chunks(LEAF_LIMBS).map(leaf).collect();
+    let mut parts = Vec::new();
+    for limbs in limbs.chunks(LEAF_LIMBS) {
+        observer(0.0)?;
+        parts.push(leaf(limbs));
+    }
     loop {
         let mut halves = std::mem::take(&mut parts).into_iter();
         while let Some(mut low) = halves.next() {
             if let Some(high) = halves.next() {
-                gate(None)?;
-                ring.add_product(&mut low, &high, &place);
+                observer(0.0)?;
+                ring.add_assign(&mut low, &kernel::observed(ring, &high, &place, observer)?);
             }
             parts.push(low);
         }
         if parts.len() == 1 {
             return Ok(parts.remove(0));
         }
-        place = ring.mul(&place, &place);
+        place = kernel::observed(ring, &place, &place, observer)?;
     }
 }

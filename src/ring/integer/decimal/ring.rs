@@ -12,6 +12,7 @@ use crate::ring::integer::exact::{Exact, SignedLimbs};
 use crate::ring::integer::{kernel, kronecker, matrix};
 use crate::ring::{Form, Ring, Semiring};
 use crate::runtime::error::Result;
+use crate::runtime::progress::{POLL, unpolled};
 
 /// The ring of [`Decimal`]s.
 #[derive(Clone, Copy, Debug)]
@@ -61,7 +62,7 @@ impl Semiring for Decimals {
                 a.negative != b.negative,
                 arithmetic::mul(&a.limbs, &b.limbs),
             ),
-            _ => kernel::product(self, a, b),
+            _ => unpolled(|observer| kernel::product(self, a, b, observer)),
         }
     }
 
@@ -73,6 +74,10 @@ impl Semiring for Decimals {
             }
             _ => self.add_assign(sum, &self.mul(a, b)),
         }
+    }
+
+    fn try_mul(&self, a: &Decimal, b: &Decimal) -> Result<Decimal> {
+        kernel::observed(self, a, b, POLL)
     }
 
     fn matrix_product(&self, a: &[Decimal], b: &[Decimal], inner: usize) -> Result<Vec<Decimal>> {

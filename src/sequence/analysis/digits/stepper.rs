@@ -142,7 +142,9 @@ impl RangeDigits {
                 .map(Some)
         };
         let residue = residues.seek(position, start)?;
-        Ok(residue.map(|residue| suffixes.of(residue, bounds.negative)))
+        residue
+            .map(|residue| suffixes.of(residue, bounds.negative))
+            .transpose()
     }
 
     fn tally<T>(&mut self, answer: Option<T>) -> Option<T> {

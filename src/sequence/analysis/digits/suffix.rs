@@ -2,7 +2,7 @@
 
 use std::f64::consts::LOG2_10;
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 use num_traits::Zero;
 
 use crate::ring::power::element_power;
@@ -38,12 +38,15 @@ impl Suffixes {
     }
 
     /// Those of the integer with this `residue` and this sign.
-    pub fn of(&self, residue: &BigUint, negative: bool) -> String {
+    pub fn of(&self, residue: &BigUint, negative: bool) -> Result<String> {
         let residue = match negative && !residue.is_zero() {
             true => &self.modulus - residue,
             false => residue.clone(),
         };
-        padded(&BigInt::from(residue).into(), self.count)
+        Ok(padded(
+            &Decimal::try_from_bigint(&residue.into())?,
+            self.count,
+        ))
     }
 }
 

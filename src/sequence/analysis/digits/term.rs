@@ -100,7 +100,7 @@ impl TermDigits {
         }
         residue.admit(|| suffix::describe(count))?;
         let suffixes = Suffixes::new(count)?;
-        Ok(suffixes.of(&self.residue(&suffixes.modulus)?, negative))
+        suffixes.of(&self.residue(&suffixes.modulus)?, negative)
     }
 
     /// The `question`'s answer from intervals, or from the exact value if that turns out cheaper.

@@ -12,7 +12,7 @@ use num_bigint::{BigInt, BigUint};
 
 use super::classes::Classes;
 use crate::poly;
-use crate::ring::{Ball, Balls, Ring, Semiring};
+use crate::ring::{Ball, Balls, Decimal, Ring, Semiring};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::Result;
 use crate::runtime::fuel::Fuel;
@@ -109,7 +109,7 @@ impl Leaps {
         let scales = geometric(inverse(&classes.divisor), inverse(&classes.ratio));
         let mut search = Self {
             ring,
-            bound: ring.embed(&classes.bound),
+            bound: ring.of_decimal(Decimal::try_from_bigint(&classes.bound)?),
             states: classes.terms.iter().zip(scales).map(state).collect(),
             modulus,
             leaps: Vec::new(),
