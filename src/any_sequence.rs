@@ -144,10 +144,29 @@ impl AnySequence {
     /// See [`RationalRecurrence::terms`].
     pub fn terms<M>(&self, range: impl IndexRange<M>) -> Result<Terms<Fraction>> {
         match self {
-            Self::Integer(sequence) => sequence.terms(range).map(Terms::converted),
+            Self::Integer(sequence) => Ok(sequence.terms(range)?.converted(Fraction::from)),
             Self::Rational(sequence) => sequence.terms(range),
             Self::Holonomic(sequence) => sequence.terms(range),
         }
+    }
+
+    /// [`AnySequence::terms`] in binary limbs. The steps are taken in those, so no term is converted.
+    ///
+    /// ```
+    /// let harmonic: grab7::AnySequence = "H(n) = H(n-1) + 1/n; H(0) = 0".parse()?;
+    /// let terms = harmonic.terms_rational(3..=4)?.collect::<Result<Vec<_>, _>>()?;
+    /// assert_eq!((&terms[1] - &terms[0]).to_string(), "1/4");
+    /// # Ok::<(), grab7::Error>(())
+    /// ```
+    pub fn terms_rational<M>(&self, range: impl IndexRange<M>) -> Result<Terms<Rational>> {
+        let parts = match self {
+            Self::Integer(sequence) => {
+                return Ok(sequence.terms_bigint(range)?.converted(Rational::from));
+            }
+            Self::Rational(sequence) => sequence.binary_parts(range.ends())?,
+            Self::Holonomic(sequence) => sequence.binary_parts(range.ends())?,
+        };
+        Ok(parts.converted(|[p, q]| Rational::new_raw(p, q)))
     }
 
     /// See [`RationalRecurrence::sum`].

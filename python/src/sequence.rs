@@ -138,6 +138,13 @@ impl Kind {
         {
             return Ok(boxed(terms, Value::from));
         }
+        if let Self::Exact(all) = self {
+            let terms = all
+                .clone()
+                .with_fractions()
+                .terms_rational(start.clone()..stop.clone())?;
+            return Ok(boxed(terms, Value::from));
+        }
         let decimals = self.decimals(start, stop)?;
         Ok(Box::new(decimals.map(|term| term?.to_value())))
     }

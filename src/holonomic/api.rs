@@ -12,6 +12,7 @@ use super::rule::{Link, Rule};
 use super::system::{System, is_naive};
 use crate::integer::convert::{IntoInteger, integers};
 use crate::integer::rational::{Fraction, IntoRational, Places, Rational, rationals};
+use crate::ring::Integers;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::limits::{MAX_ORDER, admit_order};
 use crate::sequence::analysis::digits::Digits;
@@ -243,6 +244,10 @@ impl Holonomic {
 
     fn fractions(&self, range: Ends) -> Result<Terms<Fraction>> {
         range.terms(&*self.0.system, &|range| self.0.answers(range))
+    }
+
+    pub(crate) fn binary_parts(&self, range: Ends) -> Result<Terms<[BigInt; 2]>> {
+        range.terms(&*self.0.system, &|range| self.0.parts(Integers, range))
     }
 
     fn places(&self, question: &Question, count: BigInt) -> Result<String> {

@@ -6,13 +6,14 @@ use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 
 use super::exact::Plan;
-use super::exact::steps::{self, FractionStepper};
+use super::exact::steps::{self, FractionStepper, State};
 use super::naive;
 use super::system::{System, is_naive};
 use super::witness::{self, Witness};
+use crate::integer::euclidean::{Euclidean, Parts};
 use crate::integer::norms::float;
 use crate::integer::rational::{Fraction, Rational};
-use crate::ring::{CHECK_PRIMES, Decimals, Exact};
+use crate::ring::{CHECK_PRIMES, Decimals};
 use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::progress::{self, Ticker};
@@ -40,11 +41,17 @@ impl Checked {
 
     /// The exact answers to `question`. A range ends with the error of its first gap.
     pub fn answers(&self, question: &Question) -> Result<Stream<Fraction>> {
+        let parts = self.parts(Decimals, question)?;
+        Ok(Box::new(parts.map(|parts| parts.map(Fraction::from_parts))))
+    }
+
+    /// The same in the radix of a `ring`, in which a range takes its steps.
+    pub fn parts<R: Euclidean>(&self, ring: R, question: &Question) -> Result<Stream<Parts<R>>> {
         let by_oracle = is_naive(self.method)?;
         let plan = self.plan(question)?;
         let cost = self.first_cost(&plan, by_oracle)?;
         plan.admit(cost)?;
-        let mut checks = Checks::new(self, question)?;
+        let mut checks = Checks::new(ring, self, question)?;
         let (mut question, mut gap) = (question.clone(), None);
         if let Question::Terms(first, last) = &mut question {
             gap = self.system.first_gap(first, last)?;
@@ -52,14 +59,14 @@ impl Checked {
         }
         progress::track(cost.seconds, || {
             let answers = match &question {
-                _ if by_oracle => self.naive(&question, cost.seconds),
-                Question::Terms(first, last) => self.range(&plan, first, last)?,
-                _ => Box::new(std::iter::once(plan.value())),
+                _ if by_oracle => self.naive(ring, &question, cost.seconds),
+                Question::Terms(first, last) => self.range(ring, &plan, first, last)?,
+                _ => Box::new(std::iter::once(converted(ring, plan.value()?.into_parts()))),
             };
             let mut checked = answers.map(move |answer| checks.check(answer?));
             let first = checked.next().transpose()?.map(Ok);
             let all = first.into_iter().chain(checked);
-            Ok(Box::new(all.chain(gap.map(|gap| Err(gap.1)))) as Stream<Fraction>)
+            Ok(Box::new(all.chain(gap.map(|gap| Err(gap.1)))) as Stream<Parts<R>>)
         })
     }
 
@@ -101,30 +108,40 @@ impl Checked {
     }
 
     /// The terms from `first` to `last`, by steps from the state of a `plan`.
-    fn range(&self, plan: &Plan, first: &BigInt, last: &BigInt) -> Result<Stream<Fraction>> {
+    fn range<R: Euclidean>(
+        &self,
+        ring: R,
+        plan: &Plan,
+        first: &BigInt,
+        last: &BigInt,
+    ) -> Result<Stream<Parts<R>>> {
         let in_head = |position: &BigInt| position.to_usize().unwrap_or(usize::MAX);
         let head = self.system.head().iter().take(in_head(&(last + 1u8)));
-        let mut known: Vec<Fraction> = head.skip(in_head(first)).map(Fraction::from).collect();
-        let state = plan.state()?;
-        known.extend(known.is_empty().then(|| Fraction::clone(&state[0])));
-        let mut stepper = FractionStepper::new(state, self.system.runs(&(first + 1u8), last));
+        let mut known = Vec::from_iter(head.skip(in_head(first)).map(|x| embedded(ring, x)));
+        let entry = |entry| converted(ring, Arc::unwrap_or_clone(entry)).map(Arc::new);
+        let state: State<R> = plan
+            .state()?
+            .into_iter()
+            .map(entry)
+            .collect::<Result<_>>()?;
+        known.extend(known.is_empty().then(|| (*state[0]).clone()));
+        let mut stepper = FractionStepper::new(ring, state, self.system.runs(&(first + 1u8), last));
         let (system, mut admitted) = (Arc::clone(&self.system), 0.0);
         let mut next = move || {
             progress::checkpoint()?;
-            let term = &stepper.state[0];
-            let bits = [term.numerator(), term.denominator()].map(|x| Decimals.bits(x) as f64);
+            let bits = stepper.state[0].each_ref().map(|x| ring.bits(x) as f64);
             if bits[0] + bits[1] > admitted {
                 admitted = 1.25 * (bits[0] + bits[1]);
                 steps::cost(&system.step, bits).admit(|| "the next term of the range".into())?;
             }
-            Ok(stepper.step()?.then(|| Fraction::clone(&stepper.state[0])))
+            Ok(stepper.step()?.then(|| (*stepper.state[0]).clone()))
         };
         let later = std::iter::from_fn(move || next().transpose());
         Ok(Box::new(known.into_iter().map(Ok).chain(later)))
     }
 
     /// The oracle's answers, of which the first takes about `seconds`.
-    fn naive(&self, question: &Question, seconds: f64) -> Stream<Fraction> {
+    fn naive<R: Euclidean>(&self, ring: R, question: &Question, seconds: f64) -> Stream<Parts<R>> {
         let count = |count: BigInt| count.to_usize().unwrap_or(usize::MAX);
         let (first, is_sum) = (question.first(), matches!(question, Question::Sum(..)));
         let (Question::Term(last) | Question::Terms(_, last) | Question::Sum(_, last)) = question;
@@ -137,32 +154,40 @@ impl Checked {
             is_wanted.then_some(term)
         });
         if !is_sum {
-            return Box::new(terms.map(|term| Ok(Fraction::from(&term?))));
+            return Box::new(terms.map(move |term| Ok(embedded(ring, &term?))));
         }
         Box::new(std::iter::once_with(move || {
             let add = |sum, term: Result<Rational>| Ok::<_, Error>(naive::add(&sum, &term?));
-            Ok(Fraction::from(&{ terms }.try_fold(Rational::zero(), add)?))
+            Ok(embedded(ring, &{ terms }.try_fold(Rational::zero(), add)?))
         }))
     }
 }
 
+fn embedded<R: Euclidean>(ring: R, value: &Rational) -> Parts<R> {
+    [value.numer(), value.denom()].map(|part| ring.embed(part))
+}
+
+fn converted<R: Euclidean>(ring: R, [p, q]: Parts<Decimals>) -> Result<Parts<R>> {
+    Ok([ring.of_decimal(p)?, ring.of_decimal(q)?])
+}
+
 /// What each answer to a question is held against, in order.
-pub(super) struct Checks {
+pub(super) struct Checks<R: Euclidean> {
     /// The question of the next answer.
     question: Question,
-    witnesses: Vec<Witness>,
-    oracle: Option<Stream<Fraction>>,
+    witnesses: Vec<Witness<R>>,
+    oracle: Option<Stream<Parts<R>>>,
     log: Option<Log>,
 }
 
-impl Checks {
-    pub fn new(checked: &Checked, question: &Question) -> Result<Self> {
+impl<R: Euclidean> Checks<R> {
+    pub fn new(ring: R, checked: &Checked, question: &Question) -> Result<Self> {
         let mut oracle = None;
         if checked.log.is_some() && !is_naive(checked.method)? {
             let extent = BigInt::from(question.extent().clone());
             let cost = Plan::new(checked.system.state(&extent), true)?.oracle_cost()?;
             if cost.seconds <= AFFORDABLE_SECONDS && cost.admit(String::new).is_ok() {
-                oracle = Some(checked.naive(question, 0.0));
+                oracle = Some(checked.naive(ring, question, 0.0));
             }
         }
         let count = if checked.log.is_some() && oracle.is_none() {
@@ -170,7 +195,7 @@ impl Checks {
         } else {
             1
         };
-        let witness = |&prime| Witness::new(&checked.system.rules, prime);
+        let witness = |&prime| Witness::new(&ring, &checked.system.rules, prime);
         Ok(Self {
             question: question.clone(),
             witnesses: CHECK_PRIMES[..count].iter().map(witness).collect(),
@@ -180,7 +205,7 @@ impl Checks {
     }
 
     /// The next `answer`, if it passes.
-    pub fn check(&mut self, answer: Fraction) -> Result<Fraction> {
+    pub fn check(&mut self, answer: Parts<R>) -> Result<Parts<R>> {
         for witness in &mut self.witnesses {
             if !witness.confirms(&self.question, &answer)? {
                 return Err(Error::mismatch("its residue modulo a prime"));

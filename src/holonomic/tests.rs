@@ -14,10 +14,10 @@ use super::linear_factors::split;
 use super::{Holonomic, Link, Rule};
 use crate::poly::evaluate;
 use crate::poly::samples::{integers, product};
-use crate::ring::CHECK_PRIMES;
 use crate::ring::tests::integer;
+use crate::ring::{CHECK_PRIMES, Decimals, Integers};
 use crate::sequence::eval::evaluator::Question;
-use crate::{Budget, ErrorKind, Fraction, Method, Rational, Result};
+use crate::{AnySequence, Budget, ErrorKind, Fraction, Method, Rational, Result};
 
 /// Up to three small equations, which often have gaps. The last is the target, and starts at 0.
 pub(super) fn random_rules(rng: &mut Rng, bits: u64) -> Vec<Rule> {
@@ -133,6 +133,12 @@ fn terms_ranges_sums_and_gaps_agree_with_the_definition() {
         };
         let expected = terms[first..=last].split_inclusive(Option::is_none).next();
         assert_eq!(Some(&found[..]), expected, "{rules:?}");
+        let binary = AnySequence::from(sequence.clone()).terms_rational(first + 5..=last + 5);
+        let as_fraction = |term: Result<Rational>| determined(term.map(Fraction::from));
+        match binary {
+            Ok(range) => assert_eq!(Vec::from_iter(range.map(as_fraction)), found, "{rules:?}"),
+            Err(error) => assert_eq!(found, [determined(Err(error))]),
+        }
         let questions = [
             Question::Term(last.into()),
             Question::Sum(first.into(), last.into()),
@@ -247,16 +253,20 @@ fn the_self_check_withholds_a_wrong_answer() {
     // The second divides by the witness's prime, which must then give way to another.
     for leading in [1, prime] {
         let sequence = Holonomic::new([[leading, 0], [0, -1]], [1]).unwrap();
-        let checks = || Checks::new(&sequence.0, &Question::Term(9.into())).unwrap();
-        assert!(checks().check(sequence.term(9).unwrap()).is_ok());
-        let wrong = checks().check(sequence.term(8).unwrap());
+        let checks = || Checks::new(Decimals, &sequence.0, &Question::Term(9.into())).unwrap();
+        assert!(
+            checks()
+                .check(sequence.term(9).unwrap().into_parts())
+                .is_ok()
+        );
+        let wrong = checks().check(sequence.term(8).unwrap().into_parts());
         assert_eq!(wrong.unwrap_err().kind(), ErrorKind::CheckFailed);
     }
     // An error that the prime cannot see is left to verification.
     let factorial = Holonomic::new([[1, 0], [0, -1]], [1]).unwrap();
     let unseen = |sequence: &Holonomic| {
-        let mut checks = Checks::new(&sequence.0, &Question::Term(3.into())).unwrap();
-        checks.check((prime + 6).into()).is_ok()
+        let mut checks = Checks::new(Integers, &sequence.0, &Question::Term(3.into())).unwrap();
+        checks.check([(prime + 6).into(), 1.into()]).is_ok()
     };
     assert!(unseen(&factorial) && !unseen(&factorial.with_verification()));
 }

@@ -8,11 +8,11 @@ use num_bigint::BigInt;
 use num_traits::{One, ToPrimitive, Zero};
 
 use super::rule::{Rule, Rules};
+use crate::integer::euclidean::Parts;
 use crate::integer::norms::float;
 use crate::integer::primes::is_word_prime;
-use crate::integer::rational::Fraction;
 use crate::poly::evaluate;
-use crate::ring::{Decimals, Reducer, Ring, Semiring, WordResidues};
+use crate::ring::{Exact, Reducer, Ring, Semiring, WordResidues};
 use crate::runtime::cost::{Cost, WORD_OP};
 use crate::runtime::error::Result;
 use crate::runtime::progress;
@@ -89,11 +89,12 @@ struct CompiledRule {
     links: Vec<(usize, usize)>,
 }
 
-pub(super) struct Witness {
+pub(super) struct Witness<R> {
+    ring: R,
     rules: Rules,
     field: WordResidues,
     prime: CheckPrime,
-    reducer: Reducer<Decimals>,
+    reducer: Reducer<R>,
     equations: Vec<CompiledRule>,
     /// For each coefficient, its value at the next index and its differences, all times 2⁶⁴.
     differences: Vec<u64>,
@@ -107,8 +108,8 @@ pub(super) struct Witness {
     stated: u64,
 }
 
-impl Witness {
-    pub fn new(rules: &Rules, prime: u64) -> Self {
+impl<R: Exact> Witness<R> {
+    pub fn new(ring: &R, rules: &Rules, prime: u64) -> Self {
         let (field, earliest) = (WordResidues::new(prime), rules.earliest());
         let (mut differences, mut changing) = (Vec::new(), Vec::new());
         let mut table = |polynomial: &[BigInt]| {
@@ -142,13 +143,14 @@ impl Witness {
             .map(|rule| rule.applies_from() - &earliest);
         let refine = |x: u64, _| x.wrapping_mul(2u64.wrapping_sub(x.wrapping_mul(prime)));
         Self {
+            ring: ring.clone(),
             rules: rules.clone(),
             field,
             prime: CheckPrime {
                 value: prime,
                 inverse: (0..5).fold(prime, refine),
             },
-            reducer: Reducer::new(&Decimals, field),
+            reducer: Reducer::new(ring, field),
             equations,
             differences,
             changing,
@@ -161,7 +163,7 @@ impl Witness {
 
     /// Whether `answer` has the residue of the term or the sum in `question`, which must not lie
     /// before the last one.
-    pub fn confirms(&mut self, question: &Question, answer: &Fraction) -> Result<bool> {
+    pub fn confirms(&mut self, question: &Question, answer: &Parts<R>) -> Result<bool> {
         let before = &self.rules.list[self.rules.target].first - &self.earliest;
         let (term, sum) = (self.equations[self.rules.target].slot, self.state.len() - 2);
         let place = match question {
@@ -179,10 +181,14 @@ impl Witness {
         if self.state[sum + 1] == 0 {
             // The prime divides a denominator, so it can tell nothing.
             let mut lower = (0..self.field.word() - (1 << 20)).rev();
-            *self = Self::new(&self.rules, lower.find(|&n| is_word_prime(n)).unwrap_or(2));
+            *self = Self::new(
+                &self.ring,
+                &self.rules,
+                lower.find(|&n| is_word_prime(n)).unwrap_or(2),
+            );
             return self.confirms(question, answer);
         }
-        let [p, q] = [answer.numerator(), answer.denominator()].map(|x| self.reducer.residue(x));
+        let [p, q] = answer.each_ref().map(|x| self.reducer.residue(x));
         let field = &self.field;
         Ok(q != 0 && field.mul(&p, &self.state[sum + 1]) == field.mul(&q, &self.state[place]))
     }

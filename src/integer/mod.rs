@@ -3,6 +3,7 @@
 pub(crate) mod convert;
 pub(crate) mod crt;
 pub(crate) mod diophantine;
+pub(crate) mod euclidean;
 pub(crate) mod factor;
 pub(crate) mod gcd;
 pub(crate) mod norms;

@@ -9,8 +9,9 @@ use num_traits::{One, ToPrimitive};
 
 use super::scaled::{Scaled, Summand};
 use super::slopes::{coprime_base, valuation};
+use crate::integer::euclidean::{Euclidean, Parts};
 use crate::integer::rational::{Denominator, Fraction, Scale};
-use crate::ring::{Decimal, Decimals, Reducer, Ring, Semiring, WordResidues};
+use crate::ring::{Decimal, Decimals, Exact, Reducer, Ring, Semiring, WordResidues};
 use crate::runtime::error::{Error, Result};
 use crate::sequence::algorithm::iterate::Stream;
 use crate::sequence::eval::evaluator::{Question, only};
@@ -79,12 +80,16 @@ impl Scaled {
         Ok((field, sum))
     }
 
-    /// The terms of a range.
-    pub fn fractions(&self, question: &Question) -> Result<Stream<Fraction>> {
+    /// The terms of a range, in the radix of a `ring`.
+    pub fn fractions<R: Euclidean>(
+        &self,
+        ring: R,
+        question: &Question,
+    ) -> Result<Stream<Parts<R>>> {
         self.range(
             question,
             self.batch(question, 0.0)?,
-            Self::checked_fractions,
+            move |own, first, last| own.checked_fractions(ring, first, last),
         )
     }
 
@@ -98,26 +103,40 @@ impl Scaled {
         Ok(((BATCH_BITS / (bits + more_bits)) as usize).clamp(1, MAX_BATCH))
     }
 
-    pub fn checked_fractions(&self, first: &BigUint, last: &BigUint) -> Result<Stream<Fraction>> {
-        let fractions = self.forwards(first, last)?;
+    pub fn checked_fractions<R: Euclidean>(
+        &self,
+        ring: R,
+        first: &BigUint,
+        last: &BigUint,
+    ) -> Result<Stream<Parts<R>>> {
+        let fractions = self.forwards(ring, first, last)?;
         let (prime, witness) = self.witness()?;
         let mut residues = witness.many(&terms(first, last))?;
         let field = WordResidues::new(*prime);
-        let reducer = Reducer::new(&Decimals, field);
+        let reducer = Reducer::new(&ring, field);
         Ok(Box::new(fractions.map(move |fraction| {
             let (fraction, residue) = (fraction?, residues.next().transpose()?);
             let residue = residue.and_then(|residue| residue.to_u64());
-            let parts = [fraction.numerator(), fraction.denominator()];
-            agree(field, &reducer, parts, residue.unwrap_or_default())?;
+            agree(
+                field,
+                &reducer,
+                fraction.each_ref(),
+                residue.unwrap_or_default(),
+            )?;
             Ok(fraction)
         })))
     }
 
-    fn forwards(&self, first: &BigUint, last: &BigUint) -> Result<Stream<Fraction>> {
+    fn forwards<R: Euclidean>(
+        &self,
+        ring: R,
+        first: &BigUint,
+        last: &BigUint,
+    ) -> Result<Stream<Parts<R>>> {
         if let Some(sections) = self.split(first, last)? {
             let count = sections.len();
             let start = |(j, (section, place)): (usize, &(Self, BigUint))| {
-                section.forwards(place, &(place + (last - first - j) / count))
+                section.forwards(ring, place, &(place + (last - first - j) / count))
             };
             let mut streams = sections
                 .iter()
@@ -129,11 +148,14 @@ impl Scaled {
             ));
         }
         Denominator::admit(&self.scale.powers(first))?;
-        let numerators = self.checked().exact(Decimals, &terms(first, last))?;
-        let (ratio, mut next) = (Decimal::from(&self.scale.ratio), self.scale.at(first)?);
+        let numerators = self.checked().exact(ring, &terms(first, last))?;
+        let (ratio, mut next) = (
+            ring.embed(&self.scale.ratio),
+            self.scale.at(first)?.converted(ring)?,
+        );
         Ok(Box::new(numerators.map(move |numerator| {
-            let later = Decimals.mul(&next.value, &ratio);
-            let fraction = next.fraction(numerator?);
+            let later = ring.mul(&next.value, &ratio);
+            let fraction = next.clone().into_parts(ring, numerator?);
             next.value = later;
             fraction
         })))
@@ -144,10 +166,10 @@ pub(super) fn terms(first: &BigUint, last: &BigUint) -> Question {
     Question::Terms(first.clone().into(), last.clone().into())
 }
 
-fn agree(
+fn agree<R: Exact>(
     field: WordResidues,
-    reducer: &Reducer<Decimals>,
-    parts: [&Decimal; 2],
+    reducer: &Reducer<R>,
+    parts: [&R::Element; 2],
     expected: u64,
 ) -> Result<()> {
     let [top, bottom] = parts.map(|part| reducer.residue(part));

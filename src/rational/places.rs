@@ -11,7 +11,8 @@ use num_traits::{FromPrimitive, One};
 
 use super::scaled::{Scaled, Summand};
 use crate::integer::norms::log2;
-use crate::integer::rational::{Denominator, Places};
+use crate::integer::rational::{Denominator, Fraction, Places};
+use crate::ring::Decimals;
 use crate::ring::{Ball, Decimal};
 use crate::runtime::error::Result;
 use crate::runtime::{budget, limits};
@@ -108,7 +109,8 @@ impl Scaled {
         }
         let mut exact: Stream<_> = Box::new(std::iter::empty());
         if *first < end {
-            exact = self.checked_fractions(first, &(&end - 1u8))?;
+            let parts = self.checked_fractions(Decimals, first, &(&end - 1u8))?;
+            exact = Box::new(parts.map(|parts| parts.map(Fraction::from_parts)));
         }
         let (own, last, mut next) = (self.clone(), last.clone(), first.clone());
         let mut balls: Option<Balls> = None;

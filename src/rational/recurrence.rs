@@ -12,6 +12,7 @@ use crate::integer::rational::{
     Fraction, IntoRational, Places, Rational, Scale, over_common_denominator, rationals,
 };
 use crate::matrix::dense::Matrix;
+use crate::ring::{Decimals, Integers};
 use crate::runtime::error::Result;
 use crate::runtime::{format, limits};
 use crate::sequence::analysis::formula::Formula;
@@ -279,7 +280,12 @@ impl RationalRecurrence {
     }
 
     fn fractions(&self, range: Ends) -> Result<Terms<Fraction>> {
-        range.terms(self.sequence(), &|range| self.0.fractions(range))
+        let parts = range.terms(self.sequence(), &|range| self.0.fractions(Decimals, range))?;
+        Ok(parts.converted(Fraction::from_parts))
+    }
+
+    pub(crate) fn binary_parts(&self, range: Ends) -> Result<Terms<[BigInt; 2]>> {
+        range.terms(self.sequence(), &|range| self.0.fractions(Integers, range))
     }
 
     fn texts(&self, range: Ends, count: BigInt) -> Result<Terms<String>> {

@@ -8,7 +8,7 @@ use crate::matrix::dense::Matrix;
 use crate::poly::samples::iterate;
 use crate::sequence::analysis::digits::proof::Proof;
 use crate::sequence::analysis::digits::scaled_term::ScaledTerm;
-use crate::{Budget, ErrorKind, Fraction, Method, Recurrence, Result};
+use crate::{AnySequence, Budget, ErrorKind, Fraction, Method, Recurrence, Result};
 
 const FAR: u64 = 10u64.pow(18);
 
@@ -134,6 +134,12 @@ fn assert_all_answers(rng: &mut fastrand::Rng, sample: &Sample) {
     assert_eq!(
         sequence.sum(a..=b).unwrap(),
         Fraction::from(&sum),
+        "{context}"
+    );
+    let binary = AnySequence::from(sequence.clone()).terms_rational(a..=b);
+    let binary = binary.unwrap().map(|term| term.unwrap().into_raw());
+    assert!(
+        binary.eq(terms.iter().cloned().map(Rational::into_raw)),
         "{context}"
     );
     let all: Result<Vec<_>> = sequence.terms(a..=b).unwrap().collect();

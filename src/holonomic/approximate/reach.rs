@@ -163,7 +163,10 @@ impl BoundSearch<'_> {
                 .for_each(|c| *c = -&*c);
         }
         let state = plan.state()?;
-        let mut values: Vec<Rational> = state.iter().map(|x| (&**x).into()).collect();
+        let mut values: Vec<Rational> = state
+            .iter()
+            .map(|x| Rational::new_raw(x[0].to_bigint(), x[1].to_bigint()))
+            .collect();
         values.push(self.bound.clone());
         let (mut values, _) = over_common_denominator(&values)?;
         let (bound, depth) = (values.pop(), system.rules.depths[system.rules.target]);

@@ -159,11 +159,14 @@ impl Plan {
         let output = self.chain.output;
         match &self.route {
             Route::PrimePowers(powers) => powers.value(),
-            Route::Steps => Ok(Arc::unwrap_or_clone(self.state()?.swap_remove(output))),
+            Route::Steps => Ok(Fraction::from_parts(Arc::unwrap_or_clone(
+                self.state()?.swap_remove(output),
+            ))),
             Route::Tree(piece) => {
                 let mut entries = self.product(*piece, Some(output))?.entries;
                 let denominator = entries.pop().unwrap_or_default();
-                fraction::quotient(entries.swap_remove(output), denominator)
+                fraction::quotient(Decimals, entries.swap_remove(output), denominator)
+                    .map(Fraction::from_parts)
             }
         }
     }
@@ -171,12 +174,13 @@ impl Plan {
     /// The whole state.
     pub fn state(&self) -> Result<State> {
         match &self.route {
-            Route::PrimePowers(powers) => Ok(vec![Arc::new(powers.value()?)]),
+            Route::PrimePowers(powers) => Ok(vec![Arc::new(powers.value()?.into_parts())]),
             Route::Steps => steps::state(&self.chain, self.cost.seconds),
             Route::Tree(piece) => {
                 let mut entries = self.product(*piece, None)?.entries;
                 let denominator = entries.pop().unwrap_or_default();
-                let value = |entry| fraction::quotient(entry, denominator.clone()).map(Arc::new);
+                let value =
+                    |entry| fraction::quotient(Decimals, entry, denominator.clone()).map(Arc::new);
                 entries.into_iter().map(value).collect()
             }
         }
@@ -190,7 +194,7 @@ impl Plan {
             for range in tree::split(0..count, pieces(bits, piece) as u64) {
                 if range.start > 0 {
                     let (numerators, denominator) = state.entries.split_at_mut(run.step.size);
-                    fraction::cancel(numerators, &mut denominator[0])?;
+                    fraction::cancel(Decimals, numerators, &mut denominator[0])?;
                 }
                 let is_last = at + 1 == runs.len() && range.end == count;
                 let apart = denominators(&run.step, &range, bits[1] / count as f64)?;

@@ -357,14 +357,13 @@ impl PrimePowers {
 
     /// The value. [`PrimePowers::cost`] must have been admitted.
     pub fn value(&self) -> Result<Fraction> {
-        let rest = fraction::quotient((&self.rest[0]).into(), (&self.rest[1]).into())?;
-        let rest = [rest.numerator().clone(), rest.denominator().clone()];
+        let rest = fraction::quotient(Decimals, (&self.rest[0]).into(), (&self.rest[1]).into())?;
         let expected = memory::Expected {
             scratch_bytes: (4.0 * cost::bytes(self.bits())) as usize,
             answer_bytes: 0,
         };
-        let [p, q] = fraction::product(memory::reusing(expected, || self.parts())?, rest)?;
-        Ok(Fraction::from_lowest_terms(p, q))
+        let parts = memory::reusing(expected, || self.parts())?;
+        fraction::product(Decimals, parts, rest).map(Fraction::from_parts)
     }
 
     /// Whether the value is an integer, in the time of the sieve; or `None` if the rest is too long

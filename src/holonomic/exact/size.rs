@@ -104,12 +104,15 @@ impl Size {
         if bottom < 1.0 || count * steps::cost(step, [bits[0], 0.0]).seconds > PROBE_SECONDS {
             return Ok(());
         }
-        let mut stepper =
-            FractionStepper::new(steps::state(&early, 0.0)?, vec![chain.runs[at].clone()]);
+        let mut stepper = FractionStepper::new(
+            Decimals,
+            steps::state(&early, 0.0)?,
+            vec![chain.runs[at].clone()],
+        );
         let mut found = [0.0; 2];
         for bits in &mut found {
             (0..PROBE_STEPS).try_for_each(|_| stepper.step().map(drop))?;
-            let lengths = stepper.state.iter().map(|x| Decimals.bits(x.denominator()));
+            let lengths = stepper.state.iter().map(|x| Decimals.bits(&x[1]));
             *bits = lengths.max().unwrap_or(0) as f64;
         }
         let bend = products[1][1] - 2.0 * products[0][1];

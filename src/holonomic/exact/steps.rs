@@ -9,16 +9,16 @@ use num_bigint::{BigInt, BigUint};
 
 use super::fraction;
 use crate::holonomic::chain::{Chain, Entry, Run, Step};
+use crate::integer::euclidean::{Euclidean, Parts};
 use crate::integer::norms::float;
-use crate::integer::rational::Fraction;
 use crate::poly::evaluate;
-use crate::ring::{Decimal, Decimals, Semiring, cost};
+use crate::ring::{Decimal, Decimals, cost};
 use crate::runtime::cost::{Cost, HEAP_OP};
 use crate::runtime::error::Result;
 use crate::runtime::progress::Ticker;
 
 /// Most entries only move from step to step, so they are shared.
-pub type State = Vec<Arc<Fraction>>;
+pub type State<R = Decimals> = Vec<Arc<Parts<R>>>;
 
 /// The cost of one `step` on entries whose numerators and denominators have so many `bits`.
 pub fn cost(step: &Step, bits: [f64; 2]) -> Cost {
@@ -52,9 +52,11 @@ fn moved(step: &Step, row: &[Entry]) -> Option<usize> {
 
 /// The state after all runs of `chain`, which take about `seconds`.
 pub fn state(chain: &Chain, seconds: f64) -> Result<State> {
-    let entry = |value: &BigInt| fraction::quotient(value.into(), (&chain.divisor).into());
+    let entry =
+        |value: &BigInt| fraction::quotient(Decimals, value.into(), (&chain.divisor).into());
     let start = chain.start.iter().map(|value| entry(value).map(Arc::new));
-    let mut stepper = FractionStepper::new(start.collect::<Result<_>>()?, chain.runs.clone());
+    let mut stepper =
+        FractionStepper::new(Decimals, start.collect::<Result<_>>()?, chain.runs.clone());
     let mut ticker = Ticker::new(seconds / float(&chain.count()).max(1.0));
     while stepper.step()? {
         ticker.tick()?;
@@ -63,19 +65,25 @@ pub fn state(chain: &Chain, seconds: f64) -> Result<State> {
 }
 
 /// A state on its way through some runs.
-pub struct FractionStepper {
-    pub state: State,
+pub struct FractionStepper<R: Euclidean> {
+    ring: R,
+    pub state: State<R>,
     /// Those that are left, from the last back.
     runs: Vec<Run>,
     /// The steps taken in the current run.
     taken: u64,
 }
 
-impl FractionStepper {
-    pub fn new(state: State, mut runs: Vec<Run>) -> Self {
+impl<R: Euclidean> FractionStepper<R> {
+    pub fn new(ring: R, state: State<R>, mut runs: Vec<Run>) -> Self {
         runs.reverse();
         let taken = 0;
-        Self { state, runs, taken }
+        Self {
+            ring,
+            state,
+            runs,
+            taken,
+        }
     }
 
     /// Takes a step, if one is left.
@@ -83,25 +91,23 @@ impl FractionStepper {
         let Some(Run { step, count }) = self.runs.last() else {
             return Ok(false);
         };
-        let k = BigInt::from(self.taken);
-        let at = |polynomial: &[BigInt]| Decimal::from(evaluate(polynomial, &k));
+        let (ring, k) = (self.ring, BigInt::from(self.taken));
+        let at = |polynomial: &[BigInt]| ring.embed(&evaluate(polynomial, &k));
         let value = |row: &[Entry]| {
             if let Some(column) = moved(step, row) {
                 return Ok(Arc::clone(&self.state[column]));
             }
             let mut sum = None;
             for entry in row {
-                let old = &self.state[entry.column];
-                let old = [old.numerator().clone(), old.denominator().clone()];
-                let term = fraction::product(old, [at(&entry.polynomial), Decimals.one()])?;
+                let old = (*self.state[entry.column]).clone();
+                let term = fraction::product(ring, old, [at(&entry.polynomial), ring.one()])?;
                 sum = Some(match sum {
-                    Some(sum) => fraction::sum(sum, term)?,
+                    Some(sum) => fraction::sum(ring, sum, term)?,
                     None => term,
                 });
             }
-            let sum = sum.unwrap_or_else(|| [Decimals.zero(), Decimals.one()]);
-            let [p, q] = fraction::product(sum, [Decimals.one(), at(&step.denominator)])?;
-            Ok(Arc::new(Fraction::from_lowest_terms(p, q)))
+            let sum = sum.unwrap_or_else(|| [ring.zero(), ring.one()]);
+            fraction::product(ring, sum, [ring.one(), at(&step.denominator)]).map(Arc::new)
         };
         let next = (0..step.size).map(|row| value(step.row(row)));
         self.state = next.collect::<Result<_>>()?;

@@ -8,6 +8,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{One, ToPrimitive};
 
 use super::fraction::Fraction;
+use crate::integer::euclidean::{Euclidean, Parts};
 use crate::integer::gcd::scalar_gcd;
 use crate::integer::norms::{float, log2};
 use crate::ring::power::element_power;
@@ -21,8 +22,8 @@ use crate::runtime::{format, progress};
 const WORD_BITS: u64 = 59;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Denominator {
-    pub value: Decimal,
+pub(crate) struct Denominator<R: Euclidean = Decimals> {
+    pub value: R::Element,
     /// q.
     primes: BigInt,
 }
@@ -72,52 +73,72 @@ impl Denominator {
     }
 
     /// The same without a copy.
-    pub fn into_fraction(self, mut numerator: Decimal) -> Result<Fraction> {
-        if Decimals.is_zero(&numerator) {
-            return Ok(Fraction::default());
+    pub fn into_fraction(self, numerator: Decimal) -> Result<Fraction> {
+        self.into_parts(Decimals, numerator)
+            .map(Fraction::from_parts)
+    }
+
+    /// The same denominator in the radix of a `ring`.
+    pub fn converted<R: Euclidean>(self, ring: R) -> Result<Denominator<R>> {
+        let (value, primes) = (ring.of_decimal(self.value)?, self.primes);
+        Ok(Denominator { value, primes })
+    }
+}
+
+impl<R: Euclidean> Denominator<R> {
+    /// [`Denominator::into_fraction`] in either radix.
+    pub fn into_parts(self, ring: R, mut numerator: R::Element) -> Result<Parts<R>> {
+        if ring.is_zero(&numerator) {
+            return Ok([numerator, ring.one()]);
         }
         let (mut denominator, mut common) = (self.value, self.primes);
         for round in 0.. {
             for part in [&numerator, &denominator] {
                 if !common.is_one() {
-                    common = scalar_gcd(&common, &remainder(part, &common));
+                    common = scalar_gcd(&common, &remainder(ring, part, &common)?);
                 }
             }
             if common.is_one() {
                 break;
             }
-            let mut factor = Decimal::from(&common);
+            let mut factor = ring.embed(&common);
             if round > 0 {
-                let power = highest_power(&numerator, &factor)?;
-                let rest = denominator.div_rem(&power).1;
-                factor = match Decimals.is_zero(&rest) {
+                let power = highest_power(ring, &numerator, &factor)?;
+                let rest = ring.div_rem(&denominator, &power)?.1;
+                factor = match ring.is_zero(&rest) {
                     true => power,
-                    false => highest_power(&rest, &factor)?,
+                    false => highest_power(ring, &rest, &factor)?,
                 };
             }
             for part in [&mut numerator, &mut denominator] {
-                *part = exact_quotient(part, &factor)?;
+                *part = exact_quotient(ring, part, &factor)?;
             }
         }
-        Ok(Fraction::from_lowest_terms(numerator, denominator))
+        Ok([numerator, denominator])
     }
 }
 
 /// `n` modulo `modulus` > 1, up to its sign.
-fn remainder(n: &Decimal, modulus: &BigInt) -> BigInt {
+fn remainder<R: Euclidean>(ring: R, n: &R::Element, modulus: &BigInt) -> Result<BigInt> {
     /// From this length on, a table of the radix's powers pays.
-    const LONG_LIMBS: usize = 100;
-    match modulus.to_u64().filter(|_| n.limb_count() >= LONG_LIMBS) {
-        Some(word) => Reducer::new(&Decimals, WordResidues::new(word))
-            .residue(n)
-            .into(),
-        None => n.div_rem(&modulus.into()).1.to_bigint(),
-    }
+    const LONG_BITS: u64 = 6000;
+    Ok(
+        match modulus.to_u64().filter(|_| ring.bits(n) >= LONG_BITS) {
+            Some(word) => Reducer::new(&ring, WordResidues::new(word))
+                .residue(n)
+                .into(),
+            None => ring.to_bigint(&ring.div_rem(n, &ring.embed(modulus))?.1),
+        },
+    )
 }
 
-fn exact_quotient(n: &Decimal, divisor: &Decimal) -> Result<Decimal> {
-    let (quotient, rest) = n.div_rem(divisor);
-    match Decimals.is_zero(&rest) {
+fn exact_quotient<R: Euclidean>(
+    ring: R,
+    n: &R::Element,
+    divisor: &R::Element,
+) -> Result<R::Element> {
+    let (quotient, rest) = ring.div_rem(n, divisor)?;
+    match ring.is_zero(&rest) {
         true => Ok(quotient),
         false => Err(Error::mismatch("the factor that it cancels")),
     }
@@ -125,29 +146,30 @@ fn exact_quotient(n: &Decimal, divisor: &Decimal) -> Result<Decimal> {
 
 /// The highest power of `base` > 1 that divides `n` ≠ 0. A remainder that is not zero has the same,
 /// so after the first of those the numbers halve in length.
-fn highest_power(n: &Decimal, base: &Decimal) -> Result<Decimal> {
+fn highest_power<R: Euclidean>(ring: R, n: &R::Element, base: &R::Element) -> Result<R::Element> {
     /// Each try reads all of `n`, so there are this many squarings between two.
     const SQUARINGS_PER_TRY: usize = 3;
     let mut squares = vec![base.clone()];
     let mut rest = loop {
         progress::checkpoint()?;
         let top = &squares[squares.len() - 1];
-        if 2 * top.digit_count() - 1 > n.digit_count() {
+        // A bound on the bits may be a decimal digit too high.
+        if 2 * ring.bits(top) > ring.bits(n) + 10 {
             break n.clone();
         }
         if squares.len().is_multiple_of(SQUARINGS_PER_TRY) {
-            let rest = n.div_rem(top).1;
-            if !Decimals.is_zero(&rest) {
+            let rest = ring.div_rem(n, top)?.1;
+            if !ring.is_zero(&rest) {
                 break rest;
             }
         }
-        squares.push(Decimals.mul(top, top));
+        squares.push(ring.try_mul(top, top)?);
     };
     let mut factors = Vec::new();
     for square in squares.iter().rev() {
         progress::checkpoint()?;
-        let (quotient, left) = rest.div_rem(square);
-        rest = match Decimals.is_zero(&left) {
+        let (quotient, left) = ring.div_rem(&rest, square)?;
+        rest = match ring.is_zero(&left) {
             true => {
                 factors.push(square);
                 quotient
@@ -155,6 +177,6 @@ fn highest_power(n: &Decimal, base: &Decimal) -> Result<Decimal> {
             false => left,
         };
     }
-    let rising = factors.into_iter().rev();
-    Ok(rising.fold(Decimals.one(), |power, factor| Decimals.mul(&power, factor)))
+    let mut rising = factors.into_iter().rev();
+    rising.try_fold(ring.one(), |power, factor| ring.try_mul(&power, factor))
 }

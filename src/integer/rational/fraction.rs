@@ -53,6 +53,14 @@ impl Fraction {
         }
     }
 
+    pub(crate) fn from_parts([numerator, denominator]: [Decimal; 2]) -> Self {
+        Self::from_lowest_terms(numerator, denominator)
+    }
+
+    pub(crate) fn into_parts(self) -> [Decimal; 2] {
+        [self.numerator, self.denominator]
+    }
+
     /// The numerator, which carries the sign.
     pub fn numerator(&self) -> &Decimal {
         &self.numerator

@@ -1,6 +1,7 @@
 use num_bigint::{BigInt, BigUint};
 
 use super::{Denominator, Fraction, IntoRational, Places, Rational};
+use crate::ring::Integers;
 use crate::ring::{Balls, Ring, Semiring};
 
 #[test]
@@ -17,10 +18,12 @@ fn short_and_long_common_factors_cancel() {
         let (exponent, numerator) = (rng.u32(..reach), common * rng.i64(-99..99));
         let expected = (numerator.clone(), &divisor * ratio.pow(exponent)).into_rational();
         let powers = [(divisor, BigUint::from(1u8)), (ratio, exponent.into())];
-        let found = Denominator::new(&powers)
-            .unwrap()
-            .fraction(numerator.into());
-        assert_eq!(found.unwrap(), Fraction::from(expected.unwrap()));
+        let (denominator, expected) = (Denominator::new(&powers).unwrap(), expected.unwrap());
+        let found = denominator.fraction((&numerator).into());
+        assert_eq!(found.unwrap(), Fraction::from(&expected));
+        let binary = denominator.converted(Integers).unwrap();
+        let parts = binary.into_parts(Integers, numerator).unwrap();
+        assert_eq!(expected.into_raw(), parts.into());
     }
 }
 

@@ -153,9 +153,9 @@ pub struct Terms<T = Decimal> {
 }
 
 impl<T: 'static> Terms<T> {
-    pub(crate) fn converted<U: From<T> + 'static>(self) -> Terms<U> {
+    pub(crate) fn converted<U: 'static>(self, convert: fn(T) -> U) -> Terms<U> {
         Terms {
-            stream: Box::new(self.stream.map(|term| term.map(U::from))),
+            stream: Box::new(self.stream.map(move |term| term.map(convert))),
             left: self.left,
             budget: self.budget,
         }
