@@ -109,7 +109,7 @@ impl ClosedForm {
             }
             // With α = t·γ for a root γ of the unit g, f′(α) is tᵈ⁻¹·g′(γ).
             if let Expression::RootSum(sum) = &mut summand.expression {
-                sum.polynomial.clone_from(&part.unit.polynomial);
+                sum.polynomial.clone_from(&part.unit().polynomial);
                 sum.numerators
                     .iter_mut()
                     .for_each(|a| *a = poly::dilated(&Integers, a, &part.scale));
@@ -125,7 +125,7 @@ impl ClosedForm {
             Some(modulus) => Radius::exactly(modulus.magnitude().clone()).log2(),
             None => part.radius.as_ref().map_or(f64::MAX, Radius::log2),
         };
-        let rest = |part: &FactorRoots| (part.modulus().cloned(), part.unit.period);
+        let rest = |part: &FactorRoots| (part.modulus().cloned(), part.unit().period);
         sort::by(&mut parts, |a, b| {
             size(b)
                 .total_cmp(&size(a))
@@ -136,7 +136,7 @@ impl ClosedForm {
             let (mut found, mut periodic) = (Vec::new(), Vec::new());
             for part in group {
                 let summand = residues(part, fuel)?;
-                match part.unit.period {
+                match part.unit().period {
                     Some(period) => periodic.push((period, summand)),
                     None => found.push(simplify::by_degree(summand, fuel)?),
                 }

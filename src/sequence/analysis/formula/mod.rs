@@ -80,7 +80,7 @@ impl Formula {
 
     /// Its signature, initial terms and factors are still those of the integers.
     fn with_scale(sequence: &Sequence, scale: &Scale) -> Result<Self> {
-        let (series, offset) = (sequence.minimal()?.clone(), &sequence.offset);
+        let (series, offset) = (sequence.minimal()?, &sequence.offset);
         let (denominator, preperiod) = (&series.denominator, series.preperiod());
         let init = first_terms(sequence, series.order())?;
         let roots = Roots::new(denominator, &scale.ratio)?;
@@ -111,12 +111,14 @@ impl Formula {
             Some(refusal) => (Err(refusal.clone()), Err(refusal.clone())),
         };
         let given = sequence.source.factors(Scope::default());
-        let asymptotic = keep_refusal(Asymptotic::new(&series, &roots, scale, offset))?;
+        let asymptotic = keep_refusal(Asymptotic::new(series, &roots, scale, offset))?;
+        let denominator = series::factors(denominator, given, &roots, &scale.ratio)?;
+        drop(roots);
         let analysis = Analysis {
             name: "a".into(),
             offset: offset.clone(),
             scale: scale.clone(),
-            denominator: series::factors(denominator, given, &roots, &scale.ratio)?,
+            denominator,
             factors: factors.clone().ok(),
             growth: radius
                 .map(|radius| radius.to_text(&scale.ratio))
@@ -125,7 +127,7 @@ impl Formula {
                 }),
             asymptotic: asymptotic.unwrap_or_default(),
             closed_form,
-            series,
+            series: series.clone(),
         };
         Ok(Formula {
             signature: analysis.series.signature(),

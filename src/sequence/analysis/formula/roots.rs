@@ -27,7 +27,8 @@ pub(super) struct FactorRoots {
     pub factor: Factor,
     /// Above 1 only if that makes `unit` cyclotomic, or a quadratic with the constant term ±1.
     pub scale: BigInt,
-    pub unit: Factor,
+    /// Only if that differs from the factor.
+    unit: Option<Factor>,
     /// The largest modulus of a root, unless its proof is past the budget.
     pub radius: Option<Radius>,
 }
@@ -84,7 +85,7 @@ impl Roots {
 impl FactorRoots {
     fn unscaled(factor: Factor, radius: Option<Radius>) -> Self {
         Self {
-            unit: factor.clone(),
+            unit: None,
             factor,
             scale: BigInt::one(),
             radius,
@@ -93,8 +94,8 @@ impl FactorRoots {
 
     fn new(factor: Factor, ratio: &BigInt) -> Result<Self> {
         let mut part = Self::unscaled(factor, None);
-        if let Some(scaled) = unit(&part.factor)? {
-            (part.scale, part.unit) = scaled;
+        if let Some((scale, unit)) = unit(&part.factor)? {
+            (part.scale, part.unit) = (scale, Some(unit));
         }
         // Scripts read the growth of integers with roots such as ±2i as 2.000…, not as 2.
         part.radius = match part.modulus().filter(|t| t.is_one() || !ratio.is_one()) {
@@ -104,9 +105,13 @@ impl FactorRoots {
         Ok(part)
     }
 
+    pub fn unit(&self) -> &Factor {
+        self.unit.as_ref().unwrap_or(&self.factor)
+    }
+
     /// The t for which each root is t times a root of unity.
     pub fn modulus(&self) -> Option<&BigInt> {
-        self.unit.period.map(|_| &self.scale)
+        self.unit().period.map(|_| &self.scale)
     }
 
     pub fn degree(&self) -> usize {

@@ -51,13 +51,13 @@ fn own_factors(roots: &Roots, ratio: &BigInt) -> FactorList {
     let mut left = Vec::from_iter(parts.iter().map(|part| part.factor.exponent));
     let periodic = parts
         .iter()
-        .filter_map(|part| Some((part.unit.period?, &part.scale)));
+        .filter_map(|part| Some((part.unit().period?, &part.scale)));
     let mut periodic = Vec::from_iter(periodic.filter(|(k, _)| *k > 1));
     sort::by(&mut periodic, Ord::cmp);
     let mut product = FactorList::new();
     for (k, scale) in periodic.into_iter().rev() {
         let divides = |i: &usize| {
-            parts[*i].scale == *scale && parts[*i].unit.period.is_some_and(|d| k % d == 0)
+            parts[*i].scale == *scale && parts[*i].unit().period.is_some_and(|d| k % d == 0)
         };
         let members = Vec::from_iter((0..parts.len()).filter(divides));
         if members.iter().map(|&i| parts[i].degree()).sum::<usize>() == k {
