@@ -16,8 +16,9 @@ def words(
 ) -> Recurrence[int]:
     """a(n) is the number of strings of n characters that `match` whole, and `avoid` anywhere.
 
-    Each is a regular expression or several, without look-around or backreferences. The `alphabet`
-    is characters and ranges, such as "ACGT" or "0-9a-f". By default it is those that `match` names.
+    Each is a regular expression or several, in the syntax of Rust's `regex` crate: without
+    look-around, backreferences or possessive repeats. The `alphabet` is characters and ranges, such
+    as "ACGT" or "0-9a-f". By default it is those that `match` names.
 
     >>> grab7.words(avoid=["AAA", "L.*L"], alphabet="OLA")[30]
     1918080160

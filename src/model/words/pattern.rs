@@ -22,6 +22,8 @@ pub(super) struct Pattern {
     complement: Option<usize>,
     /// The byte of the first flag that ignores case.
     folding: Option<usize>,
+    /// The byte of a `+` right after a repeat, which means different things in different dialects.
+    possessive: Option<usize>,
 }
 
 impl Pattern {
@@ -32,11 +34,17 @@ impl Pattern {
             literals: Vec::new(),
             complement: None,
             folding: None,
+            possessive: None,
         };
         let ast = ast::parse::Parser::new().parse(text);
         let mut ast =
             ast.map_err(|error| pattern.fault(error.span().start.offset, error.kind()))?;
         pattern.visit(&mut ast);
+        if let Some(byte) = pattern.possessive {
+            let message =
+                "possessive repeats are not supported; to repeat a repeat, put it in parentheses";
+            return Err(pattern.fault(byte, message));
+        }
         let hir = hir::translate::Translator::new().translate(text, &ast);
         pattern.hir =
             hir.map_err(|error| pattern.fault(error.span().start.offset, error.kind()))?;
@@ -71,7 +79,14 @@ impl Pattern {
                 self.note_complement(span, class.negated);
                 self.visit_set(&mut class.kind);
             }
-            Ast::Repetition(repetition) => self.visit(&mut repetition.ast),
+            Ast::Repetition(repetition) => {
+                if repetition.op.kind == ast::RepetitionKind::OneOrMore
+                    && matches!(*repetition.ast, Ast::Repetition(_))
+                {
+                    self.possessive = Some(repetition.op.span.start.offset);
+                }
+                self.visit(&mut repetition.ast);
+            }
             Ast::Group(group) => {
                 self.note_flags(group.flags());
                 self.visit(&mut group.ast);
