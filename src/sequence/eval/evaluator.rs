@@ -101,6 +101,7 @@ pub(super) trait Evaluator: Sized + Send + Sync + 'static {
         let single = match question {
             Question::Term(position) => self.term(position)?,
             Question::Terms(first, last) => return self.terms(first, last),
+            Question::Sum(first, last) if last < first => self.ring().zero(),
             Question::Sum(first, last) => self.sum(first, last)?,
         };
         Ok(Box::new(std::iter::once(Ok(single))))
