@@ -66,6 +66,7 @@ impl HolonomicGuess {
 
     /// What [`new`](Self::new) finds for any degree, if it takes only a moment. It is for `terms`
     /// that are known to confirm no constant coefficients.
+    #[doc(hidden)]
     pub fn quick(terms: &[Rational], offset: &BigInt) -> Result<Option<Self>> {
         let find = || Self::find(Given { terms, offset }, None, usize::MAX, QUICK_SECONDS);
         match within(10.0 * QUICK_SECONDS, find) {
