@@ -17,6 +17,7 @@ mod sources;
 mod stones;
 mod stream;
 mod text;
+mod warm_up;
 mod work;
 
 #[pyo3::pymodule(module = "grab7")]
@@ -34,6 +35,7 @@ mod _native {
         },
         stones::Stones,
         text::{read_matrix, read_terms, text},
+        warm_up::warm_up,
     };
 
     #[pymodule_export]

@@ -17,13 +17,25 @@ const STACK_BYTES: usize = 1 << 20;
 /// The memory that must be left whenever a quarter as much has been copied.
 const RESERVE_BYTES: u64 = 32 << 20;
 
-import_exception!(grab7._errors, CheckFailedError);
-import_exception!(grab7._errors, Error);
-import_exception!(grab7._errors, InputError);
-import_exception!(grab7._errors, LimitError);
-import_exception!(grab7._errors, MemoryLimitError);
-import_exception!(grab7._errors, NoAnswerError);
-import_exception!(grab7._errors, TimeLimitError);
+macro_rules! exceptions {
+    ($($name:ident),*) => {
+        $(import_exception!(grab7._errors, $name);)*
+
+        pub fn import_exceptions(py: Python<'_>) {
+            $(py.get_type::<$name>();)*
+        }
+    };
+}
+
+exceptions!(
+    CheckFailedError,
+    Error,
+    InputError,
+    LimitError,
+    MemoryLimitError,
+    NoAnswerError,
+    TimeLimitError
+);
 
 thread_local! {
     static LAST_LOOK: Cell<Instant> = Cell::new(Instant::now());

@@ -65,6 +65,36 @@ def test_workers(start):
             pool.apply_async(grab7.count, [10**18]).get(120)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="there is no fork")
+@pytest.mark.parametrize(
+    "job",
+    [
+        "grab7.count(10**18, 1009), grab7.count(300)",
+        "fibonacci[2000], residues[10**18], residues[500], residues.sum(10**9)",
+        "words[40], words.verifications",
+        "harmonic[:60], harmonic.mod(10007)[50]",
+    ],
+)
+def test_a_fork_while_another_thread_uses_the_sequence(job):
+    program = f"""
+import os, signal, threading, grab7
+fibonacci = grab7.Recurrence([1, 1], [0, 1])
+residues, words = fibonacci.mod(10**9 + 7), grab7.words("(a|bb)*").with_verification()
+harmonic = grab7.Recurrence.parse("H(n) = H(n-1) + 1/n; H(0) = 0")
+def work():
+    while True:
+        {job}
+threading.Thread(target=work, daemon=True).start()
+for _ in range(100):
+    if os.fork() == 0:
+        signal.alarm(60)
+        {job}
+        os._exit(0)
+    assert os.wait()[1] == 0
+"""
+    assert python(program).returncode == 0
+
+
 def test_threads_share_a_sequence():
     residues, indices = Recurrence([1, 1], [0, 1]).mod(1000), range(10**18, 10**18 + 3000)
     expected = [term % 1000 for term in FIBONACCI[:1500]]

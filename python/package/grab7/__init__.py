@@ -11,6 +11,9 @@
 matrices. Numbers are `int` and `Fraction`, and never `float`.
 """
 
+from fractions import Fraction as _Fraction
+
+from . import _native
 from ._budget import budget
 from ._errors import (
     CheckFailedError,
@@ -70,3 +73,5 @@ __all__ = [
     "tilings",
     "words",
 ]
+
+_native.warm_up(_Fraction(2**64, 3))
