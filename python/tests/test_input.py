@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import pickle
 from decimal import Decimal
 from fractions import Fraction
 
@@ -192,3 +193,48 @@ def test_no_answer(call):
 def test_past_a_limit(call):
     with pytest.raises(grab7.LimitError):
         call()
+
+
+def test_an_undirected_edge_counts_once_though_both_ends_name_it():
+    path = nx.Graph([(0, 1), (1, 2), (2, 2)])
+    one_end = {0: [1], 2: [1, 2]}
+    for edges in [nx.to_dict_of_lists(path), nx.to_dict_of_dicts(path), nx.DiGraph(path), one_end]:
+        graph = Graph(edges, directed=False)
+        assert graph.walks()[:5] == pickle.loads(pickle.dumps(graph)).walks()[:5]
+        assert graph.walks()[:5] == Graph(path).walks()[:5]
+    assert Graph([(0, 1), (1, 0)], directed=False).walks(0, 1)[1] == 2
+
+
+def test_a_sparse_matrix_has_only_the_edges_that_it_stores():
+    cycle = scipy.sparse.csr_array([[0, 5], [2, 0]])
+    assert grab7.min_plus_power(cycle, 2) == [[7, math.inf], [math.inf, 7]]
+    free = scipy.sparse.csr_array(([0, 2], ([0, 1], [1, 0])))
+    assert grab7.max_plus_power(free, 2) == [[2, -math.inf], [-math.inf, 2]]
+
+
+def test_the_points_of_a_grid_are_vertices():
+    assert Graph({(0, 0): [(0, 1)], "start": [(0, 0)]}).walks("start", (0, 1))[2] == 1
+
+
+def test_an_empty_sum_is_zero_at_any_index():
+    assert FIBONACCI.sum(10**18, 10**18) == 0
+
+
+@pytest.mark.parametrize(
+    ("question", "message"),
+    [
+        (lambda: Graph({0: {1: 5}, 1: {0: 6}}, directed=False), "differ on their edges"),
+        (lambda: Graph({"a": [("b", 5)]}), "with a weight"),
+        (lambda: Graph({(0, 0): [((0, 1), 5)]}), "with a weight"),
+        (lambda: Graph(nx.path_graph(2), weight=True), "must be a str"),
+        (lambda: Graph(nx.path_graph(2), weight="cost"), "no edge has"),
+        (lambda: Graph.from_matrix([[math.inf]]), "no_edge"),
+        (lambda: Recurrence.from_gf([1], np.poly1d([-1, 1])), "constant term up"),
+        (lambda: Recurrence.from_gf(1 / (1 - sympy.E)), "E is not"),
+        (lambda: grab7.words("a*+a"), "possessive"),
+        (lambda: FIBONACCI.text(3, sum_from=5), "past the index"),
+    ],
+)
+def test_what_could_be_misread_is_refused(question, message):
+    with pytest.raises(grab7.InputError, match=message):
+        question()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import Any
 
@@ -21,7 +22,8 @@ class Graph(Made):
     `edges` are pairs `(u, v)` or triples `(u, v, weight)`; a dictionary from each vertex to its
     neighbours, which may be a dictionary of weights; or a NetworkX graph. That says itself whether
     it is `directed`, and the others are unless you say not. `weight` names NetworkX's attribute,
-    and None ignores all weights. `vertices` adds those without edges.
+    and None ignores all weights. `vertices` adds those without edges. With `directed=False`, a
+    dictionary or a NetworkX digraph may name an edge at both of its ends, and it counts once.
 
     >>> triangle = grab7.Graph([("A", "B"), ("B", "C"), ("C", "A")], directed=False)
     >>> triangle.walks("A", "A")[20]
@@ -41,11 +43,16 @@ class Graph(Made):
     ) -> None:
         given: Any = edges
         extra = entries(unordered(vertices), "vertices")
+        weight = None if weight is None else string(weight, "weight, the name of an attribute,")
+        has_arcs = isinstance(given, Mapping)
         if hasattr(given, "is_directed"):
+            has_arcs = given.is_directed()
             if directed and not given.is_directed():
                 raise InputError("the NetworkX graph is undirected; give it to_directed()")
             directed = given.is_directed() if directed is None else directed
-            given, extra = iter(given.edges(data=True)), [*given, *extra]
+            given, extra = list(given.edges(data=True)), [*given, *extra]
+            if given and weight not in (None, "weight") and all(weight not in e[2] for e in given):
+                raise InputError(f"no edge has the attribute {weight!r}")
         elif type(given).__module__.startswith("networkx"):
             raise InputTypeError("give the NetworkX graph itself, which knows what its edges mean")
         elif getattr(given, "shape", None) in [(2, 2), (3, 3)]:
@@ -58,6 +65,8 @@ class Graph(Made):
             ends = dict.fromkeys([*extra, *(end for edge in triples for end in edge[:2])])
         except TypeError as error:
             raise InputTypeError(f"a vertex must be hashable: {error}") from None
+        if has_arcs and not directed:
+            triples = _without_mirror_images(triples)
         number = {vertex: i for i, vertex in enumerate(ends)}
         numbered = [(number[u], number[v], w) for u, v, w in triples]
         self._engine = _native.Graph(len(number), numbered, directed)
@@ -73,6 +82,8 @@ class Graph(Made):
     def from_matrix(rows: Matrix, no_edge: object = 0) -> Graph:
         """The graph on 0, 1, … with an edge for each entry other than `no_edge` and None.
 
+        What a sparse matrix does not store is no edge either.
+
         >>> graph = grab7.Graph.from_matrix([[1, 1], [1, 0]])
         >>> graph.walks(0, 1)[50], graph.walks(closed=True)[:6]
         (12586269025, [2, 1, 3, 4, 7, 11])
@@ -80,6 +91,12 @@ class Graph(Made):
         matrix = square(rows)
         cells = ((i, j, x) for i, row in enumerate(matrix) for j, x in enumerate(row))
         edges = [cell for cell in cells if cell[2] is not None and cell[2] != no_edge]
+        if hasattr(rows, "tocoo"):
+            sparse = rows.tocoo()
+            stored = set(zip(sparse.row.tolist(), sparse.col.tolist()))
+            edges = [edge for edge in edges if edge[:2] in stored]
+        if any(type(x) is float and math.isinf(x) for _, _, x in edges):
+            raise InputTypeError("a weight must not be a float; infinity may only be the no_edge")
         return Graph(edges, vertices=range(len(matrix)))
 
     @staticmethod
@@ -158,8 +175,35 @@ def _adjacent(neighbours: Mapping[Hashable, Any]) -> Iterator[tuple[Any, ...]]:
     for u, near in neighbours.items():
         if isinstance(near, Mapping):
             yield from ((u, v, weight) for v, weight in near.items())
-        else:
-            yield from ((u, v) for v in entries(unordered(near), "the neighbours of a vertex"))
+            continue
+        for v in entries(unordered(near), "the neighbours of a vertex"):
+            if isinstance(v, tuple) and len(v) == 2 and _is_weighted(u, v, neighbours):
+                raise InputError(
+                    f"the neighbour {short(v)} may be a vertex with a weight; give weights as "
+                    "{u: {v: weight}}, or make it a key if it is a vertex"
+                )
+            yield u, v
+
+
+def _is_weighted(u: Hashable, pair: tuple[Any, ...], keys: Mapping[Hashable, Any]) -> bool:
+    """Whether a `pair` beside `u` may be (v, weight) or (weight, v), and no point of a grid."""
+    try:
+        return pair not in keys and not (type(u) is tuple and tuple not in map(type, pair))
+    except TypeError:
+        return True
+
+
+def _without_mirror_images(arcs: list[Edge]) -> list[Edge]:
+    """The edges, of which those that are named at both ends stay once."""
+    weights: dict[tuple[Hashable, Hashable], list[Exact]] = {}
+    for u, v, weight in arcs:
+        weights.setdefault((u, v), []).append(weight)
+    for u, v in list(weights):
+        is_mirrored = u != v and (u, v) in weights and (v, u) in weights
+        if is_mirrored and sorted(weights.pop((v, u))) != sorted(weights[u, v]):
+            pair = f"{short(u)} and {short(v)}"
+            raise InputError(f"the graph is undirected, but {pair} differ on their edges")
+    return [(u, v, weight) for (u, v), each in weights.items() for weight in each]
 
 
 def _edge(edge: Any, attribute: str | None) -> Edge:

@@ -119,6 +119,8 @@ def entries(values: Any, name: str) -> list[Any]:
         values = values.tolist()
     if isinstance(values, (str, bytes, Mapping, AbstractSet)) or not isinstance(values, Iterable):
         raise wrong_type(values, name, "a list")
+    if hasattr(values, "coeffs"):  # NumPy's poly1d
+        raise wrong_type(values, name, "a list from the constant term up")
     if isinstance(values, Endless):
         raise InputError(f"{name} must have an end; give a slice such as [:20]")
     found = list(islice(values, MAX_ENTRIES + 1))
@@ -200,4 +202,7 @@ def expression(value: Any, name: str) -> str:
         return string(value, name)
     if any(_is_float(atom) for atom in value.atoms()):
         raise _inexact(f"each number in {name}")
+    for atom in value.atoms():
+        if atom.is_number and atom.is_finite and not atom.is_Rational:
+            raise InputError(f"each number in {name} must be rational, and {atom} is not")
     return str(value)

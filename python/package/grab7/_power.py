@@ -52,6 +52,8 @@ def power_sum(
 ) -> Any:
     """The sum of `power(rows, n, ...)` for n in `range(start, stop)`, at about the cost of one.
 
+    The range must not be empty.
+
     >>> grab7.power_sum([[0, 1], [1, 1]], 1, 3)
     [[1, 2], [2, 3]]
     """
@@ -78,7 +80,7 @@ def power_sum(
 def min_plus_power(rows: Matrix, n: SupportsIndex) -> list[list[Any]]:
     """The least total weight of a walk of exactly `n` edges, between all pairs.
 
-    `math.inf` is no edge, and in the answer no walk.
+    `math.inf`, or what a sparse matrix leaves out, is no edge. In the answer it is no walk.
 
     >>> from math import inf
     >>> grab7.min_plus_power([[inf, 5], [2, inf]], 3)

@@ -94,8 +94,9 @@ class Recurrence(Terms[T_co]):
     ) -> Recurrence[Any]:
         """Reads linear equations as the OEIS, LaTeX and algebra systems write them.
 
-        Coefficients may depend on n, and decimals in the text are exact. Of several sequences the
-        first is meant, or `name`. `init` and `offset` may stand in for the initial values.
+        Coefficients may depend on n. Decimals are exact, unless a warning says that one was taken
+        for a printed float. Of several sequences the first is meant, or `name`. `init` and
+        `offset` may stand in for the initial values.
         Equations that end in `mod m` give a sequence with that `modulus`.
 
         >>> grab7.Recurrence.parse("u(n) = 2u(n-1) + 3n^2; u(0) = 1")[10]

@@ -32,7 +32,12 @@ def text(value: Number) -> str:
 def question(n: object, sum_from: object) -> int | tuple[int, int]:
     """An index, or the start and the stop of a sum."""
     index = integer(n, "the index")
-    return index if sum_from is None else (integer(sum_from, "sum_from"), index + 1)
+    if sum_from is None:
+        return index
+    start = integer(sum_from, "sum_from")
+    if start > index + 1:
+        raise InputError("sum_from is past the index, at which the sum ends")
+    return start, index + 1
 
 
 def listed(indices: range, rising: Callable[[range], list[U]]) -> list[U]:
