@@ -22,15 +22,16 @@ use closed_form::Tail;
 pub use notation::Notation;
 use notation::Text;
 use num_bigint::BigInt;
-use num_traits::{One, Zero};
+use num_traits::One;
 use roots::{Roots, keep_refusal};
-use scaling::{fractions, monic};
+use scaling::{fractions, monic, nonzero_fractions};
 
 use crate::integer::gcd::scalar_gcd_seconds;
 use crate::integer::norms::height;
 use crate::integer::rational::{Rational, Scale};
+use crate::poly::reversed;
 use crate::poly::roots::radius::Radius;
-use crate::ring::{Integers, cost};
+use crate::ring::cost;
 use crate::runtime::cost::Cost;
 use crate::runtime::error::{Error, Result};
 use crate::runtime::progress;
@@ -180,31 +181,31 @@ impl Analysis {
 
     fn equation(&self, notation: Notation, index: char) -> String {
         let (name, ratio) = (notation.name(&self.name), &self.scale.ratio);
-        let signature = fractions(&self.series.signature(), ratio, ratio);
-        let lags = signature.iter().zip(1..).filter(|(c, _)| !c.is_zero());
+        let lags = nonzero_fractions(&self.series.denominator, ratio)
+            .into_iter()
+            .skip(1);
         let earlier = |lag| vec![Text::atom(format!("{name}({index}-{lag})"))];
-        let sum = Text::sum(lags.map(|(c, lag)| notation.term(c, earlier(lag), vec![])));
-        let range = notation.range("for", index, &(&self.offset + signature.len()));
+        let sum = Text::sum(lags.map(|(lag, c)| notation.term(&-c, earlier(lag), vec![])));
+        let range = notation.range("for", index, &(&self.offset + self.series.order()));
         format!("{name}({index}) = {}{range}", sum.string)
     }
 
     fn characteristic(&self, notation: Notation) -> String {
-        let write = |f: &[BigInt]| {
-            let coefficients = monic(f, &self.scale.ratio);
-            let terms = coefficients
-                .iter()
-                .enumerate()
-                .rev()
-                .filter(|(_, c)| !c.is_zero());
+        let write = |from_top: &[BigInt], degree: usize| {
+            let terms = nonzero_fractions(from_top, &self.scale.ratio);
             let power = |k| vec![notation.power(Text::atom('x'), Text::atom(k))];
-            Text::sum(terms.map(|(k, c)| notation.term(c, power(k), vec![])))
+            Text::sum(
+                terms
+                    .iter()
+                    .map(|(k, c)| notation.term(c, power(degree - k), vec![])),
+            )
         };
         let Some(factors) = &self.factors else {
-            return write(&self.series.characteristic(&Integers)).string;
+            return write(&self.series.denominator, self.series.order()).string;
         };
         let powers = factors
             .iter()
-            .map(|(f, e)| notation.power(write(f), Text::atom(e)));
+            .map(|(f, e)| notation.power(write(&reversed(f), f.len() - 1), Text::atom(e)));
         notation.product(powers).string
     }
 

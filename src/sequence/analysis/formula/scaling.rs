@@ -7,7 +7,7 @@ use num_traits::{One, Signed, Zero};
 use crate::integer::gcd::scalar_gcd;
 use crate::integer::rational::Rational;
 use crate::poly::{content, dilated, reversed};
-use crate::ring::Integers;
+use crate::ring::{Integers, plain};
 
 /// If each coefficient is longer, no common factor is looked for.
 const MAX_CONTENT_BITS: u64 = 1 << 16;
@@ -30,6 +30,16 @@ pub(super) fn fractions(values: &[BigInt], divisor: &BigInt, ratio: &BigInt) -> 
         quotient
     };
     values.iter().map(next).collect()
+}
+
+/// Each value that is not zero, with its position k, over `ratio`ᵏ.
+pub(super) fn nonzero_fractions(values: &[BigInt], ratio: &BigInt) -> Vec<(usize, Rational)> {
+    let (mut below, mut reached) = (BigInt::one(), 0);
+    let next = |(k, value): (usize, &BigInt)| {
+        below *= ratio.pow((k - std::mem::replace(&mut reached, k)) as u32);
+        (k, fraction(value, &below))
+    };
+    plain::nonzero(&Integers, values).map(next).collect()
 }
 
 /// The monic polynomial whose roots are those of a monic `f`, over `ratio`.
