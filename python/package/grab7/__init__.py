@@ -11,9 +11,6 @@
 matrices. Numbers are `int` and `Fraction`, and never `float`.
 """
 
-from fractions import Fraction as _Fraction
-
-from . import _native
 from ._budget import budget
 from ._errors import (
     CheckFailedError,
@@ -36,6 +33,7 @@ from ._power import max_plus_power, min_plus_power, power, power_sum
 from ._recurrence import Period, Recurrence, TransferMatrix
 from ._stones import Stones, stones
 from ._terms import Terms, text
+from ._warm_up import warm_up as _warm_up
 
 __all__ = [
     "CheckFailedError",
@@ -74,4 +72,4 @@ __all__ = [
     "words",
 ]
 
-_native.warm_up(_Fraction(2**64, 3))
+_warm_up()
