@@ -35,6 +35,7 @@ pub(crate) mod rounding;
 use std::sync::OnceLock;
 
 use super::vector::{Job, Vector};
+use crate::runtime::cache::kept;
 
 /// The environment variable that names a back end to use instead of the fastest.
 const VARIABLE: &str = "GRAB7_BACKEND";
@@ -61,7 +62,7 @@ impl Backend {
     /// The back end that [`VARIABLE`] names if the CPU has it, else the fastest.
     pub fn chosen() -> Self {
         static CHOSEN: OnceLock<Backend> = OnceLock::new();
-        *CHOSEN.get_or_init(|| {
+        *kept(&CHOSEN, || {
             let wanted = std::env::var(VARIABLE).unwrap_or_default();
             let named =
                 Self::available().find(|backend| backend.name().eq_ignore_ascii_case(&wanted));
