@@ -21,13 +21,14 @@ pub(crate) const KERNEL_CALL: f64 = 2e-6;
 
 /// Shorter work ends sooner on one thread than it can be shared out.
 pub(super) const SHARE_FROM: f64 = 40e-6;
-/// So much work in all repays a second thread, whose start and end measured 0.2 ms.
-pub(super) const TWO_THREADS_FROM: f64 = 0.7e-3;
+/// So much work in all repays a second thread. Measured on four lanes, where `count 1e6` loses
+/// 0.6 ms by one and `count 2e6` gains.
+pub(super) const TWO_THREADS_FROM: f64 = 1.5e-3;
 /// So much work in all repays a thread for each core.
 pub(super) const ALL_THREADS_FROM: f64 = 4e-3;
 /// An idle helper thread spins this long before it sleeps: about twice what it costs to wake it,
 /// since a pass may last only tens of microseconds. Zero turns all spinning off, which made
-/// `count 1e6` 10% slower and `count 1e7` 5% slower, on two cores.
+/// `count 1e7` 5% slower, on two cores.
 pub(super) const SPIN: Duration = Duration::from_micros(500);
 
 /// The bytes in a cache line.
