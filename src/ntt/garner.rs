@@ -66,17 +66,25 @@ pub(super) fn digits<V: Vector, const K: usize>(rows: &mut [&mut [V]; K]) {
     let rows = rows.each_mut().map(|row| fours(row));
     for at in 0..rows[0].len() {
         let mut values: [_; K] = std::array::from_fn(|k| Many(rows[k][at]));
-        for i in 0..K {
-            let p = Modulus::new(PRIMES[i]);
-            for j in 0..i {
-                let inverse = Many::splat(tight(INVERSES[i][j], PRIMES[i]));
-                values[i] = p.mul(values[i] - values[j], inverse);
-            }
-            Many(rows[i][at]) = if i + 1 < K {
-                values[i]
-            } else {
-                p.reduce(values[i])
-            };
+        // Written out, since the compiler leaves loops of this size rolled.
+        divide_out(&mut values, 1, 0);
+        divide_out(&mut values, 2, 0);
+        divide_out(&mut values, 3, 0);
+        divide_out(&mut values, 2, 1);
+        divide_out(&mut values, 3, 1);
+        divide_out(&mut values, 3, 2);
+        values[K - 1] = Modulus::new(PRIMES[K - 1]).reduce(values[K - 1]);
+        for k in 0..K {
+            Many(rows[k][at]) = values[k];
         }
+    }
+}
+
+/// vᵢ ← (vᵢ − vⱼ)/pⱼ modulo pᵢ, if prime i is in use.
+#[inline(always)]
+fn divide_out<V: Lanewise>(values: &mut [V], i: usize, j: usize) {
+    if i < values.len() {
+        let inverse = V::splat(tight(INVERSES[i][j], PRIMES[i]));
+        values[i] = Modulus::new(PRIMES[i]).mul(values[i] - values[j], inverse);
     }
 }
