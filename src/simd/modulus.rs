@@ -17,11 +17,16 @@ pub(crate) const MAX_MODULUS: u64 = 7 << 46;
 /// 1.5·2⁵²: adding it rounds a float below 2⁵¹ to an integer.
 pub(crate) const ROUNDER: f64 = (3u64 << 51) as f64;
 
+/// The representative with the least magnitude of a residue in `0..modulus`.
+#[inline]
+pub(crate) fn signed(residue: u64, modulus: u64) -> i64 {
+    residue.wrapping_sub(if residue > modulus / 2 { modulus } else { 0 }) as i64
+}
+
 /// The tight form of a residue in `0..modulus`.
 #[inline]
 pub(crate) fn tight(residue: u64, modulus: u64) -> f64 {
-    let excess = if residue > modulus / 2 { modulus } else { 0 };
-    (residue as i64 - excess as i64) as f64
+    signed(residue, modulus) as f64
 }
 
 /// A modulus in every lane.

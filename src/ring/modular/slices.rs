@@ -60,9 +60,9 @@ impl Slicing {
             (2 * half - 1, half)
         };
         residues.iter().map(move |&residue| {
-            let signed = residue.wrapping_sub(if residue > modulus / 2 { modulus } else { 0 });
-            let carry = (((signed & low) + halves) >> shift) as i64;
-            let shifted = (signed as i64 >> shift).wrapping_add(carry + bias);
+            let signed = simd::modulus::signed(residue, modulus);
+            let carry = (((signed as u64 & low) + halves) >> shift) as i64;
+            let shifted = (signed >> shift).wrapping_add(carry + bias);
             ((shifted & mask) - bias) as f64
         })
     }

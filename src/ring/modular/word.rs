@@ -45,11 +45,7 @@ impl WordResidues {
     /// The representative of `residue` with the least magnitude.
     #[inline]
     pub fn signed(&self, residue: u64) -> i64 {
-        residue.wrapping_sub(if residue > self.word() / 2 {
-            self.word()
-        } else {
-            0
-        }) as i64
+        simd::modulus::signed(residue, self.word())
     }
 
     /// (`high`·2¹²⁸ + `low`) mod m. Out of line, so that short sums of small residues stay short.
