@@ -17,6 +17,8 @@ pub(crate) type Parts<R> = [<R as Semiring>::Element; 2];
 
 pub(crate) trait Euclidean: Exact + Copy {
     fn is_negative(&self, a: &Self::Element) -> bool;
+    /// Changes the sign, and copies no limbs.
+    fn negate(&self, a: &mut Self::Element);
     /// q and r with `a` = q·b + r and |r| < b, for a positive `b`.
     fn div_rem(
         &self,
@@ -30,6 +32,10 @@ pub(crate) trait Euclidean: Exact + Copy {
 impl Euclidean for Decimals {
     fn is_negative(&self, a: &Decimal) -> bool {
         a.is_negative()
+    }
+
+    fn negate(&self, a: &mut Decimal) {
+        a.negate();
     }
 
     fn div_rem(&self, a: &Decimal, b: &Decimal) -> Result<(Decimal, Decimal)> {
@@ -48,6 +54,10 @@ impl Euclidean for Decimals {
 impl Euclidean for Integers {
     fn is_negative(&self, a: &BigInt) -> bool {
         a.is_negative()
+    }
+
+    fn negate(&self, a: &mut BigInt) {
+        *a = -std::mem::take(a);
     }
 
     fn div_rem(&self, a: &BigInt, b: &BigInt) -> Result<(BigInt, BigInt)> {

@@ -12,7 +12,7 @@ pub fn cancel<R: Euclidean>(
     denominator: &mut R::Element,
 ) -> Result<()> {
     if ring.is_negative(denominator) {
-        (numerators.iter_mut().chain([&mut *denominator])).for_each(|x| *x = ring.neg(x));
+        (numerators.iter_mut().chain([&mut *denominator])).for_each(|x| ring.negate(x));
     }
     if is_one(ring, denominator) {
         return Ok(());

@@ -205,7 +205,7 @@ impl Plan {
                 let factors = RunMatrices::new(&step, count, *bits);
                 state = factors.apply(range, state, row.filter(|_| is_last))?;
                 if let Some((powers, denominator)) = apart.zip(state.entries.last_mut()) {
-                    *denominator = Decimals.mul(powers.value()?.numerator(), denominator);
+                    *denominator = Decimals.try_mul(powers.value()?.numerator(), denominator)?;
                 }
             }
         }
