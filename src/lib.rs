@@ -49,14 +49,13 @@ mod holonomic;
 mod integer;
 mod matrix;
 mod model;
-mod ntt;
 pub mod parse;
 mod poly;
 mod rational;
 mod ring;
-mod runtime;
 mod sequence;
-mod simd;
+
+use grab7_kernel::{ntt, runtime, simd};
 
 pub use any_sequence::AnySequence;
 pub use game::{BestPlay, Game, Line, LineIter, Lines, Node, Player, Stones, Turn, Winner, count};

@@ -197,6 +197,7 @@ impl<R: Ring> Expansion<R> {
 mod tests {
     use super::*;
     use crate::poly::samples::{integers, random};
+    use crate::ring::tests::test_size;
     use crate::ring::{WideResidues, WordResidues};
 
     #[test]
@@ -211,7 +212,10 @@ mod tests {
     #[test]
     fn every_route_agrees_with_the_one_without_division() {
         let mut rng = fastrand::Rng::with_seed(13);
-        for size in (1..12).flat_map(|size| [size; 12]).chain([30]) {
+        for size in (1..12)
+            .flat_map(|size| vec![size; test_size(12)])
+            .chain([30])
+        {
             let (bits, sparsity) = ([3, 3, 90, 1100][rng.usize(..4) % (34 - size)], rng.u8(1..5));
             let factor = [1, 2, 6][rng.usize(..3)];
             let entries = random(&mut rng, size * size - 1, bits).into_iter();

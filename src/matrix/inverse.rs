@@ -209,6 +209,7 @@ fn gauss_jordan<R: Residues>(
 mod tests {
     use super::*;
     use crate::matrix::charpoly::characteristic;
+    use crate::ring::tests::test_size;
     use crate::ring::{Integers, WordResidues};
 
     fn assert_inverse<R: Ring>(ring: &R, a: &Matrix<R::Element>, b: &Matrix<R::Element>) {
@@ -228,7 +229,7 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(11);
         for modulus in [1, 2, 6, 30, 64, 1_000_000_000, u64::MAX] {
             let ring = WordResidues::new(modulus);
-            for size in (1..7).flat_map(|size| [size; 30]) {
+            for size in (1..7).flat_map(|size| vec![size; test_size(30)]) {
                 let entries = (0..size * size).map(|_| rng.i64(-10..16).into());
                 let matrix: Matrix = Matrix::from_entries(size, entries.collect());
                 let determinant = ring.embed(&characteristic(&matrix).unwrap()[0]);

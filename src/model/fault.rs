@@ -22,7 +22,7 @@ pub(super) fn fault(kind: &str, text: &str, byte: usize, message: impl Display) 
         "{kind} `{}{near}{}`, character {column}: {message}",
         ends[0], ends[1]
     ))
-    .with_position(Some(Position { line, column }))
+    .with_position(Some(Position::new(line, column)))
 }
 
 /// Spells out whatever a terminal would obey or hide.

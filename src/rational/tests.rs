@@ -6,6 +6,7 @@ use super::RationalRecurrence;
 use crate::integer::rational::{Places, Rational, Scale};
 use crate::matrix::dense::Matrix;
 use crate::poly::samples::iterate;
+use crate::ring::tests::test_size;
 use crate::sequence::analysis::digits::proof::Proof;
 use crate::sequence::analysis::digits::scaled_term::ScaledTerm;
 use crate::{AnySequence, Budget, ErrorKind, Fraction, Method, Recurrence, Result};
@@ -213,7 +214,7 @@ fn assert_all_answers(rng: &mut fastrand::Rng, sample: &Sample) {
 #[test]
 fn every_answer_and_method_matches_plain_iteration() {
     let mut rng = fastrand::Rng::with_seed(1);
-    for round in 0..150 {
+    for round in 0..test_size(150) {
         let mut sample = Sample::random(&mut rng, 4111, 24);
         let method = [Method::Auto, Method::Dp, Method::Matrix][round % 3];
         sample.sequence = sample.sequence.with_method(method);
@@ -227,7 +228,7 @@ fn every_answer_and_method_matches_plain_iteration() {
 #[test]
 fn long_scales_match_plain_iteration() {
     let mut rng = fastrand::Rng::with_seed(2);
-    for _ in 0..25 {
+    for _ in 0..test_size(25) {
         let sample = Sample::random(&mut rng, 1_000_003 * 1_000_033 * 1009, 80);
         assert_all_answers(&mut rng, &sample);
     }

@@ -10,6 +10,15 @@ use super::*;
 use crate::ntt::form;
 use crate::runtime::budget::Budget;
 
+/// A number of random cases, or another size of a test: a fifth of `full` in a debug build.
+pub(crate) fn test_size(full: usize) -> usize {
+    if cfg!(debug_assertions) {
+        full / 5
+    } else {
+        full
+    }
+}
+
 /// An integer of about `bits` bits: random, all ones, all nines, a power of ten, or zero.
 pub(crate) fn integer(rng: &mut Rng, bits: u64) -> BigInt {
     let ten_to = || BigInt::from(10).pow((bits as f64 * std::f64::consts::LOG10_2) as u32);
@@ -215,7 +224,7 @@ fn integer_suite<R: Exact>(ring: &R) {
         ([1, 1, 1], 1),
         ([7, 9, 8], 59),
         ([50, 3, 2], 700),
-        ([2, 2, 3], 40_000),
+        ([2, 2, 3], test_size(40_000) as u64),
     ] {
         let [a, b] =
             [0, 2].map(|side| ring.embed_all(&integers(&mut rng, shape[side] * shape[1], bits)));

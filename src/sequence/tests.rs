@@ -13,6 +13,7 @@ use crate::poly;
 use crate::poly::quotient::{BARRETT_TERMS, FOLDED_DEGREE};
 use crate::poly::samples::{moduli, values};
 use crate::ring::Integers;
+use crate::ring::tests::test_size;
 use crate::runtime::budget::Budget;
 use crate::runtime::error::ErrorKind;
 
@@ -108,7 +109,7 @@ fn assert_answers(
 #[test]
 fn sources_and_methods_match_plain_iteration() {
     let (mut rng, moduli) = (Rng::with_seed(1), moduli());
-    for _ in 0..150 {
+    for _ in 0..test_size(150) {
         let sequence = random_sequence(&mut rng);
         let expected = walked(&sequence, 700, None);
         for method in METHODS {
@@ -131,7 +132,7 @@ fn sources_and_methods_match_plain_iteration() {
 #[test]
 fn large_terms_are_split_into_partial_fractions() {
     let mut rng = Rng::with_seed(2);
-    for _ in 0..25 {
+    for _ in 0..test_size(25) {
         let sequence = random_sequence(&mut rng);
         let first = rng.usize(20_000..26_000);
         assert_answers(

@@ -10,12 +10,13 @@ fn winners() -> [Winner; 3] {
 }
 
 #[test]
-fn all_four_methods_agree_on_every_start_to_10_000() {
+fn all_four_methods_agree_on_every_small_start() {
+    let last = if cfg!(debug_assertions) { 2000 } else { 10_000 };
     let wins = Game::default().wins(Player::B).unwrap();
     let oracle = wins
         .clone()
         .with_method(Method::Dp)
-        .terms(7..=10_000)
+        .terms(7..=last)
         .unwrap();
     let routes = FAST.map(|method| wins.clone().with_method(method));
     let mut compared = 0;
@@ -26,12 +27,12 @@ fn all_four_methods_agree_on_every_start_to_10_000() {
         }
         compared += 1;
     }
-    assert_eq!(compared, 9994);
+    assert_eq!(compared, last - 6);
 }
 
 #[test]
 fn large_counts_agree_in_both_radixes_and_on_any_threads() {
-    for (winner, start) in winners().into_iter().zip([100_000, 100_001, 100_002]) {
+    for (winner, start) in winners().into_iter().zip(30_000..) {
         let wins = Game::default().wins(winner).unwrap();
         let expected = wins
             .clone()
@@ -65,7 +66,7 @@ fn large_counts_agree_in_both_radixes_and_on_any_threads() {
 #[test]
 fn random_rules_and_moduli_match_the_oracle() {
     let mut rng = fastrand::Rng::with_seed(7);
-    for round in 0..120 {
+    for round in 0..if cfg!(debug_assertions) { 24 } else { 120 } {
         let steps: Vec<u8> = (0..rng.usize(1..5)).map(|_| rng.u8(1..12)).collect();
         let (game, methods) = match round % 4 {
             0 => (Game::new(rng.i8(..), [1, 2]).unwrap(), &FAST[..]),

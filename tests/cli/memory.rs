@@ -30,6 +30,7 @@ fn peak(folder: &Path, line: &str) -> (Option<i32>, u64) {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "slow in a debug build")]
 fn a_limit_well_below_the_peak_is_refused_or_kept() {
     let (folder, mut rng) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(1));
     for size in [50, 300] {

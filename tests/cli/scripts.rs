@@ -303,8 +303,9 @@ mod unix {
     #[test]
     #[cfg(target_os = "linux")]
     fn memory_that_runs_out_is_an_error() {
-        let codes: Vec<_> = (2..24)
-            .map(|half_mib| format!("ulimit -d {}; grab7 10^999999 --mod 7", half_mib << 9))
+        let codes: Vec<_> = (4..24)
+            .map(|quarter_mib| quarter_mib << 8)
+            .map(|kib| format!("ulimit -d {kib}; grab7 10^999999-10^999999+12"))
             .map(|line| shell(Path::new("."), &line).code)
             .skip_while(|&code| code != Some(3))
             .collect();

@@ -1,4 +1,4 @@
-//! Tests that need root, or programs that Rust does not bring: `cargo test --test cli -- --ignored`.
+//! Tests that need root, or programs that Rust does not bring: `.ci/system` runs them.
 
 #![cfg(target_os = "linux")]
 

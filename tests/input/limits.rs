@@ -69,6 +69,7 @@ fn nesting_ends_at_200() {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "slow in a debug build")]
 fn endless_input_is_refused() {
     assert_refused(endless("1 ").next_index(), "64 MiB");
     assert_refused(endless("\0").next_entry(), "64 MiB");

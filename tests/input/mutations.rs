@@ -33,7 +33,8 @@ fn read<T>(text: &str, reader: impl FnOnce(&mut Input<'_>) -> Result<T>) -> Opti
 #[test]
 fn a_damaged_table_is_read_or_refused() {
     let mut rng = fastrand::Rng::with_seed(3);
-    for sample in SAMPLES.iter().cycle().take(3000) {
+    let rounds = if cfg!(debug_assertions) { 600 } else { 3000 };
+    for sample in SAMPLES.iter().cycle().take(rounds) {
         let mut text: Vec<char> = sample.chars().collect();
         for _ in 0..rng.usize(1..4) {
             let start = rng.usize(..=text.len());

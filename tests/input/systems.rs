@@ -216,7 +216,7 @@ fn rounding_is_refused_only_where_a_tie_can_occur() {
 fn systems_with_fractions_products_and_varying_coefficients_agree_with_iteration() {
     const END: i64 = 24;
     let mut rng = Rng::with_seed(5);
-    for round in 0..120 {
+    for round in 0..if cfg!(debug_assertions) { 24 } else { 120 } {
         let (count, varies) = (1 + round % 3, round % 2 == 1);
         let coefficients = &COEFFICIENTS[..if varies {
             COEFFICIENTS.len()

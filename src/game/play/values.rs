@@ -84,11 +84,12 @@ pub(super) fn by_definition(steps: &[usize], convention: Convention, len: usize)
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::ring::tests::test_size;
 
     #[test]
     fn both_routes_follow_the_definition() {
         let mut rng = fastrand::Rng::with_seed(4);
-        for round in 0..100 {
+        for round in 0..test_size(100) {
             let (lowest, width) = (rng.usize(1..40), rng.usize(1..[10, 700][round % 2]));
             let density = [0.01, 0.03, 0.5, 0.97, 1.0][rng.usize(..5)];
             let steps: Vec<usize> = (lowest..lowest + width)

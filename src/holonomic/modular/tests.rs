@@ -12,6 +12,7 @@ use crate::holonomic::rule::{Link, Rule};
 use crate::holonomic::system::System;
 use crate::poly::evaluate;
 use crate::poly::samples::{integers, random};
+use crate::ring::tests::test_size;
 use crate::ring::{Ring, WordResidues};
 use crate::{Budget, ErrorKind, Holonomic, Method};
 
@@ -265,7 +266,7 @@ fn counting_sequences_lose_few_digits() {
 #[test]
 fn terms_ranges_and_sums_are_the_residues_of_the_exact_values() {
     let mut rng = fastrand::Rng::with_seed(4);
-    let wide = BigUint::from(10u8).pow(90);
+    let (wide, far) = (BigUint::from(10u8).pow(90), test_size(300) as i32);
     let moduli = [1u128, 97, 1000, 1009 * 1013, 1 << 64, 1_000_000_007].map(BigUint::from);
     let all = [
         (FACTORIAL, &[1][..]),
@@ -282,7 +283,7 @@ fn terms_ranges_and_sums_are_the_residues_of_the_exact_values() {
             for method in [Method::Auto, Method::Dp] {
                 let own_method = own.clone().with_method(method).with_verification();
                 let residues = own_method.modulo(modulus).unwrap();
-                for (first, last) in [(-2, 40), (rng.i32(0..300), 300), (90, 100)] {
+                for (first, last) in [(-2, 40), (rng.i32(0..far), far), (90, 100)] {
                     assert_eq!(residues.term(last).ok(), exact(own.term(last)));
                     assert_eq!(
                         residues.sum(first..=last).ok(),

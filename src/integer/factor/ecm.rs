@@ -242,6 +242,7 @@ mod tests {
     use crate::ring::Montgomery;
 
     #[test]
+    #[cfg_attr(debug_assertions, ignore = "slow in a debug build")]
     fn the_second_stage_finds_what_the_first_misses() {
         let mut rng = fastrand::Rng::with_seed(5);
         let ring =

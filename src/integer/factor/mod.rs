@@ -214,7 +214,7 @@ fn floor_root(n: &BigUint, k: u32) -> BigUint {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ring::tests::assert_too_slow;
+    use crate::ring::tests::{assert_too_slow, test_size};
 
     pub(super) fn random_prime(rng: &mut fastrand::Rng, bits: u64) -> BigUint {
         let words = BigUint::new((0..bits.div_ceil(32)).map(|_| rng.u32(..)).collect());
@@ -236,7 +236,7 @@ mod tests {
     #[test]
     fn products_of_random_primes_are_recovered() {
         let mut rng = fastrand::Rng::with_seed(2);
-        for _ in 0..150 {
+        for _ in 0..test_size(150) {
             let count = rng.usize(0..5);
             assert_factors((0..count).map(|_| {
                 let bits = rng.u64(2..36);
@@ -246,6 +246,7 @@ mod tests {
     }
 
     #[test]
+    #[cfg_attr(debug_assertions, ignore = "slow in a debug build")]
     fn each_width_finds_a_factor_beyond_rho() {
         let mut rng = fastrand::Rng::with_seed(3);
         for bits in [60, 130, 200, 300, 500, 650] {

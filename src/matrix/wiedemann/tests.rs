@@ -10,6 +10,7 @@ use crate::matrix::rows::LARGE;
 use crate::matrix::sparse::PRODUCTS_PER_TASK;
 use crate::poly::samples::random;
 use crate::ring::WordResidues;
+use crate::ring::tests::test_size;
 use crate::sequence::source::{Definition, Scope, Source};
 
 fn system(
@@ -43,7 +44,10 @@ fn any_system_gets_a_true_recurrence_in_any_scope() {
     let mut rng = fastrand::Rng::with_seed(14);
     let words = [1u64, 2, 12, 1 << 20, 1_000_000_000, 998_244_353, u64::MAX].map(BigUint::from);
     let wide = [20, 30, 400].map(|digits| BigUint::from(10u8).pow(digits));
-    for size in (1..14).flat_map(|size| [size; 8]).chain([30, 31]) {
+    for size in (1..14)
+        .flat_map(|size| vec![size; test_size(8)])
+        .chain([30, 31])
+    {
         let bits = [1, 2, 2, 70, 1100][rng.usize(..if size < 8 { 5 } else { 4 })];
         let (sparsity, shape, factor) = (rng.u8(1..6), rng.u8(..4), rng.u8(1..3));
         let ends = [(); 2].map(|()| random(&mut rng, size - 1, 1));
@@ -102,6 +106,7 @@ fn a_root_that_the_first_primes_hide_is_found() {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "slow in a debug build")]
 fn a_large_matrix_of_low_order_is_cheap() {
     let hasty = crate::Budget::new().with_max_time(Some(std::time::Duration::from_secs(1)));
     let ones = || [(); 2].map(|()| vec![BigInt::one(); 600]);

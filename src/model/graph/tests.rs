@@ -9,6 +9,7 @@ use num_traits::One;
 use super::naive::{self, Jump};
 use super::network::Network;
 use super::{Graph, Walks, best};
+use crate::ring::tests::test_size;
 use crate::sequence::eval::verify::Log;
 use crate::{Budget, ErrorKind, Fraction, Matrix, Method, Rational, Reason, Result};
 
@@ -86,7 +87,7 @@ impl Sample {
 #[test]
 fn counts_and_best_totals_match_brute_force() {
     let mut rng = Rng::with_seed(1);
-    for _ in 0..150 {
+    for _ in 0..test_size(150) {
         let sample = Sample::new(&mut rng, 5, 6);
         let all = Vec::from_iter((0..4).map(|length| sample.brute_force(length)));
         let counts = sample.walks.rational_counts().unwrap();
@@ -119,7 +120,7 @@ fn counts_and_best_totals_match_brute_force() {
 #[test]
 fn every_route_gives_the_same_far_totals() {
     let mut rng = Rng::with_seed(2);
-    for _ in 0..200 {
+    for _ in 0..test_size(200) {
         let sample = Sample::new(&mut rng, 12, 30);
         let first = BigInt::from(rng.u128(..) >> rng.u8(..128));
         let last = &first + 2u8;

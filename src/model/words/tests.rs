@@ -5,6 +5,7 @@ use fastrand::Rng;
 use num_bigint::BigInt;
 
 use super::Words;
+use crate::ring::tests::test_size;
 use crate::{ErrorKind, Reason};
 
 const LETTERS: [char; 4] = ['a', 'b', 'é', '\n'];
@@ -107,7 +108,7 @@ fn count(words: crate::Result<Words>, len: u64) -> String {
 #[test]
 fn counts_from_either_end_agree_with_brute_force() {
     let (mut rng, mut nontrivial) = (Rng::with_seed(14), 0);
-    for _ in 0..200 {
+    for _ in 0..test_size(200) {
         let mut trees =
             |most| Vec::from_iter((0..rng.u8(..most)).map(|_| Tree::random(&mut rng, 3)));
         let (wanted, avoided) = (trees(2), trees(3));
@@ -127,7 +128,7 @@ fn counts_from_either_end_agree_with_brute_force() {
         assert_eq!(Vec::from_iter(terms.take(5)), expected, "{words:?}");
         nontrivial += usize::from(expected[4] != BigInt::ZERO && expected[4] != 256.into());
     }
-    assert!(nontrivial > 40, "{nontrivial}");
+    assert!(nontrivial > test_size(40), "{nontrivial}");
 }
 
 #[test]

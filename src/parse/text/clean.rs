@@ -78,10 +78,10 @@ impl<'t> Text<'t> {
         } else {
             1
         };
-        let position = Position {
-            line: self.start.line + above.matches('\n').count() as u64,
-            column: first_column + left.chars().count() as u64,
-        };
+        let position = Position::new(
+            self.start.line + above.matches('\n').count() as u64,
+            first_column + left.chars().count() as u64,
+        );
         let shown = excerpt::excerpt(left, after.split('\n').next().unwrap_or(after));
         let error = error.reworded(|message| format!("{message}\n{shown}"));
         match self.names_line {
@@ -234,6 +234,6 @@ mod tests {
         let error = Error::bad_input_at(text.clean().find('x').unwrap(), "no");
         let error = text.locate(error);
         assert_eq!(error.to_string(), "line 2: no\n  １０²，x\n         ^");
-        assert_eq!(error.position(), Some(Position { line: 2, column: 5 }));
+        assert_eq!(error.position(), Some(Position::new(2, 5)));
     }
 }

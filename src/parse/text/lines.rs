@@ -105,10 +105,7 @@ impl<'a> LineReader<'a> {
     pub fn text(&self) -> Text<'_> {
         let typed = &self.buffer[self.current.clone()];
         let is_all = self.is_argument && typed.len() == self.buffer.len() && !typed.contains('\n');
-        let start = Position {
-            line: self.number,
-            column: self.column,
-        };
+        let start = Position::new(self.number, self.column);
         Text {
             typed,
             start,

@@ -180,6 +180,7 @@ fn recognize(field: &WordResidues, h: &[u64]) -> Result<Option<Binomials>> {
 mod tests {
     use super::*;
     use crate::poly::samples::{integers, product};
+    use crate::ring::tests::test_size;
 
     #[test]
     fn the_polynomials_of_the_divisors_multiply_to_a_binomial() {
@@ -209,7 +210,7 @@ mod tests {
             &[-2, 1],
         ];
         let mut rng = fastrand::Rng::with_seed(6);
-        for _ in 0..200 {
+        for _ in 0..test_size(200) {
             let (mut factors, mut cyclotomic, mut rest) = (vec![], integers(&[1]), integers(&[1]));
             for k in (1..=32).chain([60, 210]) {
                 if rng.u8(..10) == 0 {

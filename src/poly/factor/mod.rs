@@ -125,7 +125,7 @@ mod tests {
     use crate::poly;
     use crate::poly::samples::{integers, product, random};
     use crate::ring::Integers;
-    use crate::ring::tests::assert_too_slow;
+    use crate::ring::tests::{assert_too_slow, test_size};
 
     fn assert_factors(mut planted: Vec<Vec<BigInt>>) {
         let whole = product(&planted.iter().map(Vec::as_slice).collect::<Vec<_>>());
@@ -170,7 +170,7 @@ mod tests {
     #[test]
     fn planted_irreducibles_come_back() {
         let mut rng = fastrand::Rng::with_seed(4);
-        for round in 0..60 {
+        for round in 0..test_size(60) {
             let mut planted = Vec::new();
             for _ in 0..rng.usize(1..6) {
                 let degree = rng.usize(1..12);

@@ -5,6 +5,7 @@ use num_bigint::BigInt;
 use num_traits::{One, Zero};
 
 use super::Power;
+use crate::ring::tests::test_size;
 use crate::{ErrorKind, Fraction, Matrix, Rational, Result};
 
 type Rows = Vec<Vec<Rational>>;
@@ -70,7 +71,7 @@ fn each<T>(rows: &Rows, value: impl Fn(Fraction) -> Result<T>) -> Result<Vec<Vec
 #[test]
 fn every_form_of_answer_matches_plain_fractions() {
     let mut rng = Rng::with_seed(1);
-    for _ in 0..300 {
+    for _ in 0..test_size(300) {
         let (size, most, zeros) = (rng.usize(1..4), [1, 2, 6][rng.usize(..3)], rng.u8(..3));
         let mut table = |rows: usize, columns: usize| -> Rows {
             let mut entry = || {

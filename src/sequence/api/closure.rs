@@ -115,6 +115,7 @@ mod tests {
     use crate::matrix::sparse::SparseMatrix;
     use crate::poly::samples::{integers, iterate};
     use crate::ring::Integers;
+    use crate::ring::tests::test_size;
 
     const COUNT: usize = 700;
 
@@ -150,7 +151,7 @@ mod tests {
     #[test]
     fn each_operation_agrees_with_the_terms() {
         let mut rng = fastrand::Rng::with_seed(1);
-        for _ in 0..40 {
+        for _ in 0..test_size(40) {
             let [(a, x), (b, y)] = [(); 2].map(|()| random(&mut rng));
             let (indices, exponent) = ([2, 5, 90], rng.u32(..4));
             assert_terms(&a.plus(&b), &indices, |n| &x[n] + &y[n]);

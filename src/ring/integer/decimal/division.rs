@@ -4,10 +4,10 @@
 //! reciprocal (Barrett 1986). A quotient of k limbs by m takes O(M(k) + M(m)), or O(k·m) if one of
 //! them is short. The remainder corrects each block, so no bound on an error is relied on.
 
-use super::{Decimal, RADIX, arithmetic};
+use super::{Decimal, RADIX};
 use crate::ring::{Decimals, Ring, Semiring, cost};
 use crate::runtime::cost::WORD_OP;
-use crate::simd::Divisor;
+use crate::simd::{Divisor, schoolbook};
 
 /// A reciprocal of up to this many limbs is left to num-bigint.
 const SHORT_RECIPROCAL: usize = 12;
@@ -18,7 +18,7 @@ impl Decimal {
     /// The quotient, rounded towards zero, and the remainder, for a `divisor` that is not zero.
     pub(crate) fn div_rem(&self, divisor: &Self) -> (Self, Self) {
         let (quotient, rest) = match divisor.limbs[..] {
-            _ if arithmetic::compare(&self.limbs, &divisor.limbs).is_lt() => {
+            _ if schoolbook::compare(&self.limbs, &divisor.limbs).is_lt() => {
                 (Vec::new(), self.limbs.clone())
             }
             [1] => (self.limbs.clone(), Vec::new()),

@@ -1,6 +1,5 @@
 //! The integers in limbs of 10¹⁸. An answer that is computed in them needs no conversion to print.
 
-mod arithmetic;
 mod convert;
 mod division;
 mod gcd;
@@ -14,7 +13,7 @@ mod text;
 
 use std::cmp::Ordering;
 
-use crate::simd::{DECIMAL_LIMB as RADIX, LIMB_DIGITS};
+use crate::simd::{DECIMAL_LIMB as RADIX, LIMB_DIGITS, schoolbook};
 
 /// An integer that prints at full speed.
 ///
@@ -82,7 +81,7 @@ impl Decimal {
 
 impl Ord for Decimal {
     fn cmp(&self, other: &Self) -> Ordering {
-        let by_magnitude = || arithmetic::compare(&self.limbs, &other.limbs);
+        let by_magnitude = || schoolbook::compare(&self.limbs, &other.limbs);
         other.negative.cmp(&self.negative).then_with(|| {
             if self.negative {
                 by_magnitude().reverse()

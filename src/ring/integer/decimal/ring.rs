@@ -6,13 +6,14 @@ use std::cmp::Ordering;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::{Decimal, RADIX, arithmetic};
+use super::{Decimal, RADIX};
 use crate::ntt::{Product, Radix};
 use crate::ring::integer::exact::{Exact, SignedLimbs};
 use crate::ring::integer::{kernel, kronecker, matrix};
 use crate::ring::{Form, Ring, Semiring};
 use crate::runtime::error::Result;
 use crate::runtime::progress::{POLL, unpolled};
+use crate::simd::schoolbook;
 
 /// The ring of [`Decimal`]s.
 #[derive(Clone, Copy, Debug)]
@@ -22,15 +23,15 @@ impl Decimal {
     /// `self += b`, as if `b` had the given sign.
     fn add_signed(&mut self, negative: bool, b: &[u64]) {
         if self.negative == negative {
-            return arithmetic::add_assign(&mut self.limbs, b);
+            return schoolbook::add_assign(&mut self.limbs, b);
         }
         let mut own = std::mem::take(&mut self.limbs);
-        *self = if arithmetic::compare(&own, b) == Ordering::Less {
+        *self = if schoolbook::compare(&own, b) == Ordering::Less {
             let mut other = b.to_vec();
-            arithmetic::sub_assign(&mut other, &own);
+            schoolbook::sub_assign(&mut other, &own);
             Self::new(negative, other)
         } else {
-            arithmetic::sub_assign(&mut own, b);
+            schoolbook::sub_assign(&mut own, b);
             Self::new(self.negative, own)
         };
     }
@@ -60,7 +61,7 @@ impl Semiring for Decimals {
             0 => self.zero(),
             shorter if shorter < Self::KERNEL_LIMBS => Decimal::new(
                 a.negative != b.negative,
-                arithmetic::mul(&a.limbs, &b.limbs),
+                schoolbook::mul(&a.limbs, &b.limbs),
             ),
             _ => unpolled(|observer| kernel::product(self, a, b, observer)),
         }
@@ -151,7 +152,7 @@ impl Exact for Decimals {
         match divisor.to_u64() {
             Some(1) => a,
             Some(word) => {
-                arithmetic::div_assign(&mut a.limbs, word);
+                schoolbook::div_assign(&mut a.limbs, word);
                 Decimal::new(a.negative, a.limbs)
             }
             None => a.div_rem(&divisor.into()).0,
@@ -159,4 +160,4 @@ impl Exact for Decimals {
     }
 }
 
-const _: () = assert!(Decimals::KERNEL_LIMBS <= arithmetic::MAX_SCHOOLBOOK_LIMBS);
+const _: () = assert!(Decimals::KERNEL_LIMBS <= schoolbook::MAX_SCHOOLBOOK_LIMBS);

@@ -6,6 +6,7 @@ use super::proof::Proof;
 use super::scaled_term::ScaledTerm;
 use super::stepper::{RangeDigits, SHORT_LIMBS};
 use super::{Digits, TermDigits};
+use crate::ring::tests::test_size;
 use crate::ring::{Balls, Integers, Residues, Ring, WITNESS};
 use crate::runtime::fuel::Fuel;
 use crate::sequence::eval::evaluator::Question;
@@ -80,7 +81,7 @@ fn ten(exponent: u32) -> BigUint {
 #[test]
 fn random_recurrences_match_their_exact_values() {
     let mut rng = fastrand::Rng::with_seed(11);
-    for _ in 0..150 {
+    for _ in 0..test_size(150) {
         let (order, size) = (rng.usize(0..14), [1, 1, 3, 1000, i64::MAX][rng.usize(..5)]);
         let len = order + [0, 0, 3][rng.usize(..3)];
         let signature: Vec<i64> = (0..order).map(|_| rng.i64(-size..=size)).collect();
@@ -111,7 +112,7 @@ fn roots_that_cancel_or_repeat_or_are_powers_of_ten_match_too() {
         &[1, -3, 1],
         &[1, -2, -1, 2, 1],
     ];
-    for _ in 0..250 {
+    for _ in 0..test_size(250) {
         let count = rng.usize(1..4);
         let fraction = |_| {
             let denominator = denominators[rng.usize(..16)].to_vec();
@@ -191,6 +192,7 @@ fn what_cancels_at_a_huge_index_leaves_the_rest() {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "slow in a debug build")]
 fn what_stays_open_is_refused() {
     // The Lucas number L(4n), less itself as L(2·2n): no rewriting brings the two together.
     let term = |trace: i64, sign: i64, position| {

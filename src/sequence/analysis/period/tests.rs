@@ -2,6 +2,7 @@ use std::collections::HashMap;
 
 use num_bigint::{BigInt, BigUint};
 
+use crate::ring::tests::test_size;
 use crate::runtime::fuel::Fuel;
 use crate::{ErrorKind, Game, Matrix, Player, Recurrence};
 
@@ -42,7 +43,7 @@ fn power(base: u32, exponent: u32) -> BigUint {
 fn periods_match_the_oracle() {
     let mut rng = fastrand::Rng::with_seed(9);
     let mut compared = 0;
-    for _ in 0..1500 {
+    for _ in 0..test_size(1500) {
         let modulus = [rng.u64(1..40), 1 << rng.u32(1..9), 3u64.pow(rng.u32(1..6))][rng.usize(..3)];
         let order = rng.usize(0..5);
         let len = order + rng.usize(0..3);
@@ -56,7 +57,7 @@ fn periods_match_the_oracle() {
             compared += 1;
         }
     }
-    assert!(compared > 1200);
+    assert!(compared > test_size(1200));
 }
 
 #[test]

@@ -2,6 +2,7 @@ use num_traits::{Signed, Zero};
 
 use super::*;
 use crate::poly::samples::{integers, iterate};
+use crate::ring::tests::test_size;
 use crate::{ErrorKind, Recurrence};
 
 fn scale(divisor: i64, ratio: i64) -> Scale {
@@ -23,7 +24,7 @@ fn steps_and_leaps_agree_with_plain_fractions() {
     const COUNT: usize = 150;
     let mut rng = fastrand::Rng::with_seed(1);
     let (mut found, mut never) = (0, 0);
-    for _ in 0..300 {
+    for _ in 0..test_size(300) {
         let (order, scale) = (rng.usize(1..5), scale(rng.i64(1..4), rng.i64(1..4)));
         let [signature, init] =
             [(); 2].map(|()| Vec::from_iter((0..order).map(|_| rng.i64(-3..4))));
@@ -61,7 +62,10 @@ fn steps_and_leaps_agree_with_plain_fractions() {
             other => panic!("{signature:?} {init:?} {scale:?} {bound}: {other:?}"),
         }
     }
-    assert!(found > 50 && never > 10, "{found} {never}");
+    assert!(
+        found > test_size(50) && never > test_size(10),
+        "{found} {never}"
+    );
 }
 
 #[test]

@@ -7,6 +7,7 @@ use super::evaluate::{evaluate, roots};
 use crate::integer::rational::{Rational, Scale};
 use crate::poly::samples::{integers, iterate, product, random};
 use crate::poly::{self, cyclotomic};
+use crate::ring::tests::test_size;
 use crate::{Formula, Notation, Recurrence};
 
 /// Small roots of every kind that is written in a way of its own, and the first `count` terms.
@@ -64,7 +65,7 @@ fn float(value: &Rational) -> f64 {
 #[test]
 fn written_series_and_closed_forms_give_the_terms() {
     let mut rng = fastrand::Rng::with_seed(11);
-    for _ in 0..200 {
+    for _ in 0..test_size(200) {
         let (formula, terms) = sample(&mut rng, 60);
         assert_eq!(
             iterate(formula.signature(), formula.init().to_vec(), 60),
@@ -137,7 +138,7 @@ fn moduli(formula: &Formula<Rational>) -> Vec<(f64, usize)> {
 fn a_leading_term_is_given_where_a_root_dominates() {
     const LAST: usize = 160;
     let (mut rng, mut seen) = (fastrand::Rng::with_seed(12), [0; 3]);
-    for _ in 0..200 {
+    for _ in 0..test_size(200) {
         let (formula, terms) = sample(&mut rng, 28);
         let mut moduli = moduli(&formula);
         let Some((growth, multiplicity)) = moduli.pop() else {
@@ -175,5 +176,5 @@ fn a_leading_term_is_given_where_a_root_dominates() {
         assert!(error < 6e-15, "{written}: {leading:?}");
         seen[2] += 1;
     }
-    assert!(seen.iter().all(|&count| count > 30), "{seen:?}");
+    assert!(seen.iter().all(|&count| count > test_size(30)), "{seen:?}");
 }

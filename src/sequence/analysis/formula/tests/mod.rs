@@ -10,6 +10,7 @@ use super::roots::MAX_FACTORED_DEGREE;
 use crate::parse::Input;
 use crate::poly::cyclotomic;
 use crate::poly::samples::{integers, product, random};
+use crate::ring::tests::test_size;
 use crate::runtime::fuel::Fuel;
 use crate::sequence::source::Scope;
 use crate::{ErrorKind, Recurrence, poly};
@@ -47,7 +48,7 @@ fn random_sequence(rng: &mut fastrand::Rng) -> Recurrence {
 #[test]
 fn random_formulas_reproduce_their_terms() {
     let mut rng = fastrand::Rng::with_seed(6);
-    for _ in 0..150 {
+    for _ in 0..test_size(150) {
         let sequence = random_sequence(&mut rng);
         let formula = sequence.formula().unwrap();
         let count = 3 * formula.order() + 40;
@@ -207,6 +208,7 @@ fn past_the_budget_the_rest_is_still_known() {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "slow in a debug build")]
 fn long_coefficients_exhaust_the_fuel_and_leave_the_growth() {
     let root = BigInt::from(10).pow(3000);
     let signature = [vec![root], vec![BigInt::from(1); 99]].concat();

@@ -1,0 +1,11 @@
+//! The three lowest layers of `grab7`, which re-exports the error and budget types. Nothing else
+//! here is a stable API.
+//!
+//! They are a crate of their own because Cargo sets the level of optimisation by crate. Vector code
+//! is unusable without it, and the layers above compile five times as fast without it.
+
+#![allow(missing_docs)]
+
+pub mod ntt;
+pub mod runtime;
+pub mod simd;
