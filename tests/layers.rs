@@ -114,13 +114,14 @@ fn imports(modules: &BTreeMap<Name, String>) -> Graph {
     modules.iter().map(edges).collect()
 }
 
-fn imports_under(folder: &str) -> Graph {
-    let mut modules = BTreeMap::new();
-    read_modules(
-        &Path::new(env!("CARGO_MANIFEST_DIR")).join(folder),
-        &[],
-        &mut modules,
-    );
+/// The kernel's modules go by the same paths in both crates, so they are read as one.
+const LIBRARY: &[&str] = &["kernel/src", "src"];
+
+fn imports_under(folders: &[&str]) -> Graph {
+    let (root, mut modules) = (Path::new(env!("CARGO_MANIFEST_DIR")), BTreeMap::new());
+    for folder in folders {
+        read_modules(&root.join(folder), &[], &mut modules);
+    }
     imports(&modules)
 }
 
@@ -152,7 +153,7 @@ fn imports_run_down_the_layers() {
         let name = name.join("::");
         LAYERS.iter().position(|layer| name.starts_with(layer))
     };
-    let graph = imports_under("src");
+    let graph = imports_under(LIBRARY);
     // Only the roots of the crate and of `sequence`, which re-export, stand outside the layers.
     let is_root = |name: &Name| name.is_empty() || *name == ["sequence"];
     let homeless = |name: &Name| layer(name).is_none();
@@ -164,7 +165,7 @@ fn imports_run_down_the_layers() {
 
 #[test]
 fn no_modules_import_each_other() {
-    let found = ["src", "src/bin/grab7"].map(|folder| cycles(&imports_under(folder)));
+    let found = [LIBRARY, &["src/bin/grab7"]].map(|folders| cycles(&imports_under(folders)));
     assert!(found.iter().all(Vec::is_empty), "{found:#?}");
 }
 

@@ -4,7 +4,7 @@
 //! They are a crate of their own because Cargo sets the level of optimisation by crate. Vector code
 //! is unusable without it, and the layers above compile five times as fast without it.
 
-#![allow(missing_docs)]
+#![allow(missing_docs, rustdoc::private_intra_doc_links)]
 
 pub mod ntt;
 pub mod runtime;

@@ -286,7 +286,7 @@ impl<'a, T: Total> Factors<'a, T> {
                 left.extend(row.iter().map(|entry| P::pack([excess(entry, least); 2])));
             }
             let mut sums = vec![0.0; row_least.len() * lanes];
-            panels.multiply_in::<P>(&left, &mut sums);
+            P::multiply(&left, &panels, &mut sums);
             let rows = product.chunks_mut(columns).zip(sums.chunks(lanes));
             for ((row, sums), least) in rows.zip(row_least) {
                 for (j, (entry, other)) in row.iter_mut().zip(&self.column_least).enumerate() {

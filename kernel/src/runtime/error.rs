@@ -18,12 +18,13 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Error {
-    kind: ErrorKind,
+    /// One pointer, so that a `Result` is cheap to pass on.
     details: Box<Details>,
 }
 
 #[derive(Clone, Debug)]
 struct Details {
+    kind: ErrorKind,
     message: String,
     reason: Option<Reason>,
     /// The byte that the error is about, until the parser turns it into a `position`.
@@ -106,7 +107,7 @@ pub enum ErrorKind {
 impl Error {
     /// The class of this error.
     pub fn kind(&self) -> ErrorKind {
-        self.kind
+        self.details.kind
     }
 
     /// The cause, if it is one that [`Reason`] names.
@@ -126,19 +127,20 @@ impl Error {
     /// Whether the work was past a budget or a limit, so that another route may still succeed.
     pub fn is_refusal(&self) -> bool {
         use ErrorKind::{Limit, MemoryLimit, TimeLimit};
-        matches!(self.kind, Limit | MemoryLimit | TimeLimit)
+        matches!(self.kind(), Limit | MemoryLimit | TimeLimit)
     }
 
     #[cold]
     #[inline(never)]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let details = Box::new(Details {
+            kind,
             message: message.into(),
             reason: None,
             byte: None,
             position: None,
         });
-        Self { kind, details }
+        Self { details }
     }
 
     pub fn because(mut self, reason: Reason) -> Self {

@@ -1,11 +1,11 @@
 //! The lanes for the min-plus product cᵢⱼ = minₖ (aᵢₖ + bₖⱼ) of matrices of naturals, which runs
-//! on [`Panels`](super::Panels): floats, or twice as many 32-bit integers.
+//! on [`Panels`]: floats, or twice as many 32-bit integers.
 
-use super::panels::Arithmetic;
+use super::panels::{Arithmetic, Panels};
 use super::vector::Vector;
 
 /// A way to hold naturals and ∞, which is `None`, in the lanes of a vector.
-pub trait Packing: Arithmetic {
+pub trait Packing {
     /// The values in a lane: 1 or 2.
     const COUNT: usize;
     /// Every finite sum must be below this.
@@ -14,6 +14,8 @@ pub trait Packing: Arithmetic {
     /// The lane that holds the first [`Packing::COUNT`] values.
     fn pack(values: [Option<u64>; 2]) -> f64;
     fn unpack(lane: f64, index: usize) -> Option<u64>;
+    /// Sets `product` to the min-plus product. It is not generic, so this crate compiles it.
+    fn multiply(left: &[f64], right: &Panels, product: &mut [f64]);
 }
 
 /// A float for each value. The sums are exact, so the rounding mode does not matter.
@@ -40,6 +42,10 @@ impl Packing for Floats {
     #[inline]
     fn unpack(lane: f64, _index: usize) -> Option<u64> {
         (lane < Self::ZERO).then_some(lane as i64 as u64)
+    }
+
+    fn multiply(left: &[f64], right: &Panels, product: &mut [f64]) {
+        right.multiply_in::<Self>(left, product);
     }
 }
 
@@ -69,5 +75,9 @@ impl Packing for Halves {
     fn unpack(lane: f64, index: usize) -> Option<u64> {
         let value = u64::from((lane.to_bits() >> (32 * index)) as u32);
         (value < Self::LIMIT).then_some(value)
+    }
+
+    fn multiply(left: &[f64], right: &Panels, product: &mut [f64]) {
+        right.multiply_in::<Self>(left, product);
     }
 }

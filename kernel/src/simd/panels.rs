@@ -19,7 +19,7 @@ const PANEL: usize = BLOCK_VECTORS * MAX_LANES;
 const AHEAD: usize = 16;
 
 /// What a sum of products means.
-pub trait Arithmetic {
+pub(super) trait Arithmetic {
     /// The sum of no products.
     const ZERO: f64;
 
@@ -87,7 +87,7 @@ impl Panels {
     }
 
     /// The same in another arithmetic.
-    pub fn multiply_in<A: Arithmetic>(&self, left: &[f64], product: &mut [f64]) {
+    pub(super) fn multiply_in<A: Arithmetic>(&self, left: &[f64], product: &mut [f64]) {
         self.backend.run(Multiply::<A> {
             right: self,
             left,

@@ -4,7 +4,10 @@
 use std::cmp::Ordering;
 use std::hint::select_unpredictable;
 
-use super::{Backend, DECIMAL_LIMB as RADIX, Divisor, add_decimal};
+use super::backend::Backend;
+use super::decimal_sum::add_decimal;
+use super::divisor::Divisor;
+use super::limb::DECIMAL_LIMB as RADIX;
 use crate::runtime::threads;
 
 /// A product of limbs is below 2¹²⁰, so this many and a carry fit a `u128`.
