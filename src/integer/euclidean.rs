@@ -64,7 +64,7 @@ impl Euclidean for Integers {
         let places = a.bits().saturating_sub(b.bits());
         match places.min(b.bits()) < BARRETT_BITS {
             true => Ok(a.div_rem(b)),
-            false => Reciprocal::new(b, places, POLL)?.divide(a, b, POLL),
+            false => Reciprocal::new(self, b, places as usize / 64 + 1, POLL)?.divide(a, b, POLL),
         }
     }
 

@@ -96,6 +96,15 @@ impl Exact for Integers {
         a.bits()
     }
 
+    fn limb_count(&self, a: &BigInt) -> usize {
+        a.iter_u64_digits().len()
+    }
+
+    fn shifted(&self, a: &BigInt, limbs: isize) -> BigInt {
+        let bits = 64 * limbs.unsigned_abs() as u64;
+        if limbs < 0 { a >> bits } else { a << bits }
+    }
+
     fn assemble(
         &self,
         Product {

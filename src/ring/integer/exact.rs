@@ -19,6 +19,9 @@ pub(crate) trait Exact: Ring {
     fn limbs<'a>(&self, a: &'a Self::Element) -> SignedLimbs<'a>;
     /// A close upper bound on the bits of |`a`|.
     fn bits(&self, a: &Self::Element) -> u64;
+    fn limb_count(&self, a: &Self::Element) -> usize;
+    /// `a` times the radix to the power `limbs`, rounded either way.
+    fn shifted(&self, a: &Self::Element, limbs: isize) -> Self::Element;
     /// The integer with these limbs, which may have leading zeros.
     fn assemble(&self, product: Product) -> Self::Element;
     fn to_bigint(&self, a: &Self::Element) -> BigInt;

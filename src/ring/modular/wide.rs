@@ -17,7 +17,7 @@ use crate::runtime::progress::{POLL, unpolled};
 #[derive(Clone, Debug)]
 pub(crate) struct WideResidues {
     modulus: BigInt,
-    reciprocal: Arc<OnceLock<Reciprocal>>,
+    reciprocal: Arc<OnceLock<Reciprocal<Integers>>>,
 }
 
 impl WideResidues {
@@ -37,7 +37,8 @@ impl WideResidues {
         {
             return Ok(value.mod_floor(&self.modulus));
         }
-        let reciprocal = || Reciprocal::new(&self.modulus, places, observer);
+        let limbs = places.div_ceil(64) as usize;
+        let reciprocal = || Reciprocal::new(&Integers, &self.modulus, limbs, observer);
         let reciprocal = once(&self.reciprocal, reciprocal)?;
         Ok(reciprocal.divide(value, &self.modulus, observer)?.1)
     }

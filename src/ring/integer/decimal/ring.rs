@@ -140,6 +140,17 @@ impl Exact for Decimals {
         (a.digit_count() as f64 * std::f64::consts::LOG2_10) as u64 + 1
     }
 
+    fn limb_count(&self, a: &Decimal) -> usize {
+        a.limbs.len()
+    }
+
+    fn shifted(&self, a: &Decimal, limbs: isize) -> Decimal {
+        match usize::try_from(limbs) {
+            Ok(count) => a.shifted_up(count),
+            Err(_) => a.shifted_down(limbs.unsigned_abs()),
+        }
+    }
+
     fn assemble(&self, product: Product) -> Decimal {
         Decimal::new(product.negative, product.limbs)
     }
