@@ -1,8 +1,8 @@
 //! The three lowest layers of `grab7`, which re-exports the error and budget types. Nothing else
 //! here is a stable API.
 //!
-//! They are a crate of their own because Cargo sets the level of optimisation by crate. Vector code
-//! is unusable without it, and the layers above compile five times as fast without it.
+//! They are a crate of their own because Cargo sets the level of optimisation by crate. The transform
+//! is 80 times slower without it, and the layers above compile five times as fast without it.
 
 #![allow(missing_docs, rustdoc::private_intra_doc_links)]
 

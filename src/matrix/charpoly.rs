@@ -1,4 +1,7 @@
 //! The characteristic polynomial det(x − T) of a matrix, modulo any m and over the integers.
+//!
+//! A similar Hessenberg matrix gives it in O(n³) products (Cohen 1993, algorithm 2.2.9), and exactly
+//! through enough primes. A small matrix of long entries takes O(n⁴) without division (Berkowitz 1984).
 
 use num_bigint::BigInt;
 

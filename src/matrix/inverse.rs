@@ -1,4 +1,7 @@
 //! Row operations modulo any m, and the inverse of a matrix.
+//!
+//! Elimination takes [T | 1] to [1 | T⁻¹] in O(n³) products. Over the integers, det T·T⁻¹ is lifted
+//! from enough primes (von zur Gathen and Gerhard 1999, section 5.5).
 
 use num_bigint::BigInt;
 

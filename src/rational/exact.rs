@@ -210,3 +210,18 @@ fn common_multiple(summands: &[Summand]) -> Result<(Powers, Vec<Powers>)> {
     }
     Ok((common, cofactors))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::RationalRecurrence;
+    use crate::ring::tests::assert_withheld;
+
+    #[test]
+    fn a_wrong_quotient_is_withheld() {
+        let powers = RationalRecurrence::new([(2, 3)], [1]).unwrap();
+        let check = |top: i32| (powers.0).check(&Question::Term(3.into()), &top.into(), &27.into());
+        assert!(check(8).is_ok());
+        assert_withheld(check(7));
+    }
+}

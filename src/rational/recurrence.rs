@@ -37,7 +37,7 @@ use crate::sequence::{Digits, IndexRange, Method, Modular, Recurrence, Verificat
 /// # Ok::<(), grab7::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct RationalRecurrence(Scaled);
+pub struct RationalRecurrence(pub(super) Scaled);
 
 /// The same terms, which now may be fractions below the offset.
 impl From<Recurrence> for RationalRecurrence {

@@ -43,6 +43,13 @@ pub(crate) fn assert_too_slow<T>(seconds: f64, work: impl FnOnce() -> crate::Res
     assert_eq!(refusal, Some(crate::ErrorKind::TimeLimit));
 }
 
+/// Asserts that a self-check has withheld the `answer`.
+#[track_caller]
+pub(crate) fn assert_withheld<T>(answer: crate::Result<T>) {
+    let fault = answer.err().map(|error| error.kind());
+    assert_eq!(fault, Some(crate::ErrorKind::CheckFailed));
+}
+
 /// Asserts that `work` asks whether it is cancelled, and then ends.
 #[track_caller]
 pub(crate) fn assert_polls<T>(work: impl FnOnce() -> crate::Result<T>) {

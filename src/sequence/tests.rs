@@ -132,8 +132,10 @@ fn sources_and_methods_match_plain_iteration() {
 #[test]
 fn large_terms_are_split_into_partial_fractions() {
     let mut rng = Rng::with_seed(2);
+    let mut split = 0;
     for _ in 0..test_size(25) {
         let sequence = random_sequence(&mut rng);
+        split += usize::from(sequence.sequence().split().unwrap().is_some());
         let first = rng.usize(20_000..26_000);
         assert_answers(
             &sequence,
@@ -143,6 +145,7 @@ fn large_terms_are_split_into_partial_fractions() {
             None,
         );
     }
+    assert!(split > 0);
     // A long period beside Fibonacci numbers divides by more than a word.
     let mut cycle = vec![BigInt::ZERO; 152];
     (cycle[0], cycle[151]) = (1.into(), (-1).into());

@@ -32,7 +32,13 @@ fn all_four_methods_agree_on_every_small_start() {
 
 #[test]
 fn large_counts_agree_in_both_radixes_and_on_any_threads() {
-    for (winner, start) in winners().into_iter().zip(30_000..) {
+    // Both are long enough for the transform.
+    let first = if cfg!(debug_assertions) {
+        50_000
+    } else {
+        100_000
+    };
+    for (winner, start) in winners().into_iter().zip(first..) {
         let wins = Game::default().wins(winner).unwrap();
         let expected = wins
             .clone()

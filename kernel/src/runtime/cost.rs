@@ -13,7 +13,7 @@ pub const WORD_OP: f64 = 1e-9;
 /// One multiply-add in one lane of a vector, in a loop that stays in the registers.
 pub const LANE_OP: f64 = 0.07e-9;
 /// One point in one layer of a number-theoretic transform.
-pub const TRANSFORM_POINT: f64 = 0.28e-9;
+pub(crate) const TRANSFORM_POINT: f64 = 0.28e-9;
 /// The bookkeeping of one operation on integers that live on the heap.
 pub const HEAP_OP: f64 = 25e-9;
 /// The setup of one convolution.
@@ -21,6 +21,8 @@ pub const KERNEL_CALL: f64 = 2e-6;
 
 /// Shorter work ends sooner on one thread than it can be shared out.
 pub(super) const SHARE_FROM: f64 = 40e-6;
+/// Independent jobs of at least this much work get a thread each.
+pub const OWN_THREAD_FROM: f64 = 2e-4;
 /// So much work in all repays a second thread. Measured on four lanes, where `count 1e6` loses
 /// 0.6 ms by one and `count 2e6` gains.
 pub(super) const TWO_THREADS_FROM: f64 = 1.5e-3;
@@ -32,9 +34,9 @@ pub(super) const ALL_THREADS_FROM: f64 = 4e-3;
 pub(super) const SPIN: Duration = Duration::from_micros(500);
 
 /// The bytes in a cache line.
-pub const CACHE_LINE: usize = 64;
+pub(crate) const CACHE_LINE: usize = 64;
 /// The bytes in the first two levels of a core's data cache, at the least.
-pub const L1_CACHE: usize = 32 << 10;
+pub(crate) const L1_CACHE: usize = 32 << 10;
 pub const L2_CACHE: usize = 256 << 10;
 /// The bytes in a page of memory, and in a huge page.
 pub(super) const PAGE: usize = 4 << 10;

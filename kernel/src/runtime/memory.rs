@@ -32,7 +32,7 @@ pub fn zeroed(len: usize) -> Vec<u64> {
 ///
 /// The result of one squaring is the operand of the next. So a buffer that is too small gets at
 /// once the capacity that [`reusing`] expects: the answer's for the first result, else half of it.
-pub fn resized(mut buffer: Vec<u64>, len: usize, index: usize) -> Vec<u64> {
+pub(crate) fn resized(mut buffer: Vec<u64>, len: usize, index: usize) -> Vec<u64> {
     if buffer.capacity() < len {
         let expected = EXPECTED.get().answer_bytes / size_of::<u64>() / (1 + index.min(1));
         let room = if size_of_val(&buffer[..]) < RESERVE_FROM {

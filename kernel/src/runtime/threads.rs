@@ -54,7 +54,7 @@ pub fn threads_for(seconds: f64) -> usize {
 }
 
 /// Wakes the helpers for `seconds` of work, so that they start during its first, short steps.
-pub fn wake_for(seconds: f64) {
+pub(crate) fn wake_for(seconds: f64) {
     if seconds >= TWO_THREADS_FROM {
         let helpers = threads_for(seconds) - 1;
         pool(helpers).inspect(|pool| _ = pool.wake(helpers));
@@ -79,7 +79,7 @@ where
 }
 
 /// Like [`for_each`], on at most one thread for each of `states`, which is that thread's own.
-pub fn for_each_with<S, I>(states: S, tasks: I, work: impl Fn(&mut S::Item, I::Item) + Sync)
+pub(crate) fn for_each_with<S, I>(states: S, tasks: I, work: impl Fn(&mut S::Item, I::Item) + Sync)
 where
     S: ExactSizeIterator + Send,
     I: Iterator + Send,

@@ -78,7 +78,7 @@ impl<V: Lanewise, const N: usize> Lanewise for Many<V, N> {
 /// Runs `begin` and then `end` for each of `rounds`, but begins a round before it ends the one
 /// before. Then the CPU has work that does not wait for a result.
 #[inline(always)]
-pub fn overlapped<D: ?Sized, T>(
+pub(crate) fn overlapped<D: ?Sized, T>(
     data: &mut D,
     rounds: usize,
     mut begin: impl FnMut(&mut D, usize) -> T,

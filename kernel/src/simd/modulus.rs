@@ -31,14 +31,14 @@ pub fn tight(residue: u64, modulus: u64) -> f64 {
 
 /// A modulus in every lane.
 #[derive(Clone, Copy)]
-pub struct Modulus<V> {
+pub(crate) struct Modulus<V> {
     value: V,
     reciprocal: V,
 }
 
 /// A value, and its ratio to the modulus.
 #[derive(Clone, Copy)]
-pub struct Factor<V> {
+pub(crate) struct Factor<V> {
     value: V,
     ratio: V,
 }

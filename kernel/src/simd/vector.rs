@@ -10,7 +10,7 @@ pub const MAX_LANES: usize = 8;
 
 /// 2⁵²: the low bits of its sum with a smaller natural number are that number.
 #[cfg(target_arch = "x86_64")]
-pub const INTEGER_BIAS: f64 = (1u64 << 52) as f64;
+pub(crate) const INTEGER_BIAS: f64 = (1u64 << 52) as f64;
 
 /// A `LANES`×`LANES` matrix, in the first `LANES` vectors.
 pub type Square<V> = [V; MAX_LANES];

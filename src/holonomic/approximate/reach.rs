@@ -43,13 +43,8 @@ pub fn first_position(checked: &Checked, bound: &Rational) -> Result<BigInt> {
             .map(|()| BigInt::ZERO);
     }
     let found = search.run()?;
-    for (position, expected) in [(&found - 1u8, false), (found.clone(), true)] {
-        if is_checked && !position.is_negative() {
-            let fuel = &mut Fuel::new("the check of the index", FUEL_SECONDS);
-            if search.exactly(&position, fuel)? == Some(!expected) {
-                return Err(Error::mismatch("the exact terms beside it"));
-            }
-        }
+    if is_checked {
+        search.check(&found)?;
     }
     Ok(found)
 }
@@ -61,6 +56,17 @@ struct BoundSearch<'a> {
 }
 
 impl BoundSearch<'_> {
+    /// Holds a position that was `found` against the exact terms there and before.
+    fn check(&self, found: &BigInt) -> Result<()> {
+        for (position, expected) in [(found - 1u8, false), (found.clone(), true)] {
+            let fuel = &mut Fuel::new("the check of the index", FUEL_SECONDS);
+            if !position.is_negative() && self.exactly(&position, fuel)? == Some(!expected) {
+                return Err(Error::mismatch("the exact terms beside it"));
+            }
+        }
+        Ok(())
+    }
+
     fn run(&self) -> Result<BigInt> {
         let system = self.system;
         let gap = system.first_gap(&BigInt::ZERO, &u128::MAX.into())?;
@@ -255,4 +261,24 @@ fn stays_below(
         }
     }
     Ok(sizes[0] < limits[0])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Holonomic;
+    use crate::ring::tests::assert_withheld;
+
+    #[test]
+    fn an_index_that_is_too_early_or_too_late_is_withheld() {
+        let factorials = Holonomic::new([[1, 0], [0, -1]], [1]).unwrap();
+        let search = BoundSearch {
+            checked: &factorials.0,
+            system: &factorials.0.system,
+            bound: &BigInt::from(100).into(),
+        };
+        assert!(search.check(&5.into()).is_ok());
+        assert_withheld(search.check(&4.into()));
+        assert_withheld(search.check(&6.into()));
+    }
 }

@@ -319,6 +319,7 @@ mod tests {
     use super::*;
     use crate::Holonomic;
     use crate::holonomic::tests::{random_rules, sequence};
+    use crate::ring::tests::assert_withheld;
 
     /// The places, the first and the last digits of some terms and a sum, by balls or exactly.
     fn answers(sequence: &Holonomic, count: usize, by_balls: bool) -> Vec<String> {
@@ -360,5 +361,18 @@ mod tests {
                 answers(sequence, count, false)
             );
         }
+    }
+
+    #[test]
+    fn digits_that_a_second_ball_denies_are_withheld() {
+        let factorials = Holonomic::new([[1, 0], [0, -1]], [1]).unwrap();
+        let mut reader = Reader {
+            prefers_exact: Some(false),
+            ..Reader::new(&factorials.with_verification().0, None)
+        };
+        assert!(reader.leading(&Question::Term(500.into()), 5).is_ok());
+        // The second state now claims a position that it has not reached.
+        reader.enclosures[1].as_mut().unwrap().0 += 1;
+        assert_withheld(reader.leading(&Question::Term(502.into()), 5));
     }
 }

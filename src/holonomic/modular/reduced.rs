@@ -206,3 +206,20 @@ impl Reduced {
         ))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Holonomic;
+    use crate::ring::tests::assert_withheld;
+
+    #[test]
+    fn a_residue_that_the_oracle_denies_is_withheld() {
+        let factorials = Holonomic::new([[1, 0], [0, -1]], [1]).unwrap();
+        let reduced = Reduced::new(factorials.with_verification().0, 1009.into()).unwrap();
+        assert!(reduced.one(&Question::Term(500.into())).is_ok());
+        let other = Walks::naive(&1013u32.into());
+        reduced.memory.write().unwrap()[0].as_mut().unwrap().oracle = other;
+        assert_withheld(reduced.one(&Question::Term(600.into())));
+    }
+}

@@ -47,7 +47,7 @@ impl Denominator {
     pub fn new(powers: &[(BigInt, BigUint)]) -> Result<Self> {
         Self::admit(powers)?;
         let powers = Vec::from_iter(powers.iter().filter(|(base, _)| !base.is_one()));
-        let (mut value, mut expected) = (Decimals.one(), 1);
+        let mut value = Decimals.one();
         for bit in (0..powers.iter().map(|(_, n)| n.bits()).max().unwrap_or(0)).rev() {
             progress::checkpoint()?;
             value = Decimals.try_mul(&value, &value)?;
@@ -55,13 +55,7 @@ impl Denominator {
                 value = Decimals.try_mul(&value, &base.into())?;
             }
         }
-        for (base, n) in &powers {
-            let power = element_power(&WITNESS, &WITNESS.embed(base), n)?;
-            expected = WITNESS.mul(&expected, &power);
-        }
-        if Reducer::new(&Decimals, WITNESS).residue(&value) != expected {
-            return Err(Error::mismatch("its residue modulo a prime"));
-        }
+        check(&value, &powers)?;
         let primes: BigInt = powers.iter().map(|(base, _)| base).product();
         let primes = primes.pow((WORD_BITS / primes.bits()).max(1) as u32);
         Ok(Self { value, primes })
@@ -132,6 +126,19 @@ fn remainder<R: Euclidean>(ring: R, n: &R::Element, modulus: &BigInt) -> Result<
     )
 }
 
+/// Compares `value` with the product of the `powers`, modulo a prime.
+fn check(value: &Decimal, powers: &[&(BigInt, BigUint)]) -> Result<()> {
+    let mut expected = 1;
+    for (base, n) in powers {
+        let power = element_power(&WITNESS, &WITNESS.embed(base), n)?;
+        expected = WITNESS.mul(&expected, &power);
+    }
+    match Reducer::new(&Decimals, WITNESS).residue(value) == expected {
+        true => Ok(()),
+        false => Err(Error::mismatch("its residue modulo a prime")),
+    }
+}
+
 fn exact_quotient<R: Euclidean>(
     ring: R,
     n: &R::Element,
@@ -179,4 +186,18 @@ fn highest_power<R: Euclidean>(ring: R, n: &R::Element, base: &R::Element) -> Re
     }
     let mut rising = factors.into_iter().rev();
     rising.try_fold(ring.one(), |power, factor| ring.try_mul(&power, factor))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ring::tests::assert_withheld;
+
+    #[test]
+    fn a_wrong_power_or_common_factor_is_withheld() {
+        let powers = [&(2.into(), 3u8.into()), &(5.into(), 1u8.into())];
+        assert!(check(&40.into(), &powers).is_ok());
+        assert_withheld(check(&20.into(), &powers));
+        assert_withheld(exact_quotient(Decimals, &40.into(), &3.into()));
+    }
 }

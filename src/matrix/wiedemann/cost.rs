@@ -8,7 +8,7 @@ use crate::integer::crt::PRIME_BITS;
 use crate::matrix::automaton::Automaton;
 use crate::poly::gcd::gcd_mod_cost;
 use crate::ring::{cost, residue_bits};
-use crate::runtime::cost::{Cost, WORD_OP};
+use crate::runtime::cost::{Cost, OWN_THREAD_FROM, WORD_OP};
 use crate::runtime::error::Result;
 use crate::runtime::threads;
 
@@ -21,8 +21,6 @@ const PRODUCTS_PER_ROW: f64 = 3.0;
 /// and up to half as many as there are rows if those take at most so long.
 const PROBE_TERMS: usize = 64;
 const HOPEFUL_SECONDS: f64 = 4.0;
-/// Primes of at least this much work get a thread each.
-const THREADED_PRIME_SECONDS: f64 = 2e-4;
 
 pub(super) fn subject(size: usize) -> String {
     format!("the recurrence of a matrix of {size} rows")
@@ -156,7 +154,7 @@ impl Wiedemann {
     pub fn batch(&self, count: usize) -> usize {
         let each = self.modular_cost(64, true, count);
         let threads = || Some(threads::count()).filter(|&n| (each * n as f64).fits());
-        let is_long = each.seconds >= THREADED_PRIME_SECONDS;
+        let is_long = each.seconds >= OWN_THREAD_FROM;
         is_long.then(threads).flatten().unwrap_or(1)
     }
 }

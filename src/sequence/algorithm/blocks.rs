@@ -1,6 +1,6 @@
 //! The division of P by Q, n ≥ d terms at a time at order d: a block is P·(1/Q) modulo xⁿ.
 //!
-//! Two products of polynomials give a block, so a term costs O(log d) operations.
+//! Two products of polynomials give a block, so a term costs O(log d) operations (Shoup 1991).
 
 use crate::poly::{self, Polynomial};
 use crate::ring::Ring;

@@ -2,7 +2,8 @@
 //!
 //! Let the characteristic polynomial be c·g, where c is its cyclotomic part. With Bézout's
 //! u·c + v·g = r, the state w splits as r·w/(c·g) = u·w/g + v·w/c. The long numbers of
-//! Fiduccia's algorithm then have the order of g only: 2 in place of 4 for Grab 7.
+//! Fiduccia's algorithm then have the order of g only: 2 in place of 4 for Grab 7. So the time
+//! is that of Fiduccia's at that order (von zur Gathen and Gerhard 1999, section 5.11, for the split).
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;

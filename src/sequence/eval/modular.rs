@@ -7,7 +7,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::evaluator::{Evaluator, only};
-use super::route::{self, Arithmetic, Choice, Route, Shape};
+use super::route::{self, Arithmetic, Choice, ModularFacts, Route};
 use super::sequence::Sequence;
 use super::shared::Shared;
 use crate::poly::roots::term_size::digits;
@@ -29,9 +29,9 @@ pub(super) struct ModularEvaluator<R: Residues> {
     ring: R,
     modulus: BigUint,
     sequence: Sequence,
-    /// See [`Shape::other_algorithm`].
+    /// See [`ModularFacts::other_algorithm`].
     pub other_algorithm: bool,
-    series: OnceLock<(GeneratingFunction<R>, Shape)>,
+    series: OnceLock<(GeneratingFunction<R>, ModularFacts)>,
     /// The series with its runs as sliding sums, if it has any.
     sparser: OnceLock<GeneratingFunction<R>>,
     fiduccia: OnceLock<Fiduccia<R>>,
@@ -60,27 +60,27 @@ impl<R: Residues> ModularEvaluator<R> {
         }
     }
 
-    fn series(&self) -> Result<&(GeneratingFunction<R>, Shape)> {
+    fn series(&self) -> Result<&(GeneratingFunction<R>, ModularFacts)> {
         once(&self.series, || {
             let (ring, scope) = (&self.ring, Scope::unbounded(Some(&self.modulus)));
             let definition = self.sequence.source.definition(scope)?;
-            let given = Shape {
+            let given = ModularFacts {
                 modulus_bits: ring.bits() as f64,
                 order: definition.order(),
-                ..Shape::default()
+                ..ModularFacts::default()
             };
             admit(given.products(given.order, 1.0), &given, &BigUint::ZERO)?;
             let series = definition.generating_function(ring)?;
             let sparser = sliding_sum::sparser(ring, &series);
             let sparser = sparser.map(|sparser| kept(&self.sparser, || sparser));
-            let shape = Shape {
+            let facts = ModularFacts {
                 order: series.order(),
                 preperiod: series.preperiod(),
                 weight: sparser.unwrap_or(&series).weight(ring),
                 stride: series.stride(ring),
                 ..given
             };
-            Ok((series, shape))
+            Ok((series, facts))
         })
     }
 
@@ -91,13 +91,13 @@ impl<R: Residues> ModularEvaluator<R> {
     }
 }
 
-fn admit(cost: Cost, shape: &Shape, position: &BigUint) -> Result<()> {
+fn admit(cost: Cost, facts: &ModularFacts, position: &BigUint) -> Result<()> {
     cost.admit(|| {
         let index = match position.bits() {
             ..=64 => String::new(),
             bits => format!(" at an index of {} digits", digits(bits as f64)),
         };
-        let (order, residues) = (shape.order, digits(shape.modulus_bits));
+        let (order, residues) = (facts.order, digits(facts.modulus_bits));
         format!("a recurrence of order {order}{index}, with residues of {residues} digits,")
     })
 }
@@ -129,8 +129,8 @@ impl<R: Residues> Evaluator for ModularEvaluator<R> {
     }
 
     fn choose(&self, first: &BigInt, last: Option<&BigInt>) -> Result<Choice> {
-        let shape = || {
-            Ok(Shape {
+        let facts = || {
+            Ok(ModularFacts {
                 jumps: self.jumps.load(Ordering::Relaxed),
                 halvings: self.halvings.load(Ordering::Relaxed),
                 has_table: self.table.get().is_some() || self.polynomials.get().is_some(),
@@ -140,7 +140,7 @@ impl<R: Residues> Evaluator for ModularEvaluator<R> {
         };
         route::choose(
             &self.sequence,
-            Arithmetic::Modular(&shape),
+            Arithmetic::Modular(&facts),
             (first, last),
             Cost::fits,
         )
@@ -151,10 +151,10 @@ impl<R: Residues> Evaluator for ModularEvaluator<R> {
     }
 
     fn step_cost(&self, _position: &BigUint) -> Result<Cost> {
-        let shape = &self.series()?.1;
+        let facts = &self.series()?.1;
         Ok(Cost {
-            bytes: cost::residue_bytes(shape.modulus_bits),
-            seconds: shape.step_seconds(),
+            bytes: cost::residue_bytes(facts.modulus_bits),
+            seconds: facts.step_seconds(),
         })
     }
 
@@ -186,19 +186,19 @@ impl<R: Residues> Evaluator for ModularEvaluator<R> {
     }
 
     fn fast_term(&self, choice: Choice, position: &BigUint) -> Result<R::Element> {
-        let (ring, (series, shape)) = (&self.ring, self.series()?);
+        let (ring, (series, facts)) = (&self.ring, self.series()?);
         if let (Route::PowerTable, Some(word)) = (choice.route, position.to_u64()) {
             let table = once(&self.table, || PowerTable::new(self.fiduccia()?))?;
-            return Ok(table.term(ring, word - shape.preperiod as u64));
+            return Ok(table.term(ring, word - facts.preperiod as u64));
         }
         if let Route::Iterate { .. } = choice.route {
             return only(self.fast_terms(choice, position)?);
         }
-        admit(choice.estimate.cost, shape, position)?;
+        admit(choice.estimate.cost, facts, position)?;
         progress::track(choice.estimate.cost.seconds, || {
             if let (Route::PolynomialTable, Some(word)) = (choice.route, position.to_u64()) {
                 let table = once(&self.polynomials, || PolynomialTable::new(self.fiduccia()?))?;
-                return table.term(ring, word - shape.preperiod as u64);
+                return table.term(ring, word - facts.preperiod as u64);
             }
             if choice.route == Route::BostanMori {
                 let saved = position
@@ -208,15 +208,15 @@ impl<R: Residues> Evaluator for ModularEvaluator<R> {
                 return bostan_mori::term(ring, series, position);
             }
             self.jumps.fetch_add(1, Ordering::Relaxed);
-            self.fiduccia()?.term(&(position - shape.preperiod))
+            self.fiduccia()?.term(&(position - facts.preperiod))
         })
     }
 
     fn fast_terms(&self, choice: Choice, first: &BigUint) -> Result<Stream<R::Element>> {
-        let (ring, (series, shape), cost) = (&self.ring, self.series()?, choice.estimate.cost);
-        admit(cost, shape, first)?;
+        let (ring, (series, facts), cost) = (&self.ring, self.series()?, choice.estimate.cost);
+        admit(cost, facts, first)?;
         let (start, skipped) = if choice.route == Route::Fiduccia {
-            let jump = || self.fiduccia()?.shifted(&(first - shape.preperiod));
+            let jump = || self.fiduccia()?.shifted(&(first - facts.preperiod));
             let start = progress::track(cost.seconds, jump)?;
             (
                 sliding_sum::sparser(ring, &start).unwrap_or(start),

@@ -1,6 +1,7 @@
 //! The one choice of algorithm for a term, or for the first term of a range.
 //!
-//! [`choose`] computes no term, refuses no work and reads no budget, so tests can assert it.
+//! [`choose`] computes no term and admits no cost, so tests can assert it. It can fail only where
+//! it asks the source for its recurrence.
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::{Signed, ToPrimitive};
@@ -96,13 +97,13 @@ impl Route {
 /// The ring of the answer, as far as it bears on the route.
 pub(crate) enum Arithmetic<'a> {
     Exact(Radix),
-    /// The shape is asked for only if the route depends on it.
-    Modular(&'a dyn Fn() -> Result<Shape>),
+    /// The facts is asked for only if the route depends on it.
+    Modular(&'a dyn Fn() -> Result<ModularFacts>),
 }
 
 /// A generating function modulo m, and what has been asked of it.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Shape {
+pub(crate) struct ModularFacts {
     pub modulus_bits: f64,
     pub order: usize,
     pub preperiod: usize,
@@ -151,9 +152,9 @@ pub(crate) fn choose(
             let more = last.and_then(|last| (last - first).to_u64()).unwrap_or(0);
             exact(sequence, (radix, goal), (position, more as f64), fits)?
         }
-        (Method::Auto, Arithmetic::Modular(shape)) => match goal {
-            Goal::Term => modular_term(&shape()?, position, fits),
-            Goal::Range => modular_range(&shape()?, position),
+        (Method::Auto, Arithmetic::Modular(facts)) => match goal {
+            Goal::Term => modular_term(&facts()?, position, fits),
+            Goal::Range => modular_range(&facts()?, position),
         },
     })
 }
@@ -252,52 +253,52 @@ fn exact(
     Ok(halving(Some(size), to_beat)?.unwrap_or(choice))
 }
 
-fn modular_term(shape: &Shape, position: &BigUint, fits: fn(Cost) -> bool) -> Choice {
-    let (order, word) = (shape.order, position.to_u64());
+fn modular_term(facts: &ModularFacts, position: &BigUint, fits: fn(Cost) -> bool) -> Choice {
+    let (order, word) = (facts.order, position.to_u64());
     let is_long = order >= BOSTAN_MORI_ORDER;
-    let is_free = is_long && !shape.other_algorithm;
-    if is_free && shape.stride > 1 {
+    let is_free = is_long && !facts.other_algorithm;
+    if is_free && facts.stride > 1 {
         return Route::Multisection.unpriced();
     }
-    let is_early = word.is_some_and(|n| n < shape.preperiod as u64);
+    let is_early = word.is_some_and(|n| n < facts.preperiod as u64);
     let table =
-        |entries: usize| Cost::memory(entries as f64 * cost::residue_bytes(shape.modulus_bits));
-    let is_due = || shape.halvings >= TABLE_HALVINGS && fits(table(2 * POLYNOMIALS * order));
-    if is_free && word.is_some() && !is_early && (shape.has_table || is_due()) {
+        |entries: usize| Cost::memory(entries as f64 * cost::residue_bytes(facts.modulus_bits));
+    let is_due = || facts.halvings >= TABLE_HALVINGS && fits(table(2 * POLYNOMIALS * order));
+    if is_free && word.is_some() && !is_early && (facts.has_table || is_due()) {
         let bytes = position.bits().saturating_sub(LOW_BITS).div_ceil(8);
         let products = (3.0 * bytes as f64 - 5.0).max(0.1);
-        return Route::PolynomialTable.at(shape.products(order, products));
+        return Route::PolynomialTable.at(facts.products(order, products));
     }
-    if is_long != shape.other_algorithm || is_early {
+    if is_long != facts.other_algorithm || is_early {
         // Each step halves the preperiod, and a polynomial that is cut off at a small position.
         let steps = position.bits().saturating_sub(order.max(1).ilog2().into()) + 2;
         let len = position.to_usize().map_or(order, |n| order.min(n));
-        let first = shape.products(len, 2.0);
-        let all = shape.products(len.min(order - shape.preperiod), steps as f64);
+        let first = facts.products(len, 2.0);
+        let all = facts.products(len.min(order - facts.preperiod), steps as f64);
         let seconds = first.seconds.max(all.seconds);
-        return match shape.steps(position) {
+        return match facts.steps(position) {
             steps if is_free && steps.seconds < seconds => {
                 Route::Iterate { minimal: false }.at(steps)
             }
             _ => Route::BostanMori.at(Cost { seconds, ..first }),
         };
     }
-    let is_due = shape.jumps >= TABLE_AFTER && shape.jumps.is_power_of_two();
+    let is_due = facts.jumps >= TABLE_AFTER && facts.jumps.is_power_of_two();
     let has_room = || fits(table(power_table::MATRICES * order * order));
-    if word.is_some() && !shape.other_algorithm && (shape.has_table || is_due && has_room()) {
+    if word.is_some() && !facts.other_algorithm && (facts.has_table || is_due && has_room()) {
         return Route::PowerTable.unpriced();
     }
-    Route::Fiduccia.at(shape.products(order, 3.0 * position.bits() as f64))
+    Route::Fiduccia.at(facts.products(order, 3.0 * position.bits() as f64))
 }
 
-fn modular_range(shape: &Shape, first: &BigUint) -> Choice {
-    let degree = shape.order - shape.preperiod;
+fn modular_range(facts: &ModularFacts, first: &BigUint) -> Choice {
+    let degree = facts.order - facts.preperiod;
     let (steps, jump) = (
-        shape.steps(first),
-        shape.products(degree, 3.0 * first.bits() as f64),
+        facts.steps(first),
+        facts.products(degree, 3.0 * first.bits() as f64),
     );
-    let in_blocks = shape.weight >= BLOCK_WEIGHT;
-    let start = match *first < shape.order.into() {
+    let in_blocks = facts.weight >= BLOCK_WEIGHT;
+    let start = match *first < facts.order.into() {
         true => Route::Iterate { minimal: false }.unpriced(),
         false if !in_blocks && steps.seconds < jump.seconds => {
             Route::Iterate { minimal: false }.at(steps)
@@ -350,7 +351,7 @@ pub(crate) fn pass(
     Ok(None)
 }
 
-impl Shape {
+impl ModularFacts {
     /// The time of a term in a range.
     pub fn step_seconds(&self) -> f64 {
         let (len, degree) = (self.order.max(blocks::MIN_LEN), self.order - self.preperiod);

@@ -9,7 +9,7 @@ use crate::simd::vector::{Square, Vector};
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Lanes<const N: usize>([f64; N]);
+pub(crate) struct Lanes<const N: usize>([f64; N]);
 
 // SAFETY: the type is a transparent wrapper of floats, for which all bits are valid.
 #[allow(unsafe_code)]

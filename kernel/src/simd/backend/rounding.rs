@@ -29,7 +29,7 @@ pub fn to_nearest(work: impl FnOnce()) {
     call(work);
 }
 
-pub fn is_nearest() -> bool {
+pub(crate) fn is_nearest() -> bool {
     mode::get() == NEAREST
 }
 

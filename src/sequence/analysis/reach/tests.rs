@@ -2,7 +2,7 @@ use num_traits::{Signed, Zero};
 
 use super::*;
 use crate::poly::samples::{integers, iterate};
-use crate::ring::tests::test_size;
+use crate::ring::tests::{assert_withheld, test_size};
 use crate::{ErrorKind, Recurrence};
 
 fn scale(divisor: i64, ratio: i64) -> Scale {
@@ -106,4 +106,23 @@ fn a_turning_term_reaches_only_what_is_within_its_amplitude() {
     };
     assert_eq!(turning(199).unwrap(), 17.into());
     assert_eq!(turning(201).unwrap_err().kind(), ErrorKind::NoAnswer);
+}
+
+#[test]
+fn an_index_that_is_too_early_or_too_late_is_withheld() {
+    let (fibonacci, scale) = (Recurrence::new([1, 1], [0, 1]).unwrap(), &scale(1, 1));
+    let (checked, bound) = (fibonacci.checked(), &Rational::from(ten_to(40)));
+    let cut = Cut::new(checked.sequence.minimal().unwrap(), &scale.ratio).unwrap();
+    let search = |exponent| {
+        let classes = Classes::new(&cut, checked, scale, &ten_to(exponent).into()).unwrap();
+        let reach = Reach {
+            checked,
+            scale,
+            bound,
+        };
+        reach.by_search(&classes, None, &mut Fuel::new("a test", 1.0))
+    };
+    assert_eq!(search(40).unwrap(), Some(194u8.into()));
+    assert_withheld(search(39));
+    assert_withheld(search(41));
 }
