@@ -159,6 +159,7 @@ fn every_link_leads_somewhere_and_the_readme_lists_every_page() {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "slow in a debug build")]
 fn the_manual_shows_what_the_command_prints() {
     let (mut count, mut faults) = (0, String::new());
     for (path, page) in pages() {

@@ -153,6 +153,7 @@ fn a_list_that_could_be_misread_is_refused() {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "slow in a debug build")]
 fn a_long_line_reads_the_same_in_pieces() {
     let mut rng = fastrand::Rng::with_seed(7);
     for separator in [",", " ", ", ", "，", "\t", "\",\""] {

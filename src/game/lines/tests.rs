@@ -99,6 +99,7 @@ fn a_window_that_slides_back_matches_a_whole_table() {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "slow in a debug build")]
 fn a_jump_lands_on_the_counts_that_additions_reach() {
     for (steps, winner) in [
         (vec![1, 2], Player::B.into()),

@@ -307,6 +307,7 @@ mod tests {
     }
 
     #[test]
+    #[cfg_attr(debug_assertions, ignore = "slow in a debug build")]
     fn a_cycle_is_found_up_to_the_end_of_the_search() {
         // The steps a..=b have the period a + b.
         assert_eq!(cycle(2..=499_999, Convention::Normal), Some((0, 500_001)));

@@ -315,6 +315,7 @@ mod tests {
     use crate::ring::tests::integer;
 
     #[test]
+    #[cfg_attr(debug_assertions, ignore = "slow in a debug build")]
     fn blocks_agree_with_single_steps_on_each_back_end() {
         let mut rng = fastrand::Rng::with_seed(1);
         // Every digit of this is at its largest, so that the sums are too.

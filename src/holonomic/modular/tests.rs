@@ -109,6 +109,7 @@ fn read(
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "slow in a debug build")]
 fn steps_samples_and_periods_agree_with_plain_steps() {
     let (mut rng, mut routes) = (fastrand::Rng::with_seed(1), Vec::new());
     let moduli = [

@@ -285,6 +285,7 @@ mod tests {
     use super::*;
 
     #[test]
+    #[cfg_attr(debug_assertions, ignore = "slow in a debug build")]
     fn balanced_products_are_split() {
         let mut rng = fastrand::Rng::with_seed(6);
         for bits in [50, 51, 53, 56, 60, 65, 70] {

@@ -67,6 +67,7 @@ fn any_system_gets_a_true_recurrence_in_any_scope() {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "slow in a debug build")]
 fn a_dense_matrix_is_walked_in_strides() {
     let (mut rng, modulus) = (fastrand::Rng::with_seed(20), 1_000_000_000u64);
     for size in [STRIDED_ROWS - 1, STRIDED_ROWS] {

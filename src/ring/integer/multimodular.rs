@@ -238,6 +238,7 @@ mod tests {
     use crate::integer::primes::is_word_prime;
 
     #[test]
+    #[cfg_attr(debug_assertions, ignore = "slow in a debug build")]
     fn there_are_enough_primes_of_each_width() {
         for inner in [1, 128, 129, 2000, 1 << 14] {
             for bits in [1, 60, 8000, 16_300, 32_700, 65_500, MAX_BITS as u64] {

@@ -205,6 +205,7 @@ fn a_high_order_is_halved_over_the_integers() {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "slow in a debug build")]
 fn runs_of_steps_are_sliding_sums() {
     let (run, b) = (RUN_WEIGHT as u64, Winner::from(Player::B));
     for (sequence, weight) in [

@@ -1,4 +1,6 @@
 //! Plain Rust, for any CPU. It needs no fused multiply-add.
+//!
+//! Its methods are not `inline(always)`, which would have each copy of their loops unrolled anew.
 
 use std::ops::{Add, Mul, Sub};
 
@@ -19,7 +21,7 @@ unsafe impl<const N: usize> Zeroable for Lanes<N> {}
 unsafe impl<const N: usize> Pod for Lanes<N> {}
 
 impl<const N: usize> Lanes<N> {
-    #[inline(always)]
+    #[inline]
     fn each(lane: impl Fn(usize) -> f64) -> Self {
         let mut lanes = [0.0; N];
         for (i, slot) in lanes.iter_mut().enumerate() {
@@ -32,7 +34,7 @@ impl<const N: usize> Lanes<N> {
 impl<const N: usize> Add for Lanes<N> {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self::each(|i| self.0[i] + other.0[i])
     }
@@ -41,7 +43,7 @@ impl<const N: usize> Add for Lanes<N> {
 impl<const N: usize> Sub for Lanes<N> {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self::each(|i| self.0[i] - other.0[i])
     }
@@ -50,30 +52,30 @@ impl<const N: usize> Sub for Lanes<N> {
 impl<const N: usize> Mul for Lanes<N> {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn mul(self, other: Self) -> Self {
         Self::each(|i| self.0[i] * other.0[i])
     }
 }
 
 impl<const N: usize> Lanewise for Lanes<N> {
-    #[inline(always)]
+    #[inline]
     fn splat(value: f64) -> Self {
         Self([value; N])
     }
 
-    #[inline(always)]
+    #[inline]
     fn mul_add(self, b: Self, c: Self) -> Self {
         self * b + c
     }
 
-    #[inline(always)]
+    #[inline]
     fn neg_mul_add(self, b: Self, c: Self) -> Self {
         c - self * b
     }
 
     /// The result fits an `i64`, so arithmetic modulo 2⁶⁴ finds it.
-    #[inline(always)]
+    #[inline]
     fn difference_of_products(a: Self, b: Self, q: Self, m: Self) -> Self {
         Self::each(|i| {
             let product = |x: Self, y: Self| (x.0[i] as i64).wrapping_mul(y.0[i] as i64);
@@ -90,20 +92,20 @@ impl<const N: usize> Vector for Lanes<N> {
         work()
     }
 
-    #[inline(always)]
+    #[inline]
     fn load_halves(words: &[u64]) -> (Self, Self) {
         let half = |shift: u32| Self::each(|i| f64::from((words[i] >> shift) as u32));
         (half(0), half(32))
     }
 
-    #[inline(always)]
+    #[inline]
     fn store_halves(low: Self, high: Self, radix: u64, words: &mut [u64]) {
         for (i, word) in words[..N].iter_mut().enumerate() {
             *word = low.0[i] as i64 as u64 + high.0[i] as i64 as u64 * radix;
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn transpose(square: &mut Square<Self>) {
         let before = *square;
         for (j, vector) in square.iter_mut().enumerate().take(N) {
@@ -111,18 +113,18 @@ impl<const N: usize> Vector for Lanes<N> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn after(self, previous: Self) -> Self {
         Self::each(|i| [previous.0, self.0].as_flattened()[N - 1 + i])
     }
 
-    #[inline(always)]
+    #[inline]
     fn unzip(self, next: Self) -> (Self, Self) {
         let from = |first| Self::each(|i| [self.0, next.0].as_flattened()[first + 2 * i]);
         (from(0), from(1))
     }
 
-    #[inline(always)]
+    #[inline]
     fn min_plus(self, a: Self, b: Self) -> Self {
         let sum = a + b;
         Self::each(|i| match sum.0[i] < self.0[i] {
@@ -131,7 +133,7 @@ impl<const N: usize> Vector for Lanes<N> {
         })
     }
 
-    #[inline(always)]
+    #[inline]
     fn min_plus_halves(self, a: Self, b: Self) -> Self {
         let halves = |vector: Self, i: usize| bytemuck::cast::<f64, [u32; 2]>(vector.0[i]);
         Self::each(|i| {

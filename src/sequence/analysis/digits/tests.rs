@@ -420,6 +420,7 @@ fn ranges_match_their_terms_on_both_sides_of_the_exact_steps() {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "slow in a debug build")]
 fn far_ranges_step_and_leave_open_terms_to_a_proof() {
     let (mut rng, far) = (fastrand::Rng::with_seed(16), BigInt::from(ten(12)));
     for order in [1, 2, 3, 5] {
