@@ -127,14 +127,14 @@ fn imports_under(folders: &[&str]) -> Graph {
 
 /// The imports from which a chain of others leads back.
 fn cycles(graph: &Graph) -> Vec<String> {
-    let reaches = |from: &Name, to: &Name| {
+    let reached = BTreeMap::from_iter(graph.keys().map(|from| {
         let (mut seen, mut open) = (BTreeSet::new(), vec![from]);
         while let Some(module) = open.pop() {
             open.extend(graph[module].iter().filter(|&next| seen.insert(next)));
         }
-        seen.contains(to)
-    };
-    offenders(graph, |from, to| reaches(to, from))
+        (from, seen)
+    }));
+    offenders(graph, |from, to| reached[to].contains(from))
 }
 
 fn offenders(graph: &Graph, offends: impl Fn(&Name, &Name) -> bool) -> Vec<String> {

@@ -11,6 +11,7 @@ use super::sparse::{SparseMatrix, SparseVector};
 use super::{binomial, cayley_hamilton, frobenius, power, squaring};
 use crate::ErrorKind;
 use crate::poly::samples::{moduli, values};
+use crate::ring::tests::test_size;
 use crate::ring::{Integers, Ring, Semiring, WordResidues, plain};
 
 #[test]
@@ -106,7 +107,10 @@ fn structured(rng: &mut Rng, size: usize) -> SparseMatrix<BigInt> {
 #[test]
 fn the_frobenius_form_matches_squaring_and_never_fails_modulo_a_large_prime() {
     let (mut rng, mut failures) = (Rng::with_seed(9), 0);
-    for size in (1..14).flat_map(|size| [size; 12]).chain([40; 5]) {
+    for size in (1..14)
+        .flat_map(|size| vec![size; test_size(12)])
+        .chain([40; 5])
+    {
         let matrix = structured(&mut rng, size);
         for modulus in [1, 2, 3, 12, 0, 998_244_353, u64::MAX - 58] {
             let (ring, exponent) = (

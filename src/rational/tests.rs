@@ -255,7 +255,7 @@ fn long_scales_match_plain_iteration() {
 #[test]
 fn a_series_and_a_matrix_match_plain_iteration() {
     let mut rng = fastrand::Rng::with_seed(3);
-    for _ in 0..30 {
+    for _ in 0..test_size(30) {
         let mut values =
             |count| Vec::from_iter((0..count).map(|_| q(rng.i64(-3..4), rng.i64(1..5))));
         let (top, mut bottom, entries, left, mut state) =

@@ -186,7 +186,7 @@ fn reduction_keeps_the_sequence_and_the_bounds_hold() {
         1 << 99,
     ]
     .map(BigUint::from);
-    for _ in 0..150 {
+    for _ in 0..test_size(150) {
         let automaton = automaton(&mut rng);
         let count = 2 * automaton.size() + 3;
         for modulus in [None, Some(&moduli[rng.usize(..moduli.len())])] {

@@ -3,6 +3,7 @@ use std::collections::BTreeSet;
 use num_bigint::BigInt;
 
 use super::{Shape, Tiling};
+use crate::ring::tests::test_size;
 use crate::{Budget, ErrorKind, Method};
 
 /// The row and column of each cell, sorted, from its first cell on.
@@ -56,7 +57,7 @@ fn brute_force(tiles: &BTreeSet<Cells>, (rows, columns): (i32, i32), covered: u6
 #[test]
 fn counts_agree_with_brute_force() {
     let (mut rng, mut tileable) = (fastrand::Rng::with_seed(14), 0);
-    for _ in 0..120 {
+    for _ in 0..test_size(120) {
         let mut pictures = vec![["#", "##", "#/#", "#./##"][rng.usize(..4)].to_string()];
         for _ in 0..rng.usize(..3) {
             let (rows, columns) = (rng.usize(1..4), rng.usize(1..4));
@@ -84,7 +85,7 @@ fn counts_agree_with_brute_force() {
             tileable += usize::from(expected > 1);
         }
     }
-    assert!(tileable > 200);
+    assert!(tileable > test_size(200));
 }
 
 #[test]
