@@ -2,7 +2,7 @@
 //! here is a stable API.
 //!
 //! They are a crate of their own because Cargo sets the level of optimisation by crate. The transform
-//! is 80 times slower without it, and the layers above compile five times as fast without it.
+//! is 80 times slower without it, and the layers above compile four times as fast without it.
 
 #![allow(missing_docs, rustdoc::private_intra_doc_links)]
 
