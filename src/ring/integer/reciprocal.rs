@@ -100,6 +100,9 @@ mod tests {
             for b in [random, &power - 1, power] {
                 let divisor = ring.embed(&b);
                 let found = Reciprocal::new(ring, &divisor, places as usize, POLL).unwrap();
+                let exact = radix.pow(ring.limb_count(&divisor) as u32 + places) / &b;
+                let error = ring.to_bigint(&found.value) - exact;
+                assert!(error.bits() <= 2, "{len} {places}");
                 let a = integer(&mut rng, (&b * radix.pow(places)).bits() - 1);
                 let (q, rest) = found
                     .estimate(ring, ring.embed(&a), &divisor, POLL)
