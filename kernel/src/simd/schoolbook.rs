@@ -72,16 +72,22 @@ pub fn mul(a: &[u64], b: &[u64]) -> Vec<u64> {
     (0..a.len() + b.len()).map(limb).collect()
 }
 
-/// `a /= divisor`, rounding down. Leading zeros stay.
+/// `a /= divisor`, rounding down, and the remainder. Leading zeros stay.
+pub fn div_rem_assign(a: &mut [u64], divisor: u64) -> u64 {
+    let (by, mut rest) = (Divisor::new(divisor), 0);
+    for limb in a.iter_mut().rev() {
+        (*limb, rest) = by.div_rem(u128::from(rest) * u128::from(RADIX) + u128::from(*limb));
+    }
+    rest
+}
+
+/// The same without the remainder.
 pub fn div_assign(a: &mut [u64], divisor: u64) {
-    let by = Divisor::new(divisor);
     if !RADIX.is_multiple_of(divisor) {
-        let mut rest = 0;
-        for limb in a.iter_mut().rev() {
-            (*limb, rest) = by.div_rem(u128::from(rest) * u128::from(RADIX) + u128::from(*limb));
-        }
+        div_rem_assign(a, divisor);
         return;
     }
+    let by = Divisor::new(divisor);
     // If the divisor divides the radix, the remainder passed down by a limb depends on that limb
     // alone, so the limbs can be divided in parallel.
     let above: Vec<u64> = a

@@ -97,7 +97,7 @@ impl Route {
 /// The ring of the answer, as far as it bears on the route.
 pub(crate) enum Arithmetic<'a> {
     Exact(Radix),
-    /// The facts is asked for only if the route depends on it.
+    /// The facts are asked for only if the route depends on them.
     Modular(&'a dyn Fn() -> Result<ModularFacts>),
 }
 

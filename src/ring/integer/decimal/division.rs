@@ -3,11 +3,11 @@
 //! Each block is estimated by one [`Reciprocal`], and corrected by its remainder. A quotient of k
 //! limbs by m takes O(M(k) + M(m)), or O(k·m) if one of them is short.
 
-use super::{Decimal, RADIX};
+use super::Decimal;
 use crate::ring::{Decimals, Reciprocal, Ring, Semiring, cost};
 use crate::runtime::cost::WORD_OP;
 use crate::runtime::progress::unpolled;
-use crate::simd::{Divisor, schoolbook};
+use crate::simd::schoolbook;
 
 /// A block of the quotient may be this long, however short the divisor is.
 const LEAST_BLOCK: usize = 10;
@@ -39,10 +39,8 @@ impl Decimal {
 }
 
 fn by_word(limbs: &[u64], word: u64) -> (Vec<u64>, Vec<u64>) {
-    let (by, mut quotient, mut rest) = (Divisor::new(word), limbs.to_vec(), 0);
-    for limb in quotient.iter_mut().rev() {
-        (*limb, rest) = by.div_rem(u128::from(rest) * u128::from(RADIX) + u128::from(*limb));
-    }
+    let mut quotient = limbs.to_vec();
+    let rest = schoolbook::div_rem_assign(&mut quotient, word);
     (quotient, vec![rest])
 }
 

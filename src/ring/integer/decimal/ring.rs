@@ -141,7 +141,7 @@ impl Exact for Decimals {
     }
 
     fn limb_count(&self, a: &Decimal) -> usize {
-        a.limbs.len()
+        a.limb_count()
     }
 
     fn shifted(&self, a: &Decimal, limbs: isize) -> Decimal {
